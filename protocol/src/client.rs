@@ -1,0 +1,91 @@
+//! What clients send.
+
+use std::collections::BTreeMap;
+
+use arena_games::{Options, Seat};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A client's first message.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Hello {
+    pub client: ClientKind,
+    /// Shown and stored; up to 64 characters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// By default the room's, else the server's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub options: Option<Options>,
+    /// Join this room, creating it if need be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room: Option<String>,
+    /// Play this built-in agent at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
+    /// For a spectator: open a room in which these two built-in agents play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agents: Option<[String; 2]>,
+    /// Keep this seat in every game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
+    /// Moves in text notation, played before each game begins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<String>,
+    /// Play this many games, and then be closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub games: Option<std::num::NonZeroU32>,
+    /// A person: each game after the first waits for their `ready`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub human: Option<bool>,
+    /// 1: this client echoes `turn_id`, and can resume.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub protocol: Option<u32>,
+    /// Take a held seat back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resume_key: Option<String>,
+}
+
+/// Whether a client plays or watches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ClientKind {
+    #[default]
+    Agent,
+    Frontend,
+}
+
+/// What an agent sends after its hello.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Request {
+    Move {
+        /// The game's `action_fields`: `x` and `y`, or `column`.
+        #[serde(flatten)]
+        #[schemars(skip)]
+        fields: BTreeMap<&'static str, u8>,
+        #[serde(flatten)]
+        answer: Answer,
+    },
+    Pass(Answer),
+    Resign,
+    Ready,
+    Restart,
+    TakeBack,
+    Chat {
+        text: String,
+    },
+}
+
+/// What may go with a move or a pass.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Answer {
+    /// That of the `state` which this answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn_id: Option<u64>,
+    /// Up to 16 KiB, stored with the move and shown to spectators.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub info: Option<serde_json::Map<String, serde_json::Value>>,
+}

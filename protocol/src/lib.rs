@@ -1,0 +1,31 @@
+//! The messages of Board Arena's WebSocket protocol, and the JSON Schema made from them.
+//!
+//! A client sends a [`Hello`] and then [`Request`]s; the server sends [`Message`]s. Later versions add fields
+//! and variants, so build these types with `..Default::default()` and match them with `..`.
+
+mod client;
+mod server;
+mod update;
+
+pub use client::{Answer, ClientKind, Hello, Request};
+pub use server::{ErrorCode, Fault, GameOver, Keyed, Message, Reason, Setup, State, TimeLeft};
+pub use update::{ChatLine, PlayerKind, PlayerView, Presence, RoomStatus, Update, Verdict};
+
+/// The hello's `protocol` of a client that echoes `turn_id` and can resume.
+pub const VERSION: u32 = 1;
+
+/// The JSON Schema of any message, whose `$defs` name [`Hello`], [`Request`] and [`Message`].
+pub fn schema() -> serde_json::Value {
+    let mut generator = schemars::generate::SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let kinds = [
+        generator.subschema_for::<Hello>(),
+        generator.subschema_for::<Request>(),
+        generator.subschema_for::<Message>(),
+    ];
+    serde_json::json!({
+        "$schema": generator.settings().meta_schema,
+        "title": "Board Arena protocol",
+        "anyOf": kinds,
+        "$defs": generator.definitions(),
+    })
+}
