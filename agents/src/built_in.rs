@@ -1,0 +1,167 @@
+//! The built-in agents, by name.
+
+use arena_games::{AnyGame, Game, GameKind, Visitor};
+use rand::SeedableRng;
+
+use crate::engines::{Greedy, Mcts, Minimax, Random};
+use crate::knowledge::Knowledge;
+use crate::{Agent, Choice, Clock, Rng, Turn};
+
+const ALGORITHMS: [&str; 4] = ["random", "greedy", "minimax", "mcts"];
+
+/// The most that settings may ask for. They bound the memory of a search; its time is the clock's to bound.
+const MAX_DEPTH: u64 = 64;
+const MAX_PLAYOUTS: u64 = 1_000_000;
+
+/// A built-in agent for one game.
+///
+/// ```
+/// use arena_agents::games::{AnyGame, Move, Options};
+/// use arena_agents::{BuiltIn, Choice, Clock};
+///
+/// let mut game = AnyGame::new("connect-four".parse()?, &Options::new())?;
+/// game.play_text("414141")?;
+/// let mut agent = BuiltIn::new(game.kind(), "minimax:depth=3", 1)?;
+/// assert!(matches!(agent.choose(&game, &Clock::default()), Some(Choice::Play(mv, _)) if mv == Move::column(3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct BuiltIn(Box<Think>);
+
+type Think = dyn FnMut(&AnyGame, &Clock) -> Option<Choice> + Send;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct BuiltInError(String);
+
+impl BuiltIn {
+    /// From the easiest up. Every game has them.
+    pub const LEVELS: [&str; 3] = ["easy", "medium", "hard"];
+
+    /// `name` is a level, or an algorithm with its settings, as in `minimax:depth=3,eval=discs`. The same seed
+    /// gives the same moves, as long as no clock cuts a search short.
+    pub fn new(game: GameKind, name: &str, seed: u64) -> Result<Self, BuiltInError> {
+        game.visit(Create { name: &name.to_lowercase(), seed }).map_err(BuiltInError)
+    }
+
+    /// The algorithms that play this game.
+    pub fn algorithms(game: GameKind) -> Vec<&'static str> {
+        game.visit(Algorithms)
+    }
+
+    /// `None` where the game is over, or is not the one that this agent was made for.
+    pub fn choose(&mut self, game: &AnyGame, clock: &Clock) -> Option<Choice> {
+        self.0(game, clock)
+    }
+}
+
+struct Algorithms;
+
+impl Visitor for Algorithms {
+    type Output = Vec<&'static str>;
+
+    fn visit<G: Game>(self) -> Self::Output {
+        ALGORITHMS
+            .into_iter()
+            .chain(Knowledge::<G>::get().specialists.iter().map(|&(name, _)| name))
+            .collect()
+    }
+}
+
+struct Create<'a> {
+    name: &'a str,
+    seed: u64,
+}
+
+impl Visitor for Create<'_> {
+    type Output = Result<BuiltIn, String>;
+
+    fn visit<G: Game>(self) -> Self::Output {
+        let mut agent = create::<G>(self.name, self.seed)?;
+        Ok(BuiltIn(Box::new(move |game, clock| Some(agent.choose(&Turn::new(game, clock)?)))))
+    }
+}
+
+fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, String> {
+    let knowledge = Knowledge::<G>::get();
+    let rng = Rng::seed_from_u64(seed);
+    let (algorithm, settings) = name.split_once(':').unwrap_or((name, ""));
+    let algorithm = algorithm.trim();
+    let mut settings = Settings::read(algorithm, settings)?;
+    let agent: Box<dyn Agent<G> + Send> = match algorithm {
+        "random" => Box::new(Random(rng)),
+        "greedy" => Box::new(Greedy { evaluate: settings.evaluation(&knowledge)?, rng }),
+        "minimax" => {
+            let depth = settings.number("depth", MAX_DEPTH)?.map_or(knowledge.depth, |depth| depth as u32);
+            let nodes = settings.number("nodes", u64::MAX)?.unwrap_or(u64::MAX);
+            Box::new(Minimax::new(depth, nodes, settings.evaluation(&knowledge)?, rng))
+        }
+        "mcts" => {
+            Box::new(Mcts::new(settings.number("playouts", MAX_PLAYOUTS)?.unwrap_or(1000) as u32, seed))
+        }
+        _ => {
+            if let Some(level) = BuiltIn::LEVELS.iter().position(|&level| level == algorithm) {
+                create(knowledge.levels[level], seed)?
+            } else if let Some((_, create)) =
+                knowledge.specialists.iter().find(|&&(name, _)| name == algorithm)
+            {
+                create(rng)
+            } else {
+                let known = [BuiltIn::LEVELS.to_vec(), Algorithms.visit::<G>()].concat().join(", ");
+                return Err(format!("{} has no built-in agent {algorithm:?}; it has {known}", G::ABOUT.name));
+            }
+        }
+    };
+    settings.finish().map(|()| agent)
+}
+
+/// The `depth=3,eval=discs` of a name. Each is taken as it is used, so that what is left over is unknown.
+struct Settings<'a> {
+    algorithm: &'a str,
+    given: Vec<(&'a str, &'a str)>,
+    known: Vec<&'static str>,
+}
+
+impl<'a> Settings<'a> {
+    fn read(algorithm: &'a str, text: &'a str) -> Result<Self, String> {
+        let given = text.split(',').filter(|setting| !setting.trim().is_empty()).map(|setting| {
+            let (key, value) = setting
+                .split_once('=')
+                .ok_or_else(|| format!("write the setting {setting:?} as NAME=VALUE"))?;
+            Ok((key.trim(), value.trim()))
+        });
+        Ok(Self { algorithm, given: given.collect::<Result<_, String>>()?, known: Vec::new() })
+    }
+
+    fn take(&mut self, key: &'static str) -> Option<&'a str> {
+        self.known.push(key);
+        self.given.extract_if(.., |(given, _)| *given == key).last().map(|(_, value)| value)
+    }
+
+    fn number(&mut self, key: &'static str, most: u64) -> Result<Option<u64>, String> {
+        let Some(value) = self.take(key) else { return Ok(None) };
+        let number = value.parse().ok().filter(|number| (1..=most).contains(number));
+        number
+            .map(Some)
+            .ok_or_else(|| format!("{key} must be a whole number from 1 to {most}, not {value:?}"))
+    }
+
+    fn evaluation<G: Game>(&mut self, knowledge: &Knowledge<G>) -> Result<fn(&G) -> i32, String> {
+        let wanted = self.take("eval");
+        let found = knowledge.evaluations().find(|&(name, _)| wanted.is_none_or(|wanted| wanted == name));
+        found.map(|(_, evaluate)| evaluate).ok_or_else(|| {
+            let known: Vec<_> = knowledge.evaluations().map(|(name, _)| name).collect();
+            format!(
+                "{} has no eval {:?}; it has {}",
+                G::ABOUT.name,
+                wanted.unwrap_or_default(),
+                known.join(", ")
+            )
+        })
+    }
+
+    fn finish(self) -> Result<(), String> {
+        let Some((key, _)) = self.given.first() else { return Ok(()) };
+        let known = if self.known.is_empty() { "none".to_owned() } else { self.known.join(", ") };
+        Err(format!("{} has no setting {key:?}; it has {known}", self.algorithm))
+    }
+}

@@ -1,0 +1,158 @@
+//! One WebSocket to the arena. It blocks, since an agent has nothing else to do while it waits.
+
+use std::io::ErrorKind;
+use std::net::TcpStream;
+use std::sync::{Mutex, Once};
+use std::thread::sleep;
+use std::time::Duration;
+
+use arena_protocol::Message;
+use serde::Serialize;
+use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role};
+use tungstenite::stream::MaybeTlsStream;
+use tungstenite::{Error, WebSocket};
+
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+/// After this much silence the server is pinged, and after as much again the connection counts as dropped.
+const QUIET: Duration = Duration::from_secs(10);
+
+/// The open connection, for a signal to close.
+static CURRENT: Mutex<Option<TcpStream>> = Mutex::new(None);
+
+/// Why a connection ended.
+pub(super) enum End {
+    /// On purpose, with the reason.
+    Closed(String),
+    /// In a way that trying again would not mend.
+    Failed(String),
+    Dropped,
+}
+
+pub(super) struct Connection(WebSocket<MaybeTlsStream<TcpStream>>);
+
+impl Connection {
+    /// Waits for as long as the server is not up.
+    pub fn open(url: &str) -> Result<Self, End> {
+        close_on_signal();
+        let mut announced = false;
+        let socket = loop {
+            match tungstenite::connect(url) {
+                Ok((socket, _)) => break socket,
+                Err(error) if may_pass(&error) => {
+                    if !std::mem::replace(&mut announced, true) {
+                        eprintln!(
+                            "Waiting for the arena at {} (start one with `arena serve`)",
+                            without_query(url)
+                        );
+                    }
+                    sleep(RETRY_PAUSE);
+                }
+                Err(Error::Http(response)) => {
+                    let body = String::from_utf8_lossy(response.body().as_deref().unwrap_or_default());
+                    return Err(End::Failed(format!("the server answered {}: {body}", response.status())));
+                }
+                Err(error) => {
+                    return Err(End::Failed(format!(
+                        "cannot use the address {url:?} ({error}); write ws://HOST:PORT"
+                    )));
+                }
+            }
+        };
+        if let MaybeTlsStream::Plain(stream) = socket.get_ref() {
+            stream.set_read_timeout(Some(QUIET)).map_err(|_| End::Dropped)?;
+            *CURRENT.lock().expect("no holder panics") = stream.try_clone().ok();
+        }
+        Ok(Self(socket))
+    }
+
+    pub fn send(&mut self, message: &impl Serialize) {
+        let text = serde_json::to_string(message).expect("messages have string keys");
+        // What the server said last is still to be read, and the reading then finds the failure too.
+        let _ = self.0.send(text.into());
+    }
+
+    pub fn receive(&mut self) -> Result<Message<'static>, End> {
+        let mut pinged = false;
+        loop {
+            match self.0.read() {
+                Ok(tungstenite::Message::Text(text)) => {
+                    return serde_json::from_str(&text).map_err(|error| {
+                        End::Failed(format!("cannot read the server's message ({error}): {text}"))
+                    });
+                }
+                Ok(tungstenite::Message::Close(Some(CloseFrame { code, reason }))) => {
+                    let _ = self.0.flush();
+                    let on_purpose = [CloseCode::Normal, CloseCode::Away].contains(&code);
+                    return Err(if on_purpose {
+                        End::Closed(reason.to_string())
+                    } else {
+                        End::Failed(reason.to_string())
+                    });
+                }
+                Ok(_) => pinged = false,
+                Err(Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
+                Err(Error::Io(error))
+                    if !pinged && [ErrorKind::WouldBlock, ErrorKind::TimedOut].contains(&error.kind()) =>
+                {
+                    pinged = true;
+                    self.0.send(tungstenite::Message::Ping(Default::default())).map_err(|_| End::Dropped)?;
+                }
+                Err(_) => return Err(End::Dropped),
+            }
+        }
+    }
+
+    /// Leaves for good.
+    pub fn close(&mut self) {
+        if self.0.close(farewell()).is_ok() {
+            // Closing with messages unread would reset the connection, and might lose the farewell.
+            while self.0.read().is_ok() {}
+        }
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        // An agent that panics is not coming back, so its opponent should not wait for it.
+        if std::thread::panicking() {
+            self.close();
+        }
+        CURRENT.lock().expect("no holder panics").take();
+    }
+}
+
+/// Code 1000, which tells the server not to hold the seat.
+fn farewell() -> Option<CloseFrame> {
+    Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })
+}
+
+fn may_pass(error: &Error) -> bool {
+    use tungstenite::error::{ProtocolError, UrlError};
+    matches!(
+        error,
+        Error::Io(_)
+            | Error::Url(UrlError::UnableToConnect(_))
+            | Error::Protocol(ProtocolError::HandshakeIncomplete)
+    )
+}
+
+/// A query may hold a secret.
+fn without_query(url: &str) -> &str {
+    url.split_once('?').map_or(url, |(address, _)| address)
+}
+
+/// Makes Ctrl-C and SIGTERM give the seat up, even while the agent thinks.
+fn close_on_signal() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        // This fails where the program has a handler of its own, which is then the one to keep.
+        let _ = ctrlc::try_set_handler(|| {
+            if let Some(stream) = CURRENT.lock().expect("no holder panics").take() {
+                let _ = WebSocket::from_raw_socket(stream, Role::Client, None).close(farewell());
+            }
+            std::process::exit(130);
+        });
+    });
+}

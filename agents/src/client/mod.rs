@@ -1,0 +1,163 @@
+//! Connects an agent to an arena, and keeps it connected.
+
+mod connection;
+mod join;
+
+use std::num::NonZeroU32;
+use std::process::ExitCode;
+
+use arena_games::{AnyGame, Game, GameKind, Move, Seat};
+use arena_protocol::{Answer, ErrorCode, GameOver, Hello, Message, Reason, Request, Setup, State};
+
+use self::connection::{Connection, End};
+pub use self::join::{Join, parse_duration, parse_option};
+use crate::{Agent, Choice, Clock, Generalist, Turn, agent};
+
+/// Plays until `--games` are played or the server closes, and returns the program's exit status.
+///
+/// It waits for a server that is not up yet, resumes after a dropped connection, and prints each result.
+/// Ctrl-C gives the seat up and ends the program.
+pub fn run<G: Game>(mut agent: impl Agent<G>, join: &Join) -> ExitCode {
+    let kind = GameKind::of::<G>();
+    if let Some(other) = join.game.filter(|&game| game != kind) {
+        eprintln!("error: this agent plays {kind}, not {other}");
+        return ExitCode::from(2);
+    }
+    let join = Join { game: Some(kind), ..join.clone() };
+    Session::new(&join, |game, clock| Some(agent.choose(&Turn::new(game, clock)?))).run()
+}
+
+/// As [`run`], for an agent that plays any game.
+pub fn run_any(mut agent: impl Generalist, join: &Join) -> ExitCode {
+    Session::new(join, |game, clock| agent::ask(&mut agent, game, clock)).run()
+}
+
+/// What lasts from one connection to the next.
+struct Session<'a, F> {
+    url: &'a str,
+    hello: Hello,
+    think: F,
+    setup: Option<Setup>,
+    last_game_id: String,
+}
+
+impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
+    fn new(join: &'a Join, think: F) -> Self {
+        Self { url: &join.url, hello: join.hello(), think, setup: None, last_game_id: String::new() }
+    }
+
+    fn run(mut self) -> ExitCode {
+        loop {
+            let Err(end) = Connection::open(self.url).and_then(|connection| self.converse(connection));
+            match end {
+                End::Dropped => eprintln!("The connection dropped; connecting again"),
+                End::Closed(reason) => {
+                    eprintln!("Leaving: {reason}");
+                    return ExitCode::SUCCESS;
+                }
+                End::Failed(cause) => {
+                    eprintln!("error: {cause}");
+                    return ExitCode::FAILURE;
+                }
+            }
+        }
+    }
+
+    fn converse(&mut self, mut connection: Connection) -> Result<std::convert::Infallible, End> {
+        connection.send(&self.hello);
+        let mut seated = false;
+        loop {
+            let message = connection.receive()?;
+            seated |= matches!(message, Message::Setup(_));
+            let handled = match message {
+                Message::Error(fault) if !seated => match self.hello.resume_key.take() {
+                    // The seat is gone, so the next connection joins afresh.
+                    Some(_) if fault.code == ErrorCode::Unauthorized => Err(End::Dropped),
+                    _ => Err(End::Failed(fault.message)),
+                },
+                message => self.handle(message, &mut connection),
+            };
+            handled.inspect_err(|_| connection.close())?;
+        }
+    }
+
+    fn handle(&mut self, message: Message, connection: &mut Connection) -> Result<(), End> {
+        match message {
+            Message::Setup(setup) => self.sit(setup),
+            Message::State(state) if Some(state.position.current_turn) == self.id() => {
+                connection.send(&self.answer(&state)?);
+            }
+            Message::GameOver(result) => {
+                self.count(result)?;
+                if self.hello.human.is_some() {
+                    connection.send(&Request::Ready);
+                }
+            }
+            Message::Error(fault) => eprintln!("The referee says: {}", fault.message),
+            Message::OpponentLeft { name, held_ms: None } => eprintln!("{name} has left"),
+            Message::OpponentLeft { name, .. } => eprintln!("{name} has dropped, and may come back"),
+            Message::OpponentBack { name } => eprintln!("{name} is back"),
+            Message::Chat { name, text } => eprintln!("{name}: {}", text.escape_debug()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn id(&self) -> Option<Seat> {
+        self.setup.as_ref().map(|setup| setup.player_id)
+    }
+
+    fn sit(&mut self, setup: Setup) {
+        if self.setup.as_ref().is_none_or(|old| (&old.room, &old.opponent) != (&setup.room, &setup.opponent))
+        {
+            let company = setup
+                .opponent
+                .as_ref()
+                .map_or("waiting for an opponent".into(), |name| format!("against {name}"));
+            eprintln!("{} plays {} in room {}, {company}", setup.name, setup.game, setup.room);
+        }
+        self.hello.resume_key.clone_from(&setup.resume_key);
+        self.setup = Some(setup);
+    }
+
+    fn answer(&mut self, state: &State) -> Result<Request, End> {
+        let clock = Clock::start(state.time);
+        let out_of_step = |cause: String| End::Failed(format!("cannot follow the server's game: {cause}"));
+        let mut game =
+            AnyGame::new(state.game, &state.options).map_err(|error| out_of_step(error.to_string()))?;
+        game.play_text(&state.moves).map_err(|error| out_of_step(error.to_string()))?;
+        match (self.think)(&game, &clock)
+            .ok_or_else(|| out_of_step(format!("{game:?} has no move for this agent")))?
+        {
+            Choice::Play(mv, info) => {
+                Ok(request(state.game, mv, Answer { turn_id: Some(state.turn_id), info: info.to_json() }))
+            }
+            Choice::Resign => Ok(Request::Resign),
+            Choice::Leave => Err(End::Closed("the game is given up".into())),
+        }
+    }
+
+    fn count(&mut self, result: GameOver) -> Result<(), End> {
+        // A resumed client is told the last result again.
+        if result.game_id == self.last_game_id {
+            return Ok(());
+        }
+        let verdict = match result.winner {
+            None if result.reason == Reason::Aborted => "No result",
+            None => "Drew",
+            winner if winner == self.id() => "Won",
+            Some(_) => "Lost",
+        };
+        println!("{verdict} game {}: {}", result.game_id, result.message);
+        self.last_game_id = result.game_id;
+        if let Some(games) = &mut self.hello.games {
+            *games = NonZeroU32::new(games.get() - 1).ok_or(End::Closed("all games are played".into()))?;
+        }
+        Ok(())
+    }
+}
+
+fn request(game: GameKind, mv: Move, answer: Answer) -> Request {
+    let fields = game.about().action_fields.iter().copied().zip(mv.fields().iter().copied()).collect();
+    if mv.is_pass() { Request::Pass(answer) } else { Request::Move { fields, answer } }
+}

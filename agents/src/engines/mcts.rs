@@ -1,0 +1,134 @@
+//! Monte Carlo tree search with the UCT rule.
+
+use arena_games::{Game, Move, Seat};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+
+use super::tactics;
+use crate::knowledge::Knowledge;
+use crate::{Agent, Choice, Generalist, Info, Rng, Turn};
+
+/// How far UCT leans to moves that it has tried little, for results from 0 to 1.
+const EXPLORATION: f32 = 0.7;
+
+/// A node waits for its children until it has had a playout for every so many of its siblings. That holds the
+/// tree to about this many nodes a playout, however wide the game.
+const NODES_PER_PLAYOUT: u32 = 4;
+
+/// How many moves are told in `info`.
+const MOVES_REPORTED: usize = 12;
+
+/// The built-in `mcts`, which needs nothing of a game but its rules.
+pub struct Mcts {
+    playouts: u32,
+    rng: Rng,
+}
+
+impl Mcts {
+    /// Plays this many games to the end for each move, or as many as the clock allows.
+    pub fn new(playouts: u32, seed: u64) -> Self {
+        Self { playouts, rng: Rng::seed_from_u64(seed) }
+    }
+}
+
+impl<G: Game> Agent<G> for Mcts {
+    fn choose(&mut self, turn: &Turn<G>) -> Choice {
+        Generalist::choose(self, turn)
+    }
+}
+
+impl Generalist for Mcts {
+    fn choose<G: Game>(&mut self, turn: &Turn<G>) -> Choice {
+        let knowledge = Knowledge::<G>::get();
+        let mut root = Node::new(Move::PASS);
+        root.adopt(tactics::safest_candidates(turn.position, &mut self.rng));
+        // A forced move needs only enough playouts for an evaluation.
+        let playouts = if root.children.len() == 1 { self.playouts.min(100) } else { self.playouts };
+        while root.visits == 0 || root.visits < playouts && !turn.clock.is_time_to_move() {
+            root.explore(&mut turn.position.clone(), 0, &knowledge, &mut self.rng);
+        }
+
+        root.children.sort_by(|a, b| (b.visits.cmp(&a.visits)).then(b.points.total_cmp(&a.points)));
+        let tried = root.children.iter().take(MOVES_REPORTED).filter(|child| child.visits > 0);
+        let best = &root.children[0];
+        let info = Info {
+            eval: Some(best.shown_value()),
+            depth: Some(root.main_line_length()),
+            nodes: Some(root.visits.into()),
+            values: tried.map(|child| (turn.position.notation(child.mv), child.shown_value())).collect(),
+            ..Info::default()
+        };
+        Choice::Play(best.mv, info)
+    }
+}
+
+struct Node {
+    /// The move that leads here.
+    mv: Move,
+    visits: u32,
+    /// Of the player who made that move: 1 for a win and a half for a draw.
+    points: f32,
+    children: Box<[Node]>,
+}
+
+impl Node {
+    fn new(mv: Move) -> Self {
+        Self { mv, visits: 0, points: 0.0, children: Box::default() }
+    }
+
+    fn adopt(&mut self, moves: Vec<Move>) {
+        self.children = moves.into_iter().map(Self::new).collect();
+    }
+
+    /// Follows the most promising line to its end, plays on from there, and returns the winner.
+    fn explore<G: Game>(
+        &mut self,
+        position: &mut G,
+        siblings: u32,
+        knowledge: &Knowledge<G>,
+        rng: &mut Rng,
+    ) -> Option<Seat> {
+        let last_mover = !position.turn();
+        if self.children.is_empty() && self.visits > siblings / NODES_PER_PLAYOUT {
+            let wins = (knowledge.winning_moves)(position);
+            let mut moves = if wins.is_empty() { (knowledge.candidates)(position) } else { wins };
+            moves.shuffle(rng);
+            self.adopt(moves);
+        }
+        let width = self.children.len() as u32;
+        let winner = match self.most_promising_child() {
+            Some(child) => {
+                position.play_unchecked(child.mv);
+                child.explore(position, width, knowledge, rng)
+            }
+            None => {
+                (knowledge.playout)(position, self.mv, rng);
+                position.outcome().and_then(|outcome| outcome.winner())
+            }
+        };
+        self.visits += 1;
+        self.points += winner.map_or(0.5, |winner| f32::from(winner == last_mover));
+        winner
+    }
+
+    fn most_promising_child(&mut self) -> Option<&mut Self> {
+        // An integer logarithm, since `ln` rounds differently from one machine to the next.
+        let log_visits = (self.visits + 1).ilog2() as f32 * std::f32::consts::LN_2;
+        let promise = |child: &Self| match child.visits as f32 {
+            0.0 => f32::INFINITY,
+            visits => child.points / visits + EXPLORATION * (log_visits / visits).sqrt(),
+        };
+        let scored = self.children.iter_mut().map(|child| (promise(child), child));
+        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, child)| child)
+    }
+
+    /// From -1 for a sure loss to 1 for a sure win, to two decimals.
+    fn shown_value(&self) -> f64 {
+        (200.0 * f64::from(self.points) / f64::from(self.visits) - 100.0).round() / 100.0
+    }
+
+    fn main_line_length(&self) -> u32 {
+        let next = self.children.iter().filter(|child| child.visits > 0).max_by_key(|child| child.visits);
+        next.map_or(0, |child| 1 + child.main_line_length())
+    }
+}

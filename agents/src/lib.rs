@@ -1,0 +1,40 @@
+//! Write a Board Arena agent in Rust. An agent is one method, and the position that it is given knows the
+//! rules.
+//!
+//! ```no_run
+//! use arena_agents::games::othello::Othello;
+//! use arena_agents::games::Game;
+//! use arena_agents::{Agent, Choice, Join, Turn};
+//!
+//! /// Leaves the opponent as few moves as it can.
+//! struct Cramp;
+//!
+//! impl Agent<Othello> for Cramp {
+//!     fn choose(&mut self, turn: &Turn<Othello>) -> Choice {
+//!         let replies = |mv: &_| turn.position.after(*mv).legal_moves().count();
+//!         turn.position.legal_moves().min_by_key(replies).expect("it is our turn").into()
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     arena_agents::run(Cramp, &Join::from_args())
+//! }
+//! ```
+
+mod agent;
+mod built_in;
+mod client;
+mod clock;
+mod engines;
+mod knowledge;
+
+pub use agent::{Agent, Choice, Generalist, Info, Turn};
+pub use arena_games as games;
+pub use built_in::{BuiltIn, BuiltInError};
+pub use client::{Join, parse_duration, parse_option, run, run_any};
+pub use clock::Clock;
+pub use engines::Mcts;
+pub use knowledge::{candidate_moves, evaluate};
+
+/// A named generator, so that a seed gives the same games on every machine and in every version.
+type Rng = rand::rngs::Xoshiro256PlusPlus;
