@@ -1,0 +1,50 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use arena_agents::parse_option;
+use arena_games::{AnyGame, GameKind};
+use clap::Args;
+use serde_json::Value;
+
+use super::usage;
+use crate::store::Store;
+
+#[derive(Args)]
+pub struct StoreArgs {
+    /// The SQLite file that holds the games
+    #[arg(long, value_name = "PATH", env = "ARENA_DB", default_value = "arena.db")]
+    pub db: PathBuf,
+}
+
+impl StoreArgs {
+    pub fn open(&self) -> Result<Store> {
+        Store::open(&self.db)
+    }
+
+    /// For a command that only reads, and so should not leave a file behind after a typo.
+    pub fn open_existing(&self) -> Result<Store> {
+        if self.db.exists() {
+            return self.open();
+        }
+        eprintln!("There is no store at {}; --db names another.", self.db.display());
+        Store::empty()
+    }
+}
+
+#[derive(Args)]
+pub struct GameArgs {
+    /// The game, such as othello, connect4, ttt, uttt or go
+    #[arg(long, default_value_t)]
+    game: GameKind,
+    /// An option of the game, such as size=13 for Go
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
+    options: Vec<(String, Value)>,
+}
+
+impl GameArgs {
+    pub fn start(&self) -> Result<AnyGame> {
+        AnyGame::new(self.game, &self.options.iter().cloned().collect()).map_err(usage)
+    }
+}

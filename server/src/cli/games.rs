@@ -1,0 +1,158 @@
+use std::io::{BufWriter, Write, stdout};
+
+use anyhow::{Context, Result};
+use arena_games::{GameKind, Seat};
+use clap::Args;
+use comfy_table::Table;
+use comfy_table::presets::NOTHING;
+
+use super::args::StoreArgs;
+use crate::record::Record;
+use crate::store::{Filter, ResultFilter, Store};
+
+const ROWS_SHOWN: u32 = 50;
+
+/// List the stored games, newest first, or show one
+#[derive(Args)]
+#[command(after_help = "Example: arena games --lost-by ada")]
+pub struct Games {
+    /// Show this game move by move
+    #[arg(value_name = "GAME_ID", conflicts_with_all = ["game", "event", "player", "lost_by", "limit"])]
+    id: Option<String>,
+    /// Only the games of this game
+    #[arg(long)]
+    game: Option<GameKind>,
+    /// Only the games of this event
+    #[arg(long)]
+    event: Option<String>,
+    /// Only the games that this agent played
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Only the games that this agent lost
+    #[arg(long, value_name = "NAME", conflicts_with = "player")]
+    lost_by: Option<String>,
+    /// List at most this many [default: 50, or all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+impl Games {
+    pub fn run(self) -> Result<()> {
+        let store = self.store.open_existing()?;
+        let mut out = BufWriter::new(stdout().lock());
+        let result = self.lost_by.is_some().then_some(ResultFilter::Lost);
+        let filter = Filter {
+            game: self.game,
+            event: self.event,
+            player: self.lost_by.or(self.player),
+            result,
+            before: None,
+        };
+        match self.id {
+            Some(id) => {
+                let record = store.game(id.trim())?;
+                let record = record
+                    .with_context(|| format!("there is no game {id:?} in {}", self.store.db.display()))?;
+                if self.json {
+                    writeln!(out, "{}", serde_json::to_string(&record)?)?
+                } else {
+                    show(&mut out, &record)?
+                }
+            }
+            None if self.json => list_as_json(&mut out, &store, &filter, self.limit)?,
+            None => list(&mut out, &store, &filter, self.limit.unwrap_or(ROWS_SHOWN))?,
+        }
+        Ok(out.flush()?)
+    }
+}
+
+/// Columns with no lines between them.
+pub fn table<const N: usize>(header: [&str; N]) -> Table {
+    let mut table = Table::new();
+    table.load_style(NOTHING).set_header(header);
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table
+}
+
+fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Result<()> {
+    let mut rows = table(["id", "started (UTC)", "game", "seat 1", "seat 2", "moves", "result"]);
+    let mut found = 0;
+    store.newest_first(filter, Some(limit.saturating_add(1)), |_, record| {
+        found += 1;
+        if found <= limit {
+            let started =
+                record.started_at.map(|time| time.strftime("%F %T").to_string()).unwrap_or_default();
+            let (game, plies, result) =
+                (record.game.to_string(), record.plies().to_string(), record.result_text());
+            rows.add_row([record.id, started, game, record.players.0, record.players.1, plies, result]);
+        }
+        Ok(())
+    })?;
+    if found == 0 {
+        eprintln!("No games.");
+        return Ok(());
+    }
+    writeln!(out, "{}", rows.trim_fmt())?;
+    if found > limit {
+        out.flush()?;
+        eprintln!("There are older games too; --limit lists more.");
+    }
+    Ok(())
+}
+
+fn list_as_json(out: &mut impl Write, store: &Store, filter: &Filter, limit: Option<u32>) -> Result<()> {
+    let mut separator = "";
+    write!(out, "[")?;
+    store.newest_first(filter, limit, |_, record| {
+        let before = std::mem::replace(&mut separator, ",\n ");
+        Ok(write!(out, "{before}{}", serde_json::to_string(&record.summary())?)?)
+    })?;
+    Ok(writeln!(out, "]")?)
+}
+
+fn show(out: &mut impl Write, record: &Record) -> Result<()> {
+    let (game, about) = (record.replay(|_| {})?, record.game.about());
+    let options = if record.options.is_empty() {
+        String::new()
+    } else {
+        format!(" {}", serde_json::to_string(&record.options)?)
+    };
+    let started =
+        record.started_at.map(|time| time.strftime(", started %F %T UTC").to_string()).unwrap_or_default();
+    writeln!(out, "{}{options}, game {}{started}", about.title, record.id)?;
+    for seat in Seat::BOTH {
+        writeln!(out, "{} ({}): {}", about.sides[seat], arena_games::MARKS[seat], record.players[seat])?;
+    }
+    let detail = record.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+    writeln!(out, "Result: {}{detail}\n\n{}", record.result_text(), game.diagram(false))?;
+
+    let mut rows = table(["#", "player", "move", "ms", "info"]);
+    for (ply, &(seat, mv)) in game.moves().iter().enumerate() {
+        let time = record.times_ms.get(ply).map(u32::to_string).unwrap_or_default();
+        let time = if ply < record.opening_plies { "opening".to_owned() } else { time };
+        let info =
+            record.info.get(ply).and_then(Option::as_ref).map(|info| brief(info.get())).unwrap_or_default();
+        rows.add_row([(ply + 1).to_string(), record.players[seat].clone(), game.notation(mv), time, info]);
+    }
+    if !rows.is_empty() {
+        writeln!(out, "{}", rows.trim_fmt())?;
+    }
+    Ok(())
+}
+
+/// What fits on a line of an `info`; `--json` has it whole.
+fn brief(info: &str) -> String {
+    const WIDTH: usize = 70;
+    let fields: serde_json::Map<_, _> = serde_json::from_str(info).unwrap_or_default();
+    let pairs: Vec<_> = fields
+        .iter()
+        .filter(|(key, _)| *key != "values")
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect();
+    pairs.join(" ").chars().filter(|c| !c.is_control()).take(WIDTH).collect()
+}

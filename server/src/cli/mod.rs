@@ -1,0 +1,69 @@
+//! The command line: one file for each command, and all the printing.
+
+mod args;
+mod export;
+mod games;
+mod perft;
+mod serve;
+mod signals;
+
+use std::io::{self, ErrorKind, IsTerminal};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+/// An arena where programs play board games
+#[derive(Parser)]
+#[command(
+    name = "arena",
+    version,
+    after_help = "Start with `arena serve --demo`, and open http://localhost:8080."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Serve(serve::Serve),
+    Games(games::Games),
+    Export(export::Export),
+    Perft(perft::Perft),
+}
+
+/// A mistake in the command line that shows only once it is parsed. It makes the exit status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
+    Usage(cause.to_string()).into()
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    start_logging();
+    let outcome = match cli.command {
+        Command::Serve(command) => command.run(),
+        Command::Games(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Perft(command) => command.run(),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // A reader such as `head` has seen all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error:#}");
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+fn start_logging() {
+    let filter = EnvFilter::builder().with_default_directive(tracing::Level::INFO.into()).from_env_lossy();
+    let colours = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    // A log that cannot be written, as on a full disk, must not stop the games.
+    let log = tracing_subscriber::fmt().log_internal_errors(false);
+    log.with_env_filter(filter).with_target(false).with_ansi(colours).with_writer(io::stderr).init();
+}

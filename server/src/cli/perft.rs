@@ -1,0 +1,49 @@
+use std::io::{Write, stdout};
+
+use anyhow::Result;
+use arena_games::{AnyGame, Game, Visitor, perft};
+use clap::Args;
+use serde_json::json;
+
+use super::args::GameArgs;
+use super::usage;
+
+/// Count the sequences of moves of a given length, to check a move generator against
+#[derive(Args)]
+#[command(after_help = "Example: arena perft 8 --game connect4")]
+pub struct Perft {
+    /// The number of moves; a forced pass is one
+    depth: u32,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Count from the position after these moves
+    #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
+    position: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Perft {
+    pub fn run(self) -> Result<()> {
+        let mut game = self.game.start()?;
+        game.play_text(&self.position).map_err(|error| usage(format!("in --position, {error}")))?;
+        let count = game.kind().visit(Count(&game, self.depth));
+        let report = if self.json {
+            json!({ "game": game.kind(), "depth": self.depth, "count": count })
+        } else {
+            json!(count)
+        };
+        Ok(writeln!(stdout(), "{report}")?)
+    }
+}
+
+struct Count<'a>(&'a AnyGame, u32);
+
+impl Visitor for Count<'_> {
+    type Output = u64;
+
+    fn visit<G: Game>(self) -> u64 {
+        self.0.position::<G>().map_or(0, |position| perft(position, self.1))
+    }
+}

@@ -1,0 +1,41 @@
+//! Names that the arena makes up.
+
+use jiff::Timestamp;
+use rand::seq::IndexedRandom;
+
+/// Crockford's base 32, which leaves out the letters that are misread.
+const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+fn random(length: usize) -> String {
+    DIGITS
+        .choose_iter(&mut rand::rng())
+        .into_iter()
+        .flatten()
+        .take(length)
+        .map(|&digit| char::from(digit))
+        .collect()
+}
+
+/// The lowest `length` digits of a number.
+pub fn digits(number: u128, length: usize) -> String {
+    (0..length).rev().map(|place| char::from(DIGITS[(number >> (5 * place)) as usize % 32])).collect()
+}
+
+/// The time comes first so that new ids go to the end of the store's index. The rest keeps stores that are
+/// merged from clashing.
+pub fn game(now: Timestamp) -> String {
+    digits(now.as_second() as u128, 7) + &random(9)
+}
+
+pub fn room() -> String {
+    random(6)
+}
+
+pub fn agent_name() -> String {
+    format!("agent-{}", random(4))
+}
+
+/// 130 bits from a cryptographic generator.
+pub fn secret() -> String {
+    random(26)
+}

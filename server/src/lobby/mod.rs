@@ -1,0 +1,115 @@
+//! Rooms, pairing and resume keys. One task owns them, and alone decides who joins a room and when a room
+//! closes, so neither can race the other.
+
+mod directory;
+mod rooms;
+mod wish;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use arena_games::AnyGame;
+use arena_protocol::{ErrorCode, Fault};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio_util::sync::CancellationToken;
+
+pub use self::directory::Directory;
+use self::rooms::Rooms;
+pub use self::wish::Wish;
+use crate::referee::TimeControl;
+use crate::store::Writer;
+use crate::table::{EnginePool, House, Link, Occupant, RoomKind};
+
+/// Why games are aborted and sockets closed on Ctrl-C.
+pub const STOPPING: &str = "the server is shutting down";
+
+/// The most that a built-in agent thinks about one move for a client of the server.
+const LONGEST_THINK: Duration = Duration::from_secs(5);
+
+const MAILBOX: usize = 64;
+
+/// What `arena serve` is told about its games.
+pub struct Settings {
+    /// The game for those who name none.
+    pub usual: AnyGame,
+    pub time: TimeControl,
+    pub pace: Duration,
+    pub pause: Duration,
+}
+
+/// Where a client asks to play.
+#[derive(Debug, Default)]
+pub struct Destination {
+    pub wish: Wish,
+    pub room: Option<String>,
+    pub opponent: Option<String>,
+}
+
+enum Mail {
+    Join(Box<Occupant>, Destination),
+    Resume(String, Box<Link>),
+    Show {
+        agents: [String; 2],
+        at: Destination,
+        kind: RoomKind,
+        reply: oneshot::Sender<Result<String, Fault>>,
+    },
+}
+
+#[derive(Clone)]
+pub struct Lobby {
+    pub usual: AnyGame,
+    pub directory: watch::Receiver<Directory>,
+    mailbox: mpsc::Sender<Mail>,
+}
+
+impl Lobby {
+    /// The lobby, and its task, which ends once `stop` is cancelled and every game is stored.
+    pub fn new(
+        settings: Settings,
+        store: Writer,
+        stop: CancellationToken,
+    ) -> (Self, impl Future<Output = ()>) {
+        let Settings { usual, time, pace, pause } = settings;
+        let (mailbox, mut mail) = mpsc::channel(MAILBOX);
+        let (departures, mut departed) = mpsc::unbounded_channel();
+        let (publisher, directory) = watch::channel(Directory::default());
+        // One core is left to the referee.
+        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().max(2) - 1);
+        let house = Arc::new(House { time, pace, pause, store, departures });
+        let mut rooms = Rooms::new(usual.clone(), house, EnginePool::new(threads, LONGEST_THINK), publisher);
+        let task = async move {
+            loop {
+                // Departures come first, so that a client who leaves and returns finds its seat free.
+                tokio::select! {
+                    biased;
+                    () = stop.cancelled() => break,
+                    Some(key) = departed.recv() => rooms.leave(&key).await,
+                    Some(ended) = rooms.tables.join_next_with_id() => rooms.clear_table(ended).await,
+                    Some(mail) = mail.recv() => match mail {
+                        Mail::Join(occupant, destination) => rooms.admit(*occupant, destination).await,
+                        Mail::Resume(key, link) => rooms.resume(key, link).await,
+                        Mail::Show { agents, at, kind, reply } => drop(reply.send(rooms.show(agents, at, kind).await)),
+                    },
+                }
+            }
+            rooms.close_all().await;
+        };
+        (Self { usual, directory, mailbox }, task)
+    }
+
+    pub async fn join(&self, occupant: Occupant, destination: Destination) {
+        let _ = self.mailbox.send(Mail::Join(Box::new(occupant), destination)).await;
+    }
+
+    pub async fn resume(&self, key: String, link: Box<Link>) {
+        let _ = self.mailbox.send(Mail::Resume(key, link)).await;
+    }
+
+    /// Opens a room in which two built-in agents play, unless they already do there, and returns its code.
+    pub async fn show(&self, agents: [String; 2], at: Destination, kind: RoomKind) -> Result<String, Fault> {
+        let (reply, code) = oneshot::channel();
+        let _ = self.mailbox.send(Mail::Show { agents, at, kind, reply }).await;
+        code.await.unwrap_or_else(|_| Err(ErrorCode::ServerFull.because(STOPPING)))
+    }
+}

@@ -1,0 +1,15 @@
+//! The `arena` command. docs/architecture.md says how these modules stand to one another.
+
+mod cli;
+mod formats;
+mod ids;
+mod lobby;
+mod record;
+mod referee;
+mod store;
+mod table;
+mod web;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,136 @@
+//! The stored game.
+
+use arena_games::{AnyGame, Board, BySeat, GameKind, Options, Score, Seat};
+use arena_protocol::{Reason, Verdict};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+/// The `format` of the records that this version writes.
+pub const FORMAT: u32 = 1;
+
+/// An agent's `info`, kept as text, which takes a fraction of the memory that its parsed form may.
+pub type Info = Box<RawValue>;
+
+/// A game by seats, as `export` writes it. docs/records.md describes each field.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    pub id: String,
+    pub event: Option<String>,
+    pub game: GameKind,
+    pub options: Options,
+    pub players: BySeat<String>,
+    pub moves: String,
+    pub opening_plies: usize,
+    pub winner: Option<Seat>,
+    pub reason: Reason,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    pub score: Option<BySeat<Score>>,
+    pub board: Board,
+    pub started_at: Option<Timestamp>,
+    /// One for each move, or none at all where the times are not known. So is `info`.
+    pub times_ms: Vec<u32>,
+    pub info: Vec<Option<Info>>,
+}
+
+impl Record {
+    /// Holds this game's moves and position, and no result.
+    pub fn new(id: String, players: BySeat<String>, game: &AnyGame) -> Self {
+        let position = game.snapshot();
+        Self {
+            format: FORMAT,
+            id,
+            event: None,
+            game: game.kind(),
+            options: game.options().clone(),
+            players,
+            moves: game.moves_text().to_owned(),
+            opening_plies: 0,
+            winner: None,
+            reason: Reason::Unknown,
+            detail: None,
+            score: position.score,
+            board: position.board,
+            started_at: None,
+            times_ms: Vec::new(),
+            info: Vec::new(),
+        }
+    }
+
+    pub fn with_verdict(self, Verdict { winner, reason, detail }: Verdict) -> Self {
+        Self { winner, reason, detail, ..self }
+    }
+
+    pub fn plies(&self) -> usize {
+        self.moves.split_whitespace().count()
+    }
+
+    /// Plays the moves through. `seen` is shown the start, and the game after each move that was not forced.
+    pub fn replay(&self, mut seen: impl FnMut(&AnyGame)) -> anyhow::Result<AnyGame> {
+        let mut game = AnyGame::new(self.game, &self.options)?;
+        seen(&game);
+        game.replay_text(&self.moves, seen)?;
+        Ok(game)
+    }
+
+    /// The result in words: `ada wins 43-21`, `bo wins (timeout)`, `draw`.
+    pub fn result_text(&self) -> String {
+        let (verdict, first) = match (self.winner, self.reason) {
+            (Some(winner), _) => (format!("{} wins", self.players[winner]), winner),
+            (None, Reason::Aborted) => return "aborted".to_owned(),
+            (None, Reason::Unknown) => return "no known result".to_owned(),
+            (None, _) => ("draw".to_owned(), Seat::One),
+        };
+        match (self.reason, self.score) {
+            (Reason::Finished, Some(score)) => format!("{verdict} {}-{}", score[first], score[!first]),
+            (Reason::Finished | Reason::Unknown, _) => verdict,
+            (reason, _) => format!("{verdict} ({reason})"),
+        }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            id: self.id.clone(),
+            event: self.event.clone(),
+            game: self.game,
+            options: self.options.clone(),
+            players: self.players.clone(),
+            plies: self.plies(),
+            winner: self.winner,
+            reason: self.reason,
+            score: self.score,
+            started_at: self.started_at,
+        }
+    }
+}
+
+/// What a list of games shows of each.
+#[derive(Debug, Serialize)]
+pub struct Summary {
+    id: String,
+    event: Option<String>,
+    game: GameKind,
+    options: Options,
+    players: BySeat<String>,
+    plies: usize,
+    winner: Option<Seat>,
+    reason: Reason,
+    score: Option<BySeat<Score>>,
+    started_at: Option<Timestamp>,
+}
+
+pub const MAX_NAME_CHARS: usize = 64;
+
+/// A player's name as it may be stored. With no control characters, it is safe in a log or a terminal.
+pub fn checked_name(name: &str) -> Result<String, String> {
+    let name = name.trim();
+    if name.chars().count() > MAX_NAME_CHARS {
+        Err(format!("a name may have up to {MAX_NAME_CHARS} characters"))
+    } else if name.contains(char::is_control) {
+        Err(format!("the name {name:?} holds a control character"))
+    } else {
+        Ok(name.to_owned())
+    }
+}

@@ -1,0 +1,66 @@
+use std::str::FromStr;
+use std::time::Duration;
+
+use arena_agents::parse_duration;
+use arena_protocol::TimeLeft;
+
+/// A player's limits. In a running game, `clock` holds what is left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimeControl {
+    pub move_time: Option<Duration>,
+    pub clock: Option<GameClock>,
+}
+
+/// Time for a whole game, written `1m+1s` or `1m`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameClock {
+    pub remaining: Duration,
+    pub increment: Duration,
+}
+
+impl TimeControl {
+    /// How long the next move may take.
+    pub fn allowance(self) -> Option<Duration> {
+        self.move_time.into_iter().chain(self.clock.map(|clock| clock.remaining)).min()
+    }
+
+    /// What is left once `spent` has passed in this move.
+    pub fn after(self, spent: Duration) -> TimeLeft {
+        let left = |time: Duration| time.saturating_sub(spent).as_millis() as u64;
+        TimeLeft {
+            time_left_ms: self.allowance().map(left),
+            clock_ms: self.clock.map(|clock| left(clock.remaining)),
+            increment_ms: self.clock.map(|clock| clock.increment.as_millis() as u64),
+        }
+    }
+
+    /// Takes the whole allowance off the clock, with no increment.
+    pub fn run_out(&mut self) {
+        if let (Some(allowance), Some(clock)) = (self.allowance(), &mut self.clock) {
+            clock.remaining -= allowance;
+        }
+    }
+
+    /// Charges a move that was made in time.
+    pub fn charge(&mut self, spent: Duration) {
+        if let Some(clock) = &mut self.clock {
+            clock.remaining = clock.remaining.saturating_sub(spent) + clock.increment;
+        }
+    }
+}
+
+/// Reads a time limit, which cannot be zero.
+pub fn parse_limit(text: &str) -> Result<Duration, String> {
+    Some(parse_duration(text)?)
+        .filter(|limit| !limit.is_zero())
+        .ok_or("nobody can move in no time".to_owned())
+}
+
+impl FromStr for GameClock {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (remaining, increment) = text.split_once('+').unwrap_or((text, "0"));
+        Ok(Self { remaining: parse_limit(remaining)?, increment: parse_duration(increment)? })
+    }
+}

@@ -1,0 +1,184 @@
+//! Reads what an agent sends. It is read field by field, so that an error can name the field and its fault.
+
+use arena_games::{About, GameKind, Move};
+use arena_protocol::{ErrorCode, Fault};
+use serde_json::{Map, Value};
+
+use crate::record::Info;
+
+const MAX_INFO_BYTES: usize = 16 * 1024;
+
+/// Far within the 128 levels that a JSON reader takes, so that every record which holds an `info` can be read.
+const MAX_INFO_DEPTH: usize = 32;
+
+const MAX_CHAT_CHARS: usize = 500;
+const EXCERPT_CHARS: usize = 100;
+
+#[derive(Debug)]
+pub enum Request {
+    /// A move, a pass, or something unreadable that may have been meant as one.
+    Answer(Answer),
+    Resign,
+    Ready,
+    Restart,
+    TakeBack,
+    Chat(Result<String, Fault>),
+}
+
+#[derive(Debug)]
+pub struct Answer {
+    pub turn_id: Option<u64>,
+    pub play: Result<(Move, Option<Info>), Fault>,
+}
+
+impl Answer {
+    /// The error for an answer that nobody awaits from its sender. `open_turn` is the turn that is being played.
+    pub fn out_of_turn(self, open_turn: Option<u64>) -> Fault {
+        match (self.turn_id, self.play) {
+            (Some(id), _) if Some(id) != open_turn => {
+                ErrorCode::StaleTurn.because(format!("turn {id} is over"))
+            }
+            (_, Err(fault)) if fault.code == ErrorCode::BadMessage => fault,
+            _ => ErrorCode::NotYourTurn.because("it is not your turn"),
+        }
+    }
+}
+
+impl Request {
+    pub fn read(message: &[u8], game: GameKind) -> Self {
+        let unreadable = |fault| Self::Answer(Answer { turn_id: None, play: Err(fault) });
+        let fields = match read_object(message) {
+            Ok(fields) => fields,
+            Err(fault) => return unreadable(fault),
+        };
+        let mv = match field(&fields, "action").map(|action| action.as_str().ok_or(action)) {
+            Some(Ok("move")) => read_move(&fields, game),
+            Some(Ok("pass")) => Ok(Move::PASS),
+            Some(Ok("resign")) => return Self::Resign,
+            Some(Ok("ready")) => return Self::Ready,
+            Some(Ok("restart")) => return Self::Restart,
+            Some(Ok("take_back")) => return Self::TakeBack,
+            Some(Ok("chat")) => return Self::Chat(read_chat(&fields)),
+            Some(_) => Err(bad(format!(
+                "\"action\" must be \"move\", \"pass\", \"resign\", \"ready\" or \"chat\", not {}",
+                quoted(&fields["action"])
+            ))),
+            None => Err(bad(format!("\"action\" is missing; a move is {}", shape(game.about())))),
+        };
+        match field(&fields, "turn_id").map(|id| whole_number("turn_id", id)).transpose() {
+            Ok(turn_id) => {
+                let play = mv.and_then(|mv| Ok((mv, field(&fields, "info").map(read_info).transpose()?)));
+                Self::Answer(Answer { turn_id: turn_id.map(|id| id as u64), play })
+            }
+            Err(fault) => unreadable(fault),
+        }
+    }
+}
+
+pub fn read_object(message: &[u8]) -> Result<Map<String, Value>, Fault> {
+    match serde_json::from_slice(message) {
+        Ok(Value::Object(fields)) => Ok(fields),
+        Ok(other) => Err(bad(format!("a message must be a JSON object, not {}", quoted(&other)))),
+        Err(error) if error.to_string().starts_with("recursion limit") => {
+            Err(bad("the message is nested more than 127 levels deep"))
+        }
+        Err(error) => {
+            // Python's json.dumps writes these unless it is told not to.
+            let non_finite =
+                ["NaN", "Infinity"].iter().any(|word| String::from_utf8_lossy(message).contains(word));
+            let hint = if non_finite { " (JSON has no NaN or Infinity)" } else { "" };
+            Err(bad(format!("the message is not JSON in UTF-8: {error}{hint}")))
+        }
+    }
+}
+
+pub fn read_info(info: &Value) -> Result<Info, Fault> {
+    fn depth(value: &Value) -> usize {
+        match value {
+            Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+            Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
+    let text = serde_json::value::to_raw_value(info).map_err(bad)?;
+    if !info.is_object() {
+        Err(bad("\"info\" must be a JSON object"))
+    } else if text.get().len() > MAX_INFO_BYTES {
+        Err(bad(format!("\"info\" takes {} bytes, and may take {MAX_INFO_BYTES}", text.get().len())))
+    } else if depth(info) > MAX_INFO_DEPTH {
+        Err(bad(format!("\"info\" is nested more than {MAX_INFO_DEPTH} levels deep")))
+    } else {
+        Ok(text)
+    }
+}
+
+/// The start of a message, on one line. It stops short of any `info`, since the opponent is shown it too.
+pub fn excerpt(message: &[u8]) -> String {
+    let text = String::from_utf8_lossy(message);
+    let public = text.split("\"info\"").next().unwrap_or_default();
+    let shown: String =
+        public.chars().take(EXCERPT_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if shown.len() < text.len() { shown + "…" } else { shown }
+}
+
+fn read_move(fields: &Map<String, Value>, game: GameKind) -> Result<Move, Fault> {
+    let names = game.about().action_fields;
+    let mut numbers = [0; Move::MAX_FIELDS];
+    for (number, name) in numbers.iter_mut().zip(names) {
+        let value = field(fields, name).ok_or_else(|| missing(name, fields, game))?;
+        *number = u8::try_from(whole_number(name, value)?)
+            .map_err(|_| ErrorCode::IllegalMove.because(format!("{name} = {value} is off the board")))?;
+    }
+    Ok(Move::from_fields(&numbers[..names.len()]).expect("the conformance suite holds games to MAX_FIELDS"))
+}
+
+fn missing(name: &str, fields: &Map<String, Value>, game: GameKind) -> Fault {
+    let fits =
+        |other: &&GameKind| other.about().action_fields.iter().all(|name| field(fields, name).is_some());
+    let others: Vec<_> = GameKind::ALL.iter().filter(fits).map(|other| other.name()).collect();
+    let expected = shape(game.about());
+    if others.is_empty() {
+        return bad(format!("\"{name}\" is missing; a move is {expected}"));
+    }
+    bad(format!(
+        "that is a move of {}, but this game is {game}, where a move is {expected}; \
+         start the server with --game {}, or name the game in the hello",
+        others.join(" or "),
+        if others.len() == 1 { others[0] } else { "NAME" },
+    ))
+}
+
+fn shape(game: &About) -> String {
+    let fields: String = game.action_fields.iter().map(|name| format!(",\"{name}\":N")).collect();
+    format!("{{\"action\":\"move\"{fields}}}")
+}
+
+fn read_chat(fields: &Map<String, Value>) -> Result<String, Fault> {
+    match field(fields, "text").and_then(Value::as_str) {
+        None => Err(bad("\"text\" must be a string")),
+        Some(text) if text.chars().count() > MAX_CHAT_CHARS => {
+            Err(bad(format!("\"text\" may have up to {MAX_CHAT_CHARS} characters")))
+        }
+        Some(text) => Ok(text.to_owned()),
+    }
+}
+
+/// Null counts as absent, which is what many languages make of an unset field.
+fn field<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
+    fields.get(name).filter(|value| !value.is_null())
+}
+
+fn whole_number(name: &str, value: &Value) -> Result<i64, Fault> {
+    let whole =
+        value.as_i64().or_else(|| value.as_f64().filter(|number| number.fract() == 0.0).map(|n| n as i64));
+    whole.ok_or_else(|| bad(format!("\"{name}\" must be a whole number, not {}", quoted(value))))
+}
+
+fn quoted(value: &Value) -> String {
+    excerpt(value.to_string().as_bytes())
+}
+
+fn bad(message: impl std::fmt::Display) -> Fault {
+    ErrorCode::BadMessage.because(message)
+}

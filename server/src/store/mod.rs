@@ -1,0 +1,80 @@
+//! The games, in one SQLite file that several programs may use at once.
+
+mod filter;
+mod rows;
+mod schema;
+mod writer;
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use rusqlite::{Connection, TransactionBehavior};
+
+pub use self::filter::{Filter, ResultFilter};
+pub use self::writer::Writer;
+use crate::record::Record;
+
+/// A connection, whose methods block.
+pub struct Store(Connection);
+
+impl Store {
+    /// Creates the store if there is none.
+    pub fn open(path: &Path) -> Result<Self> {
+        schema::open(path).map(Self).with_context(|| format!("cannot use {} as the store", path.display()))
+    }
+
+    /// A store in memory, with no games.
+    pub fn empty() -> Result<Self> {
+        schema::in_memory().map(Self)
+    }
+
+    /// Stores all of these games or none, and says of each whether it was new.
+    pub fn insert<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) -> Result<Vec<bool>> {
+        let transaction = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let were_new =
+            records.into_iter().map(|record| rows::insert(&transaction, record)).collect::<Result<_>>()?;
+        transaction.commit()?;
+        Ok(were_new)
+    }
+
+    pub fn game(&self, id: &str) -> Result<Option<Record>> {
+        let mut query = self
+            .0
+            .prepare_cached(&format!("SELECT {}, times_ms, info FROM games WHERE id = ?", rows::COLUMNS))?;
+        query.query([id])?.next()?.map(rows::read).transpose()
+    }
+
+    /// Visits whole games, the earliest started first, in constant memory.
+    pub fn oldest_first(&self, filter: &Filter, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        self.select("times_ms, info", filter, "started_at, seq", |_, record| visit(record))
+    }
+
+    /// Visits games without their `times_ms` and `info`, the last stored first, each with its number for
+    /// [`Filter::before`].
+    pub fn newest_first(
+        &self,
+        filter: &Filter,
+        limit: Option<u32>,
+        visit: impl FnMut(i64, Record) -> Result<()>,
+    ) -> Result<()> {
+        self.select("'[]', '[]'", filter, &format!("seq DESC LIMIT {}", limit.map_or(-1, i64::from)), visit)
+    }
+
+    fn select(
+        &self,
+        notes: &str,
+        filter: &Filter,
+        order: &str,
+        mut visit: impl FnMut(i64, Record) -> Result<()>,
+    ) -> Result<()> {
+        let (condition, parameters) = filter.sql();
+        let sql =
+            format!("SELECT {}, {notes}, seq FROM games WHERE {condition} ORDER BY {order}", rows::COLUMNS);
+        let mut query = self.0.prepare_cached(&sql)?;
+        let mut found = query.query(parameters.as_slice())?;
+        while let Some(row) = found.next()? {
+            visit(row.get(16)?, rows::read(row)?)?;
+        }
+        Ok(())
+    }
+}

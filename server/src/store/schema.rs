@@ -1,0 +1,139 @@
+//! Recognises a store, and brings it up to date.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+
+/// "ARNA", in the file's header, marks it as ours.
+const APPLICATION_ID: i32 = 0x4152_4e41;
+
+/// A store's `user_version` is how many of these it has had. One that is released never changes: add another.
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+
+/// How long to wait for another program that is writing to the same store.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Opens the store at `path`, which is created or migrated as need be. Any other file is refused untouched.
+pub fn open(path: &Path) -> Result<Connection> {
+    open_with(path, MIGRATIONS)
+}
+
+pub fn in_memory() -> Result<Connection> {
+    let connection = Connection::open_in_memory()?;
+    connection.execute_batch(&MIGRATIONS.concat())?;
+    Ok(connection)
+}
+
+fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
+    ensure!(!path.is_dir(), "it is a folder");
+    // Even closing a connection that could write may change a file, so a stranger is only ever read.
+    let is_current = path.exists()
+        && version(&connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, migrations)? == migrations.len();
+    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+    if !is_current {
+        use_write_ahead_log(&connection)?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        // Asked again under the lock, since another program may have been quicker.
+        for migration in &migrations[version(&transaction, migrations)?..] {
+            transaction.execute_batch(migration)?;
+        }
+        transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+        transaction.pragma_update(None, "user_version", migrations.len() as u32)?;
+        transaction.commit()?;
+    }
+    // With a write-ahead log, a commit then survives the death of the program, though not a power cut.
+    connection.pragma_update(None, "synchronous", "NORMAL")?;
+    Ok(connection)
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+    // An absolute path, since SQLite gives names such as `:memory:` and `file:x` other meanings.
+    let connection =
+        Connection::open_with_flags(std::path::absolute(path)?, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
+}
+
+/// How many migrations the store has had; 0 for an empty database.
+fn version(connection: &Connection, migrations: &[&str]) -> Result<usize> {
+    let header = connection.query_row(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+         FROM pragma_application_id, pragma_user_version",
+        [],
+        |row| Ok((row.get::<_, i32>(0)?, row.get::<_, i32>(1)?, row.get::<_, u32>(2)?)),
+    );
+    match header {
+        Ok((0, 0, 0)) => Ok(0),
+        Ok((APPLICATION_ID, version, _)) if version as usize <= migrations.len() => Ok(version as usize),
+        Ok((APPLICATION_ID, version, _)) => bail!(
+            "it is from a newer version of the arena (store version {version}; this one reads up to {})",
+            migrations.len()
+        ),
+        Ok(_) => bail!("it is another program's SQLite database, not an arena store"),
+        Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => {
+            bail!("it is not an arena store, nor any SQLite database")
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// SQLite does not wait for the lock that this takes, so two programs that create one store must try again.
+fn use_write_ahead_log(connection: &Connection) -> rusqlite::Result<()> {
+    let give_up = Instant::now() + BUSY_TIMEOUT;
+    loop {
+        match connection.pragma_update(None, "journal_mode", "WAL") {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && Instant::now() < give_up =>
+            {
+                std::thread::sleep(Duration::from_millis(5));
+            }
+            result => return result,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIRST: &str = "CREATE TABLE t (a); INSERT INTO t VALUES (7);";
+
+    #[test]
+    fn an_older_store_gets_only_the_migrations_that_it_lacks() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("arena.db");
+        open_with(&path, &[FIRST]).unwrap();
+        let store = open_with(&path, &[FIRST, "ALTER TABLE t ADD COLUMN b DEFAULT 1"]).unwrap();
+        assert_eq!(store.query_one("SELECT a + b FROM t", [], |row| row.get(0)), Ok(8));
+    }
+
+    #[test]
+    fn a_migration_that_fails_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("arena.db");
+        open_with(&path, &[FIRST]).unwrap();
+        open_with(&path, &[FIRST, "DELETE FROM t; no such statement"]).unwrap_err();
+        assert_eq!(
+            open_with(&path, &[FIRST]).unwrap().query_one("SELECT a FROM t", [], |row| row.get(0)),
+            Ok(7)
+        );
+    }
+
+    #[test]
+    fn many_programs_may_create_one_store_at_once() {
+        for _ in 0..20 {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("arena.db");
+            std::thread::scope(|scope| {
+                for _ in 0..4 {
+                    scope.spawn(|| open_with(&path, &[FIRST]).unwrap());
+                }
+            });
+            let rows =
+                open_with(&path, &[FIRST]).unwrap().query_one("SELECT count(*) FROM t", [], |row| row.get(0));
+            assert_eq!(rows, Ok(1));
+        }
+    }
+}

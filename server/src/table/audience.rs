@@ -1,0 +1,191 @@
+//! What spectators are shown.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use arena_games::{AnyGame, BySeat, Seat};
+use arena_protocol::{ChatLine, Message, PlayerView, Presence, RoomStatus, State, Update};
+
+use super::handle::Changes;
+use super::link::{CloseCode, Text, encode};
+use super::occupant::Occupant;
+use super::{RoomKind, Sitting, Table};
+use crate::referee::{Event, View, idle_state};
+
+const CHAT_LINES_KEPT: usize = 50;
+
+/// An update holds clocks, so it is handed out again only for this long.
+const UPDATE_FRESHNESS: Duration = Duration::from_millis(50);
+
+/// How long an exhibition outlasts its last spectator, who may only be reloading the page.
+const EXHIBITION_GRACE: Duration = Duration::from_secs(10);
+
+pub(super) struct Audience {
+    changes: Changes,
+    /// The last update and when it was made, so that any number of spectators cost one serialisation.
+    latest: Option<(Instant, Text)>,
+    chat: VecDeque<ChatLine>,
+    last_present: Instant,
+}
+
+impl Audience {
+    pub fn new(changes: Changes) -> Self {
+        Self { changes, latest: None, chat: VecDeque::new(), last_present: Instant::now() }
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.changes.receiver_count() > 0
+    }
+
+    /// Says that the room has changed.
+    pub fn notify(&mut self) {
+        self.latest = None;
+        if self.is_present() {
+            self.changes.send_replace(None);
+        }
+    }
+
+    pub fn overhear(&mut self, name: String, text: String) {
+        let id = self.chat.back().map_or(1, |line| line.id + 1);
+        if self.chat.len() == CHAT_LINES_KEPT {
+            self.chat.pop_front();
+        }
+        self.chat.push_back(ChatLine { id, name, text });
+        self.notify();
+    }
+}
+
+/// What a spectator sees while the room that it wants is not open.
+pub fn no_room_update(room: Option<String>, start: &AnyGame) -> Text {
+    encode(&Message::Update(Box::new(bare_update(room, idle_state(start)))))
+}
+
+fn bare_update(room: Option<String>, state: State) -> Update {
+    Update {
+        room,
+        open: false,
+        status: RoomStatus::Waiting,
+        game_id: None,
+        opening_plies: state.moves.split_whitespace().count(),
+        players: BySeat(None, None),
+        thinking_ms: None,
+        last_time_ms: None,
+        last_info: None,
+        result: None,
+        chat: Vec::new(),
+        disc_counts: BySeat::from_fn(|seat| state.position.board.count(seat)).into(),
+        match_scores: BySeat(0, 0).into(),
+        scores: BySeat(0, 0).into(),
+        p1_connected: false,
+        p2_connected: false,
+        game_over: None,
+        state,
+    }
+}
+
+impl Table {
+    pub(super) fn update(&mut self, now: Instant) -> Text {
+        match &self.audience.latest {
+            Some((made, text)) if now < *made + UPDATE_FRESHNESS => text.clone(),
+            _ => self.audience.latest.insert((now, self.encode_update(true, now))).1.clone(),
+        }
+    }
+
+    /// Leaves spectators the room as it ended.
+    pub(super) fn bid_farewell(&mut self) {
+        self.audience.changes.send_replace(Some(self.encode_update(false, Instant::now())));
+    }
+
+    pub(super) fn close_unwatched_exhibition(&mut self, now: Instant) {
+        if self.room.kind != RoomKind::Exhibition || self.audience.is_present() {
+            self.audience.last_present = now;
+        } else if now > self.audience.last_present + EXHIBITION_GRACE {
+            self.rule(None, Event::Abort("nobody was watching"), now);
+            self.vacate(0, CloseCode::Normal, "");
+        }
+    }
+
+    fn encode_update(&self, open: bool, now: Instant) -> Text {
+        let mut update = match &self.sitting {
+            Some(sitting) => self.game_update(sitting, now),
+            None => self.waiting_update(),
+        };
+        if !open {
+            [&mut update.players.0, &mut update.players.1]
+                .into_iter()
+                .flatten()
+                .for_each(|player| player.presence = Presence::Gone);
+        }
+        let is_here = |seat: Seat| {
+            update.players[seat].as_ref().is_some_and(|player| player.presence == Presence::Here)
+        };
+        let BySeat(p1_connected, p2_connected) = BySeat::from_fn(is_here);
+        let chat = self.audience.chat.iter().cloned().collect();
+        encode(&Message::Update(Box::new(Update { open, p1_connected, p2_connected, chat, ..update })))
+    }
+
+    fn waiting_update(&self) -> Update<'_> {
+        let mut update = bare_update(Some(self.room.code.clone()), idle_state(&self.room.start));
+        let time_left_ms = self.house.time.after(Duration::ZERO).time_left_ms;
+        for (index, occupant) in self.occupants.iter().enumerate() {
+            update.players[self.next_seat(index)] =
+                Some(PlayerView { time_left_ms, ..player_view(occupant) });
+        }
+        update
+    }
+
+    fn game_update<'a>(&self, sitting: &'a Sitting, now: Instant) -> Update<'a> {
+        let referee = &sitting.referee;
+        let mut state = referee.state(View::BySeats, now);
+        if referee.verdict().is_some() {
+            state.position.valid_actions.clear();
+        }
+        let players = BySeat::from_fn(|seat| {
+            let gone = || PlayerView {
+                name: referee.heading().players[seat].clone(),
+                kind: sitting.kinds[seat],
+                presence: Presence::Gone,
+                wins: 0,
+                time_left_ms: None,
+                ready: false,
+                restart: false,
+                fault: None,
+            };
+            let player = self.index_at(seat).map_or_else(gone, |index| player_view(&self.occupants[index]));
+            Some(PlayerView {
+                wins: sitting.wins[seat],
+                time_left_ms: referee.time_left(seat, now).time_left_ms,
+                ..player
+            })
+        });
+        let last_move = referee.last_move();
+        let game_over = sitting.announced.then(|| referee.game_over(View::BySeats, sitting.wins)).flatten();
+        Update {
+            status: if sitting.announced { RoomStatus::Over } else { RoomStatus::Playing },
+            game_id: Some(referee.heading().id.clone()),
+            opening_plies: referee.opening_plies(),
+            players,
+            thinking_ms: referee.thinking_for(now).map(|time| time.as_millis() as u64),
+            last_time_ms: last_move.map(|(time, _)| time),
+            last_info: last_move.and_then(|(_, info)| serde_json::from_str(info?.get()).ok()),
+            result: referee.verdict().filter(|_| sitting.announced).cloned(),
+            match_scores: sitting.wins.into(),
+            scores: sitting.wins.into(),
+            game_over: game_over.map(|result| result.message),
+            ..bare_update(Some(self.room.code.clone()), state)
+        }
+    }
+}
+
+fn player_view(occupant: &Occupant) -> PlayerView {
+    PlayerView {
+        name: occupant.name().to_owned(),
+        kind: occupant.profile.kind,
+        presence: if occupant.held_until().is_some() { Presence::Away } else { Presence::Here },
+        wins: 0,
+        time_left_ms: None,
+        ready: occupant.can_start(),
+        restart: occupant.wants_restart,
+        fault: occupant.fault.clone(),
+    }
+}

@@ -1,0 +1,106 @@
+//! The one place where a table waits.
+
+use std::future::poll_fn;
+use std::pin::pin;
+use std::task::{Context, Poll};
+use std::time::Instant;
+
+use super::Table;
+use super::handle::Mail;
+use super::occupant::Heard;
+use crate::referee;
+
+enum Event {
+    Heard(usize, Heard),
+    Mail(Option<Mail>),
+    Time,
+}
+
+impl Table {
+    /// Waits for one event, and deals with it. Cancelling it loses nothing.
+    pub(super) async fn step(&mut self) {
+        // Messages that are already buffered would otherwise never let another table run.
+        tokio::task::coop::consume_budget().await;
+        let is_timed = self.set_timer();
+        let event = poll_fn(|cx| self.poll_event(cx, is_timed)).await;
+        let now = Instant::now();
+        match event {
+            Event::Heard(index, Heard::Message(message)) => self.hear(index, &message, now),
+            Event::Heard(index, Heard::Choice(choice)) => self.hear_engine(index, choice, now),
+            Event::Heard(index, Heard::Gone(departure)) => self.lose(index, departure, now),
+            Event::Mail(mail) => {
+                self.open_mail(mail.unwrap_or(Mail::Close { cause: "the room closed" }), now)
+            }
+            Event::Time => {
+                self.pause_until.take_if(|until| *until <= now);
+                self.rule(None, referee::Event::Tick, now);
+                self.give_up_waiting(now);
+            }
+        }
+    }
+
+    /// Goes on serving the table until something else is done.
+    pub(super) async fn serve_during<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        loop {
+            tokio::select! {
+                biased;
+                outcome = &mut work => return outcome,
+                () = self.step() => {}
+            }
+        }
+    }
+
+    fn poll_event(&mut self, cx: &mut Context, is_timed: bool) -> Poll<Event> {
+        const SOURCES: usize = 4;
+        for occupant in &mut self.occupants {
+            occupant.flush(cx);
+        }
+        for source in (self.first_source..self.first_source + SOURCES).map(|nth| nth % SOURCES) {
+            let event = match source {
+                index if index < self.occupants.len() => {
+                    self.occupants[index].poll(cx).map(|heard| Event::Heard(index, heard))
+                }
+                2 if !self.closing => self.mailbox.poll_recv(cx).map(Event::Mail),
+                3 if is_timed => self.timer.as_mut().poll(cx).map(|()| Event::Time),
+                _ => Poll::Pending,
+            };
+            if event.is_ready() {
+                self.first_source = source + 1;
+                return event;
+            }
+        }
+        Poll::Pending
+    }
+
+    /// Returns whether anything is due. Each move puts the deadline off, and a timer that rings early does no
+    /// harm, so it is set again only once it has rung or where it would be late.
+    fn set_timer(&mut self) -> bool {
+        let game = self.sitting.as_ref().and_then(|sitting| sitting.referee.wake_at());
+        let waits = self.occupants.iter().flat_map(|occupant| [occupant.held_until(), occupant.owes_answer]);
+        let Some(due) = waits.chain([game, self.pause_until]).flatten().min() else { return false };
+        let set_for = self.timer.deadline().into_std();
+        if due < set_for || due > set_for && self.timer.is_elapsed() {
+            self.timer.as_mut().reset(due.into());
+        }
+        true
+    }
+
+    fn open_mail(&mut self, mail: Mail, now: Instant) {
+        match mail {
+            Mail::Join(occupant) => self.welcome(*occupant),
+            Mail::Resume { key, link } => self.resume(&key, link, now),
+            Mail::Update(reply) => drop(reply.send(self.update(now))),
+            Mail::Record(reply) => {
+                if let Some(sitting) = &self.sitting {
+                    let announced = sitting.announced.then(|| sitting.referee.record()).flatten();
+                    let _ = reply.send(announced.unwrap_or_else(|| sitting.referee.unfinished_record()));
+                }
+            }
+            Mail::Close { cause } => {
+                self.closing = true;
+                self.rule(None, referee::Event::Abort(cause), now);
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! How the rest of the server reaches a table's task.
+
+use std::sync::Arc;
+
+use arena_games::GameKind;
+use tokio::sync::{mpsc, oneshot, watch};
+
+use super::link::{Link, Text};
+use super::occupant::Occupant;
+use crate::record::Record;
+
+/// Senders wait when it is full, and the table never does.
+const MAILBOX: usize = 8;
+
+pub(super) enum Mail {
+    Join(Box<Occupant>),
+    Resume { key: String, link: Box<Link> },
+    Update(oneshot::Sender<Text>),
+    Record(oneshot::Sender<Record>),
+    Close { cause: &'static str },
+}
+
+/// Changes with the room, and holds its last `update` once it has closed. Spectators ask for an update when they
+/// are ready for one, so the table never waits for them, and makes none that nobody reads.
+pub(super) type Changes = Arc<watch::Sender<Option<Text>>>;
+
+#[derive(Clone)]
+pub struct TableHandle {
+    pub game: GameKind,
+    mailbox: mpsc::Sender<Mail>,
+    changes: Changes,
+}
+
+impl TableHandle {
+    pub(super) fn new(game: GameKind) -> (Self, mpsc::Receiver<Mail>, Changes) {
+        let (mailbox, receiver) = mpsc::channel(MAILBOX);
+        let changes = Changes::default();
+        (Self { game, mailbox, changes: Arc::clone(&changes) }, receiver, changes)
+    }
+
+    /// The caller keeps count, and never sends a third.
+    pub async fn join(&self, occupant: Occupant) {
+        self.post(Mail::Join(Box::new(occupant))).await;
+    }
+
+    pub async fn resume(&self, key: String, link: Box<Link>) {
+        self.post(Mail::Resume { key, link }).await;
+    }
+
+    /// Aborts and stores any game that is being played, and ends the table.
+    pub async fn close(&self, cause: &'static str) {
+        self.post(Mail::Close { cause }).await;
+    }
+
+    /// Counts as a spectator for as long as it is kept. It holds a last update once the room has closed.
+    pub fn watch(&self) -> watch::Receiver<Option<Text>> {
+        self.changes.subscribe()
+    }
+
+    /// `None` once the room has closed.
+    pub async fn update(&self) -> Option<Text> {
+        self.ask(Mail::Update).await
+    }
+
+    /// The present or last game, if there is one.
+    pub async fn record(&self) -> Option<Record> {
+        self.ask(Mail::Record).await
+    }
+
+    async fn ask<T>(&self, question: impl FnOnce(oneshot::Sender<T>) -> Mail) -> Option<T> {
+        let (reply, answer) = oneshot::channel();
+        self.post(question(reply)).await;
+        answer.await.ok()
+    }
+
+    async fn post(&self, mail: Mail) {
+        // A table that has ended drops its mail, which a client sees as a dropped connection.
+        let _ = self.mailbox.send(mail).await;
+    }
+}
+
+impl PartialEq for TableHandle {
+    fn eq(&self, other: &Self) -> bool {
+        self.mailbox.same_channel(&other.mailbox)
+    }
+}

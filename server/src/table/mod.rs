@@ -1,0 +1,150 @@
+//! The task that runs a room: it owns two seats for a whole series, and carries messages between them and the
+//! referee. Whatever it waits for, it waits in [`Table::step`], so that pings and spectators are always answered.
+//!
+//! - `events`: the one wait
+//! - `series`: starting, storing and announcing games
+//! - `play`: what occupants ask for, and what the referee rules
+//! - `presence`: arriving, dropping, resuming and leaving
+//! - `audience`: what spectators are shown
+
+mod allowance;
+mod audience;
+mod engine;
+mod events;
+mod handle;
+mod link;
+mod occupant;
+mod play;
+mod presence;
+mod series;
+
+use std::pin::Pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use arena_games::{AnyGame, BySeat, Seat};
+use arena_protocol::PlayerKind;
+use tokio::sync::mpsc;
+use tokio::time::Sleep;
+
+use self::audience::Audience;
+pub use self::audience::no_room_update;
+pub use self::engine::{Engine, EnginePool};
+use self::handle::Mail;
+pub use self::handle::TableHandle;
+pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES, Socket, Text};
+pub use self::occupant::{Line, Occupant, Profile};
+pub use self::presence::no_held_seat;
+use crate::referee::{Referee, TimeControl};
+use crate::store::Writer;
+
+/// What all the tables of a server share.
+pub struct House {
+    pub time: TimeControl,
+    pub pace: Duration,
+    pub pause: Duration,
+    pub store: Writer,
+    /// Takes the key of each occupant that leaves. It holds at most one for each occupant.
+    pub departures: mpsc::UnboundedSender<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Room {
+    pub code: String,
+    /// The game as each one in this room begins: its kind, options and opening.
+    pub start: AnyGame,
+    pub kind: RoomKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomKind {
+    /// A free seat goes to whoever wants the same game.
+    Pooled,
+    /// Reached only by its code.
+    Private,
+    /// Two built-in agents, who play for as long as somebody watches.
+    Exhibition,
+}
+
+pub struct Table {
+    room: Room,
+    house: Arc<House>,
+    /// At most two, in order of arrival.
+    occupants: Vec<Occupant>,
+    /// The present game, or the last one until somebody new arrives.
+    sitting: Option<Sitting>,
+    audience: Audience,
+    mailbox: mpsc::Receiver<Mail>,
+    timer: Pin<Box<Sleep>>,
+    /// The end of the pause between two games.
+    pause_until: Option<Instant>,
+    /// The source of events to ask first. They take turns, so that a flood from one starves no other.
+    first_source: usize,
+    closing: bool,
+}
+
+/// One game of a series.
+struct Sitting {
+    referee: Referee,
+    /// Kept here, so that spectators still see a player who has left.
+    kinds: BySeat<PlayerKind>,
+    wins: BySeat<u32>,
+    /// Whether the result is stored and told. Until then, the game shows as being played.
+    announced: bool,
+    /// Whether it was aborted in order to start again in the same seats.
+    restarted: bool,
+}
+
+impl Table {
+    pub fn new(room: Room, house: Arc<House>) -> (Self, TableHandle) {
+        let (handle, mailbox, changes) = TableHandle::new(room.start.kind());
+        let table = Self {
+            room,
+            house,
+            occupants: Vec::with_capacity(2),
+            sitting: None,
+            audience: Audience::new(changes),
+            mailbox,
+            timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
+            pause_until: None,
+            first_source: 0,
+            closing: false,
+        };
+        (table, handle)
+    }
+
+    /// Plays game after game until it is closed, and returns those who are still seated.
+    pub async fn run(mut self) -> Vec<Occupant> {
+        while !self.closing {
+            if self.can_start() {
+                self.start_game();
+                while self.is_playing() {
+                    self.step().await;
+                }
+                self.store_and_announce().await;
+            } else {
+                self.step().await;
+            }
+            self.dismiss_the_done();
+        }
+        self.bid_farewell();
+        self.occupants
+    }
+
+    fn is_playing(&self) -> bool {
+        self.sitting.as_ref().is_some_and(|sitting| sitting.referee.verdict().is_none())
+    }
+
+    /// The index of whoever has this seat in the present or last game.
+    fn index_at(&self, seat: Seat) -> Option<usize> {
+        self.occupants.iter().position(|occupant| occupant.seat == Some(seat))
+    }
+
+    fn opponent_of(&self, index: usize) -> Option<&Occupant> {
+        self.occupants.get(1 - index)
+    }
+
+    fn opponent_of_mut(&mut self, index: usize) -> Option<&mut Occupant> {
+        self.occupants.get_mut(1 - index)
+    }
+}

@@ -1,0 +1,150 @@
+//! Whoever sits at a table: an agent, a person or a built-in engine.
+
+use std::num::NonZeroU32;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use arena_agents::Choice;
+use arena_games::Seat;
+use arena_protocol::{Fault, Message, PlayerKind};
+use tokio_tungstenite::tungstenite::Bytes;
+
+use super::allowance::Allowance;
+use super::engine::Engine;
+use super::link::{CloseCode, Departure, Link, Text, encode};
+use crate::referee::View;
+
+/// How long the seat of a `protocol` client is held after it drops.
+pub const SEAT_HOLD: Duration = Duration::from_secs(30);
+
+/// How long an answer to a game that has ended is waited for. Some course agents think for two minutes.
+pub const LATE_ANSWER_WAIT: Duration = Duration::from_secs(150);
+
+/// Who an occupant is, which never changes.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// Secret: it is also the `resume_key`.
+    pub key: String,
+    pub name: String,
+    pub kind: PlayerKind,
+    /// The seat that it wants in every game.
+    pub keeps: Option<Seat>,
+    /// Whether it said `protocol`, and so echoes `turn_id` and can resume.
+    pub resumable: bool,
+}
+
+pub enum Line {
+    Socket(Box<Link>),
+    Engine(Engine),
+    /// Dropped, with its seat held.
+    Away {
+        until: Instant,
+    },
+}
+
+/// What an occupant did.
+pub(super) enum Heard {
+    Message(Bytes),
+    Choice(Option<Choice>),
+    Gone(Departure),
+}
+
+pub struct Occupant {
+    pub profile: Profile,
+    pub(super) line: Line,
+    /// An agent's first `player_id`, which it keeps.
+    pub(super) id: Option<Seat>,
+    /// Its seat in the table's present or last game; `None` until it plays there.
+    pub(super) seat: Option<Seat>,
+    pub(super) games_left: Option<u32>,
+    /// False while a person has yet to ask for the next game.
+    pub(super) ready: bool,
+    pub(super) wants_restart: bool,
+    /// Until when its answer to a game that has ended is waited for.
+    pub(super) owes_answer: Option<Instant>,
+    /// Its last `game_over`, which it may have missed if it resumes.
+    pub(super) last_result: Option<Text>,
+    pub(super) fault: Option<Fault>,
+    pub(super) chat: Allowance,
+    pub(super) logged_faults: Allowance,
+}
+
+impl Occupant {
+    pub fn new(profile: Profile, line: Line, games: Option<NonZeroU32>) -> Self {
+        Self {
+            profile,
+            line,
+            id: None,
+            seat: None,
+            games_left: games.map(NonZeroU32::get),
+            ready: true,
+            wants_restart: false,
+            owes_answer: None,
+            last_result: None,
+            fault: None,
+            chat: Allowance::default(),
+            logged_faults: Allowance::default(),
+        }
+    }
+
+    /// Turns it away with an error.
+    pub fn refuse(self, fault: Fault) {
+        if let Line::Socket(link) = self.line {
+            link.refuse(CloseCode::Policy, fault);
+        }
+    }
+
+    pub fn close(self, code: CloseCode, reason: &str) {
+        if let Line::Socket(link) = self.line {
+            link.close(code, reason);
+        }
+    }
+
+    pub(super) fn name(&self) -> &str {
+        &self.profile.name
+    }
+
+    pub(super) fn is_human(&self) -> bool {
+        self.profile.kind == PlayerKind::Human
+    }
+
+    /// Until when its seat is held, if it has dropped.
+    pub(super) fn held_until(&self) -> Option<Instant> {
+        match self.line {
+            Line::Away { until } => Some(until),
+            _ => None,
+        }
+    }
+
+    pub(super) fn can_start(&self) -> bool {
+        self.ready && self.owes_answer.is_none() && self.held_until().is_none() && self.games_left != Some(0)
+    }
+
+    /// How it sees the game from this seat.
+    pub(super) fn view(&self, seat: Seat) -> View {
+        self.id.filter(|_| !self.is_human()).map_or(View::BySeats, |id| View::of(id, seat))
+    }
+
+    /// Does nothing for an engine, or for a client that is away.
+    pub(super) fn send(&mut self, message: &Message) {
+        if let Line::Socket(link) = &mut self.line {
+            link.send(encode(message));
+        }
+    }
+
+    pub(super) fn flush(&mut self, cx: &mut Context) {
+        if let Line::Socket(link) = &mut self.line {
+            let _ = link.poll_flush(cx);
+        }
+    }
+
+    pub(super) fn poll(&mut self, cx: &mut Context) -> Poll<Heard> {
+        match &mut self.line {
+            Line::Socket(link) => {
+                link.poll_receive(cx).map(|received| received.map_or_else(Heard::Gone, Heard::Message))
+            }
+            Line::Engine(engine) => engine.poll_choice(cx).map(Heard::Choice),
+            Line::Away { .. } => Poll::Pending,
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Takes what occupants say to the referee, and its rulings back to them.
+
+use std::time::Instant;
+
+use arena_agents::Choice;
+use arena_protocol::{ErrorCode, Fault, Message, PlayerKind, Reason};
+use tracing::{debug, warn};
+
+use super::Table;
+use super::allowance::Allowance;
+use super::link::encode;
+use super::occupant::{LATE_ANSWER_WAIT, Line};
+use crate::referee::request::{Answer, Request, read_info};
+use crate::referee::{Event, LONG_SILENCE, Ruling};
+
+impl Table {
+    pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
+        match Request::read(message, self.room.start.kind()) {
+            Request::Answer(answer) => self.answer(index, answer, message, now),
+            Request::Resign => {
+                self.occupants[index].owes_answer = None;
+                self.forfeit(index, Reason::Resign, None, now);
+            }
+            Request::Ready => {
+                self.occupants[index].ready = true;
+                self.audience.notify();
+            }
+            Request::Restart => self.ask_to_restart(index, now),
+            Request::TakeBack => self.take_back(index, now),
+            Request::Chat(Ok(text)) => self.chat(index, text, now),
+            Request::Chat(Err(fault)) => self.reprove(index, fault, now),
+        }
+    }
+
+    pub(super) fn hear_engine(&mut self, index: usize, choice: Option<Choice>, now: Instant) {
+        match choice {
+            Some(Choice::Play(mv, info)) => {
+                let info = info.to_json().and_then(|info| read_info(&info.into()).ok());
+                self.answer(index, Answer { turn_id: None, play: Ok((mv, info)) }, b"a move", now);
+            }
+            Some(_) => self.forfeit(index, Reason::Resign, None, now),
+            None => self.forfeit(index, Reason::Crash, Some("its search failed".to_owned()), now),
+        }
+    }
+
+    /// Does nothing unless the occupant is in a game.
+    pub(super) fn forfeit(&mut self, index: usize, reason: Reason, detail: Option<String>, now: Instant) {
+        if let Some(seat) = self.occupants[index].seat {
+            self.rule(Some(index), Event::Forfeit { seat, reason, detail }, now);
+        }
+    }
+
+    /// Puts an event, from the occupant at `sender`, to the referee, and carries its ruling out.
+    pub(super) fn rule(&mut self, sender: Option<usize>, event: Event, now: Instant) {
+        let Some(sitting) = &mut self.sitting else { return };
+        match (sitting.referee.handle(event, now), sender) {
+            (Ruling::NewTurn, _) => self.begin_turn(now),
+            (Ruling::Strike(fault), Some(index)) => {
+                self.reprove(index, fault, now);
+                self.send_state(index..=index, now);
+            }
+            (Ruling::Refusal(fault), Some(index)) => self.reprove(index, fault, now),
+            (Ruling::Silence, _) => self.report_silence(),
+            (Ruling::Over(fault), _) => {
+                if let (Some(fault), Some(index)) = (fault, sender) {
+                    self.reprove(index, fault, now);
+                }
+                self.stop_thinking(now);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn begin_turn(&mut self, now: Instant) {
+        self.occupants.iter_mut().for_each(|occupant| occupant.wants_restart = false);
+        self.send_state(0..=1, now);
+        self.close_unwatched_exhibition(now);
+        self.audience.notify();
+    }
+
+    /// Gives these occupants the turn that is being played, if one is. Each distinct view is serialised once.
+    pub(super) fn send_state(&mut self, indices: std::ops::RangeInclusive<usize>, now: Instant) {
+        let Some(referee) = self.sitting.as_ref().map(|sitting| &sitting.referee) else { return };
+        let mut texts = [None, None];
+        for occupant in self.occupants.get_mut(indices).into_iter().flatten() {
+            let Some(seat) = occupant.seat.filter(|_| referee.thinking_for(now).is_some()) else { continue };
+            let view = occupant.view(seat);
+            match &mut occupant.line {
+                Line::Socket(link) => {
+                    let text = texts[view as usize]
+                        .get_or_insert_with(|| encode(&Message::State(referee.state(view, now))));
+                    link.send(text.clone());
+                }
+                Line::Engine(engine) if seat == referee.game().turn() => {
+                    engine.think(referee.game().clone(), referee.time_left(seat, now));
+                }
+                Line::Engine(engine) => engine.stop(),
+                Line::Away { .. } => {}
+            }
+        }
+    }
+
+    /// Sends an error. The log and the viewer show it too, since many agents never do.
+    pub(super) fn reprove(&mut self, index: usize, fault: Fault, now: Instant) {
+        let occupant = &mut self.occupants[index];
+        if occupant.logged_faults.spend(now) {
+            warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
+        }
+        occupant.send(&Message::Error(fault.clone()));
+        occupant.fault = Some(fault);
+        self.audience.notify();
+    }
+
+    fn answer(&mut self, index: usize, answer: Answer, sent: &[u8], now: Instant) {
+        let occupant = &mut self.occupants[index];
+        if occupant.owes_answer.take().is_some() {
+            debug!(room = %self.room.code, "dropped the late answer of {}", occupant.name());
+            self.audience.notify();
+        } else if let Some(seat) = occupant.seat {
+            self.rule(Some(index), Event::Answer { seat, answer, sent }, now);
+        } else {
+            self.reprove(index, answer.out_of_turn(None), now);
+        }
+    }
+
+    /// An agent that echoes no `turn_id` could not be told from one that answers the next game, so it owes its answer.
+    fn stop_thinking(&mut self, now: Instant) {
+        let unanswered = self.sitting.as_ref().and_then(|sitting| sitting.referee.unanswered());
+        for occupant in &mut self.occupants {
+            let may_owe = occupant.profile.kind == PlayerKind::Agent && !occupant.profile.resumable;
+            if may_owe && unanswered.is_some() && occupant.seat == unanswered {
+                occupant.owes_answer = Some(now + LATE_ANSWER_WAIT);
+            }
+            if let Line::Engine(engine) = &mut occupant.line {
+                engine.stop();
+            }
+        }
+    }
+
+    fn report_silence(&self) {
+        let index = self.sitting.as_ref().and_then(|sitting| self.index_at(sitting.referee.game().turn()));
+        if let Some(mover) =
+            index.map(|index| &self.occupants[index]).filter(|mover| mover.profile.kind == PlayerKind::Agent)
+        {
+            let (name, seconds) = (mover.name(), LONG_SILENCE.as_secs());
+            warn!(room = %self.room.code, "{name} has not answered for {seconds} s; did its `deliberate` return `None`?");
+        }
+    }
+
+    fn chat(&mut self, index: usize, text: String, now: Instant) {
+        let speaker = &mut self.occupants[index];
+        if !speaker.chat.spend(now) {
+            let limit =
+                format!("chat is limited to {} lines at once, and then one a second", Allowance::BURST);
+            return self.reprove(index, ErrorCode::RateLimited.because(limit), now);
+        }
+        let name = speaker.name().to_owned();
+        if let Some(opponent) = self.opponent_of_mut(index) {
+            opponent.send(&Message::Chat { name: name.clone(), text: text.clone() });
+        }
+        self.audience.overhear(name, text);
+    }
+
+    fn ask_to_restart(&mut self, index: usize, now: Instant) {
+        if !self.occupants[index].is_human() || !self.is_playing() {
+            let fault = ErrorCode::NotAllowed
+                .because("only a person may restart, and only a game that is being played");
+            return self.reprove(index, fault, now);
+        }
+        self.occupants[index].wants_restart = true;
+        self.audience.notify();
+        if self.occupants.iter().all(|occupant| occupant.wants_restart || !occupant.is_human()) {
+            self.rule(None, Event::Abort("it was restarted"), now);
+            self.occupants.iter_mut().for_each(|occupant| occupant.ready = true);
+            self.sitting.iter_mut().for_each(|sitting| sitting.restarted = true);
+        }
+    }
+
+    fn take_back(&mut self, index: usize, now: Instant) {
+        let is_offered = self.occupants[index].is_human()
+            && self.opponent_of(index).is_some_and(|opponent| opponent.profile.kind == PlayerKind::Builtin);
+        match self.occupants[index].seat.filter(|_| is_offered && self.is_playing()) {
+            Some(seat) => self.rule(Some(index), Event::TakeBack(seat), now),
+            None => {
+                let cause = "only a person may take a move back, and only while playing a built-in agent";
+                self.reprove(index, ErrorCode::NotAllowed.because(cause), now);
+            }
+        }
+    }
+}

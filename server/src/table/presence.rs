@@ -1,0 +1,132 @@
+//! Arriving, dropping, resuming and leaving.
+
+use std::time::Instant;
+
+use arena_protocol::{ErrorCode, Fault, Message, Reason};
+use tracing::{info, warn};
+
+use super::link::{CloseCode, Departure, Link};
+use super::occupant::{LATE_ANSWER_WAIT, Line, Occupant, SEAT_HOLD};
+use super::{RoomKind, Table};
+
+pub fn no_held_seat() -> Fault {
+    ErrorCode::Unauthorized.because("this resume_key holds no seat; join without it")
+}
+
+impl Table {
+    pub(super) fn welcome(&mut self, mut occupant: Occupant) {
+        info!(room = %self.room.code, "{} joined, to play {}", occupant.name(), self.room.start.kind());
+        // Different ids let the two share one serialised state.
+        let free_id =
+            self.occupants.first().filter(|first| !first.is_human()).and_then(|first| first.id).map(|id| !id);
+        occupant.seat = None;
+        self.occupants.push(occupant);
+        self.forget_game_for_newcomer();
+
+        let index = self.occupants.len() - 1;
+        let seat = self.next_seat(index);
+        let occupant = &mut self.occupants[index];
+        occupant.id = occupant.id.or(occupant.profile.keeps).or(free_id).or(Some(seat));
+        self.send_setup(index);
+        self.audience.notify();
+    }
+
+    pub(super) fn resume(&mut self, key: &str, link: Box<Link>, now: Instant) {
+        let Some(index) = self.occupants.iter().position(|occupant| occupant.profile.key == key) else {
+            return link.refuse(CloseCode::Policy, no_held_seat());
+        };
+        let name = self.occupants[index].name().to_owned();
+        info!(room = %self.room.code, "{name} resumed");
+        match std::mem::replace(&mut self.occupants[index].line, Line::Socket(link)) {
+            Line::Socket(old) => old.close(CloseCode::Normal, "the seat was resumed on another connection"),
+            _ => self.tell_opponent(index, &Message::OpponentBack { name }),
+        }
+        self.send_setup(index);
+        self.send_state(index..=index, now);
+        let occupant = &mut self.occupants[index];
+        if let (Line::Socket(link), Some(result)) = (&mut occupant.line, &occupant.last_result) {
+            link.send(result.clone());
+        }
+        self.audience.notify();
+    }
+
+    /// Deals with a connection that has ended.
+    pub(super) fn lose(&mut self, index: usize, departure: Departure, now: Instant) {
+        let occupant = &mut self.occupants[index];
+        let (cause, is_held) = match &departure {
+            Departure::Left => ("it left".to_owned(), false),
+            Departure::Dropped(cause) => ((*cause).to_owned(), occupant.profile.resumable),
+            Departure::Broke(_, fault) => {
+                warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
+                (format!("it was disconnected, since {}", fault.message), false)
+            }
+        };
+        if let Line::Socket(link) =
+            std::mem::replace(&mut occupant.line, Line::Away { until: now + SEAT_HOLD })
+        {
+            link.see_off(departure);
+        }
+        if is_held {
+            let name = occupant.name().to_owned();
+            info!(room = %self.room.code, "{name} dropped; its seat is held for {} s", SEAT_HOLD.as_secs());
+            self.tell_opponent(
+                index,
+                &Message::OpponentLeft { name, held_ms: Some(SEAT_HOLD.as_millis() as u64) },
+            );
+            self.audience.notify();
+        } else {
+            self.forfeit(index, Reason::Disconnect, Some(cause), now);
+            self.vacate(index, CloseCode::Normal, "");
+        }
+    }
+
+    /// Ends the waits, for a dropped client or a late answer, that have run out.
+    pub(super) fn give_up_waiting(&mut self, now: Instant) {
+        for index in (0..self.occupants.len()).rev() {
+            let occupant = &self.occupants[index];
+            if occupant.held_until().is_some_and(|until| until <= now) {
+                let cause = format!("it dropped, and did not come back within {} s", SEAT_HOLD.as_secs());
+                self.forfeit(index, Reason::Disconnect, Some(cause), now);
+                self.vacate(index, CloseCode::Normal, "");
+            } else if occupant.owes_answer.is_some_and(|until| until <= now) {
+                let cause = format!(
+                    "no answer to its last turn came within {} s of the game's end",
+                    LATE_ANSWER_WAIT.as_secs()
+                );
+                warn!(room = %self.room.code, "{} is closed: {cause}", occupant.name());
+                self.vacate(index, CloseCode::Policy, &cause);
+            }
+        }
+    }
+
+    /// Between games, frees the seats of those who have played all their `games`. It also frees that of a dropped
+    /// agent who only waits to be paired, for which a newcomer would wait in vain.
+    pub(super) fn dismiss_the_done(&mut self) {
+        for index in (0..self.occupants.len()).rev() {
+            let occupant = &self.occupants[index];
+            let is_done = match occupant.held_until() {
+                None => occupant.games_left == Some(0),
+                Some(_) => self.room.kind == RoomKind::Pooled && self.occupants.len() == 1,
+            };
+            if is_done {
+                self.vacate(index, CloseCode::Normal, "all games are played");
+            }
+        }
+    }
+
+    pub(super) fn vacate(&mut self, index: usize, code: CloseCode, reason: &str) {
+        let name = self.occupants[index].name().to_owned();
+        info!(room = %self.room.code, "{name} left");
+        self.tell_opponent(index, &Message::OpponentLeft { name, held_ms: None });
+        let occupant = self.occupants.remove(index);
+        let _ = self.house.departures.send(occupant.profile.key.clone());
+        occupant.close(code, reason);
+        self.audience.notify();
+    }
+
+    fn tell_opponent(&mut self, index: usize, message: &Message) {
+        if let Some(opponent) = self.opponent_of_mut(index) {
+            opponent.send(message);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Game after game: who sits where, and each game's start and end.
+
+use std::time::{Duration, Instant};
+
+use arena_games::{BySeat, Seat};
+use arena_protocol::{Message, Setup};
+use jiff::Timestamp;
+use tracing::{error, info};
+
+use super::link::encode;
+use super::occupant::Line;
+use super::{Sitting, Table};
+use crate::ids;
+use crate::referee::{Heading, Referee, Terms};
+
+/// The third bad answer in one turn forfeits.
+const STRIKES: u8 = 3;
+
+/// Lets spectators fetch a result before the next game replaces it, even with no pause.
+const LEAST_WATCHED_PAUSE: Duration = Duration::from_millis(10);
+
+impl Table {
+    pub(super) fn can_start(&self) -> bool {
+        self.pause_until.is_none()
+            && self.occupants.iter().filter(|occupant| occupant.can_start()).count() == 2
+    }
+
+    /// Where this occupant will sit in the next game.
+    pub(super) fn next_seat(&self, index: usize) -> Seat {
+        let (own, other) = (&self.occupants[index], self.opponent_of(index));
+        let wished = own.profile.keeps.or(other.and_then(|other| other.profile.keeps).map(|seat| !seat));
+        let last = own.seat.filter(|_| other.is_some_and(|other| other.seat.is_some()));
+        let stays = self.sitting.as_ref().is_some_and(|sitting| sitting.restarted);
+        wished.or(last.map(|seat| if stays { seat } else { !seat })).unwrap_or(Seat::BOTH[index])
+    }
+
+    pub(super) fn start_game(&mut self) {
+        let seats = [0, 1].map(|index| self.next_seat(index));
+        let mut wins = BySeat(0, 0);
+        for (occupant, seat) in self.occupants.iter_mut().zip(seats) {
+            if let (Some(last), Some(old_seat)) = (&self.sitting, occupant.seat.replace(seat)) {
+                wins[seat] = last.wins[old_seat];
+            }
+            occupant.ready = !occupant.is_human();
+            (occupant.fault, occupant.last_result) = (None, None);
+        }
+        let players = BySeat::from_fn(|seat| &self.occupants[usize::from(seats[1] == seat)]);
+        let started_at = Timestamp::now();
+        let heading = Heading {
+            id: ids::game(started_at),
+            event: None,
+            players: players.map(|player| player.name().to_owned()),
+            started_at,
+        };
+        let terms = Terms {
+            time: BySeat(self.house.time, self.house.time),
+            // A person has no need to follow their own move.
+            pace: players.map(|player| if player.is_human() { Duration::ZERO } else { self.house.pace }),
+            strikes: STRIKES,
+        };
+        let (kinds, now) = (players.map(|player| player.profile.kind), Instant::now());
+        let referee = Referee::start(heading, terms, self.room.start.clone(), now);
+        self.sitting = Some(Sitting { referee, kinds, wins, announced: false, restarted: false });
+        (0..2).for_each(|index| self.send_setup(index));
+        self.begin_turn(now);
+    }
+
+    pub(super) fn send_setup(&mut self, index: usize) {
+        let occupant = &self.occupants[index];
+        let seat = occupant.seat.unwrap_or_else(|| self.next_seat(index));
+        let (view, start) = (occupant.view(seat), &self.room.start);
+        let setup = Setup {
+            player_id: view.id(seat),
+            first_player: view.id(Seat::One),
+            room: self.room.code.clone(),
+            game: start.kind(),
+            options: start.options().clone(),
+            action_fields: start.kind().about().action_fields.iter().map(|&field| field.into()).collect(),
+            name: occupant.name().to_owned(),
+            opponent: self.opponent_of(index).map(|opponent| opponent.name().to_owned()),
+            resume_key: occupant.profile.resumable.then(|| occupant.profile.key.clone()),
+        };
+        self.occupants[index].send(&Message::Setup(setup));
+    }
+
+    /// Commits the game that has just ended, and only then tells anyone of its result.
+    pub(super) async fn store_and_announce(&mut self) {
+        let Some(record) = self.sitting.as_ref().and_then(|sitting| sitting.referee.record()) else { return };
+        let (result, detail) = (record.result_text(), record.detail.clone());
+        let stored = self.serve_during(self.house.store.clone().save(record)).await;
+
+        let (room, Some(sitting)) = (&self.room.code, &mut self.sitting) else { return };
+        let Heading { id: game, players: BySeat(first, second), .. } = sitting.referee.heading();
+        match stored {
+            Ok(()) => info!(%room, %game, detail, "{first} against {second}: {result}"),
+            Err(cause) => {
+                error!(%room, %game, "{first} against {second}: no result, since the game cannot be stored: {cause}");
+                sitting.referee.annul("the server could not store it");
+            }
+        }
+        self.announce();
+    }
+
+    fn announce(&mut self) {
+        let Some(sitting) = &mut self.sitting else { return };
+        sitting.announced = true;
+        if let Some(winner) = sitting.referee.verdict().and_then(|verdict| verdict.winner) {
+            sitting.wins[winner] += 1;
+        }
+        for occupant in &mut self.occupants {
+            let view = occupant.seat.map(|seat| occupant.view(seat));
+            let Some(result) = view.and_then(|view| sitting.referee.game_over(view, sitting.wins)) else {
+                continue;
+            };
+            let text = occupant.last_result.insert(encode(&Message::GameOver(result)));
+            if let Line::Socket(link) = &mut occupant.line {
+                link.send(text.clone());
+            }
+            occupant.games_left = occupant.games_left.map(|games| games - 1);
+        }
+        // People set their own pace, with `ready`.
+        let pause = if self.occupants.iter().any(|occupant| occupant.is_human()) {
+            Duration::ZERO
+        } else {
+            self.house.pause
+        };
+        let pause = if self.audience.is_present() { pause.max(LEAST_WATCHED_PAUSE) } else { pause };
+        self.pause_until = (!pause.is_zero()).then(|| Instant::now() + pause);
+        self.forget_game_for_newcomer();
+        self.audience.notify();
+    }
+
+    /// A new pair starts a new series at once, but the last game of the old one must be announced first.
+    pub(super) fn forget_game_for_newcomer(&mut self) {
+        let has_newcomer = self.occupants.iter().any(|occupant| occupant.seat.is_none());
+        if has_newcomer && self.sitting.as_ref().is_none_or(|sitting| sitting.announced) {
+            (self.sitting, self.pause_until) = (None, None);
+            self.occupants.iter_mut().for_each(|occupant| occupant.seat = None);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+use std::sync::Arc;
+
+use arena_agents::BuiltIn;
+use arena_games::GameKind;
+use axum::Json;
+use axum::extract::State;
+use serde_json::{Value, json};
+
+use super::Site;
+use crate::formats::Format;
+use crate::lobby::Wish;
+
+pub async fn describe(State(site): State<Arc<Site>>) -> Json<Value> {
+    let games = GameKind::ALL.iter().filter_map(|&kind| {
+        let start = Wish { game: Some(kind), ..Wish::default() }.start(&site.lobby.usual).ok()?;
+        let about = kind.about();
+        Some(json!({
+            "name": about.name,
+            "title": about.title,
+            "sides": about.sides,
+            "action_fields": about.action_fields,
+            "options": start.options(),
+            "levels": BuiltIn::LEVELS,
+            "algorithms": BuiltIn::algorithms(kind),
+            "formats": Format::of(kind).collect::<Vec<_>>(),
+            "start": start.snapshot(),
+        }))
+    });
+    Json(json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "default_game": site.lobby.usual.kind(),
+        "agent_port": site.agent_port,
+        "share_url": site.share_url,
+        "games": games.collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,117 @@
+//! Reads a client's first message, together with its URL's query.
+
+use std::num::NonZeroU32;
+
+use arena_games::Options;
+use arena_protocol::{ClientKind, ErrorCode, Fault, Hello, PlayerKind};
+use serde_json::{Map, Value};
+
+use crate::ids;
+use crate::lobby::{Destination, Wish};
+use crate::record::checked_name;
+use crate::referee::request::{excerpt, read_object};
+use crate::table::Profile;
+
+const MAX_ROOM_CHARS: usize = 64;
+
+/// The keys whose value in a query is text even where it looks like a number, as the opening `4453` does.
+const TEXT_KEYS: [&str; 7] = ["name", "agent_name", "game", "room", "opponent", "opening", "resume_key"];
+
+/// A hello that has been checked.
+pub struct Greeting {
+    pub client: ClientKind,
+    pub profile: Profile,
+    pub destination: Destination,
+    pub games: Option<NonZeroU32>,
+    pub resume_key: Option<String>,
+    pub agents: Option<[String; 2]>,
+}
+
+impl Greeting {
+    pub fn read(message: &[u8], query: &str) -> Result<Self, Fault> {
+        let query = normalised(url::form_urlencoded::parse(query.as_bytes()).map(|(key, text)| {
+            let json = text.parse().ok().filter(|_| !TEXT_KEYS.contains(&key.as_ref()));
+            (key.into_owned(), json.unwrap_or_else(|| text.into()))
+        }));
+        let mut fields = query.clone();
+        fields.extend(normalised(read_object(message)?));
+        if !fields.contains_key("client") {
+            return Err(bad("the first message must be a hello, such as {\"client\":\"agent\"}"));
+        }
+        let hello: Hello = serde_path_to_error::deserialize(&fields).map_err(|error| {
+            bad(format!(
+                "in the hello, \"{}\" is wrong: {}",
+                error.path(),
+                excerpt(error.inner().to_string().as_bytes())
+            ))
+        })?;
+
+        let game = hello
+            .game
+            .map(|name| name.parse())
+            .transpose()
+            .map_err(|error| ErrorCode::UnknownGame.because(error))?;
+        let name = checked_name(&hello.name.unwrap_or_default()).map_err(bad)?;
+        Ok(Self {
+            client: hello.client,
+            profile: Profile {
+                key: ids::secret(),
+                name: if name.is_empty() { ids::agent_name() } else { name },
+                kind: if hello.human == Some(true) { PlayerKind::Human } else { PlayerKind::Agent },
+                keeps: hello.seat,
+                resumable: hello.protocol.is_some_and(|version| version >= arena_protocol::VERSION),
+            },
+            destination: Destination {
+                wish: Wish {
+                    game,
+                    options: hello.options.unwrap_or_default(),
+                    query,
+                    opening: hello.opening,
+                },
+                room: hello.room.as_deref().map(room_code).transpose()?,
+                opponent: hello.opponent,
+            },
+            games: hello.games,
+            resume_key: hello.resume_key,
+            agents: hello.agents,
+        })
+    }
+}
+
+/// Leaves out what is null or empty, takes `agent_name` for `name`, and reads `3.0` as 3.
+fn normalised(fields: impl IntoIterator<Item = (String, Value)>) -> Options {
+    let given = fields.into_iter().filter(|(_, value)| !value.is_null() && value != "");
+    let mut fields: Map<_, _> = given
+        .map(|(key, value)| match value {
+            Value::Object(inner) => (key, normalised(inner).into()),
+            _ => (
+                key,
+                value
+                    .as_f64()
+                    .filter(|number| number.fract() == 0.0)
+                    .map_or(value, |whole| (whole as i64).into()),
+            ),
+        })
+        .collect();
+    if let Some(name) = fields.remove("agent_name") {
+        fields.entry("name").or_insert(name);
+    }
+    fields
+}
+
+/// A code is safe in a URL, a log line and a shell command as it stands.
+fn room_code(text: &str) -> Result<String, Fault> {
+    let code = text.trim().to_lowercase();
+    let is_plain = code.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+    if is_plain && code.starts_with(char::is_alphanumeric) && code.chars().count() <= MAX_ROOM_CHARS {
+        Ok(code)
+    } else {
+        Err(bad(format!(
+            "\"room\" must be up to {MAX_ROOM_CHARS} letters, digits, '-', '_' and '.', with a letter or digit first"
+        )))
+    }
+}
+
+fn bad(message: impl std::fmt::Display) -> Fault {
+    ErrorCode::BadMessage.because(message)
+}

@@ -1,0 +1,85 @@
+//! What is served on both ports: the WebSocket, the JSON API and the viewer.
+
+mod access;
+mod api;
+mod assets;
+mod hello;
+mod listener;
+mod socket;
+mod spectator;
+
+use std::sync::{Arc, Mutex};
+
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::header::{
+    ACCESS_CONTROL_ALLOW_ORIGIN, CONTENT_SECURITY_POLICY, ORIGIN, REFERRER_POLICY, UPGRADE, VARY,
+    X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderValue, StatusCode};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use tower_http::compression::CompressionLayer;
+use tracing::warn;
+
+pub use self::access::{Access, AllowedOrigin, is_loopback};
+pub use self::listener::{Port, addresses};
+use crate::lobby::Lobby;
+use crate::store::Store;
+
+/// Nothing loads from outside, and no text can become code.
+const POLICY: &str =
+    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'";
+
+/// What requests are answered from.
+pub struct Site {
+    pub lobby: Lobby,
+    pub store: Mutex<Store>,
+    pub access: Access,
+    pub agent_port: u16,
+    /// Where other machines can reach the page, if they can.
+    pub share_url: Option<String>,
+    /// The tasks that hold a WebSocket, which get the time to close it when the server stops.
+    pub sockets: TaskTracker,
+    pub stop: CancellationToken,
+}
+
+pub fn router(site: Site) -> Router {
+    let site = Arc::new(site);
+    Router::new()
+        .route("/", get(root))
+        .route("/ws", get(socket::upgrade))
+        .route("/healthz", get("ok"))
+        .nest("/api", api::router())
+        .fallback(get(assets::serve))
+        .layer(CompressionLayer::new())
+        .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
+        .with_state(site)
+}
+
+async fn root(site: State<Arc<Site>>, request: Request) -> Response {
+    if request.headers().contains_key(UPGRADE) {
+        socket::upgrade(site, request).await
+    } else {
+        assets::serve(request).await
+    }
+}
+
+async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    if let Err(cause) = site.access.check(request.headers()) {
+        warn!("refused a request: {cause}");
+        return (StatusCode::FORBIDDEN, cause).into_response();
+    }
+    let origin = request.headers().get(ORIGIN).cloned();
+    let mut response = next.run(request).await;
+    let headers = response.headers_mut();
+    headers.insert(CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.append(VARY, HeaderValue::from_static("origin"));
+    headers.extend(origin.map(|origin| (ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    response
+}

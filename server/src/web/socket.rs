@@ -1,0 +1,95 @@
+//! From an HTTP request to a seat or a spectator.
+
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::time::Duration;
+
+use arena_protocol::{ClientKind, ErrorCode, Fault};
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tracing::warn;
+
+use super::hello::Greeting;
+use super::{Site, spectator};
+use crate::lobby::STOPPING;
+use crate::table::{CloseCode, Departure, Line, Link, MAX_MESSAGE_BYTES, Occupant, Socket};
+
+/// Long enough for a person to type one into a WebSocket client.
+const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub async fn upgrade(State(site): State<Arc<Site>>, mut request: Request) -> Response {
+    match create_response_with_body(&request, Body::empty) {
+        Ok(response) => {
+            let query = request.uri().query().unwrap_or_default().to_owned();
+            site.sockets.spawn(greet(Arc::clone(&site), hyper::upgrade::on(&mut request), query));
+            response
+        }
+        Err(error) => {
+            (StatusCode::BAD_REQUEST, format!("this address takes a WebSocket: {error}")).into_response()
+        }
+    }
+}
+
+/// Takes the bare TCP stream back from the HTTP library, which sheds its buffers and a virtual call on each read.
+async fn open(upgrade: OnUpgrade) -> Option<Socket> {
+    let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+    let config = WebSocketConfig::default()
+        // The default of 128 KiB is zeroed before each read.
+        .read_buffer_size(1024)
+        .max_message_size(Some(MAX_MESSAGE_BYTES))
+        .max_frame_size(Some(MAX_MESSAGE_BYTES))
+        .write_buffer_size(16 * 1024)
+        // Above the buffer's size plus the largest update, or sending would fail.
+        .max_write_buffer_size(1024 * 1024);
+    Some(
+        Socket::from_partially_read(
+            parts.io.into_inner(),
+            parts.read_buf.to_vec(),
+            Role::Server,
+            Some(config),
+        )
+        .await,
+    )
+}
+
+async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String) {
+    let Some(socket) = open(upgrade).await else { return };
+    let mut link = Box::new(Link::new(socket, site.sockets.clone()));
+    let hello = tokio::time::timeout(HELLO_TIMEOUT, poll_fn(|cx| link.poll_receive(cx)));
+    let greeting = match site.stop.run_until_cancelled(hello).await {
+        Some(Ok(Ok(message))) => Greeting::read(&message, &query),
+        Some(Ok(Err(Departure::Broke(code, fault)))) => return turn_away(link, code, fault),
+        Some(Ok(Err(departure))) => return link.see_off(departure),
+        Some(Err(_)) => {
+            let seconds = HELLO_TIMEOUT.as_secs();
+            Err(ErrorCode::BadMessage
+                .because(format!("no hello came within {seconds} s; send {{\"client\":\"agent\"}}")))
+        }
+        None => return link.close(CloseCode::Away, STOPPING),
+    };
+    match greeting {
+        Err(fault) => turn_away(link, CloseCode::Policy, fault),
+        Ok(greeting) if greeting.client == ClientKind::Frontend => {
+            match spectator::Target::find(&site, greeting).await {
+                Ok(target) => spectator::serve(&site, link, target).await,
+                Err(fault) => turn_away(link, CloseCode::Policy, fault),
+            }
+        }
+        Ok(Greeting { resume_key: Some(key), .. }) => site.lobby.resume(key, link).await,
+        Ok(Greeting { profile, games, destination, .. }) => {
+            site.lobby.join(Occupant::new(profile, Line::Socket(link), games), destination).await;
+        }
+    }
+}
+
+fn turn_away(link: Box<Link>, code: CloseCode, fault: Fault) {
+    warn!(code = %fault.code, "a client was turned away: {}", fault.message);
+    link.refuse(code, fault);
+}

@@ -1,0 +1,123 @@
+//! The task that keeps one spectator up to date. It fetches an update only when the last one has gone out, so a
+//! slow spectator skips some and holds nothing up.
+
+use std::future::poll_fn;
+use std::task::Poll;
+
+use arena_games::AnyGame;
+use arena_protocol::Fault;
+use tokio::sync::watch;
+
+use super::Site;
+use super::hello::Greeting;
+use crate::lobby::{Directory, STOPPING};
+use crate::table::{CloseCode, Departure, Link, RoomKind, TableHandle, Text, no_room_update};
+
+/// What a spectator follows: one room, or else the newest of a game.
+pub struct Target {
+    room: Option<String>,
+    /// Shown while there is no such room.
+    start: AnyGame,
+}
+
+impl Target {
+    /// Opens the room first, where the spectator asked to see two built-in agents.
+    pub async fn find(site: &Site, Greeting { destination, agents, .. }: Greeting) -> Result<Self, Fault> {
+        let start = destination.wish.start(&site.lobby.usual)?;
+        let room = match agents {
+            Some(agents) => Some(site.lobby.show(agents, destination, RoomKind::Exhibition).await?),
+            None => destination.room,
+        };
+        Ok(Self { room, start })
+    }
+
+    fn table(&self, directory: &Directory) -> Option<TableHandle> {
+        match &self.room {
+            Some(code) => directory.room(code).cloned(),
+            None => directory.newest_first(Some(self.start.kind())).next().map(|(_, table)| table.clone()),
+        }
+    }
+}
+
+pub async fn serve(site: &Site, mut link: Box<Link>, target: Target) {
+    link.limit_send_buffer();
+    let mut feed = Feed { target, directory: site.lobby.directory.clone(), followed: None };
+    let ending: Result<(), Departure> = async {
+        let mut update = Some(feed.first().await);
+        while let Some(text) = update {
+            link.send(text);
+            let sent = poll_fn(|cx| match discard_messages(&mut link, cx) {
+                Poll::Ready(departure) => Poll::Ready(Err(departure)),
+                Poll::Pending => link.poll_flush(cx).map(Ok),
+            });
+            site.stop.run_until_cancelled(sent).await.transpose()?;
+            update = tokio::select! {
+                update = feed.next() => update,
+                departure = poll_fn(|cx| discard_messages(&mut link, cx)) => return Err(departure),
+            };
+        }
+        Ok(())
+    }
+    .await;
+    match ending {
+        Ok(()) => link.close(CloseCode::Away, STOPPING),
+        Err(departure) => link.see_off(departure),
+    }
+}
+
+/// A spectator has nothing to say, but reading answers its pings and finds its departure.
+fn discard_messages(link: &mut Link, cx: &mut std::task::Context) -> Poll<Departure> {
+    loop {
+        if let Err(departure) = std::task::ready!(link.poll_receive(cx)) {
+            return Poll::Ready(departure);
+        }
+    }
+}
+
+struct Feed {
+    target: Target,
+    directory: watch::Receiver<Directory>,
+    /// It is kept after the room has closed, until another takes its place.
+    followed: Option<(TableHandle, watch::Receiver<Option<Text>>)>,
+}
+
+impl Feed {
+    async fn first(&mut self) -> Text {
+        self.follow_target();
+        self.current().await.unwrap_or_else(|| no_room_update(self.target.room.clone(), &self.target.start))
+    }
+
+    /// Waits for a change. `None` once the lobby has closed.
+    async fn next(&mut self) -> Option<Text> {
+        loop {
+            let room_changes = async { self.followed.as_mut()?.1.changed().await.ok() };
+            // The room comes first, so that its result is shown before the feed moves on.
+            let has_changed = tokio::select! {
+                biased;
+                Some(()) = room_changes => true,
+                lobby = self.directory.changed() => lobby.ok().map(|()| self.follow_target())?,
+            };
+            if has_changed && let Some(update) = self.current().await {
+                return Some(update);
+            }
+        }
+    }
+
+    /// Returns whether there is another room to follow now.
+    fn follow_target(&mut self) -> bool {
+        let table = self.target.table(&self.directory.borrow_and_update());
+        let Some(table) = table.filter(|table| self.followed.as_ref().is_none_or(|(old, _)| old != table))
+        else {
+            return false;
+        };
+        let changes = table.watch();
+        self.followed = Some((table, changes));
+        true
+    }
+
+    async fn current(&mut self) -> Option<Text> {
+        let (table, changes) = self.followed.as_mut()?;
+        let update = table.update().await;
+        update.or_else(|| changes.borrow_and_update().clone())
+    }
+}
