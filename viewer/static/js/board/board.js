@@ -1,0 +1,119 @@
+import { h } from "../ui/dom.js";
+import { prefersDark, prefersStill } from "../ui/preferences.js";
+import { box } from "./brush.js";
+import { allMoves, isLegal } from "./moves.js";
+import { paintValues } from "./values.js";
+
+/** Below this width, in CSS pixels, coordinates could not be read. */
+const SMALL = 280;
+
+/**
+ * @typedef {object} Picture
+ * @property {Painter} painter
+ * @property {Position} position
+ * @property {boolean} [hints] Whether to mark the legal moves.
+ * @property {{position: Position, values: Map<string, number>}} [considered] An agent's values, and where it stood.
+ */
+
+/** A square canvas that shows a position. It draws only when something has changed, and at most once a frame. */
+export class Board {
+  canvas = h("canvas", { class: "board", "aria-hidden": "true" });
+  /** @type {Picture | null} */
+  picture = null;
+  /** @type {{move: Move, outlined: boolean} | null} */
+  #pointer = null;
+  /** @type {{from: Position, start: number} | null} */
+  #animation = null;
+  #scheduled = false;
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    const redraw = () => this.#schedule();
+    const observer = new ResizeObserver(redraw);
+    observer.observe(this.canvas);
+    signal.addEventListener("abort", () => observer.disconnect());
+    // Zooming, or a move to another screen, can change the pixel density and leave the canvas's size alone.
+    addEventListener("resize", redraw, { signal });
+    prefersDark.addEventListener("change", redraw, { signal });
+  }
+
+  /** @param {Picture} picture @param {boolean} [animate] Whether the position follows from the one on show. */
+  show(picture, animate = false) {
+    const from = this.picture?.position;
+    if (from && `${from.board}` !== `${picture.position.board}`) {
+      this.#animation = animate && !prefersStill.matches ? { from, start: performance.now() } : null;
+    }
+    this.picture = picture;
+    this.#schedule();
+  }
+
+  /** Previews a move. @param {Move | null} move @param {boolean} [outlined] Whether to draw a cursor around it. */
+  point(move, outlined = false) {
+    const pointer = move && { move, outlined };
+    if (JSON.stringify(pointer) === JSON.stringify(this.#pointer)) return;
+    this.#pointer = pointer;
+    this.#schedule();
+  }
+
+  /** The cell at a point of the window, and its width in CSS pixels. @param {{clientX: number, clientY: number}} point */
+  locate({ clientX, clientY }) {
+    if (!this.picture) return null;
+    const bounds = this.canvas.getBoundingClientRect();
+    const { left, top, side } = this.picture.painter.view(this.picture.position);
+    const width = bounds.width / side;
+    /** @type {Cell} */
+    const cell = [Math.floor(left + (clientX - bounds.left) / width), Math.floor(top + (clientY - bounds.top) / width)];
+    return { cell, width };
+  }
+
+  #schedule() {
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    requestAnimationFrame(() => {
+      this.#scheduled = false;
+      if (this.picture && this.canvas.clientWidth) this.#draw(this.picture);
+    });
+  }
+
+  /** @param {Picture} picture */
+  #draw({ painter, position, hints, considered }) {
+    const elapsed = performance.now() - (this.#animation?.start ?? 0);
+    if (elapsed >= painter.duration) this.#animation = null;
+    const pointed = this.#pointer?.move;
+    const view = painter.view(position);
+    const ctx = prepare(this.canvas, view);
+    ctx.save();
+    painter.paint(ctx, {
+      position,
+      previous: this.#animation?.from ?? position,
+      progress: this.#animation ? elapsed / painter.duration : 1,
+      legal: hints ? allMoves(painter, position).filter((move) => isLegal(position, move)) : [],
+      hover: hints && pointed && isLegal(position, pointed) ? pointed : null,
+      dark: prefersDark.matches,
+      small: this.canvas.clientWidth < SMALL,
+    });
+    ctx.restore();
+    if (considered)
+      paintValues(ctx, allMoves(painter, considered.position), considered.values, position.board, view.side);
+    if (pointed && this.#pointer?.outlined) {
+      const bounds = [pointed.cell[0] + 0.03, pointed.cell[1] + 0.03, 0.94, 0.94];
+      box(ctx, bounds, 0.1, "#111", view.side * 0.011);
+      box(ctx, bounds, 0.1, "#fff", view.side * 0.005);
+    }
+    if (this.#animation) this.#schedule();
+  }
+}
+
+/**
+ * Clears a canvas, gives it one pixel for each of the screen's, and sets its units to cells.
+ * @param {HTMLCanvasElement} canvas @param {ReturnType<Painter["view"]>} view
+ */
+function prepare(canvas, { left, top, side }) {
+  const pixels = Math.round(canvas.getBoundingClientRect().width * devicePixelRatio);
+  if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const scale = pixels / side;
+  ctx.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
+  ctx.clearRect(left, top, side, side);
+  return ctx;
+}

@@ -1,0 +1,117 @@
+import { announce } from "../ui/announce.js";
+import { setAttributes } from "../ui/dom.js";
+import { prefersStill } from "../ui/preferences.js";
+import { clamp } from "./brush.js";
+import { isLegal } from "./moves.js";
+
+/** A finger easily misses a cell narrower than this many CSS pixels, so there a first tap only aims. */
+const FINGER = 24;
+
+/** @type {Record<string, Cell>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Lets a person choose moves on a board by mouse, touch or keyboard. */
+export class BoardInput {
+  #board;
+  /** @type {{sides: string[], seated: boolean, pick?: (move: Move) => void}} */
+  #offer = { sides: [], seated: false };
+  /** @type {{cell: Cell, by: "mouse" | "touch" | "keyboard"} | null} */
+  #aim = null;
+
+  /** @param {import("./board.js").Board} board */
+  constructor(board) {
+    this.#board = board;
+    const { canvas } = board;
+    let touched = false;
+    canvas.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"));
+    canvas.addEventListener("click", (event) => this.#click(event, touched));
+    canvas.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") this.#aimAt(board.locate(event)?.cell, "mouse");
+    });
+    canvas.addEventListener("pointerleave", () => this.#aim?.by === "mouse" && this.#aimAt(undefined, "mouse"));
+    // A click must not take the focus, or the arrow keys would stop stepping through the game.
+    canvas.addEventListener("mousedown", (event) => event.preventDefault());
+    canvas.addEventListener("focus", () => this.#nudge([0, 0]));
+    canvas.addEventListener("blur", () => this.#aimAt(undefined, "keyboard"));
+    canvas.addEventListener("keydown", (event) => this.#press(event));
+  }
+
+  /**
+   * Call after each change to the board.
+   * @param {string} label @param {string[]} sides
+   * @param {boolean} seated Whether a person at this screen plays in this game.
+   * @param {(move: Move) => void} [pick] Given while it is their turn; gets legal and illegal moves alike.
+   */
+  offer(label, sides, seated, pick) {
+    this.#offer = { sides, seated, pick };
+    setAttributes(this.#board.canvas, {
+      "aria-hidden": null,
+      role: seated ? "application" : "img",
+      tabindex: seated ? 0 : null,
+      "aria-label": seated ? `${label}. Arrow keys move the cursor, and Enter plays.` : label,
+    });
+    this.#reflect();
+  }
+
+  shake() {
+    if (prefersStill.matches) return;
+    this.#board.canvas.animate({ translate: ["0", "-5px", "5px", "-3px", "2px", "0"] }, 260);
+  }
+
+  get #move() {
+    const { picture } = this.#board;
+    return (this.#aim && picture?.painter.moveAt(picture.position, ...this.#aim.cell)) ?? null;
+  }
+
+  /** @param {Cell | undefined} cell @param {"mouse" | "touch" | "keyboard"} by */
+  #aimAt(cell, by) {
+    this.#aim = cell ? { cell, by } : null;
+    this.#reflect();
+  }
+
+  #reflect() {
+    const { picture, canvas } = this.#board;
+    const outlined = this.#offer.seated && this.#aim?.by !== "mouse";
+    const move = this.#offer.pick || outlined ? this.#move : null;
+    this.#board.point(move, outlined);
+    canvas.style.cursor = move && picture ? (isLegal(picture.position, move) ? "pointer" : "not-allowed") : "";
+  }
+
+  /** @param {MouseEvent} event @param {boolean} touched */
+  #click(event, touched) {
+    const target = this.#board.locate(event);
+    if (!target || !this.#offer.pick) return;
+    const aiming = touched && target.width < FINGER && `${this.#aim?.cell}` !== `${target.cell}`;
+    this.#aimAt(target.cell, touched ? "touch" : "mouse");
+    if (aiming) return;
+    this.#pick();
+    if (touched) this.#aimAt(undefined, "touch");
+  }
+
+  #pick() {
+    const move = this.#move;
+    if (move) this.#offer.pick?.(move);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key in ARROWS) this.#nudge(ARROWS[event.key]);
+    else if (event.key === "Enter" || event.key === " ") this.#pick();
+    else return;
+    event.preventDefault();
+  }
+
+  /** Moves the keyboard's cursor, which starts in the middle, and says what is under it. @param {Cell} step */
+  #nudge([dx, dy]) {
+    const position = this.#board.picture?.position;
+    if (!position) return;
+    const [right, bottom] = [position.board[0].length - 1, position.board.length - 1];
+    const [x, y] = this.#aim?.cell ?? [right >> 1, bottom >> 1];
+    this.#aimAt([clamp(x + dx, 0, right), clamp(y + dy, 0, bottom)], "keyboard");
+    const move = this.#move;
+    if (!move) return;
+    const owner = this.#offer.sides[position.board[move.cell[1]][move.cell[0]] - 1] ?? "empty";
+    announce(`${move.name}, ${owner}${isLegal(position, move) ? ", legal" : ""}`);
+  }
+}

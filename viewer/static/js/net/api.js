@@ -1,0 +1,56 @@
+// The JSON API of docs/api.md.
+
+/** @typedef {Record<string, string | number | null | undefined>} Query */
+
+/** A path with the parameters that have a value. @param {string} path @param {Query} query */
+export function withQuery(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  return given.length ? `${path}?${new URLSearchParams(given.map(([key, value]) => [key, `${value}`]))}` : path;
+}
+
+/** @param {string} path @param {Query} [query] */
+async function get(path, query = {}) {
+  const response = await fetch(withQuery(`/api/${path}`, query)).catch(() => {
+    throw new Error("the server cannot be reached");
+  });
+  const body = await response.json().catch(() => null);
+  if (!response.ok || !body) throw new Error(body?.error ?? `the server answered ${response.status}`);
+  return body;
+}
+
+/** @returns {Promise<Arena>} */
+export const fetchServer = () => get("server");
+
+/** @param {Query} query @returns {Promise<{rooms: Update[], total: number, next: number | null}>} */
+export const fetchRooms = (query) => get("rooms", query);
+
+/** @param {string} code @param {number} from @returns {Promise<Replay>} */
+export const fetchRoomGame = (code, from) => get(`rooms/${encodeURIComponent(code)}/game`, { from });
+
+/** @param {Query} query @returns {Promise<{games: GameSummary[], next: number | null}>} */
+export const fetchGames = (query) => get("games", query);
+
+/** @param {string} id @returns {Promise<Replay>} */
+export const fetchGame = (id) => get(`games/${encodeURIComponent(id)}`);
+
+/** @param {string} id @param {string} format */
+export const recordUrl = (id, format) => withQuery(`/api/games/${encodeURIComponent(id)}/record`, { format });
+
+/** @param {{game: string, options: Options, moves: string}} soFar @param {string} [move] @returns {Promise<Preview>} */
+export const fetchPreview = ({ game, options, moves }, move) =>
+  get("preview", { game, options: JSON.stringify(options), moves, move });
+
+/**
+ * Hands over the open rooms about once a second while the page is visible; null while the server does not answer.
+ * @param {Query} query @param {AbortSignal} signal
+ * @param {(page: Awaited<ReturnType<typeof fetchRooms>> | null) => void} show
+ */
+export async function pollRooms(query, signal, show) {
+  while (!signal.aborted) {
+    const page = await fetchRooms(query).catch(() => null);
+    if (!signal.aborted) show(page);
+    await new Promise((wake) => setTimeout(wake, 1000));
+    if (document.hidden)
+      await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true, signal }));
+  }
+}

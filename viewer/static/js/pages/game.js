@@ -1,0 +1,50 @@
+import { gameNamed } from "../arena.js";
+import { fetchGame, recordUrl } from "../net/api.js";
+import { rewriteUrl, setTitle } from "../router.js";
+import { playFromHere } from "../table/command-bar.js";
+import { outcome } from "../table/outcome.js";
+import { Table } from "../table/table.js";
+import { Timeline } from "../table/timeline.js";
+import { h } from "../ui/dom.js";
+import { dateTime, gameTitle } from "../ui/format.js";
+
+/** Browsers limit how often the address may change, and a dragged slider would go over that. */
+const ADDRESS_DELAY_MS = 300;
+
+/** The replay of a stored game. `?move=12` opens it at that move. @param {Route} route */
+export async function gamePage({ id, query, signal }) {
+  if (!id) throw new Error("the address names no game");
+  const replay = await fetchGame(id);
+  signal.throwIfAborted();
+  const game = gameNamed(replay.game);
+  const title = gameTitle(game, replay.options);
+  const timeline = new Timeline(render);
+  const table = new Table(timeline, signal);
+  const downloads = game.formats.map((format) => ({ label: format, href: recordUrl(id, format) }));
+  let addressTimer = 0;
+
+  function render() {
+    table.show({
+      game,
+      title,
+      caption: { text: dateTime(replay.started_at) },
+      players: replay.players.map((name) => ({ name })),
+      result: replay,
+      status: outcome(game, replay, replay.players, replay.positions[replay.positions.length - 1]),
+      commands: [
+        playFromHere(game, replay.options, timeline, replay.reason === "finished"),
+        { label: "Download", icon: "download", downloads },
+      ],
+      thinking: replay.info.some(Boolean),
+    });
+    const address = timeline.atEnd ? location.pathname : `?move=${timeline.ply}`;
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => signal.aborted || rewriteUrl(address), ADDRESS_DELAY_MS);
+  }
+
+  setTitle(`${replay.players.join(" – ")} · ${title}`);
+  timeline.load(replay);
+  const move = Number.parseInt(query.get("move") ?? "");
+  timeline.seek(Number.isNaN(move) ? Infinity : move);
+  return h("div", { class: "table-page" }, table.element);
+}

@@ -1,0 +1,104 @@
+import { arena, gameNamed } from "../arena.js";
+import { thumbnail } from "../board/pictures.js";
+import { pollRooms, withQuery } from "../net/api.js";
+import { noGameCard } from "../room/covers.js";
+import { liveTable } from "../room/live-table.js";
+import { roomPath } from "../room/plan.js";
+import { RoomCards } from "../room/room-cards.js";
+import { navigate, setTitle } from "../router.js";
+import { Table } from "../table/table.js";
+import { Timeline } from "../table/timeline.js";
+import { form } from "../ui/controls.js";
+import { fill, h, icon } from "../ui/dom.js";
+import { MODES } from "./modes.js";
+
+const OTHER_ROOMS = 12;
+
+/** The newest live game, the ways to play, and the other rooms. @param {Route} route */
+export function homePage({ signal }) {
+  setTitle("");
+  const feature = h("div", { class: "feature" }, h("div", { class: "table loading" }));
+  const cards = new RoomCards(signal);
+  const heading = h(
+    "div",
+    { class: "section-head" },
+    h("h2", {}, "Also live"),
+    h("a", { href: "/rooms" }, "All rooms"),
+  );
+  const others = h("section", { class: "others", hidden: true }, heading, cards.element);
+  /** @type {string | null | undefined} */
+  let featured;
+  let stay = new AbortController();
+  signal.addEventListener("abort", () => stay.abort());
+
+  pollRooms({ limit: OTHER_ROOMS + 1 }, signal, (page) => {
+    if (!page) return;
+    const code = (page.rooms.find(isLive) ?? page.rooms[0])?.room ?? null;
+    const rest = page.rooms.filter(({ room }) => room !== code);
+    others.hidden = !rest.length;
+    cards.show(rest);
+    // When the last room closes, its final position is a better sight than an empty board.
+    if (code === featured || (featured && !code)) return;
+    featured = code;
+    stay.abort();
+    stay = new AbortController();
+    fill(feature, code ? liveTable(code, { seats: [] }, stay.signal, true) : emptyTable(stay.signal));
+  });
+  return h("div", { class: "home" }, feature, waysToPlay(signal), others);
+}
+
+/** Whether a room is in a game, or between two. @param {Update} room */
+const isLive = ({ status, players }) =>
+  status === "playing" || (status === "over" && players.every((player) => player?.ready && player.presence === "here"));
+
+/** @param {AbortSignal} signal */
+function emptyTable(signal) {
+  const game = gameNamed();
+  const timeline = new Timeline(() => {});
+  timeline.steps = [{ position: game.start, mover: 0, timeMs: null, thought: { values: new Map() } }];
+  const table = new Table(timeline, signal);
+  table.show({
+    game,
+    title: game.title,
+    caption: { text: "" },
+    players: [null, null],
+    result: null,
+    status: { title: "Waiting for players", detail: "Agents that connect are paired, and play here." },
+    commands: [
+      { label: "Play now", icon: "computer", primary: true, href: "/play" },
+      { label: "Watch built-ins", icon: "eye", href: "/play/watch" },
+    ],
+    thinking: true,
+    cover: { key: "empty", build: noGameCard },
+  });
+  return table.element;
+}
+
+/** @param {AbortSignal} signal */
+function waysToPlay(signal) {
+  const games = arena.games.map((game) =>
+    h("a", { href: withQuery("/play", { game: game.name }) }, thumbnail(game, signal), game.title),
+  );
+  const modes = MODES.slice(1).map((mode) => h("a", { href: `/play/${mode.name}` }, icon(mode.icon), mode.title));
+  const join = form(
+    "join-code",
+    (data) => navigate(roomPath(`${data.get("code")}`.trim().toLowerCase())),
+    h("input", {
+      name: "code",
+      required: true,
+      maxlength: 64,
+      placeholder: "Room code",
+      "aria-label": "Room code",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+    }),
+    h("button", { class: "button" }, "Join"),
+  );
+  return h(
+    "nav",
+    { class: "ways", "aria-label": "Ways to play" },
+    h("section", {}, h("h2", {}, MODES[0].title), h("div", { class: "links games" }, ...games)),
+    h("section", {}, h("h2", {}, "More ways"), h("div", { class: "links" }, ...modes), join),
+  );
+}

@@ -1,0 +1,123 @@
+// The ways to start a game: what each asks, and the plan that it makes of the answers.
+
+import { field, nameField, radios, select } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { capitalised } from "../ui/format.js";
+
+/**
+ * @typedef {object} Mode
+ * @property {string} name
+ * @property {string} title
+ * @property {string} blurb
+ * @property {string} icon
+ * @property {string} submit
+ * @property {(game: Game, seat: string) => HTMLElement[]} fields `seat` is the side to suggest, or "" for turn about.
+ * @property {(answers: Record<string, string>, table: object) => Plan} plan `table` is the game, options and opening.
+ */
+
+/** @typedef {import("../ui/controls.js").Choice} Choice */
+
+const ALGORITHM = "algorithm";
+
+/** @param {string[]} names @returns {Choice[]} */
+const asChoices = (names) => names.map((name) => [name, name]);
+
+const middleLevel = (/** @type {Game} */ { levels }) => levels[levels.length >> 1] ?? ALGORITHM;
+
+/** @param {Game} game @param {string} seat */
+const sideField = ({ sides }, seat) =>
+  radios(
+    "Your side",
+    "seat",
+    [
+      ["1", sides[0]],
+      ["2", sides[1]],
+      ["", "Alternate"],
+    ],
+    seat,
+  );
+
+/** @param {Game} game */
+function opponentFields(game) {
+  const levels = [...game.levels, ALGORITHM].map((level) => /** @type {Choice} */ ([level, capitalised(level)]));
+  const algorithms = field("Algorithm", select(ALGORITHM, asChoices(game.algorithms), null));
+  return h("div", { class: "opponent" }, radios("Opponent", "level", levels, middleLevel(game)), algorithms);
+}
+
+/** @param {Record<string, string>} answers @param {object} table @param {object} [more] */
+const onePerson = ({ name, seat }, table, more) => [
+  { hello: { ...table, name: name.trim(), seat: Number(seat) || undefined, ...more } },
+];
+
+/** @param {"friend" | "agent"} invite @returns {Pick<Mode, "name" | "submit" | "fields" | "plan">} */
+const invitation = (invite) => ({
+  name: invite,
+  submit: "Open a room",
+  fields: (game, seat) => [sideField(game, seat), nameField()],
+  plan: (answers, table) => ({ invite, seats: onePerson(answers, table) }),
+});
+
+/** @type {Mode[]} */
+export const MODES = [
+  {
+    name: "computer",
+    title: "Play the computer",
+    blurb: "Choose a difficulty, or one of the classic algorithms.",
+    icon: "computer",
+    submit: "Start the game",
+    fields: (game, seat) => [opponentFields(game), sideField(game, seat), nameField()],
+    plan: (answers, table) => ({
+      seats: onePerson(answers, table, { opponent: answers.level === ALGORITHM ? answers.algorithm : answers.level }),
+    }),
+  },
+  {
+    ...invitation("friend"),
+    title: "Play a friend online",
+    blurb: "You get a link and a short code to send.",
+    icon: "link",
+  },
+  {
+    name: "local",
+    title: "Two at one screen",
+    blurb: "Take turns on this device. You swap sides after each game.",
+    icon: "people",
+    submit: "Start the game",
+    fields: () =>
+      ["First player", "Second player"].map((label, index) =>
+        field(
+          label,
+          h("input", {
+            name: `name${index + 1}`,
+            placeholder: `Player ${index + 1}`,
+            maxlength: 64,
+            autocomplete: "off",
+          }),
+        ),
+      ),
+    plan: (answers, table) => ({
+      seats: [1, 2].map((player) => ({
+        hello: { ...table, name: answers[`name${player}`].trim() || `Player ${player}` },
+      })),
+    }),
+  },
+  {
+    ...invitation("agent"),
+    title: "Play your own agent",
+    blurb: "You get the command that connects it, and see what it thinks.",
+    icon: "code",
+  },
+  {
+    name: "watch",
+    title: "Watch two built-ins",
+    blurb: "They play game after game, for as long as you watch.",
+    icon: "eye",
+    submit: "Start watching",
+    fields: (game) => {
+      const agents = [...game.levels, ...game.algorithms];
+      return [middleLevel(game), agents[agents.length - 1]].map((suggested, index) =>
+        field(`Starts as ${game.sides[index]}`, select(`agent${index + 1}`, asChoices(agents), suggested)),
+      );
+    },
+    plan: ({ agent1, agent2 }, table) => ({ seats: [], watch: { ...table, agents: [agent1, agent2] } }),
+  },
+];

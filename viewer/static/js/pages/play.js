@@ -1,0 +1,114 @@
+import { arena, gameNamed } from "../arena.js";
+import { thumbnail } from "../board/pictures.js";
+import { fetchPreview, withQuery } from "../net/api.js";
+import { enterRoom, newRoomCode } from "../room/plan.js";
+import { rewriteUrl, setTitle } from "../router.js";
+import { form, radios } from "../ui/controls.js";
+import { fill, h, icon } from "../ui/dom.js";
+import { counted, gameTitle, splitMoves } from "../ui/format.js";
+import { MODES } from "./modes.js";
+
+/** @typedef {import("../ui/controls.js").Choice} Choice */
+/** @typedef {{options: Options, moves: string[], position: Position}} Origin A position to play from. */
+
+/** The form that starts a game. With `options` and `opening` in the query, it starts from that position. @param {Route} route */
+export async function playPage({ id, query, signal }) {
+  const mode = MODES.find(({ name }) => name === id) ?? MODES[0];
+  let game = gameNamed(query.get("game"));
+  const origin = await readOrigin(game, query);
+  const modes = h("nav", { class: "links modes", "aria-label": "Ways to play" });
+  const settings = h("div", { class: "settings" });
+
+  function showGame() {
+    const href = (/** @type {string} */ name) =>
+      withQuery(`/play/${name}`, { ...Object.fromEntries(query), game: game.name });
+    fill(
+      modes,
+      ...MODES.map((other) =>
+        h("a", { href: href(other.name), "aria-current": other === mode && "page" }, icon(other.icon), other.title),
+      ),
+    );
+    fill(
+      settings,
+      ...(origin ? [] : optionFields(game)),
+      ...mode.fields(game, `${origin?.position.current_turn ?? ""}`),
+    );
+  }
+
+  function gamePicker() {
+    const choices = arena.games.map((each) => /** @type {Choice} */ ([each.name, thumbnail(each, signal), each.title]));
+    const picker = radios("Game", "game", choices, game.name, "tiles");
+    picker.addEventListener("change", ({ target }) => {
+      game = gameNamed(/** @type {HTMLInputElement} */ (target).value);
+      rewriteUrl(withQuery(location.pathname, { game: game.name }));
+      showGame();
+    });
+    return picker;
+  }
+
+  /** @param {FormData} data */
+  function start(data) {
+    const answers = /** @type {Record<string, string>} */ (Object.fromEntries(data));
+    const chosen = game.painter.choices.map(({ option }) => [option, Number(answers[option])]);
+    const options = origin?.options ?? Object.fromEntries(chosen);
+    enterRoom(
+      newRoomCode(),
+      mode.plan(answers, { game: game.name, options, opening: origin?.moves.join(" ") || undefined }),
+    );
+  }
+
+  if (!signal.aborted) setTitle(mode.title);
+  showGame();
+  const sheet = form(
+    "card setup",
+    start,
+    h("div", {}, h("h1", {}, mode.title), h("p", { class: "quiet" }, mode.blurb)),
+    origin ? originSummary(game, origin, signal) : gamePicker(),
+    settings,
+    h("button", { class: "button primary large" }, mode.submit),
+  );
+  return h("div", { class: "page play" }, modes, sheet);
+}
+
+/** @param {Game} game */
+function optionFields({ painter, options }) {
+  return painter.choices.map(({ option, label, values, text }) => {
+    const offered = [...new Set([...values, Number(options[option])])].sort((a, b) => a - b);
+    return radios(
+      label,
+      option,
+      offered.map((value) => [`${value}`, text(value)]),
+      `${options[option]}`,
+    );
+  });
+}
+
+/** @param {Game} game @param {URLSearchParams} query @returns {Promise<Origin | null>} */
+async function readOrigin(game, query) {
+  if (!query.has("options") && !query.has("opening")) return null;
+  const options = JSON.parse(query.get("options") ?? "{}");
+  const moves = splitMoves(query.get("opening") ?? "");
+  const preview = await fetchPreview({ game: game.name, options, moves: moves.join(" ") });
+  if (!preview.legal || preview.over) throw new Error("no game can start from that position");
+  return { options, moves, position: preview.position };
+}
+
+/** @param {Game} game @param {Origin} origin @param {AbortSignal} signal */
+function originSummary(game, { options, moves, position }, signal) {
+  return h(
+    "div",
+    { class: "origin" },
+    thumbnail(game, signal, position),
+    h(
+      "div",
+      {},
+      h("h2", {}, gameTitle(game, options)),
+      h(
+        "p",
+        {},
+        `From the position after ${counted(moves.length, "move")}, with ${game.sides[position.current_turn - 1]} to move.`,
+      ),
+      h("a", { href: withQuery(location.pathname, { game: game.name }) }, "Start a fresh game instead"),
+    ),
+  );
+}

@@ -1,0 +1,35 @@
+import { gameChoices } from "../arena.js";
+import { pollRooms, withQuery } from "../net/api.js";
+import { RoomCards } from "../room/room-cards.js";
+import { setTitle } from "../router.js";
+import { emptyState, field, linkButton, select } from "../ui/controls.js";
+import { fillOnChange, h } from "../ui/dom.js";
+import { listHead, pager } from "./lists.js";
+
+const PAGE_SIZE = 30;
+
+/** The lobby: every open room, with its board in small. @param {Route} route */
+export function roomsPage({ query, signal }) {
+  setTitle("Live rooms");
+  const game = query.get("game");
+  const cards = new RoomCards(signal);
+  const foot = h("div");
+  pollRooms({ game, before: query.get("before"), limit: PAGE_SIZE }, signal, (page) => {
+    cards.show(page?.rooms ?? []);
+    fillOnChange(foot, [!page, !page?.rooms.length, page?.next], () => {
+      if (!page) return [emptyState("Reconnecting…", "The server does not answer. This page will carry on by itself.")];
+      const watch = linkButton(withQuery("/play/watch", { game }), "Watch two built-ins");
+      const empty =
+        !page.rooms.length &&
+        emptyState("Nobody is playing", "A room appears here as soon as a person or an agent opens it.", watch);
+      return [empty, pager(query, page.next)];
+    });
+  });
+  return h(
+    "div",
+    { class: "page" },
+    listHead("Live rooms", field("Game", select("game", gameChoices(), game))),
+    cards.element,
+    foot,
+  );
+}

@@ -1,0 +1,47 @@
+import { announce } from "../ui/announce.js";
+import { isolated, splitMoves } from "../ui/format.js";
+import { playMove, playTune } from "../ui/sound.js";
+import { roomStatus, skipNotice } from "./status.js";
+
+/**
+ * Tells what has changed between two updates, by sound, by notice and to screen readers.
+ * @param {import("./room.js").Room} room @param {Game} game @param {Update} before @param {Update} update
+ * @param {(text: string) => void} notify
+ */
+export function tellNews(room, game, before, update, notify) {
+  const { ownSeats } = room;
+  if (update.game_id !== before.game_id) {
+    if (update.status !== "playing") return;
+    if (ownSeats.length === 1) notify(`New game: you play ${game.sides[ownSeats[0] - 1]}`);
+    else announce("New game");
+    return;
+  }
+
+  const [known, moves] = [splitMoves(before.moves).length, splitMoves(update.moves)];
+  if (moves.length > known) {
+    playMove(moves.length, update);
+    const mover = game.sides[before.current_turn - 1];
+    if (update.skipped) notify(skipNotice(update, game));
+    else if (moves[known] === "pass" && moves.length === known + 1 && !update.result) notify(`${mover} passes`);
+    announce(`${mover} ${moves.slice(known).join(", then ")}`);
+  } else if (moves.length < known) {
+    announce("Move taken back");
+  }
+
+  update.players.forEach((player, index) => {
+    const was = before.players[index];
+    if (!player || !was || ownSeats.includes(index + 1)) return;
+    const change = { here: "is back", away: "lost the connection", gone: "has left" }[player.presence ?? "here"];
+    if (player.presence !== was.presence) notify(`${isolated(player.name)} ${change}`);
+    else if (player.restart && !was.restart) notify(`${isolated(player.name)} asks to start again`);
+    else if (player.kind === "human" && update.result && before.result && player.ready && !was.ready)
+      notify(`${isolated(player.name)} wants a rematch`);
+  });
+
+  if (update.result && !before.result && update.result.reason !== "aborted") {
+    const { title, detail, tone } = roomStatus(room, update, game);
+    notify(title);
+    announce(detail ?? "");
+    playTune(tone === "loss" ? "loss" : update.result.winner ? "win" : "draw");
+  }
+}

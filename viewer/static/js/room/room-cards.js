@@ -1,0 +1,85 @@
+import { gameNamed } from "../arena.js";
+import { Board } from "../board/board.js";
+import { pieceIcon } from "../board/pictures.js";
+import { verdict } from "../table/outcome.js";
+import { arrange, fillOnChange, h } from "../ui/dom.js";
+import { gameTitle, splitMoves } from "../ui/format.js";
+import { roomPath } from "./plan.js";
+import { namesOf } from "./status.js";
+
+/** A link to a room, with its board in small. */
+class RoomCard {
+  #life = new AbortController();
+  #board = new Board(this.#life.signal);
+  #text = h("div", { class: "about" });
+  /** @type {Update | null} */
+  #shown = null;
+
+  /** @param {string} code */
+  constructor(code) {
+    this.element = h("a", { class: "room-card", href: roomPath(code) }, this.#board.canvas, this.#text);
+  }
+
+  /** @param {Update} update */
+  show(update) {
+    const game = gameNamed(update.game);
+    const sameGame = update.game_id === this.#shown?.game_id && update.game === this.#shown.game;
+    if (!sameGame || update.moves !== this.#shown?.moves)
+      this.#board.show({ painter: game.painter, position: update }, sameGame);
+    this.#shown = update;
+
+    const [title, names] = [gameTitle(game, update.options), namesOf(update)];
+    const stage = update.result
+      ? verdict(update.result, names)
+      : update.status === "waiting"
+        ? "Seat free"
+        : `Move ${splitMoves(update.moves).length + 1}`;
+    const tallies = [1, 2].map((seat) => game.painter.tally(update, seat)?.value);
+    fillOnChange(this.#text, [title, stage, names, tallies], () => [
+      h("b", {}, title),
+      h("small", { class: update.status }, stage),
+      ...names.map((name, index) =>
+        h(
+          "div",
+          {},
+          pieceIcon(game, index + 1),
+          h("bdi", { class: name ? null : "quiet" }, name || "Empty seat"),
+          h("span", {}, `${tallies[index] ?? ""}`),
+        ),
+      ),
+    ]);
+  }
+
+  dispose() {
+    this.#life.abort();
+  }
+}
+
+/** A grid of live rooms. A room keeps its card from poll to poll, so that its board can move. */
+export class RoomCards {
+  element = h("div", { class: "room-cards" });
+  /** @type {Map<string, RoomCard>} */
+  #cards = new Map();
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    signal.addEventListener("abort", () => this.#cards.forEach((card) => card.dispose()));
+  }
+
+  /** @param {Update[]} rooms */
+  show(rooms) {
+    const old = this.#cards;
+    this.#cards = new Map();
+    for (const update of rooms) {
+      const card = old.get(update.room) ?? new RoomCard(update.room);
+      old.delete(update.room);
+      this.#cards.set(update.room, card);
+      card.show(update);
+    }
+    old.forEach((card) => card.dispose());
+    arrange(
+      this.element,
+      [...this.#cards.values()].map((card) => card.element),
+    );
+  }
+}

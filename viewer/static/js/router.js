@@ -1,0 +1,68 @@
+import { emptyState, linkButton } from "./ui/controls.js";
+import { fill, h, setAttributes } from "./ui/dom.js";
+import { capitalised } from "./ui/format.js";
+
+/** @typedef {(route: Route) => Node | Promise<Node>} Page */
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+/** @type {Record<string, Page>} */
+let pages = {};
+let visit = new AbortController();
+
+/** @param {Record<string, Page>} routes By the path's first segment, which src/lib.rs must list too. */
+export function startRouter(routes) {
+  pages = routes;
+  addEventListener("popstate", show);
+  document.addEventListener("click", (event) => {
+    const link = /** @type {Element} */ (event.target).closest("a");
+    const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    if (!link || modified || link.origin !== location.origin || link.hasAttribute("download")) return;
+    event.preventDefault();
+    navigate(link.href);
+  });
+  return show();
+}
+
+/** @param {string} url */
+export async function navigate(url) {
+  const same = new URL(url, location.href).href === location.href;
+  history[same ? "replaceState" : "pushState"](null, "", url);
+  await show();
+  scrollTo(0, 0);
+  main.focus({ preventScroll: true });
+}
+
+/** Makes the address say what the page shows already. @param {string} url */
+export const rewriteUrl = (url) => history.replaceState(null, "", url);
+
+/** @param {string} title */
+export function setTitle(title) {
+  const text = title ? `${title} · Board Arena` : "Board Arena";
+  if (document.title !== text) document.title = text;
+}
+
+/** @param {string} title @param {string} cause */
+export function showFailure(title, cause) {
+  setTitle(title);
+  fill(
+    main,
+    h("h1", { class: "unseen" }, "Error"),
+    emptyState(title, `${capitalised(cause)}.`, linkButton("/", "Back to the arena")),
+  );
+}
+
+async function show() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  const [, name, id = ""] = location.pathname.split("/");
+  for (const link of document.querySelectorAll("header nav a")) {
+    setAttributes(link, { "aria-current": link.getAttribute("href") === `/${name}` && "page" });
+  }
+  try {
+    if (!Object.hasOwn(pages, name)) throw new Error("there is no such page");
+    const page = await pages[name]({ id: decodeURIComponent(id), query: new URLSearchParams(location.search), signal });
+    if (!signal.aborted) fill(main, page);
+  } catch (error) {
+    if (!signal.aborted) showFailure("This page cannot be shown", /** @type {Error} */ (error).message);
+  }
+}

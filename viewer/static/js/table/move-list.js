@@ -1,0 +1,71 @@
+import { pieceIcon } from "../board/pictures.js";
+import { arrange, h, setAttributes } from "../ui/dom.js";
+import { compact, duration } from "../ui/format.js";
+
+const HEADINGS = ["", "Move", "Eval", "Depth", "Nodes", "Time"];
+
+/** The moves, each with what its player reported. A click goes to that move. */
+export class MoveList {
+  #list = h("ol", { tabindex: 0, "aria-label": "Moves" });
+  element = h(
+    "div",
+    { class: "moves" },
+    h("div", { class: "move headings", "aria-hidden": "true" }, ...HEADINGS.map((text) => h("span", {}, text))),
+    this.#list,
+  );
+  /** @type {WeakMap<Thought, HTMLElement>} A step's thought stays the same object for as long as its move stands. */
+  #rows = new WeakMap();
+  /** @type {HTMLElement | undefined} */
+  #current;
+  #timeline;
+
+  /** @param {import("./timeline.js").Timeline} timeline */
+  constructor(timeline) {
+    this.#timeline = timeline;
+    new ResizeObserver(() => this.#reveal()).observe(this.#list);
+  }
+
+  /** @param {Game} game @param {boolean} thinking Whether to show what the players reported. */
+  show(game, thinking) {
+    const { steps, ply } = this.#timeline;
+    this.element.classList.toggle("brief", !thinking);
+    const rows = steps.map((step, at) =>
+      step?.mover ? (this.#rows.get(step.thought) ?? this.#row(game, step, at)) : undefined,
+    );
+    const shown = rows.filter((row) => row !== undefined);
+    const grew = shown.length !== this.#list.children.length;
+    arrange(this.#list, shown);
+    if (rows[ply] === this.#current && !(grew && this.#timeline.atEnd)) return;
+    if (this.#current) setAttributes(this.#current, { "aria-current": null });
+    this.#current = rows[ply];
+    this.#current?.setAttribute("aria-current", "step");
+    this.#reveal();
+  }
+
+  /** Scrolls the list alone; `scrollIntoView` would drag a phone's whole page along. */
+  #reveal() {
+    const list = this.#list;
+    const { offsetTop = 0, offsetHeight = 0 } = this.#current ?? {};
+    list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight));
+  }
+
+  /** @param {Game} game @param {Step} step @param {number} ply */
+  #row(game, { mover, timeMs, thought }, ply) {
+    const { moves, openingPlies } = this.#timeline;
+    const figure = (/** @type {number | undefined} */ value, sign = "") =>
+      h("span", { class: "thought" }, value !== undefined && `${value > 0 ? sign : ""}${compact(value)}`);
+    const row = h(
+      "li",
+      { class: "move", onclick: () => this.#timeline.seek(ply) },
+      h("span", {}, `${ply}`),
+      h("b", {}, pieceIcon(game, mover), moves[ply - 1]),
+      figure(thought.eval, "+"),
+      figure(thought.depth),
+      figure(thought.nodes),
+      h("span", {}, ply <= openingPlies ? "opening" : timeMs !== null && duration(timeMs)),
+      thought.note && h("span", { class: "thought note", dir: "auto", title: thought.note }, thought.note),
+    );
+    this.#rows.set(thought, row);
+    return row;
+  }
+}

@@ -1,0 +1,39 @@
+// A result in words.
+
+import { capitalised, isolated } from "../ui/format.js";
+
+/** @type {Record<string, string>} What the loser did. */
+export const FORFEITS = {
+  resign: "resigned",
+  timeout: "ran out of time",
+  illegal_move: "made illegal moves",
+  disconnect: "left the game",
+  crash: "crashed",
+};
+
+/** @param {Result} result @param {string[]} names */
+export function verdict({ winner, reason }, names) {
+  if (winner) return `${isolated(names[winner - 1])} wins`;
+  return { finished: "Draw", aborted: "Game aborted" }[reason] ?? "No result";
+}
+
+/** The score, the winner's first. @param {number[]} score @param {number | null} winner */
+export const scoreLine = (score, winner) => (winner === 2 ? score.toReversed() : score).join("–");
+
+/**
+ * @param {Game} game @param {Result} result @param {string[]} names @param {Position} final
+ * @returns {Status}
+ */
+export function outcome({ sides, painter }, result, names, final) {
+  const { winner, reason, detail } = result;
+  const title = verdict(result, names);
+  if (reason === "finished") {
+    const score = final.score ? `, ${scoreLine(final.score, winner)}` : "";
+    const ending = `${winner ? `${sides[winner - 1]} has won` : "The game ended level"}${score}.`;
+    return { title, detail: `${ending} ${painter.explain(final, sides)}`.trim(), tone: "over" };
+  }
+  const cause = winner && Object.hasOwn(FORFEITS, reason) ? `${sides[2 - winner]} ${FORFEITS[reason]}` : "";
+  const said = [cause, detail].filter(Boolean).join(": ");
+  const otherwise = reason === "unknown" ? "The record does not say how the game ended" : "It counts for nobody";
+  return { title, detail: `${capitalised(said || otherwise)}.`, tone: "over" };
+}

@@ -1,0 +1,108 @@
+import { clamp } from "../board/brush.js";
+import { splitMoves } from "../ui/format.js";
+
+/** A game's positions so far, and the one being looked at. */
+export class Timeline {
+  /** @type {string | null} */
+  id = null;
+  /** @type {string[]} */
+  moves = [];
+  /** @type {(Step | undefined)[]} The start, then one for each move. A live game has gaps until they are fetched. */
+  steps = [];
+  openingPlies = 0;
+  /** @type {number | null} Null follows the newest position. */
+  #held = null;
+  #onseek;
+
+  /** @param {() => void} onseek */
+  constructor(onseek) {
+    this.#onseek = onseek;
+  }
+
+  get ply() {
+    return this.#held ?? this.moves.length;
+  }
+
+  get atEnd() {
+    return this.#held === null;
+  }
+
+  /** The first ply that is not fully known, or -1. */
+  get firstGap() {
+    return this.steps.findIndex((step, ply) => !step || (ply > 0 && !step.mover));
+  }
+
+  /** @param {number} ply */
+  seek(ply) {
+    const target = clamp(ply, 0, this.moves.length);
+    if (!this.steps[target]) return;
+    this.#held = target < this.moves.length ? target : null;
+    this.#onseek();
+  }
+
+  /** Moves on to a live update, which may have skipped moves, taken some back, or begun a new game. @param {Update} update */
+  follow(update) {
+    const moves = splitMoves(update.moves);
+    const known = update.game_id === this.id ? this.#agreement(moves) + 1 : 0;
+    const latest = this.steps[moves.length];
+    this.steps = this.steps.slice(0, known);
+    this.steps[moves.length] =
+      known > moves.length && latest
+        ? { ...latest, position: update }
+        : step(update, this.steps[moves.length - 1]?.position.current_turn ?? 0, update.last_time_ms, update.last_info);
+    if (this.#held !== null && this.#held >= Math.min(known, moves.length)) this.#held = null;
+    Object.assign(this, { id: update.game_id, moves, openingPlies: update.opening_plies });
+  }
+
+  /** Fills the gaps from a replay of the same game whose positions start at ply `from`. @param {Replay} replay */
+  fill(replay, from = 0) {
+    if (replay.id !== this.id) return;
+    const last = this.#agreement(splitMoves(replay.moves));
+    for (let ply = from; ply <= last; ply++) {
+      if (this.steps[ply]?.mover) continue;
+      const move = ply - 1;
+      this.steps[ply] = step(
+        replay.positions[ply - from],
+        replay.movers[move] ?? 0,
+        replay.times_ms[move],
+        replay.info[move],
+      );
+    }
+  }
+
+  /** @param {Replay} replay A finished game. */
+  load(replay) {
+    Object.assign(this, { id: replay.id, moves: splitMoves(replay.moves), openingPlies: replay.opening_plies });
+    this.fill(replay);
+  }
+
+  /** How many of the first moves are the same here and in `moves`. @param {string[]} moves */
+  #agreement(moves) {
+    const parting = this.moves.findIndex((move, index) => move !== moves[index]);
+    return parting < 0 ? this.moves.length : parting;
+  }
+}
+
+/** @param {Position} position @param {number} mover @param {number | null | undefined} timeMs @param {unknown} info @returns {Step} */
+const step = (position, mover, timeMs, info) => ({
+  position,
+  mover,
+  timeMs: timeMs ?? null,
+  thought: readThought(info),
+});
+
+/** An agent may put anything in `info`. @param {any} info @returns {Thought} */
+function readThought(info) {
+  const number = (/** @type {any} */ value) => (Number.isFinite(value) ? value : undefined);
+  const values =
+    typeof info?.values === "object" && !Array.isArray(info.values) ? Object.entries(info.values ?? {}) : [];
+  return {
+    eval: number(info?.eval),
+    depth: number(info?.depth),
+    nodes: number(info?.nodes),
+    note: info?.note == null || typeof info.note === "string" ? (info?.note ?? undefined) : JSON.stringify(info.note),
+    values: new Map(
+      values.filter(([, value]) => Number.isFinite(value)).map(([move, value]) => [move.toLowerCase(), value]),
+    ),
+  };
+}

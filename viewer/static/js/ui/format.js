@@ -1,0 +1,42 @@
+const significant = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const hundredths = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "negative" });
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** Any number in a few characters: 0.25, 12.5, 48.2K. @param {number} value */
+export function compact(value) {
+  const size = Math.abs(value);
+  const text = size >= 1e15 ? value.toExponential(0) : (size < 1 ? hundredths : significant).format(value);
+  return text.replace("-", "−");
+}
+
+/** @param {number} ms */
+export function duration(ms) {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : clock(ms);
+}
+
+/** A clock's face, with tenths in the last ten seconds. @param {number} ms */
+export function clock(ms) {
+  const left = Math.max(0, ms);
+  const seconds = Math.floor(left / 1000);
+  const face = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+  return seconds < 10 ? `${face}.${Math.floor(left / 100) % 10}` : face;
+}
+
+export const dateTime = (/** @type {string | null} */ time) => (time ? dates.format(new Date(time)) : "");
+
+export const counted = (/** @type {number} */ count, /** @type {string} */ noun) =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export const capitalised = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A user's text within a sentence, which it must not reorder if it runs right to left. @param {string} text */
+export const isolated = (text) => (/^[ -~]*$/.test(text) ? text : `\u2068${text}\u2069`);
+
+export const splitMoves = (/** @type {string} */ moves) => moves.split(" ").filter(Boolean);
+
+/** A game's title, with the options that a person can choose: "Go 13×13". @param {Game} game @param {Options} options */
+export function gameTitle({ title, painter }, options) {
+  const chosen = painter.choices.filter(({ option }) => option in options);
+  return [title, ...chosen.map(({ option, text }) => text(Number(options[option])))].join(" ");
+}
