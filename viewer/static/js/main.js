@@ -1,10 +1,4 @@
 import { loadArena } from "./arena.js";
-import { gamePage } from "./pages/game.js";
-import { gamesPage } from "./pages/games.js";
-import { homePage } from "./pages/home.js";
-import { playPage } from "./pages/play.js";
-import { roomPage } from "./pages/room.js";
-import { roomsPage } from "./pages/rooms.js";
 import { showFailure, startRouter } from "./router.js";
 import { fill, icon } from "./ui/dom.js";
 import { muted } from "./ui/preferences.js";
@@ -23,7 +17,14 @@ async function start() {
     showFailure("Waiting for the arena", /** @type {Error} */ (error).message);
     return setTimeout(start, 2000);
   }
-  startRouter({ "": homePage, play: playPage, rooms: roomsPage, room: roomPage, games: gamesPage, game: gamePage });
+  startRouter({
+    "": () => import("./pages/home.js"),
+    play: () => import("./pages/play.js"),
+    rooms: () => import("./pages/rooms.js"),
+    room: () => import("./pages/room.js"),
+    games: () => import("./pages/games.js"),
+    game: () => import("./pages/game.js"),
+  });
 }
 
 muteButton.addEventListener("click", () => {

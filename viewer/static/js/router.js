@@ -2,7 +2,7 @@ import { emptyState, linkButton } from "./ui/controls.js";
 import { fill, h, setAttributes } from "./ui/dom.js";
 import { capitalised } from "./ui/format.js";
 
-/** @typedef {(route: Route) => Node | Promise<Node>} Page */
+/** @typedef {() => Promise<{default: (route: Route) => Node | Promise<Node>}>} Page Loads a page's module. */
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** @type {Record<string, Page>} */
@@ -60,7 +60,9 @@ async function show() {
   }
   try {
     if (!Object.hasOwn(pages, name)) throw new Error("there is no such page");
-    const page = await pages[name]({ id: decodeURIComponent(id), query: new URLSearchParams(location.search), signal });
+    const { default: build } = await pages[name]();
+    signal.throwIfAborted();
+    const page = await build({ id: decodeURIComponent(id), query: new URLSearchParams(location.search), signal });
     if (!signal.aborted) fill(main, page);
   } catch (error) {
     if (!signal.aborted) showFailure("This page cannot be shown", /** @type {Error} */ (error).message);

@@ -12,7 +12,7 @@ import { dateTime, gameTitle } from "../ui/format.js";
 const ADDRESS_DELAY_MS = 300;
 
 /** The replay of a stored game. `?move=12` opens it at that move. @param {Route} route */
-export async function gamePage({ id, query, signal }) {
+export default async function gamePage({ id, query, signal }) {
   if (!id) throw new Error("the address names no game");
   const replay = await fetchGame(id);
   signal.throwIfAborted();

@@ -21,7 +21,7 @@ const RESULTS = {
 const PLAYER_RESULTS = { won: "This player won", lost: "This player lost" };
 
 /** The history: stored games, newest first. @param {Route} route */
-export async function gamesPage({ query }) {
+export default async function gamesPage({ query }) {
   setTitle("Game history");
   const [game, player] = [query.get("game"), query.get("player")?.trim()];
   const results = Object.entries({ ...RESULTS, ...(player && PLAYER_RESULTS) });

@@ -15,7 +15,7 @@ import { MODES } from "./modes.js";
 const OTHER_ROOMS = 12;
 
 /** The newest live game, the ways to play, and the other rooms. @param {Route} route */
-export function homePage({ signal }) {
+export default function homePage({ signal }) {
   setTitle("");
   const feature = h("div", { class: "feature" }, h("div", { class: "table loading" }));
   const cards = new RoomCards(signal);

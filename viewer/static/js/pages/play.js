@@ -12,7 +12,7 @@ import { MODES } from "./modes.js";
 /** @typedef {{options: Options, moves: string[], position: Position}} Origin A position to play from. */
 
 /** The form that starts a game. With `options` and `opening` in the query, it starts from that position. @param {Route} route */
-export async function playPage({ id, query, signal }) {
+export default async function playPage({ id, query, signal }) {
   const mode = MODES.find(({ name }) => name === id) ?? MODES[0];
   let game = gameNamed(query.get("game"));
   const origin = await readOrigin(game, query);

@@ -4,7 +4,7 @@ import { setTitle } from "../router.js";
 import { h } from "../ui/dom.js";
 
 /** One room, to watch or to play in. @param {Route} route */
-export function roomPage({ id, signal }) {
+export default function roomPage({ id, signal }) {
   if (!id) throw new Error("the address names no room");
   setTitle(`Room ${id}`);
   return h("div", { class: "table-page" }, liveTable(id, planFor(id).get(), signal));

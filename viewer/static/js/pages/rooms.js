@@ -9,7 +9,7 @@ import { listHead, pager } from "./lists.js";
 const PAGE_SIZE = 30;
 
 /** The lobby: every open room, with its board in small. @param {Route} route */
-export function roomsPage({ query, signal }) {
+export default function roomsPage({ query, signal }) {
   setTitle("Live rooms");
   const game = query.get("game");
   const cards = new RoomCards(signal);

@@ -16,7 +16,7 @@ function heights(steps, seat) {
   );
   const sizes = evals.map(([, value]) => Math.abs(value)).filter(Boolean);
   const typical = sizes.sort((a, b) => a - b)[(sizes.length - 1) >> 1] ?? 1;
-  const flatten = (/** @type {number} */ value) => value / (Math.abs(value) + 2 * typical);
+  const flatten = (/** @type {number} */ value) => Math.sign(value) / (1 + 2 * (typical / Math.abs(value)));
   const reach = Math.max(0.6, flatten(sizes.at(-1) ?? 0));
   return evals.map(([ply, value]) => [ply, flatten(seat === 1 ? value : -value) / reach]);
 }

@@ -1,0 +1,201 @@
+// The shapes that the viewer's modules share. docs/protocol.md and docs/api.md describe those that the server sends.
+
+type Cell = [x: number, y: number];
+type Action = number | number[];
+type Options = Record<string, unknown>;
+
+interface Position {
+  board: number[][];
+  current_turn: number;
+  valid_actions: Action[];
+  last_move: Cell | null;
+  score?: number[] | null;
+  skipped?: number;
+  can_pass?: boolean;
+  /** A game's own fields, which only its painter reads. */
+  [field: string]: any;
+}
+
+interface Result {
+  winner: number | null;
+  reason: string;
+  detail?: string | null;
+}
+
+interface Player {
+  name: string;
+  kind?: "agent" | "human" | "builtin";
+  presence?: "here" | "away" | "gone";
+  wins?: number;
+  time_left_ms?: number | null;
+  ready?: boolean;
+  restart?: boolean;
+  fault?: { code: string; message: string } | null;
+}
+
+interface ChatLine {
+  id: number;
+  name: string;
+  text: string;
+}
+
+interface Update extends Position {
+  room: string;
+  open: boolean;
+  game: string;
+  options: Options;
+  status: "waiting" | "playing" | "over";
+  game_id: string | null;
+  moves: string;
+  opening_plies: number;
+  players: (Player | null)[];
+  thinking_ms: number | null;
+  last_time_ms: number | null;
+  last_info: unknown;
+  result: Result | null;
+  chat: ChatLine[];
+}
+
+interface GameSummary extends Result {
+  id: string;
+  game: string;
+  options: Options;
+  players: string[];
+  plies: number;
+  score: number[] | null;
+  started_at: string | null;
+}
+
+interface Replay extends Omit<GameSummary, "plies"> {
+  moves: string;
+  opening_plies: number;
+  times_ms: (number | null)[];
+  info: unknown[];
+  movers: number[];
+  positions: Position[];
+}
+
+type Preview =
+  { legal: false; reason: string } | { legal: true; over: boolean; winner: number | null; position: Position };
+
+/** A game as `/api/server` describes it, and its painter. */
+interface Game {
+  name: string;
+  title: string;
+  sides: string[];
+  action_fields: string[];
+  options: Options;
+  levels: string[];
+  algorithms: string[];
+  formats: string[];
+  start: Position;
+  painter: Painter;
+}
+
+interface Arena {
+  default_game: string;
+  agent_port: number;
+  share_url: string | null;
+  games: Game[];
+}
+
+/** What a click on the board would play, be it legal or not. */
+interface Move {
+  /** As in `valid_actions`. */
+  action: Action;
+  /** In text notation. */
+  name: string;
+  /** Where the piece would land. */
+  cell: Cell;
+}
+
+/** One frame of a board. */
+interface Scene {
+  position: Position;
+  /** The position that is being animated away from; `position` itself at rest. */
+  previous: Position;
+  /** From 0 to 1, and 1 at rest. */
+  progress: number;
+  /** The moves to hint at. */
+  legal: Move[];
+  /** The legal move under the pointer or the keyboard's cursor. */
+  hover: Move | null;
+  dark: boolean;
+  /** Too small for coordinates. */
+  small: boolean;
+}
+
+/** Draws one game, in units of cells: cell (x, y) reaches to (x + 1, y + 1). */
+interface Painter {
+  /** The square that the canvas shows. */
+  view(position: Position): { left: number; top: number; side: number };
+  paint(ctx: CanvasRenderingContext2D, scene: Scene): void;
+  /** Draws a seat's piece in cell (0, 0). */
+  piece(ctx: CanvasRenderingContext2D, seat: number, dark: boolean): void;
+  /** `x` and `y` may lie off the board. */
+  moveAt(position: Position, x: number, y: number): Move | null;
+  /** The figure beside a player's name. */
+  tally(position: Position, seat: number): { value: number; unit: string } | null;
+  /** How a finished game's score came about. */
+  explain(position: Position, sides: string[]): string;
+  /** The options that a person may choose. */
+  choices: { option: string; label: string; values: number[]; text(value: number): string }[];
+  /** A position that shows the game at its best, for menus. */
+  sample: Partial<Position>;
+  /** How long a move is animated, in milliseconds. */
+  duration: number;
+}
+
+/** The keys of a move's `info` that the viewer knows, where they have the right type. */
+interface Thought {
+  eval?: number;
+  depth?: number;
+  nodes?: number;
+  note?: string;
+  /** By lower-case move. */
+  values: Map<string, number>;
+}
+
+/** A position in a game, and how it came about. */
+interface Step {
+  position: Position;
+  /** The seat that moved; 0 at the start, and until the server has said. */
+  mover: number;
+  timeMs: number | null;
+  thought: Thought;
+}
+
+interface Status {
+  title: string;
+  detail?: string;
+  tone?: "turn" | "win" | "loss" | "over" | "warning";
+}
+
+/** A button, a link, or a menu of downloads. */
+interface Command {
+  label: string;
+  icon?: string;
+  primary?: boolean;
+  disabled?: boolean;
+  run?(): void;
+  href?: string;
+  downloads?: { label: string; href: string }[];
+}
+
+/** What this tab does in a room. It is kept in sessionStorage, so that a reload carries on. */
+interface Plan {
+  /** One for each person at this screen. */
+  seats: { hello: object; resumeKey?: string }[];
+  /** More keys for the spectator's hello. */
+  watch?: object;
+  /** Whom the free seat is meant for. */
+  invite?: "friend" | "agent";
+}
+
+interface Route {
+  /** The path's second segment. */
+  id: string;
+  query: URLSearchParams;
+  /** Aborted when the page is left. */
+  signal: AbortSignal;
+}
