@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write, stdout};
 
 use anyhow::Result;
@@ -5,6 +6,7 @@ use arena_games::GameKind;
 use clap::Args;
 
 use super::args::StoreArgs;
+use super::usage;
 use crate::formats::{Exporter, Format};
 use crate::store::Filter;
 
@@ -12,6 +14,7 @@ use crate::store::Filter;
 #[derive(Args)]
 #[command(after_help = "Example: arena export --game othello > games.jsonl")]
 pub struct Export {
+    /// How to write them
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     format: Format,
     /// The same as --format jsonl
@@ -29,11 +32,30 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
+        if let Some(game) = self.game.filter(|&game| !self.format.holds(game)) {
+            return Err(usage(format!("{} does not hold {game} games", self.format)));
+        }
         let store = self.store.open_existing()?;
         let mut out = BufWriter::new(stdout().lock());
-        let mut exporter = Exporter::new(self.format, &mut out)?;
+        let mut exporter = Exporter::new(self.format, &mut out)?.expecting(self.game.unwrap_or_default())?;
         let filter = Filter { game: self.game, event: self.event, ..Filter::default() };
-        store.oldest_first(&filter, |record| exporter.write(&record))?;
-        Ok(out.flush()?)
+        let mut left_out = BTreeMap::<_, usize>::new();
+        let mut found = 0;
+        store.oldest_first(&filter, |record| {
+            found += 1;
+            match exporter.obstacle(&record) {
+                Some(obstacle) => *left_out.entry(obstacle).or_default() += 1,
+                None => exporter.write(&record)?,
+            }
+            Ok(())
+        })?;
+        out.flush()?;
+        if found == 0 {
+            eprintln!("No games.");
+        }
+        for (obstacle, count) in left_out {
+            eprintln!("warning: left out {count} of {found}, since {} does not hold {obstacle}", self.format);
+        }
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 mod args;
 mod export;
 mod games;
+mod import;
 mod perft;
 mod serve;
 mod signals;
@@ -30,6 +31,7 @@ enum Command {
     Serve(serve::Serve),
     Games(games::Games),
     Export(export::Export),
+    Import(import::Import),
     Perft(perft::Perft),
 }
 
@@ -49,6 +51,7 @@ pub fn main() -> ExitCode {
         Command::Serve(command) => command.run(),
         Command::Games(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Import(command) => command.run(),
         Command::Perft(command) => command.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -1,0 +1,204 @@
+use std::fs::File;
+use std::io::{Read, Write, stderr, stdin, stdout};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use arena_games::AnyGame;
+use clap::Args;
+use encoding_rs::Encoding;
+use serde::Serialize;
+
+use super::args::{GameArgs, StoreArgs};
+use crate::formats::{Entry, Format, fingerprint};
+use crate::record::Record;
+use crate::store::Store;
+
+/// A commit is kept small, since a server that uses the same store waits for it.
+const BATCH_GAMES: usize = 500;
+const BATCH_INFO_BYTES: usize = 4 << 20;
+
+/// The most errors, and the most warnings, that are shown.
+const MAX_NOTES: usize = 1000;
+const MAX_NOTE_CHARS: usize = 300;
+
+/// Store the games of jsonl, SGF, Othello PGN or transcript files
+///
+/// Every move is checked, and a game that is already stored is skipped. --game and --option say what a
+/// transcript holds; the other formats say it themselves.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  arena import games.jsonl *.sgf\n  arena import --game connect4 columns.txt"
+)]
+pub struct Import {
+    /// The files, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The files' format [default: by each one's extension]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// The files' encoding, such as latin1, gbk or shift_jis [default: UTF-8, or what an SGF game names]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let named = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
+    named(name)
+        .or_else(|| named(&name.replace('-', "")))
+        .ok_or("try utf-8, latin1, gbk, big5, shift_jis or euc-kr")
+}
+
+impl Import {
+    pub fn run(self) -> Result<()> {
+        let start = self.game.start()?;
+        let report = Report { is_quiet: self.json, ..Report::default() };
+        let mut importer = Importer { store: self.store.open()?, batch: Vec::new(), info_bytes: 0, report };
+        for path in &self.files {
+            let whole_file = Place { path, line: None };
+            match self.read(path, &start).map(Iterator::peekable) {
+                Ok(mut entries) => {
+                    if entries.peek().is_none() {
+                        importer.report.warn(whole_file, "it holds no games");
+                    }
+                    entries.try_for_each(|entry| importer.add(path, entry))?;
+                }
+                Err(error) => importer.report.refuse(whole_file, &format!("{error:#}")),
+            }
+        }
+        importer.commit()?;
+
+        let Report { imported, duplicates, refused, .. } = importer.report;
+        let summary = if self.json {
+            serde_json::to_string(&importer.report)?
+        } else {
+            let games = if imported == 1 { "game" } else { "games" };
+            format!("Imported {imported} {games}; {duplicates} already stored, {refused} refused.")
+        };
+        let printed = writeln!(stdout(), "{summary}");
+        ensure!(refused == 0, "not everything could be imported");
+        Ok(printed?)
+    }
+
+    fn read(&self, path: &Path, start: &AnyGame) -> Result<impl Iterator<Item = Entry>> {
+        ensure!(!path.is_dir(), "it is a folder; name the files in it");
+        let (file, usual): (Box<dyn Read>, _) = if path == "-" {
+            (Box::new(stdin().lock()), Some(Format::default()))
+        } else {
+            let extension = path.extension().unwrap_or_default().to_string_lossy();
+            (Box::new(File::open(path)?), Format::with_extension(&extension))
+        };
+        let format = self.format.or(usual).context("its extension names no format; give --format")?;
+        format.read(file, start, self.encoding)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    path: &'a Path,
+    line: Option<usize>,
+}
+
+/// Stores games in batches.
+struct Importer<'a> {
+    store: Store,
+    batch: Vec<(Place<'a>, Record)>,
+    info_bytes: usize,
+    report: Report,
+}
+
+impl<'a> Importer<'a> {
+    fn add(&mut self, path: &'a Path, Entry { line, record, warnings }: Entry) -> Result<()> {
+        let place = Place { path, line: Some(line) };
+        warnings.iter().for_each(|warning| self.report.warn(place, warning));
+        match record {
+            Ok(record) => {
+                self.info_bytes += record.info.iter().flatten().map(|info| info.get().len()).sum::<usize>();
+                self.batch.push((place, record));
+            }
+            Err(error) => self.report.refuse(place, &format!("{error:#}")),
+        }
+        if self.batch.len() >= BATCH_GAMES || self.info_bytes >= BATCH_INFO_BYTES {
+            self.commit()?;
+        }
+        Ok(())
+    }
+
+    fn commit(&mut self) -> Result<()> {
+        let were_new = self.store.insert(self.batch.iter().map(|(_, record)| record));
+        let were_new =
+            were_new.with_context(|| format!("cannot store more after {} games", self.report.imported))?;
+        self.info_bytes = 0;
+        for ((place, record), was_new) in self.batch.drain(..).zip(were_new) {
+            if was_new {
+                self.report.imported += 1;
+            } else if self
+                .store
+                .game(&record.id)?
+                .is_some_and(|kept| fingerprint(&kept) == fingerprint(&record))
+            {
+                self.report.duplicates += 1;
+            } else {
+                self.report.refuse(place, &format!("a different game is stored under the id {}", record.id));
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    imported: usize,
+    duplicates: usize,
+    /// Games, and files that could not be read at all.
+    refused: usize,
+    errors: Vec<Note>,
+    warnings: Vec<Note>,
+    #[serde(skip)]
+    is_quiet: bool,
+}
+
+#[derive(Serialize)]
+struct Note {
+    file: String,
+    line: Option<usize>,
+    message: String,
+}
+
+impl Report {
+    fn refuse(&mut self, place: Place, message: &str) {
+        self.refused += 1;
+        note(&mut self.errors, "error", place, message, self.is_quiet);
+    }
+
+    fn warn(&mut self, place: Place, message: &str) {
+        note(&mut self.warnings, "warning", place, message, self.is_quiet);
+    }
+}
+
+fn note(notes: &mut Vec<Note>, kind: &str, Place { path, line }: Place, message: &str, is_quiet: bool) {
+    if notes.len() == MAX_NOTES {
+        return;
+    }
+    // Both may quote a stranger's text, which must not reach a terminal as commands.
+    let printable = |text: &str| text.replace(char::is_control, "\u{fffd}");
+    let file = printable(&path.to_string_lossy());
+    let message = printable(&format!("{message:.MAX_NOTE_CHARS$}"));
+    if !is_quiet {
+        let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+        let more = if notes.len() + 1 == MAX_NOTES {
+            format!("\nFurther {kind}s are not shown.")
+        } else {
+            String::new()
+        };
+        // The games are worth storing even if nobody reads this.
+        let _ = writeln!(stderr(), "{kind}: {file}{line}: {message}{more}");
+    }
+    notes.push(Note { file, line, message });
+}

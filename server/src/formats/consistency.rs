@@ -1,0 +1,112 @@
+//! What every imported record must satisfy, so that the rest of the arena can trust the store.
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use arena_games::{AnyGame, BySeat, Outcome};
+use arena_protocol::Reason;
+use serde_json::json;
+
+use crate::record::{Info, Record, checked_name};
+use crate::referee::request::read_info;
+
+/// Over three times the longest game that the referee allows.
+const MAX_PLIES: usize = 5000;
+const MAX_MOVES_BYTES: usize = 64 << 10;
+const MAX_ID_CHARS: usize = 128;
+const MAX_DETAIL_BYTES: usize = 64 << 10;
+
+/// Plays a record's moves from `game`'s start.
+pub fn played(mut game: AnyGame, moves: &str) -> Result<AnyGame> {
+    let too_long = || anyhow!("a game may have up to {MAX_PLIES} moves");
+    ensure!(moves.len() <= MAX_MOVES_BYTES, too_long());
+    game.replay_text(moves, |_| {})?;
+    ensure!(game.moves().len() <= MAX_PLIES, too_long());
+    Ok(game)
+}
+
+/// Checks a record against the game that its moves make, and puts it in the form that the referee writes.
+pub fn checked(record: Record, game: &AnyGame) -> Result<Record> {
+    check_id(&record.id).context("id")?;
+    record.event.as_deref().map(check_id).transpose().context("event")?;
+    record.detail.as_deref().map(check_detail).transpose().context("detail")?;
+    check_position(&record, game)?;
+    check_result(&record, game)?;
+    let players =
+        record.players.clone().map(|name| checked_name(&name).map_err(Error::msg).context("players"));
+    let info =
+        record.info.into_iter().zip(1..).map(|(info, number)| {
+            info.map(checked_info).transpose().with_context(|| format!("move {number}"))
+        });
+    Ok(Record {
+        options: game.options().clone(),
+        players: BySeat(players.0?, players.1?),
+        moves: game.moves_text().to_owned(),
+        info: info.collect::<Result<_>>()?,
+        ..record
+    })
+}
+
+/// Ids go into URLs, file names and command lines as they are.
+fn check_id(id: &str) -> Result<()> {
+    ensure!(
+        id.len() <= MAX_ID_CHARS
+            && id.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c)),
+        "it must be 1 to {MAX_ID_CHARS} ASCII letters, digits, `-`, `_` and `.`, the first a letter or a digit"
+    );
+    Ok(())
+}
+
+fn check_detail(detail: &str) -> Result<()> {
+    ensure!(detail.len() <= MAX_DETAIL_BYTES, "it may take up to {} KiB", MAX_DETAIL_BYTES >> 10);
+    ensure!(
+        !detail.contains(|c: char| c.is_control() && !"\n\t".contains(c)),
+        "it holds a control character"
+    );
+    Ok(())
+}
+
+fn checked_info(info: Info) -> Result<Info> {
+    read_info(&serde_json::from_str(info.get())?).map_err(|fault| anyhow!(fault.message))
+}
+
+fn check_position(record: &Record, game: &AnyGame) -> Result<()> {
+    let (position, plies) = (game.snapshot(), game.moves().len());
+    ensure!(record.board == position.board, "board is not what the moves lead to");
+    ensure!(
+        record.score == position.score,
+        "score is {}, but the moves lead to {}",
+        json!(record.score),
+        json!(position.score)
+    );
+    ensure!(
+        record.opening_plies <= plies,
+        "opening_plies is {}, but there are {plies} moves",
+        record.opening_plies
+    );
+    for (field, length) in [("times_ms", record.times_ms.len()), ("info", record.info.len())] {
+        ensure!(length == plies || length == 0, "{field} has {length} entries for {plies} moves");
+    }
+    Ok(())
+}
+
+fn check_result(record: &Record, game: &AnyGame) -> Result<()> {
+    let Record { winner, reason, .. } = *record;
+    match reason {
+        Reason::Finished => {
+            let by_rules = game
+                .outcome()
+                .map(Outcome::winner)
+                .context("reason is finished, but the game is not over")?;
+            ensure!(
+                winner == by_rules,
+                "winner is {}, but by the rules it is {}",
+                json!(winner),
+                json!(by_rules)
+            );
+        }
+        Reason::Aborted => ensure!(winner.is_none(), "an aborted game has no winner"),
+        Reason::Unknown => {}
+        _ => ensure!(winner.is_some(), "a game that ends by {reason} needs a winner"),
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! The moves of any game, a line for each.
+
+use std::io::Read;
+
+use anyhow::{Context, Result, anyhow};
+use arena_games::{AnyGame, GameKind, MoveError, Options, Passing};
+use serde_json::json;
+
+use super::foreign::{self, Particulars};
+use super::{Entry, Lines, consistency};
+use crate::record::Record;
+
+pub const MAX_LINE_BYTES: usize = 64 << 10;
+
+/// Begins a line that names the game and options of the lines below it. To other programs it is a comment.
+const HEADING: &str = "# arena:";
+
+/// The game and options of the lines that are being written.
+#[derive(PartialEq)]
+pub struct Heading(GameKind, Options);
+
+impl Heading {
+    pub fn usual(game: GameKind) -> Result<Self> {
+        Ok(Self(game, AnyGame::new(game, &Options::new())?.options().clone()))
+    }
+}
+
+pub fn write(record: &Record, heading: &mut Heading) -> String {
+    let mut text = String::new();
+    let own = Heading(record.game, record.options.clone());
+    if *heading != own {
+        let options = if own.1.is_empty() { String::new() } else { format!(" {}", json!(own.1)) };
+        text = format!("{HEADING} {}{options}\n", own.0);
+        *heading = own;
+    }
+    // Moves of one length can be told apart with no spaces, which is how other programs take them.
+    let moves: Vec<_> = record.moves.split_whitespace().collect();
+    let are_even = moves.windows(2).all(|pair| pair[0].len() == pair[1].len());
+    let separator = if are_even && record.game.about().passing != Passing::Freely { "" } else { " " };
+    text + &moves.join(separator) + "\n"
+}
+
+pub fn read(lines: Lines<impl Read>, start: AnyGame) -> impl Iterator<Item = Entry> {
+    // `None` below a heading that could not be read, where lines would be taken for the wrong game.
+    let mut start = Some(start);
+    lines.filter_map(move |(number, line)| {
+        let line = match line {
+            Ok(line) => String::from_utf8_lossy(&line).into_owned(),
+            Err(error) => return Some(Entry::new(number, |_| Err(error))),
+        };
+        // What a spreadsheet puts around and between its cells.
+        let words = line.replace(['"', ',', ';'], " ");
+        let first = words.split_whitespace().next()?;
+        if let Some(heading) = line.strip_prefix(HEADING) {
+            let named = read_heading(heading).context("in the heading");
+            start = named.as_ref().ok().cloned();
+            named.err().map(|error| Entry::new(number, |_| Err(error)))
+        } else if first.starts_with('#') || first.eq_ignore_ascii_case("moves") {
+            None
+        } else {
+            Some(Entry::new(number, |warnings| {
+                read_game(start.as_ref().context("the heading above it cannot be read")?, &words, warnings)
+            }))
+        }
+    })
+}
+
+fn read_heading(heading: &str) -> Result<AnyGame> {
+    let (game, options) = heading.trim().split_once(char::is_whitespace).unwrap_or((heading, "{}"));
+    Ok(AnyGame::new(game.trim().parse()?, &serde_json::from_str(options)?)?)
+}
+
+fn read_game(start: &AnyGame, line: &str, warnings: &mut Vec<String>) -> Result<Record> {
+    let line = line.split('#').next().unwrap_or_default().trim();
+    let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let is_whole_game = start.split_move(first).is_some_and(|(_, more)| !more.is_empty());
+    let game = consistency::played(start.clone(), if is_whole_game { first } else { line }).map_err(hint)?;
+    if is_whole_game && rest.contains(char::is_alphabetic) && consistency::played(game.clone(), rest).is_ok()
+    {
+        warnings.push("only the first word is read; put a space after every move, or after none".to_owned());
+    }
+    foreign::record(&game, foreign::by_rules(&game), &Particulars::default())
+}
+
+/// A line that goes wrong at once is most likely of another game.
+fn hint(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(MoveError::Unreadable { number: 1, .. } | MoveError::Illegal { number: 1, .. }) => {
+            anyhow!("{error}; --game and --option say which game this is")
+        }
+        _ => error,
+    }
+}
