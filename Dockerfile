@@ -1,0 +1,22 @@
+ARG BUILD_IMAGE=docker.io/library/rust:1-slim-bookworm
+ARG RUN_IMAGE=docker.io/library/debian:bookworm-slim
+
+FROM ${BUILD_IMAGE} AS build
+WORKDIR /src
+COPY . .
+RUN cargo build --release --locked --bins \
+ && mkdir /out \
+ && cp target/release/arena target/release/*-agent /out/
+
+FROM ${RUN_IMAGE}
+RUN useradd --uid 10001 --user-group --home-dir /data --create-home --skel /dev/null arena
+COPY --from=build /out/ /usr/local/bin/
+USER 10001:10001
+WORKDIR /data
+ENV ARENA_DB=/data/arena.db
+VOLUME /data
+EXPOSE 8765 8080
+# The image has no curl, and bash can speak this much HTTP.
+HEALTHCHECK --interval=5s --timeout=3s --start-period=5s CMD ["bash", "-c", \
+  "exec 3<>/dev/tcp/127.0.0.1/8765 && printf 'GET /healthz HTTP/1.0\\r\\nHost: localhost\\r\\n\\r\\n' >&3 && grep -q ' 200 ' <&3"]
+CMD ["arena", "serve", "--host", "0.0.0.0"]

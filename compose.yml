@@ -1,0 +1,42 @@
+# docker compose up                    the arena, at http://localhost:8080 and ws://localhost:8765
+# docker compose --profile demo up     the same, with two sample agents playing
+#
+# To let other machines in, give the address to publish on and the one that they should use:
+#   ARENA_BIND=0.0.0.0 ARENA_PUBLIC_URL=http://192.0.2.7:8080 docker compose up
+name: board-arena
+
+x-agent: &agent
+  build: .
+  profiles: [demo]
+  environment:
+    SERVER_URI: ws://arena:8765
+  depends_on:
+    arena:
+      condition: service_healthy
+  healthcheck:
+    disable: true
+  restart: unless-stopped
+
+services:
+  arena:
+    build: .
+    command: arena serve --host 0.0.0.0 --game ${ARENA_GAME:-othello}
+    environment:
+      ARENA_PUBLIC_URL: ${ARENA_PUBLIC_URL:-http://localhost:8080}
+    ports:
+      - ${ARENA_BIND:-127.0.0.1}:8765:8765
+      - ${ARENA_BIND:-127.0.0.1}:8080:8080
+    volumes:
+      - games:/data
+    restart: unless-stopped
+
+  minimax:
+    <<: *agent
+    command: minimax-agent --room demo
+
+  mcts:
+    <<: *agent
+    command: mcts-agent --room demo
+
+volumes:
+  games:
