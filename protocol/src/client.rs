@@ -70,7 +70,11 @@ pub enum Request {
         answer: Answer,
     },
     Pass(Answer),
-    Resign,
+    Resign {
+        /// That of a `state` of the game to give up, so that a late resignation cannot end the next one.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        turn_id: Option<u64>,
+    },
     Ready,
     Restart,
     TakeBack,

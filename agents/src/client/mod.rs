@@ -132,7 +132,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
             Choice::Play(mv, info) => {
                 Ok(request(state.game, mv, Answer { turn_id: Some(state.turn_id), info: info.to_json() }))
             }
-            Choice::Resign => Ok(Request::Resign),
+            Choice::Resign => Ok(Request::Resign { turn_id: Some(state.turn_id) }),
             Choice::Leave => Err(End::Closed("the game is given up".into())),
         }
     }

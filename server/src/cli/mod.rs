@@ -4,15 +4,16 @@ mod args;
 mod export;
 mod games;
 mod import;
+mod log;
 mod perft;
 mod serve;
 mod signals;
 
-use std::io::{self, ErrorKind, IsTerminal};
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tracing_subscriber::EnvFilter;
+use tracing::Level;
 
 /// An arena where programs play board games
 #[derive(Parser)]
@@ -46,7 +47,7 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    start_logging();
+    log::start(Level::INFO);
     let outcome = match cli.command {
         Command::Serve(command) => command.run(),
         Command::Games(command) => command.run(),
@@ -61,12 +62,4 @@ pub fn main() -> ExitCode {
     }
     eprintln!("error: {error:#}");
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
-}
-
-fn start_logging() {
-    let filter = EnvFilter::builder().with_default_directive(tracing::Level::INFO.into()).from_env_lossy();
-    let colours = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    // A log that cannot be written, as on a full disk, must not stop the games.
-    let log = tracing_subscriber::fmt().log_internal_errors(false);
-    log.with_env_filter(filter).with_target(false).with_ansi(colours).with_writer(io::stderr).init();
 }

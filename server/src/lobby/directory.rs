@@ -1,6 +1,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use arena_games::GameKind;
+use tokio::sync::watch;
 
 use crate::table::TableHandle;
 
@@ -22,16 +23,35 @@ impl Directory {
         let rooms = self.tables.iter().rev().map(|(&number, table)| (number, table));
         rooms.filter(move |(_, table)| game.is_none_or(|game| game == table.game))
     }
+}
 
-    pub(super) fn add(&mut self, code: String, table: TableHandle) {
-        self.opened += 1;
-        self.numbers.insert(code, self.opened);
-        self.tables.insert(self.opened, table);
+/// Keeps a room in the directory. Its table's task holds it, so spectators see a last result before the room goes.
+pub struct Listing {
+    directory: watch::Sender<Directory>,
+    code: String,
+    number: u64,
+}
+
+impl Listing {
+    pub(super) fn new(directory: watch::Sender<Directory>, code: String, table: TableHandle) -> Self {
+        let number = directory.borrow().opened + 1;
+        directory.send_modify(|rooms| {
+            rooms.opened = number;
+            rooms.numbers.insert(code.clone(), number);
+            rooms.tables.insert(number, table);
+        });
+        Self { directory, code, number }
     }
+}
 
-    pub(super) fn remove(&mut self, code: &str) {
-        if let Some(number) = self.numbers.remove(code) {
-            self.tables.remove(&number);
-        }
+impl Drop for Listing {
+    fn drop(&mut self) {
+        self.directory.send_modify(|rooms| {
+            rooms.tables.remove(&self.number);
+            // A new room may have taken the code while this one was closing.
+            if rooms.numbers.get(&self.code) == Some(&self.number) {
+                rooms.numbers.remove(&self.code);
+            }
+        });
     }
 }

@@ -10,6 +10,7 @@ use tokio::sync::watch;
 use tokio::task::{self, JoinError, JoinSet};
 use tracing::{error, warn};
 
+use super::directory::Listing;
 use super::{Destination, Directory, STOPPING};
 use crate::ids;
 use crate::record::checked_name;
@@ -226,8 +227,12 @@ impl Rooms {
         }
         let room = Room { code: code.clone(), start: start.clone(), kind };
         let (table, handle) = Table::new(room.clone(), Arc::clone(&self.house));
-        let task = self.tables.spawn(async move { (table.run().await, start) }).id();
-        self.directory.send_modify(|directory| directory.add(code.clone(), handle.clone()));
+        let listing = Listing::new(self.directory.clone(), code.clone(), handle.clone());
+        let run = async move {
+            let _listed_until_the_end = listing;
+            (table.run().await, start)
+        };
+        let task = self.tables.spawn(run).id();
         self.by_code.insert(code.clone(), Entry { room, table: handle, task, members: Vec::new() });
         Ok(code)
     }
@@ -250,7 +255,6 @@ impl Rooms {
             self.whereabouts.remove(&member.key);
         }
         self.waiting.retain(|waiting| waiting != code);
-        self.directory.send_modify(|directory| directory.remove(code));
         Some(entry.table)
     }
 }

@@ -23,6 +23,9 @@ use crate::record::{Info, Record};
 /// With no limit set, a silence this long is reported once.
 pub const LONG_SILENCE: Duration = Duration::from_secs(30);
 
+/// Added to the error for an illegal `[x,y]` where `[y,x]` is legal.
+pub const SWAPPED_HINT: &str = "are x and y swapped?";
+
 /// Server-wide, so that an answer meant for one game never fits another.
 static NEXT_TURN_ID: AtomicU64 = AtomicU64::new(1);
 
@@ -111,6 +114,7 @@ pub struct Referee {
     opening_plies: usize,
     times_ms: Vec<u32>,
     info: Vec<Option<Info>>,
+    first_turn_id: u64,
     turn_id: u64,
     phase: Phase,
 }
@@ -121,7 +125,17 @@ impl Referee {
         let opening_plies = opening.moves().len();
         let (turn_id, phase) = new_turn(now);
         let (times_ms, info) = (vec![0; opening_plies], vec![None; opening_plies]);
-        Self { heading, terms, game: opening, opening_plies, times_ms, info, turn_id, phase }
+        Self {
+            heading,
+            terms,
+            game: opening,
+            opening_plies,
+            times_ms,
+            info,
+            first_turn_id: turn_id,
+            turn_id,
+            phase,
+        }
     }
 
     pub fn handle(&mut self, event: Event, now: Instant) -> Ruling {
@@ -176,6 +190,11 @@ impl Referee {
 
     pub fn opening_plies(&self) -> usize {
         self.opening_plies
+    }
+
+    /// Whether this turn was one of an earlier game.
+    pub fn predates(&self, turn_id: u64) -> bool {
+        turn_id < self.first_turn_id
     }
 
     /// How long the mover has been thinking; `None` while no answer is awaited.
@@ -353,5 +372,10 @@ fn illegal(game: &AnyGame, mv: Move, reason: Illegal) -> Fault {
         _ if reason == Illegal::OFF_BOARD => format!("{mv:?}"),
         _ => format!("{} {mv:?}", game.notation(mv)),
     };
-    ErrorCode::IllegalMove.because(format!("{name} is illegal: {reason}"))
+    let mirrored = Move::at(mv.y(), mv.x());
+    let hint = match mv.fields().len() == 2 && game.check(mirrored).is_ok() {
+        true => format!(" ({mirrored:?} is legal: {SWAPPED_HINT})"),
+        false => String::new(),
+    };
+    ErrorCode::IllegalMove.because(format!("{name} is illegal: {reason}{hint}"))
 }

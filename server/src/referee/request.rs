@@ -18,7 +18,9 @@ const EXCERPT_CHARS: usize = 100;
 pub enum Request {
     /// A move, a pass, or something unreadable that may have been meant as one.
     Answer(Answer),
-    Resign,
+    Resign {
+        turn_id: Option<u64>,
+    },
     Ready,
     Restart,
     TakeBack,
@@ -35,9 +37,7 @@ impl Answer {
     /// The error for an answer that nobody awaits from its sender. `open_turn` is the turn that is being played.
     pub fn out_of_turn(self, open_turn: Option<u64>) -> Fault {
         match (self.turn_id, self.play) {
-            (Some(id), _) if Some(id) != open_turn => {
-                ErrorCode::StaleTurn.because(format!("turn {id} is over"))
-            }
+            (Some(id), _) if Some(id) != open_turn => stale(id),
             (_, Err(fault)) if fault.code == ErrorCode::BadMessage => fault,
             _ => ErrorCode::NotYourTurn.because("it is not your turn"),
         }
@@ -54,7 +54,9 @@ impl Request {
         let mv = match field(&fields, "action").map(|action| action.as_str().ok_or(action)) {
             Some(Ok("move")) => read_move(&fields, game),
             Some(Ok("pass")) => Ok(Move::PASS),
-            Some(Ok("resign")) => return Self::Resign,
+            Some(Ok("resign")) => {
+                return read_turn_id(&fields).map_or_else(unreadable, |turn_id| Self::Resign { turn_id });
+            }
             Some(Ok("ready")) => return Self::Ready,
             Some(Ok("restart")) => return Self::Restart,
             Some(Ok("take_back")) => return Self::TakeBack,
@@ -65,14 +67,18 @@ impl Request {
             ))),
             None => Err(bad(format!("\"action\" is missing; a move is {}", shape(game.about())))),
         };
-        match field(&fields, "turn_id").map(|id| whole_number("turn_id", id)).transpose() {
+        match read_turn_id(&fields) {
             Ok(turn_id) => {
                 let play = mv.and_then(|mv| Ok((mv, field(&fields, "info").map(read_info).transpose()?)));
-                Self::Answer(Answer { turn_id: turn_id.map(|id| id as u64), play })
+                Self::Answer(Answer { turn_id, play })
             }
             Err(fault) => unreadable(fault),
         }
     }
+}
+
+pub fn stale(turn_id: u64) -> Fault {
+    ErrorCode::StaleTurn.because(format!("turn {turn_id} is over"))
 }
 
 pub fn read_object(message: &[u8]) -> Result<Map<String, Value>, Fault> {
@@ -143,7 +149,7 @@ fn missing(name: &str, fields: &Map<String, Value>, game: GameKind) -> Fault {
     }
     bad(format!(
         "that is a move of {}, but this game is {game}, where a move is {expected}; \
-         start the server with --game {}, or name the game in the hello",
+         choose the game with --game {}, or name the game in the hello",
         others.join(" or "),
         if others.len() == 1 { others[0] } else { "NAME" },
     ))
@@ -152,6 +158,10 @@ fn missing(name: &str, fields: &Map<String, Value>, game: GameKind) -> Fault {
 fn shape(game: &About) -> String {
     let fields: String = game.action_fields.iter().map(|name| format!(",\"{name}\":N")).collect();
     format!("{{\"action\":\"move\"{fields}}}")
+}
+
+fn read_turn_id(fields: &Map<String, Value>) -> Result<Option<u64>, Fault> {
+    field(fields, "turn_id").map(|id| Ok(whole_number("turn_id", id)? as u64)).transpose()
 }
 
 fn read_chat(fields: &Map<String, Value>) -> Result<String, Fault> {

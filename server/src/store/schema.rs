@@ -1,5 +1,6 @@
 //! Recognises a store, and brings it up to date.
 
+use std::ffi::OsStr;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,8 @@ const APPLICATION_ID: i32 = 0x4152_4e41;
 
 /// A store's `user_version` is how many of these it has had. One that is released never changes: add another.
 const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+
+const NO_DATABASE: &str = "it is not an arena store, nor any SQLite database";
 
 /// How long to wait for another program that is writing to the same store.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -28,9 +31,7 @@ pub fn in_memory() -> Result<Connection> {
 
 fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
     ensure!(!path.is_dir(), "it is a folder");
-    // Even closing a connection that could write may change a file, so a stranger is only ever read.
-    let is_current = path.exists()
-        && version(&connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?, migrations)? == migrations.len();
+    let is_current = path.exists() && probe(path, migrations)? == migrations.len();
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     if !is_current {
         use_write_ahead_log(&connection)?;
@@ -46,6 +47,19 @@ fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
     // With a write-ahead log, a commit then survives the death of the program, though not a power cut.
     connection.pragma_update(None, "synchronous", "NORMAL")?;
     Ok(connection)
+}
+
+/// The version of a file that may be a stranger's, found without changing it or leaving files beside it.
+fn probe(path: &Path, migrations: &[&str]) -> Result<usize> {
+    // SQLite takes a file of one byte for an empty database.
+    ensure!(path.metadata()?.len() != 1, NO_DATABASE);
+    // A connection that may write folds an unfinished log into the file. One that may not leaves its own log behind.
+    let name = path.canonicalize()?.into_os_string();
+    let has_log = ["-wal", "-journal"]
+        .iter()
+        .any(|suffix| Path::new(&[&*name, suffix.as_ref()].join(OsStr::new(""))).exists());
+    let flags = if has_log { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
+    version(&connect(path, flags)?, migrations)
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
@@ -73,7 +87,7 @@ fn version(connection: &Connection, migrations: &[&str]) -> Result<usize> {
         ),
         Ok(_) => bail!("it is another program's SQLite database, not an arena store"),
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => {
-            bail!("it is not an arena store, nor any SQLite database")
+            bail!(NO_DATABASE)
         }
         Err(error) => Err(error.into()),
     }

@@ -20,17 +20,23 @@ const UPDATE_FRESHNESS: Duration = Duration::from_millis(50);
 /// How long an exhibition outlasts its last spectator, who may only be reloading the page.
 const EXHIBITION_GRACE: Duration = Duration::from_secs(10);
 
+const ROLL_CALL_PERIOD: Duration = Duration::from_secs(1);
+
 pub(super) struct Audience {
     changes: Changes,
     /// The last update and when it was made, so that any number of spectators cost one serialisation.
     latest: Option<(Instant, Text)>,
     chat: VecDeque<ChatLine>,
+    /// In an exhibition: when to look again whether anybody watches.
+    pub next_roll_call: Option<Instant>,
     last_present: Instant,
 }
 
 impl Audience {
-    pub fn new(changes: Changes) -> Self {
-        Self { changes, latest: None, chat: VecDeque::new(), last_present: Instant::now() }
+    pub fn new(changes: Changes, kind: RoomKind) -> Self {
+        let now = Instant::now();
+        let next_roll_call = (kind == RoomKind::Exhibition).then_some(now);
+        Self { changes, latest: None, chat: VecDeque::new(), next_roll_call, last_present: now }
     }
 
     pub fn is_present(&self) -> bool {
@@ -97,9 +103,12 @@ impl Table {
     }
 
     pub(super) fn close_unwatched_exhibition(&mut self, now: Instant) {
-        if self.room.kind != RoomKind::Exhibition || self.audience.is_present() {
+        let Some(roll_call) = &mut self.audience.next_roll_call else { return };
+        *roll_call = now + ROLL_CALL_PERIOD;
+        if self.audience.is_present() {
             self.audience.last_present = now;
         } else if now > self.audience.last_present + EXHIBITION_GRACE {
+            self.audience.next_roll_call = None;
             self.rule(None, Event::Abort("nobody was watching"), now);
             self.vacate(0, CloseCode::Normal, "");
         }

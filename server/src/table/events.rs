@@ -35,6 +35,7 @@ impl Table {
                 self.pause_until.take_if(|until| *until <= now);
                 self.rule(None, referee::Event::Tick, now);
                 self.give_up_waiting(now);
+                self.close_unwatched_exhibition(now);
             }
         }
     }
@@ -78,7 +79,10 @@ impl Table {
     fn set_timer(&mut self) -> bool {
         let game = self.sitting.as_ref().and_then(|sitting| sitting.referee.wake_at());
         let waits = self.occupants.iter().flat_map(|occupant| [occupant.held_until(), occupant.owes_answer]);
-        let Some(due) = waits.chain([game, self.pause_until]).flatten().min() else { return false };
+        let Some(due) = waits.chain([game, self.pause_until, self.audience.next_roll_call]).flatten().min()
+        else {
+            return false;
+        };
         let set_for = self.timer.deadline().into_std();
         if due < set_for || due > set_for && self.timer.is_elapsed() {
             self.timer.as_mut().reset(due.into());

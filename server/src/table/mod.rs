@@ -99,11 +99,11 @@ impl Table {
     pub fn new(room: Room, house: Arc<House>) -> (Self, TableHandle) {
         let (handle, mailbox, changes) = TableHandle::new(room.start.kind());
         let table = Self {
+            audience: Audience::new(changes, room.kind),
             room,
             house,
             occupants: Vec::with_capacity(2),
             sitting: None,
-            audience: Audience::new(changes),
             mailbox,
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
             pause_until: None,

@@ -10,17 +10,14 @@ use super::Table;
 use super::allowance::Allowance;
 use super::link::encode;
 use super::occupant::{LATE_ANSWER_WAIT, Line};
-use crate::referee::request::{Answer, Request, read_info};
+use crate::referee::request::{Answer, Request, read_info, stale};
 use crate::referee::{Event, LONG_SILENCE, Ruling};
 
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
         match Request::read(message, self.room.start.kind()) {
             Request::Answer(answer) => self.answer(index, answer, message, now),
-            Request::Resign => {
-                self.occupants[index].owes_answer = None;
-                self.forfeit(index, Reason::Resign, None, now);
-            }
+            Request::Resign { turn_id } => self.resign(index, turn_id, now),
             Request::Ready => {
                 self.occupants[index].ready = true;
                 self.audience.notify();
@@ -74,7 +71,6 @@ impl Table {
     pub(super) fn begin_turn(&mut self, now: Instant) {
         self.occupants.iter_mut().for_each(|occupant| occupant.wants_restart = false);
         self.send_state(0..=1, now);
-        self.close_unwatched_exhibition(now);
         self.audience.notify();
     }
 
@@ -147,6 +143,14 @@ impl Table {
         }
     }
 
+    fn resign(&mut self, index: usize, turn_id: Option<u64>, now: Instant) {
+        self.occupants[index].owes_answer = None;
+        match turn_id.filter(|&id| self.sitting.as_ref().is_none_or(|sitting| sitting.referee.predates(id))) {
+            Some(old) => self.reprove(index, stale(old), now),
+            None => self.forfeit(index, Reason::Resign, None, now),
+        }
+    }
+
     fn chat(&mut self, index: usize, text: String, now: Instant) {
         let speaker = &mut self.occupants[index];
         if !speaker.chat.spend(now) {
@@ -172,7 +176,11 @@ impl Table {
         if self.occupants.iter().all(|occupant| occupant.wants_restart || !occupant.is_human()) {
             self.rule(None, Event::Abort("it was restarted"), now);
             self.occupants.iter_mut().for_each(|occupant| occupant.ready = true);
-            self.sitting.iter_mut().for_each(|sitting| sitting.restarted = true);
+            if let Some(sitting) = &mut self.sitting {
+                // A deadline, or a last move that waited for the pace, may have given the game a result after all.
+                sitting.restarted =
+                    sitting.referee.verdict().is_some_and(|verdict| verdict.reason == Reason::Aborted);
+            }
         }
     }
 

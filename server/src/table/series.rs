@@ -116,7 +116,7 @@ impl Table {
             if let Line::Socket(link) = &mut occupant.line {
                 link.send(text.clone());
             }
-            occupant.games_left = occupant.games_left.map(|games| games - 1);
+            occupant.games_left = occupant.games_left.map(|games| games - u32::from(!sitting.restarted));
         }
         // People set their own pace, with `ready`.
         let pause = if self.occupants.iter().any(|occupant| occupant.is_human()) {

@@ -10,7 +10,6 @@ mod spectator;
 
 use std::sync::{Arc, Mutex};
 
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::header::{
     ACCESS_CONTROL_ALLOW_ORIGIN, CONTENT_SECURITY_POLICY, ORIGIN, REFERRER_POLICY, UPGRADE, VARY,
@@ -20,6 +19,8 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::{Json, Router};
+use serde_json::json;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::compression::CompressionLayer;
@@ -71,7 +72,7 @@ async fn root(site: State<Arc<Site>>, request: Request) -> Response {
 async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
     if let Err(cause) = site.access.check(request.headers()) {
         warn!("refused a request: {cause}");
-        return (StatusCode::FORBIDDEN, cause).into_response();
+        return (StatusCode::FORBIDDEN, Json(json!({ "error": cause }))).into_response();
     }
     let origin = request.headers().get(ORIGIN).cloned();
     let mut response = next.run(request).await;

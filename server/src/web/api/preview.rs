@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use arena_games::{AnyGame, GameKind, Options};
+use arena_games::{GameKind, Options};
 use axum::Json;
 use axum::extract::State;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Error, Parameters, Result, Site};
+use crate::lobby::Wish;
 
 #[derive(Deserialize)]
 pub struct PreviewQuery {
@@ -14,7 +15,7 @@ pub struct PreviewQuery {
     options: Option<String>,
     #[serde(default)]
     moves: String,
-    r#move: String,
+    r#move: Option<String>,
 }
 
 /// An illegal move is an answer, not an error: the page asks about those on purpose.
@@ -24,20 +25,20 @@ pub async fn preview(
 ) -> Result<Json<Value>> {
     let options: Options = serde_json::from_str(query.options.as_deref().unwrap_or("{}"))
         .map_err(|error| Error::bad(format!("options must be a JSON object: {error}")))?;
-    let mut game =
-        AnyGame::new(query.game.unwrap_or(site.lobby.usual.kind()), &options).map_err(Error::bad)?;
+    let mut game = Wish { game: query.game, options, ..Wish::default() }
+        .start(&site.lobby.usual)
+        .map_err(|fault| Error::bad(fault.message))?;
     game.play_text(&query.moves).map_err(Error::bad)?;
-    let mv = game.read_move(&query.r#move);
-    let mv = mv.ok_or_else(|| {
-        Error::bad(format!("{:?} is not a move in {}'s notation", query.r#move, game.kind()))
-    })?;
-    Ok(Json(match game.play(mv) {
-        Ok(()) => json!({
-            "legal": true,
-            "over": game.outcome().is_some(),
-            "winner": game.outcome().and_then(|outcome| outcome.winner()),
-            "position": game.snapshot(),
-        }),
-        Err(reason) => json!({ "legal": false, "reason": reason.0 }),
-    }))
+    if let Some(text) = &query.r#move {
+        let unreadable = format!("{text:?} is not a move in {}'s notation", game.kind());
+        if let Err(reason) = game.play(game.read_move(text).ok_or_else(|| Error::bad(unreadable))?) {
+            return Ok(Json(json!({ "legal": false, "reason": reason.0 })));
+        }
+    }
+    Ok(Json(json!({
+        "legal": true,
+        "over": game.outcome().is_some(),
+        "winner": game.outcome().and_then(|outcome| outcome.winner()),
+        "position": game.snapshot(),
+    })))
 }
