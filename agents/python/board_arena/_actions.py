@@ -1,0 +1,37 @@
+"""Turns what `deliberate` returned into a message."""
+
+import reprlib
+
+from ._types import PASS, RESIGN, ArenaError, Message
+
+
+def plain(value: object) -> object:
+    """Python's own numbers and lists for those of NumPy and its like."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def numbers_of(action: object) -> list[int] | None:
+    """The whole numbers that make up an action; None where it is anything else."""
+    action = plain(action)
+    numbers = []
+    for part in map(plain, action if isinstance(action, list | tuple) else [action]):
+        if isinstance(part, bool) or not isinstance(part, int | float) or part % 1 != 0:
+            return None
+        numbers.append(int(part))
+    return numbers
+
+
+def request(action: object, fields: list[str], state: Message) -> Message:
+    """The message for an action. Whether a move is legal is left to the referee, who can say why not."""
+    if isinstance(action, str) and action in (PASS, RESIGN):
+        return {"action": action, "turn_id": state["turn_id"]}
+    numbers = numbers_of(action)
+    if numbers is not None and len(numbers) == len(fields):
+        return {"action": "move", **dict(zip(fields, numbers, strict=True)), "turn_id": state["turn_id"]}
+
+    others = "PASS or RESIGN" if state.get("can_pass") else "RESIGN"
+    hint = " Is a `return` missing?" if action is None else ""
+    raise ArenaError(
+        f"deliberate returned {reprlib.repr(action)}, which is no action in {state['game']}. Return one of "
+        f"valid_actions ({', '.join(fields)}), such as {state['valid_actions'][0]}, or {others}.{hint}"
+    )

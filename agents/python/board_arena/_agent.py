@@ -1,0 +1,166 @@
+"""The classes that agents extend."""
+
+import asyncio
+import logging
+import os
+import sys
+import traceback
+from argparse import Namespace
+from collections.abc import Awaitable, Mapping
+from concurrent.futures import CancelledError
+from copy import deepcopy
+from functools import partial
+from typing import Any, ClassVar
+from urllib.parse import parse_qs
+
+from ._actions import request
+from ._arguments import DEFAULT_URL, argument_parser
+from ._connection import Connection
+from ._info import sendable
+from ._session import Session
+from ._text import MARKS, diagram
+from ._threads import in_thread, interruptible, resolve
+from ._types import Action, ArenaError, Board, Message
+
+PROTOCOL_VERSION = 1
+
+log = logging.getLogger(__package__)
+
+
+class BaseAgent:
+    """An agent for any game. Give it a `deliberate`, and call `main` or `run`."""
+
+    GAME: ClassVar[str | None] = None
+    """The one game that this agent plays, if there is just one."""
+
+    HUMAN: ClassVar[bool] = False
+    """Whether a person chooses the moves."""
+
+    # These have their first values here, so that a subclass's `__init__` need not call ours.
+    server_uri: str | None = None
+    player_id: int = 0
+    """The agent's pieces on the board: 1 or 2, once it has joined."""
+
+    state: Message
+    """The whole `state` message of the turn that is being deliberated."""
+
+    __info: Mapping[str, object] = {}
+
+    def __init__(self, server_uri: str | None = None) -> None:
+        self.server_uri = server_uri or _usual_url()
+
+    def deliberate(self, board: Board, valid_actions: list[Any]) -> Action | Awaitable[Action]:
+        """Chooses one of `valid_actions`, or `PASS` or `RESIGN`. It may be a `def` or an `async def`."""
+        raise ArenaError(f"{type(self).__name__} needs a method deliberate(self, board, valid_actions)")
+
+    def on_game_over(self, result: Message) -> Awaitable[None] | None:
+        """Is given each `game_over` message. It may be a `def` or an `async def`."""
+        return None
+
+    def report(self, **info: object) -> None:
+        """Adds to the `info` of this turn's move: `eval`, `depth`, `nodes`, `note`, `values` or any other."""
+        self.__info = {**self.__info, **info}
+
+    def main(self, args: Namespace | None = None) -> None:
+        """Plays as the command line says, or as `args` from `argument_parser` do. Exits non-zero on a failure."""
+        args = args or argument_parser().parse_args()
+        self.server_uri = args.url or self.server_uri
+        flags = {key: getattr(args, key) for key in ("name", "room", "opponent", "games", "game", "seat")}
+        try:
+            asyncio.run(self.run(options=dict(args.option) if args.option else None, **flags))
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except ArenaError as error:
+            sys.exit(f"error: {error}")
+        except Exception as error:
+            _print_from_agents_code(error)
+            sys.exit(1)
+
+    async def run(
+        self,
+        *,
+        name: str | None = None,
+        room: str | None = None,
+        opponent: str | None = None,
+        games: int | None = None,
+        game: str | None = None,
+        options: Mapping[str, object] | None = None,
+        seat: int | None = None,
+    ) -> None:
+        """Plays until `games` are played or the server closes. Raises `ArenaError`, or what the agent raised."""
+        logging.basicConfig(level=logging.INFO, format="%(message)s")
+        kind, url = type(self), self.server_uri or _usual_url()
+        if kind.GAME and game and game != kind.GAME:
+            raise ArenaError(f"{kind.__name__} plays {kind.GAME!r} alone, so it cannot be asked for {game!r}")
+        # A name in the address would lose to one in the hello.
+        if name is None and "name" not in parse_qs(url.partition("?")[2]):
+            name = kind.__name__[:64]
+        hello = {
+            "client": "agent",
+            "protocol": PROTOCOL_VERSION,
+            "name": name,
+            "room": room,
+            "opponent": opponent,
+            "games": games,
+            "game": kind.GAME or game,
+            "options": dict(options) if options else None,
+            "seat": seat,
+            "human": kind.HUMAN or None,
+        }
+        connection, loop = Connection(url), asyncio.get_running_loop()
+        given = {key: value for key, value in hello.items() if value is not None}
+        session = Session(connection, given, partial(self.__observe, loop), partial(self.__answer, loop))
+        with interruptible():
+            try:
+                await in_thread(session.play)
+            finally:
+                connection.leave()
+
+    def __observe(self, loop: asyncio.AbstractEventLoop, message: Message) -> None:
+        if message["type"] == "setup":
+            self.player_id = message["player_id"]
+        else:
+            resolve(self.on_game_over(message), loop)
+
+    def __answer(self, loop: asyncio.AbstractEventLoop, setup: Message, state: Message) -> Message:
+        # The agent gets a copy, since searches often play on the board that they are given.
+        self.state = mine = deepcopy(state)
+        self.__info = {}
+        try:
+            action = resolve(self.deliberate(mine["board"], mine["valid_actions"]), loop)
+            answer = request(action, setup["action_fields"], state)
+        except CancelledError:  # the program is being stopped
+            raise
+        except Exception:
+            log.error("%s failed in this position:\n%s", type(self).__name__, _describe(state))
+            raise
+        return {**answer, "info": sendable(self.__info, state)} if self.__info else answer
+
+
+class BaseOthelloAgent(BaseAgent):
+    """An agent that asks for Othello, whatever the server's usual game is. Its actions are `[x, y]`."""
+
+    GAME: ClassVar[str | None] = "othello"
+
+
+def _usual_url() -> str:
+    return os.environ.get("SERVER_URI") or DEFAULT_URL
+
+
+def _describe(state: Message) -> str:
+    player = state["current_turn"]
+    return (
+        f"{diagram(state)}\n"
+        f"game: {state['game']}, as player {player} ({MARKS[player]})\n"
+        f"moves: {state['moves'] or 'none yet'}\n"
+        f"board = {state['board']}\n"
+        f"valid_actions = {state['valid_actions']}\n"
+    )
+
+
+def _print_from_agents_code(error: Exception) -> None:
+    """Prints the traceback without the frames that only lead to the agent's own."""
+    frames, plumbing = error.__traceback__, ("board_arena._", "asyncio.", "concurrent.")
+    while frames and frames.tb_next and frames.tb_frame.f_globals.get("__name__", "").startswith(plumbing):
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames)

@@ -1,0 +1,53 @@
+"""Makes what an agent reports acceptable to the referee, since a refused `info` would cost the move."""
+
+import json
+import logging
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from ._actions import plain
+from ._text import notation
+from ._types import Message
+
+MAX_BYTES = 16 * 1024
+MAX_DEPTH = 32
+
+log = logging.getLogger(__package__)
+
+
+def encode(message: object) -> bytes:
+    """JSON, as it is sent and as the referee measures it."""
+    return json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+
+
+def sendable(info: Mapping[str, Any], state: Message) -> object:
+    """`info` as JSON can hold it, or else a note of why it was left out."""
+    if isinstance(values := info.get("values"), Mapping):
+        info = {**info, "values": {notation(state, action): value for action, value in values.items()}}
+    try:
+        result = _json_value(info, depth=1)
+        if (size := len(encode(result))) > MAX_BYTES:
+            raise ValueError(f"it takes {size} bytes, and may take {MAX_BYTES}")
+    except ValueError as cause:
+        log.warning("The report is left out: %s", cause)
+        return {"note": f"The report is left out: {cause}"}
+    return result
+
+
+def _json_value(value: object, depth: int) -> object:
+    value = plain(value)
+    if isinstance(value, Mapping | list | tuple) and depth > MAX_DEPTH:
+        raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep")
+    match value:
+        case Mapping():
+            entries = ((str(key), _json_value(item, depth + 1)) for key, item in value.items())
+            return {key: item for key, item in entries if item is not None}
+        case list() | tuple():
+            return [_json_value(item, depth + 1) for item in value]
+        case int() | float():
+            return value if abs(value) <= sys.float_info.max else None
+        case None:
+            return None
+        case _:
+            return str(value)

@@ -1,0 +1,109 @@
+"""The conversation with the referee, and what lasts from one connection to the next."""
+
+import logging
+from collections.abc import Callable
+
+from ._connection import Closed, Connection, Dropped
+from ._types import ArenaError, Message
+
+log = logging.getLogger(__package__)
+
+
+class Session:
+    """Tells `observe` of each `setup` and `game_over`, and asks `answer(setup, state)` on each of its turns."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        hello: Message,
+        observe: Callable[[Message], None],
+        answer: Callable[[Message, Message], Message],
+    ) -> None:
+        self._connection = connection
+        self._hello = hello
+        self._observe = observe
+        self._answer = answer
+        self._setup: Message = {}
+        self._turn: Message | None = None
+        self._seated = False
+        self._last_game_id = ""
+
+    def play(self) -> None:
+        """Returns once the games are played, or either side has closed on purpose."""
+        try:
+            while True:
+                try:
+                    self._converse()
+                except Dropped:
+                    log.warning("The connection dropped; connecting again")
+        except Closed as reason:
+            log.info("Leaving: %s", reason)
+        finally:
+            self._connection.leave()
+
+    def _converse(self) -> None:
+        self._connection.open()
+        self._connection.send(self._hello)
+        self._seated, self._turn = False, None
+        while True:
+            # Reading all that has come before thinking spares a slow agent the turns that it has already lost.
+            if (message := self._connection.receive(wait=self._turn is None)) is not None:
+                self._handle(message)
+            elif self._turn is not None:
+                self._connection.send(self._answer(self._setup, self._turn))
+                self._turn = None
+
+    def _handle(self, message: Message) -> None:
+        match message:
+            case {"type": "setup"}:
+                self._sit(message)
+            case {"type": "state"}:
+                self._turn = message if message["current_turn"] == self._setup["player_id"] else None
+            case {"type": "game_over"}:
+                self._turn = None
+                self._count(message)
+            case {"type": "error", "code": "unauthorized"} if "resume_key" in self._hello:
+                # The seat is gone, so the next connection joins afresh.
+                del self._hello["resume_key"]
+                raise Dropped
+            case {"type": "error"} if not self._seated:
+                raise ArenaError(message["message"])
+            case {"type": "error"}:
+                log.warning("The referee says: %s", message["message"])
+            case {"type": "opponent_left", "held_ms": None}:
+                log.info("%s has left", message["name"])
+            case {"type": "opponent_left"}:
+                log.info("%s has dropped, and may come back", message["name"])
+            case {"type": "opponent_back"}:
+                log.info("%s is back", message["name"])
+            case {"type": "chat"}:
+                log.info("%s: %r", message["name"], message["text"])
+
+    def _sit(self, setup: Message) -> None:
+        if "action_fields" not in setup:
+            raise ArenaError("this server is no Board Arena: its setup message has no action_fields")
+        if any(setup[key] != self._setup.get(key) for key in ("room", "opponent")):
+            company = f"against {setup['opponent']}" if setup["opponent"] else "waiting for an opponent"
+            log.info("%s plays %s in room %s, %s", setup["name"], setup["game"], setup["room"], company)
+        self._setup, self._seated = setup, True
+        if key := setup.get("resume_key"):
+            self._hello["resume_key"] = key
+        self._observe(setup)
+
+    def _count(self, result: Message) -> None:
+        # A resumed client is told the last result again.
+        if result["game_id"] != self._last_game_id:
+            self._last_game_id = result["game_id"]
+            print(f"{self._verdict(result)} game {result['game_id']}: {result['message']}", flush=True)
+            self._observe(result)
+            if "games" in self._hello:
+                self._hello["games"] -= 1
+                if self._hello["games"] == 0:
+                    raise Closed("all games are played")
+        if self._hello.get("human"):
+            self._connection.send({"action": "ready"})
+
+    def _verdict(self, result: Message) -> str:
+        if result["winner"] is None:
+            return "No result" if result["reason"] == "aborted" else "Drew"
+        return "Won" if result["winner"] == self._setup["player_id"] else "Lost"

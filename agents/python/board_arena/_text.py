@@ -1,0 +1,35 @@
+"""Actions and positions as people read them."""
+
+from string import ascii_lowercase
+
+from ._actions import numbers_of
+from ._types import Action, Message
+
+GO_COLUMNS = "ABCDEFGHJKLMNOPQRST"
+MARKS = ".XO"
+
+
+def notation(state: Message, action: Action) -> str:
+    """An action as the game writes it: `f5`, `D4` in Go, or a column from 1."""
+    match numbers_of(action):
+        case [column]:
+            return str(column + 1)
+        case [x, y] if 0 <= x < len(state["board"][0]):
+            if state["game"] == "go":
+                return f"{GO_COLUMNS[x]}{len(state['board']) - y}"
+            return f"{ascii_lowercase[x]}{y + 1}"
+        case _:
+            return str(action)
+
+
+def diagram(state: Message) -> str:
+    """The board with its coordinates: X for player 1, O for player 2, and + where the mover may play."""
+    board, actions = state["board"], state["valid_actions"]
+    by_column = any(isinstance(action, int) for action in actions)
+    columns = (notation(state, x) if by_column else notation(state, (x, 0))[0] for x in range(len(board[0])))
+    lines = [f"    {' '.join(columns)}"]
+    for y, row in enumerate(board):
+        label = "" if by_column else notation(state, (0, y))[1:]
+        marks = ("+" if not cell and [x, y] in actions else MARKS[cell] for x, cell in enumerate(row))
+        lines.append(f"{label:>3} {' '.join(marks)}")
+    return "\n".join(lines)
