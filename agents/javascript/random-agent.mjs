@@ -1,0 +1,30 @@
+// Plays random moves in any game, with no library. Node 20 needs --experimental-websocket before the file's name.
+//   node random-agent.mjs "ws://localhost:8765/?opponent=easy&games=2"
+
+/** @typedef {number | number[]} Action A column, or [x, y]. */
+/** @typedef {{ board: number[][], current_turn: number, valid_actions: Action[], turn_id: number }} State */
+
+/** @type {(state: State) => Action} */
+const deliberate = ({ valid_actions }) => valid_actions[Math.floor(Math.random() * valid_actions.length)];
+
+const socket = new WebSocket(process.argv[2] ?? process.env.SERVER_URI ?? "ws://localhost:8765");
+/** @type {(message: object) => void} */
+const send = (message) => socket.send(JSON.stringify(message));
+/** @type {{ player_id: number, action_fields: string[] }} */
+let setup;
+
+socket.addEventListener("open", () => send({ client: "agent" }));
+socket.addEventListener("message", ({ data }) => {
+  const message = JSON.parse(data);
+  if (message.type === "setup") setup = message;
+  if (message.type === "game_over" || message.type === "error") console.log(message.message);
+  if (message.type === "state" && message.current_turn === setup.player_id) {
+    const numbers = [deliberate(message)].flat();
+    const fields = Object.fromEntries(setup.action_fields.map((field, index) => [field, numbers[index]]));
+    send({ action: "move", ...fields, turn_id: message.turn_id });
+  }
+});
+socket.addEventListener("error", () => console.error("No connection to the arena. Start one with `arena serve`."));
+// Only the arena's own goodbye is a success.
+process.exitCode = 1;
+socket.addEventListener("close", ({ code }) => (process.exitCode = code === 1000 || code === 1001 ? 0 : 1));
