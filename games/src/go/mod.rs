@@ -49,6 +49,11 @@ impl Go {
         self.passes > 0
     }
 
+    /// How many more moves the limit allows.
+    pub fn moves_left(&self) -> u16 {
+        self.moves_left
+    }
+
     /// Each seat's stones and the empty points that only they reach, with komi for White.
     pub fn area(&self) -> BySeat<f64> {
         let mut area = BySeat(0.0, self.komi.0);

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::json;
 
 use crate::{Move, Score, Seat};
 
@@ -55,7 +56,7 @@ impl GoOptions {
         if !(5..=19).contains(&self.size) {
             Err(format!("size must be from 5 to 19, not {}", self.size))
         } else if !(-points..=points).contains(&self.komi.0) {
-            Err(format!("komi must be from -{points} to {points} on this board, not {}", self.komi))
+            Err(format!("komi must be from -{points} to {points} on this board, not {}", json!(self.komi)))
         } else {
             Ok(())
         }
@@ -66,7 +67,7 @@ impl GoOptions {
         self.first.unwrap_or(if only_black_has_stones { Seat::Two } else { Seat::One })
     }
 
-    /// The handicap stones, where the Go Text Protocol's fixed placement puts them.
+    /// The handicap stones, where GNU Go's `fixed_handicap` puts them.
     pub fn handicap_stones(&self) -> Result<Vec<Move>, String> {
         let Self { size, handicap, .. } = *self;
         let most = match size {
@@ -83,7 +84,7 @@ impl GoOptions {
             }
             _ => {}
         }
-        let near = if size >= 13 { 3 } else { 2 };
+        let near = if size >= 12 { 3 } else { 2 };
         let (middle, far) = (size / 2, size - 1 - near);
         let around = [
             (near, far),
@@ -120,8 +121,11 @@ fn points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::
         Points::List(points) => points.join(" "),
         Points::Text(text) => text,
     };
-    let mut points: Vec<_> =
-        text.split([' ', ',']).filter(|point| !point.is_empty()).map(str::to_uppercase).collect();
+    let mut points: Vec<_> = text
+        .split(|c: char| c.is_whitespace() || c == ',')
+        .filter(|point| !point.is_empty())
+        .map(str::to_uppercase)
+        .collect();
     points.sort();
     Ok(points)
 }
