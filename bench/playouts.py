@@ -68,10 +68,21 @@ def our_round(binary: Path, case: Case, seed: int) -> tuple[float, float]:
 
 def their_round(case: Case, seed: int) -> float:
     """Playouts for each CPU second. One call runs them all, so no Python is timed."""
-    start = pyspiel.load_game(case.theirs).new_initial_state()
+    game = pyspiel.load_game(case.theirs)
     evaluator = pyspiel.RandomRolloutEvaluator(case.playouts, seed)
+    # Python reaches the evaluator only through a search, whose first step evaluates the start.
+    bot = pyspiel.MCTSBot(
+        game,
+        evaluator,
+        uct_c=1.0,
+        max_simulations=1,
+        max_memory_mb=10,
+        solve=False,
+        seed=seed,
+        verbose=False,
+    )
     before = time.process_time()
-    evaluator.evaluate(start)
+    bot.mcts_search(game.new_initial_state())
     return case.playouts / (time.process_time() - before)
 
 

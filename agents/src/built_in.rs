@@ -11,6 +11,7 @@ const ALGORITHMS: [&str; 4] = ["random", "greedy", "minimax", "mcts"];
 
 /// The most that settings may ask for. They bound the memory of a search; its time is the clock's to bound.
 const MAX_DEPTH: u64 = 64;
+const MAX_NODES: u64 = 1_000_000_000_000;
 const MAX_PLAYOUTS: u64 = 1_000_000;
 
 /// A built-in agent for one game.
@@ -92,7 +93,7 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
         "greedy" => Box::new(Greedy { evaluate: settings.evaluation(&knowledge)?, rng }),
         "minimax" => {
             let depth = settings.number("depth", MAX_DEPTH)?.map_or(knowledge.depth, |depth| depth as u32);
-            let nodes = settings.number("nodes", u64::MAX)?.unwrap_or(u64::MAX);
+            let nodes = settings.number("nodes", MAX_NODES)?.unwrap_or(MAX_NODES);
             Box::new(Minimax::new(depth, nodes, settings.evaluation(&knowledge)?, rng))
         }
         "mcts" => {

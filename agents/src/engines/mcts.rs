@@ -1,4 +1,6 @@
-//! Monte Carlo tree search with the UCT rule.
+//! Monte Carlo tree search with the UCT rule, which also proves wins and losses where the tree reaches the end.
+
+use std::cmp::Reverse;
 
 use arena_games::{Game, Move, Seat};
 use rand::SeedableRng;
@@ -14,6 +16,12 @@ const EXPLORATION: f32 = 0.7;
 /// A node waits for its children until it has had a playout for every so many of its siblings. That holds the
 /// tree to about this many nodes a playout, however wide the game.
 const NODES_PER_PLAYOUT: u32 = 4;
+
+/// Where a game ranks moves by their appeal, a node keeps only this many.
+const MOST_APPEALING: usize = 48;
+
+/// The [`Node::proof`] of a move that wins on the spot.
+const WON: i16 = i16::MAX;
 
 /// How many moves are told in `info`.
 const MOVES_REPORTED: usize = 12;
@@ -40,22 +48,22 @@ impl<G: Game> Agent<G> for Mcts {
 impl Generalist for Mcts {
     fn choose<G: Game>(&mut self, turn: &Turn<G>) -> Choice {
         let knowledge = Knowledge::<G>::get();
-        let mut root = Node::new(Move::PASS);
-        root.adopt(tactics::safest_candidates(turn.position, &mut self.rng));
+        let mut root = Node::new(turn.game.moves().last().map_or(Move::PASS, |&(_, mv)| mv));
+        root.adopt(tactics::safest_candidates(turn.position, &mut self.rng), turn.position, &knowledge);
         // A forced move needs only enough playouts for an evaluation.
         let playouts = if root.children.len() == 1 { self.playouts.min(100) } else { self.playouts };
-        while root.visits == 0 || root.visits < playouts && !turn.clock.is_time_to_move() {
+        while root.visits == 0 || root.visits < playouts && root.proof == 0 && !turn.clock.is_time_to_move() {
             root.explore(&mut turn.position.clone(), 0, &knowledge, &mut self.rng);
         }
 
-        root.children.sort_by(|a, b| (b.visits.cmp(&a.visits)).then(b.points.total_cmp(&a.points)));
-        let tried = root.children.iter().take(MOVES_REPORTED).filter(|child| child.visits > 0);
+        root.children.sort_by_key(|child| Reverse((child.proof, child.visits, (2.0 * child.points) as u32)));
+        let shown = |child: &Node| Some((turn.position.notation(child.mv), child.shown_value()?));
         let best = &root.children[0];
         let info = Info {
-            eval: Some(best.shown_value()),
+            eval: best.shown_value(),
             depth: Some(root.main_line_length()),
             nodes: Some(root.visits.into()),
-            values: tried.map(|child| (turn.position.notation(child.mv), child.shown_value())).collect(),
+            values: root.children.iter().filter_map(shown).take(MOVES_REPORTED).collect(),
             ..Info::default()
         };
         Choice::Play(best.mv, info)
@@ -68,15 +76,22 @@ struct Node {
     visits: u32,
     /// Of the player who made that move: 1 for a win and a half for a draw.
     points: f32,
+    /// Above 0 where that player surely wins, and below where they surely lose. Each ply to the end brings it
+    /// nearer to 0, so that a winner hurries and a loser holds out.
+    proof: i16,
     children: Box<[Node]>,
 }
 
 impl Node {
     fn new(mv: Move) -> Self {
-        Self { mv, visits: 0, points: 0.0, children: Box::default() }
+        Self { mv, visits: 0, points: 0.0, proof: 0, children: Box::default() }
     }
 
-    fn adopt(&mut self, moves: Vec<Move>) {
+    fn adopt<G: Game>(&mut self, mut moves: Vec<Move>, position: &G, knowledge: &Knowledge<G>) {
+        if let Some(appeal) = knowledge.appeal {
+            moves.sort_by_cached_key(|&mv| Reverse(appeal(position, self.mv, mv)));
+            moves.truncate(MOST_APPEALING);
+        }
         self.children = moves.into_iter().map(Self::new).collect();
     }
 
@@ -93,17 +108,27 @@ impl Node {
             let wins = (knowledge.winning_moves)(position);
             let mut moves = if wins.is_empty() { (knowledge.candidates)(position) } else { wins };
             moves.shuffle(rng);
-            self.adopt(moves);
+            self.adopt(moves, position, knowledge);
         }
         let width = self.children.len() as u32;
-        let winner = match self.most_promising_child() {
+        // The less appealing moves come into view as the visits grow.
+        let in_view = if knowledge.appeal.is_some() { 3 + self.visits.isqrt() / 2 } else { width };
+        let winner_of = |position: &G| position.outcome().and_then(|outcome| outcome.winner());
+        let winner = match self.most_promising_child(in_view as usize) {
             Some(child) => {
                 position.play_unchecked(child.mv);
-                child.explore(position, width, knowledge, rng)
+                let winner = child.explore(position, width, knowledge, rng);
+                if child.proof != 0 {
+                    let best = self.children.iter().map(|child| child.proof).max().unwrap_or(0);
+                    self.proof = best.signum() - best;
+                }
+                winner
             }
             None => {
+                self.proof =
+                    winner_of(position).map_or(0, |seat| if seat == last_mover { WON } else { -WON });
                 (knowledge.playout)(position, self.mv, rng);
-                position.outcome().and_then(|outcome| outcome.winner())
+                winner_of(position)
             }
         };
         self.visits += 1;
@@ -111,20 +136,22 @@ impl Node {
         winner
     }
 
-    fn most_promising_child(&mut self) -> Option<&mut Self> {
+    /// Among the first so many whose result is still open.
+    fn most_promising_child(&mut self, in_view: usize) -> Option<&mut Self> {
         // An integer logarithm, since `ln` rounds differently from one machine to the next.
         let log_visits = (self.visits + 1).ilog2() as f32 * std::f32::consts::LN_2;
         let promise = |child: &Self| match child.visits as f32 {
             0.0 => f32::INFINITY,
             visits => child.points / visits + EXPLORATION * (log_visits / visits).sqrt(),
         };
-        let scored = self.children.iter_mut().map(|child| (promise(child), child));
-        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, child)| child)
+        let open = self.children.iter_mut().filter(|child| child.proof == 0).take(in_view);
+        open.map(|child| (promise(child), child)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, child)| child)
     }
 
-    /// From -1 for a sure loss to 1 for a sure win, to two decimals.
-    fn shown_value(&self) -> f64 {
-        (200.0 * f64::from(self.points) / f64::from(self.visits) - 100.0).round() / 100.0
+    /// From -1 for a sure loss to 1 for a sure win, to two decimals; `None` for a move that was never tried.
+    fn shown_value(&self) -> Option<f64> {
+        let mean = || (200.0 * f64::from(self.points) / f64::from(self.visits) - 100.0).round() / 100.0;
+        (self.visits > 0).then(|| if self.proof == 0 { mean() } else { self.proof.signum().into() })
     }
 
     fn main_line_length(&self) -> u32 {

@@ -108,6 +108,7 @@ impl<G: Game> Search<'_, G> {
             let [lower, upper] =
                 [entry.lower, entry.upper].map(|bound| value::seen_later(bound, -(ply as i32)));
             if lower >= beta || upper <= alpha || lower == upper {
+                self.guessed |= entry.guessed;
                 return Some(if lower >= beta { lower } else { upper });
             }
         }
@@ -129,7 +130,7 @@ impl<G: Game> Search<'_, G> {
         let stored = value::seen_later(best, ply as i32);
         let lower = if best > alpha { stored } else { -INFINITY };
         let upper = if best < beta { stored } else { INFINITY };
-        self.table.put(Entry { key, depth, lower, upper, best: best_move });
+        self.table.put(Entry { key, depth, lower, upper, best: best_move, guessed: self.guessed });
         Some(best)
     }
 }
@@ -177,7 +178,7 @@ mod tests {
     #[test]
     fn pruning_and_the_table_change_no_value() {
         for &kind in GameKind::ALL {
-            let small = kind.option_names().contains(&"size".into()).then(|| ("size".into(), 5.into()));
+            let small = (kind.name() == "go").then(|| ("size".into(), 5.into()));
             kind.visit(Compare(AnyGame::new(kind, &Options::from_iter(small)).unwrap()));
         }
     }

@@ -8,6 +8,8 @@ pub(super) struct Entry {
     pub lower: i32,
     pub upper: i32,
     pub best: Move,
+    /// Whether those bounds may rest on an evaluation.
+    pub guessed: bool,
 }
 
 /// A table of one search. It starts small and doubles as it fills, so that a small search pays for a small table.

@@ -1,5 +1,5 @@
 use arena_games::go::Go;
-use arena_games::{Cell, Game, Move, Outcome};
+use arena_games::{Cell, Game, Move};
 use rand::RngExt;
 
 use super::{Knowledge, lead};
@@ -9,10 +9,11 @@ use crate::engines::WeakestGroup;
 pub(super) const KNOWLEDGE: Knowledge<Go> = Knowledge {
     evaluations: &[("liberties", liberties), ("area", |position| (100.0 * lead(position)) as i32)],
     depth: 2,
-    levels: ["mcts:playouts=100", "mcts:playouts=1500", "mcts:playouts=12000"],
+    levels: ["mcts:playouts=30", "mcts:playouts=600", "mcts:playouts=8000"],
     specialists: &[("weakest-group", |rng| Box::new(WeakestGroup(rng)))],
     candidates,
-    winning_moves: |position| pass_wins(position).then_some(Move::PASS).into_iter().collect(),
+    appeal: Some(appeal),
+    winning_moves,
     should_pass,
     playout,
 };
@@ -38,9 +39,16 @@ fn liberties(position: &Go) -> i32 {
 }
 
 fn pass_wins(position: &Go) -> bool {
-    position.just_passed()
-        && position.check(Move::PASS).is_ok()
-        && Outcome::by_points(position.area()) == Outcome::Win(position.turn())
+    position.just_passed() && !position.is_over() && lead(position) > 0.0
+}
+
+/// Before the last move that the limit allows, only a pass can end the game.
+fn winning_moves(position: &Go) -> Vec<Move> {
+    if position.moves_left() == 1 {
+        super::winning_moves(position)
+    } else {
+        pass_wins(position).then_some(Move::PASS).into_iter().collect()
+    }
 }
 
 fn is_sensible(position: &Go, mv: Move, largest_sacrifice: usize) -> bool {
@@ -55,10 +63,49 @@ fn candidates(position: &Go) -> Vec<Move> {
         .legal_moves()
         .filter(|&mv| mv.is_pass() || is_sensible(position, mv, LARGEST_SACRIFICE))
         .collect();
-    if moves.len() > 1 {
+    // A player who leads need not give stones away, which in a seki would lose them all.
+    let only_sacrifices = || moves.iter().all(|&mv| mv.is_pass() || position.self_atari_size(mv) > 0);
+    if moves.len() > 1 && !(only_sacrifices() && lead(position) > 0.0) {
         moves.pop();
     }
     moves
+}
+
+/// What a beginner is taught: capture and escape, answer nearby, play where the colours meet, and open on the
+/// third and fourth lines, corners first.
+fn appeal(position: &Go, last: Move, mv: Move) -> i32 {
+    if mv.is_pass() {
+        return 0;
+    }
+    let (edge, mover) = (position.size() - 1, position.turn());
+    let stones_within = |reach: u8| {
+        let span = move |centre: u8| centre.saturating_sub(reach)..=edge.min(centre + reach);
+        span(mv.y()).flat_map(move |y| span(mv.x()).filter_map(move |x| position.stone(Move::at(x, y))))
+    };
+    let [own, opposing] = [mover, !mover].map(|seat| stones_within(1).filter(|&stone| stone == seat).count());
+    let lines = [mv.x(), mv.y()].map(|at| at.min(edge - at) + 1);
+    let is_open = stones_within(2).next().is_none();
+
+    let tactics = match position.self_atari_size(mv) {
+        0 if position.ataris_near(mv).next().is_some() => 40,
+        0 => 0,
+        _ => -30,
+    };
+    let height = match (lines[0].min(lines[1]), is_open) {
+        (1, true) => -20,
+        (1, false) | (2, true) => -10,
+        (3 | 4, true) if lines[0].max(lines[1]) <= 5 => 18,
+        (3 | 4, true) => 14,
+        (2, false) => 0,
+        _ => 4,
+    };
+    let contact = match (own, opposing) {
+        (2.., 0) => -10,
+        (1.., 1..) => 10,
+        _ => 0,
+    };
+    let answers = !last.is_pass() && mv.x().abs_diff(last.x()) + mv.y().abs_diff(last.y()) <= 2;
+    tactics + height + contact + 10 * i32::from(answers)
 }
 
 /// Answers ataris beside the last move, and otherwise plays anywhere sensible.

@@ -38,6 +38,9 @@ pub(crate) struct Knowledge<G: 'static> {
     pub specialists: &'static [Specialist<G>],
     /// The legal moves that are worth a thought, the likeliest first. Empty only when the game is over.
     pub candidates: fn(&G) -> Vec<Move>,
+    /// How much a candidate catches the eye, given the move that was just made. It is for games too wide for
+    /// `mcts` to try every move.
+    pub appeal: Option<fn(&G, Move, Move) -> i32>,
     /// The moves that win on the spot.
     pub winning_moves: fn(&G) -> Vec<Move>,
     /// Whether the mover, who may pass, has nothing more to gain.
@@ -53,10 +56,8 @@ impl<G: Game> Knowledge<G> {
         levels: ["minimax:depth=1,eval=none", "mcts:playouts=500", "mcts:playouts=20000"],
         specialists: &[],
         candidates: |position| position.legal_moves().collect(),
-        winning_moves: |position| {
-            let win = Some(Outcome::Win(position.turn()));
-            position.legal_moves().filter(|&mv| position.after(mv).outcome() == win).collect()
-        },
+        appeal: None,
+        winning_moves,
         should_pass: |_, _| false,
         playout: |position, _, rng| {
             while let Some(mv) = position.random_move(rng) {
@@ -74,6 +75,12 @@ impl<G: Game> Knowledge<G> {
         let none: Evaluation<G> = ("none", |_| 0);
         self.evaluations.iter().copied().chain([none])
     }
+}
+
+/// Found by trying every move.
+fn winning_moves<G: Game>(position: &G) -> Vec<Move> {
+    let win = Some(Outcome::Win(position.turn()));
+    position.legal_moves().filter(|&mv| position.after(mv).outcome() == win).collect()
 }
 
 /// By how many points the mover leads; 0 in a game that counts none.

@@ -5,8 +5,8 @@ use super::Knowledge;
 
 pub(super) const KNOWLEDGE: Knowledge<TicTacToe> = Knowledge {
     evaluations: &[("lines", lines)],
-    // `medium` sets traps, but does not see one coming.
-    levels: ["minimax:depth=1,eval=none", "minimax:depth=3,eval=none", "minimax:depth=9"],
+    // `medium` goes for the most lines, but does not see a fork coming.
+    levels: ["minimax:depth=1,eval=none", "minimax:depth=1", "minimax:depth=9"],
     ..Knowledge::GENERAL
 };
 

@@ -1,0 +1,68 @@
+use arena_agents::games::GameKind;
+use arena_agents::{BuiltIn, Clock};
+
+use crate::{agent, choice, play_out, played, small, think};
+
+#[test]
+fn every_game_has_the_levels_and_its_listed_algorithms() {
+    for &kind in GameKind::ALL {
+        let algorithms = BuiltIn::algorithms(kind);
+        assert_eq!(algorithms[..4], ["random", "greedy", "minimax", "mcts"]);
+        assert_eq!(algorithms.contains(&"weakest-group"), kind.name() == "go");
+        for name in algorithms.into_iter().chain(BuiltIn::LEVELS) {
+            let game = small(kind);
+            assert!(game.check(choice(&game, name, 0)).is_ok());
+        }
+    }
+}
+
+#[test]
+fn settings_bound_the_search_however_they_are_typed() {
+    let game = played("othello", "f5");
+    let info = |name| think(&mut agent(&game, name, 0), &game, &Clock::default()).1;
+    assert_eq!(info("minimax").depth, Some(4));
+    assert_eq!(info(" MiniMax : Depth = 3 , eval=DISCS,"), info("minimax:depth=3,eval=discs"));
+    assert_eq!(info("minimax:depth=3").depth, Some(3));
+    assert_eq!(info("minimax:depth=64,nodes=500").nodes, Some(501));
+    assert_eq!(info("minimax:nodes=1").depth, Some(0));
+    assert_eq!(info("mcts").nodes, Some(1000));
+    assert_eq!(info("mcts:playouts=1").nodes, Some(1));
+    let values = ["minimax:eval=discs", "minimax:eval=mobility", "minimax:eval=positional"]
+        .map(|name| info(name).values);
+    assert!(values[0] != values[1] && values[1] != values[2] && values[2] == info("minimax").values);
+}
+
+#[test]
+fn a_wrong_name_is_told_why() {
+    let cases = [
+        (
+            "minmax",
+            r#"othello has no built-in agent "minmax"; it has easy, medium, hard, random, greedy, minimax, mcts"#,
+        ),
+        ("weakest-group", r#"othello has no built-in agent "weakest-group""#),
+        ("", r#"othello has no built-in agent """#),
+        ("minimax:3", r#"write the setting "3" as NAME=VALUE"#),
+        ("minimax:depth=0", r#"depth must be a whole number from 1 to 64, not "0""#),
+        ("minimax:depth=65", r#"depth must be a whole number from 1 to 64, not "65""#),
+        ("minimax:depth=2.5", r#"depth must be a whole number from 1 to 64, not "2.5""#),
+        ("minimax:dept=2", r#"minimax has no setting "dept"; it has depth, nodes, eval"#),
+        (
+            "minimax:eval=threats",
+            r#"othello has no eval "threats"; it has positional, mobility, discs, none"#,
+        ),
+        ("mcts:playouts=-1", r#"playouts must be a whole number from 1 to 1000000, not "-1""#),
+        ("hard:depth=3", r#"hard has no setting "depth"; it has none"#),
+    ];
+    for (name, expected) in cases {
+        let error = BuiltIn::new("othello".parse().unwrap(), name, 0).err().expect(name).to_string();
+        assert!(error.starts_with(expected), "{name}: {error}");
+    }
+}
+
+#[test]
+fn there_is_no_move_in_a_finished_game_or_in_another() {
+    let start = played("ttt", "");
+    for game in [play_out(&start, ["random"; 2], 0), played("othello", "")] {
+        assert_eq!(agent(&start, "hard", 0).choose(&game, &Clock::default()), None);
+    }
+}
