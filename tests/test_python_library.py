@@ -4,11 +4,13 @@ import asyncio
 import json
 import math
 import signal
+import socket
 import threading
 
 import numpy as np
 import pytest
 from processes import GAMES, PATIENCE
+from sockets import copy
 from websockets.sync.server import serve as serve_websocket
 
 from board_arena import PASS, RESIGN, ArenaError, BaseAgent, BaseOthelloAgent, diagram, notation
@@ -71,18 +73,18 @@ def test_async_runs_on_the_callers_loop_and_def_leaves_it_free(arena):
 def test_a_blocked_agent_answers_pings_and_plays_a_game_that_it_has_never_heard_of(cleanup):
     thinking, answered, heard = threading.Event(), threading.Event(), []
 
-    def referee(socket):
-        socket.recv()
+    def referee(agent):
+        agent.recv()
         setup = {"player_id": 1, "room": "r", "name": "a", "opponent": "b", "action_fields": ["x", "y", "z"]}
         state = {"current_turn": 1, "board": [[0]], "valid_actions": [[0, 0, 2]], "turn_id": 7}
         for message in [{"type": "setup", **setup}, {"type": "novelty"}, {"type": "state", **state}]:
-            socket.send(json.dumps({**message, "game": "a-new-game"}))
+            agent.send(json.dumps({**message, "game": "a-new-game"}))
         thinking.wait(PATIENCE)
         for _ in range(40):
-            socket.send(json.dumps({"type": "chat", "name": "b", "text": "well?"}))
-            heard.append(socket.ping().wait(PATIENCE))
+            agent.send(json.dumps({"type": "chat", "name": "b", "text": "well?"}))
+            heard.append(agent.ping().wait(PATIENCE))
         answered.set()
-        heard.append(json.loads(socket.recv()))
+        heard.append(json.loads(agent.recv()))
 
     class Blocker(BaseAgent):
         async def deliberate(self, board, valid_actions):
@@ -193,6 +195,22 @@ def test_games_that_end_in_mid_thought_are_each_told_once(arena, join):
     assert len(results) == 3 and results == [game["id"] for game in arena.games()]
 
 
+def test_a_late_resignation_spares_the_next_game(arena, join):
+    opponent, turns = join(arena.url, room="r", seat=2), []
+
+    class Late(BaseAgent):
+        def deliberate(self, board, valid_actions):
+            turns.append(opponent.receive("state")["turn_id"])
+            opponent.send(action="resign")
+            opponent.receive("game_over")
+            if len(turns) == 1:
+                opponent.receive("setup")
+            return RESIGN
+
+    asyncio.run(Late(arena.url).run(room="r", games=2))
+    assert [game["winner"] for game in arena.games()] == [1, 1]
+
+
 @pytest.mark.parametrize("kind", ["def", "async def"])
 @pytest.mark.parametrize("ending", ["Agent().main()", "asyncio.run(Agent().run())"])
 def test_an_exception_shows_the_traceback_and_the_position(arena, script, join, kind, ending):
@@ -271,3 +289,21 @@ def test_a_proxy_does_not_come_between_an_agent_and_its_own_address(arena, relay
     if variable == "ws_proxy":
         monkeypatch.setenv("SERVER_URI", arena.url)
     assert play(arena, lambda *_: RESIGN)["reason"] == "resign"
+
+
+def test_a_launchers_proxy_redirects_an_address_in_the_code(arena, relay, cleanup, monkeypatch):
+    def redirect():
+        near, _ = listener.accept()
+        with near, near.makefile("rb") as request, socket.create_connection(("127.0.0.1", arena.port)) as far:
+            while request.readline().strip():
+                pass
+            near.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
+            threading.Thread(target=copy, args=(far, near), daemon=True).start()
+            copy(near, far)
+
+    listener = cleanup.enter_context(socket.create_server(("127.0.0.1", 0)))
+    threading.Thread(target=redirect, daemon=True).start()
+    monkeypatch.setenv("ws_proxy", f"http://secret:x@127.0.0.1:{listener.getsockname()[1]}")
+    agent = type("Agent", (BaseAgent,), {"deliberate": lambda *_: RESIGN})(server_uri=relay.url)
+    asyncio.run(agent.run(opponent="random", games=1))
+    assert arena.games()[0]["reason"] == "resign"
