@@ -105,8 +105,11 @@ fn check_result(record: &Record, game: &AnyGame) -> Result<()> {
             );
         }
         Reason::Aborted => ensure!(winner.is_none(), "an aborted game has no winner"),
-        Reason::Unknown => {}
-        _ => ensure!(winner.is_some(), "a game that ends by {reason} needs a winner"),
+        Reason::Resign | Reason::IllegalMove => {
+            ensure!(winner.is_some(), "a game that ends by {reason} needs a winner");
+        }
+        // Both agents may fail at once, and a file may name a winner but not how it won.
+        _ => {}
     }
     Ok(())
 }

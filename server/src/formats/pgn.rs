@@ -114,13 +114,9 @@ impl GameText {
         }
     }
 
-    /// Empty where it is missing or unknown.
+    /// Empty where it is missing.
     fn tag(&self, name: &str) -> &str {
-        self.tags
-            .get(&name.to_lowercase())
-            .map(|value| value.trim())
-            .filter(|&value| value != "?")
-            .unwrap_or("")
+        self.tags.get(&name.to_lowercase()).map_or("", |value| value.trim())
     }
 
     fn record(mut self, warnings: &mut Vec<String>) -> Result<Record> {

@@ -1,0 +1,125 @@
+//! `arena import` and `arena export`, run as a user runs them.
+
+mod files;
+mod jsonl;
+mod pgn;
+mod reference;
+mod sgf;
+mod tables;
+
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder with a store of its own.
+struct Arena(TempDir);
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Arena {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// An arena that has imported this file without a fault.
+    #[track_caller]
+    fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
+        let arena = Self::new();
+        let report = arena.import(name, content, &[]);
+        assert_eq!(report["refused"], 0, "{report}");
+        arena
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
+        command.args(args).current_dir(self.0.path()).env_remove("ARENA_DB");
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> Ran {
+        let output = self.command(args).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn import(&self, name: &str, content: impl AsRef<[u8]>, flags: &[&str]) -> Value {
+        self.write(name, content);
+        self.import_path(name, flags)
+    }
+
+    /// The JSON report, with which the exit status agrees.
+    fn import_path(&self, path: &str, flags: &[&str]) -> Value {
+        let ran = self.run(&[&["import", "--json", path], flags].concat());
+        let report: Value = serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err));
+        assert_eq!(ran.status, i32::from(report["refused"] != 0), "{report}");
+        report
+    }
+
+    fn export(&self, format: &str) -> String {
+        let ran = self.run(&["export", "--format", format]);
+        assert_eq!(ran.status, 0, "{}", ran.err);
+        ran.out
+    }
+
+    fn games(&self) -> Vec<Value> {
+        self.export("jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn only_game(&self) -> Value {
+        let [game] = self.games().try_into().unwrap();
+        game
+    }
+}
+
+/// Imported, duplicates and refused.
+fn counts(report: &Value) -> [u64; 3] {
+    ["imported", "duplicates", "refused"].map(|name| report[name].as_u64().unwrap())
+}
+
+#[track_caller]
+fn assert_says(note: &Value, words: &str) {
+    assert!(
+        note["message"].as_str().is_some_and(|message| message.contains(words)),
+        "{note} lacks {words:?}"
+    );
+}
+
+#[track_caller]
+fn assert_refused(name: &str, content: impl AsRef<[u8]>, cause: &str) {
+    let report = Arena::new().import(name, content, &[]);
+    assert_eq!(counts(&report), [0, 0, 1], "{cause}: {report}");
+    assert_says(&report["errors"][0], cause);
+}
+
+fn stones(game: &Value, seat: u8) -> usize {
+    let rows = game["board"].as_array().unwrap();
+    rows.iter().flat_map(|row| row.as_array().unwrap()).filter(|&cell| cell == seat).count()
+}
+
+/// The shortest game of Othello, in which Black takes all 13 discs.
+const WIPE_OUT: &str = "e6 f4 e3 f6 g5 d6 e7 f5 c5";
+
+/// A game with every field set, as `export` writes it.
+const RECORD: &str = concat!(
+    r#"{"format":1,"id":"g1","event":"cup-1","game":"tic-tac-toe","options":{},"players":["ada","José \"B\""],"#,
+    r#""moves":"a1 b1 a2","opening_plies":1,"winner":1,"reason":"timeout","detail":"no answer within 5s","#,
+    r#""score":null,"board":[[1,2,0],[1,0,0],[0,0,0]],"started_at":"2027-01-05T10:00:00.123Z","#,
+    r#""times_ms":[0,3,40],"info":[null,{"depth":6,"value":0.30000000000000004},null]}"#,
+    "\n"
+);
+
+fn record_with(changes: Value) -> String {
+    let mut record: Value = serde_json::from_str(RECORD).unwrap();
+    record.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    format!("{record}\n")
+}
