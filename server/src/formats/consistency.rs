@@ -4,6 +4,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use arena_games::{AnyGame, BySeat, Outcome};
 use arena_protocol::Reason;
 use serde_json::json;
+use serde_json::value::RawValue;
 
 use crate::record::{Info, Record, checked_name};
 use crate::referee::request::read_info;
@@ -32,10 +33,9 @@ pub fn checked(record: Record, game: &AnyGame) -> Result<Record> {
     check_result(&record, game)?;
     let players =
         record.players.clone().map(|name| checked_name(&name).map_err(Error::msg).context("players"));
-    let info =
-        record.info.into_iter().zip(1..).map(|(info, number)| {
-            info.map(checked_info).transpose().with_context(|| format!("move {number}"))
-        });
+    let info = record.info.into_iter().zip(1..).map(|(info, number)| {
+        info.as_deref().map(checked_info).transpose().with_context(|| format!("move {number}"))
+    });
     Ok(Record {
         options: game.options().clone(),
         players: BySeat(players.0?, players.1?),
@@ -65,7 +65,7 @@ fn check_detail(detail: &str) -> Result<()> {
     Ok(())
 }
 
-fn checked_info(info: Info) -> Result<Info> {
+fn checked_info(info: &RawValue) -> Result<Info> {
     read_info(&serde_json::from_str(info.get())?).map_err(|fault| anyhow!(fault.message))
 }
 
