@@ -1,0 +1,27 @@
+//! Tests of the real `arena` binary, through sockets, HTTP and its store.
+//!
+//! Those in `patience` sit through the referee's real waits, for up to 150 s; `-- --skip patience` leaves them out.
+
+#[macro_use]
+mod support;
+
+mod access;
+mod api;
+mod chat;
+mod clocks;
+mod commands;
+mod faults;
+mod hello;
+mod info;
+mod load;
+mod logs;
+mod pairing;
+mod patience;
+mod people;
+mod resume;
+mod rules;
+mod series;
+mod spectators;
+#[cfg(unix)]
+mod stopping;
+mod store;
