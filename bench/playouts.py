@@ -118,9 +118,7 @@ def compare(binary: Path, case: Case, rounds: int) -> str:
 
 def main() -> None:
     """Prints a Markdown table of medians."""
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary", type=Path, help="the release build of `playouts`")
     parser.add_argument("--rounds", type=int, default=5, help="for each game (default: 5)")
     args = parser.parse_args()
