@@ -7,7 +7,9 @@ export default [
   {
     languageOptions: { globals: globals.browser },
     rules: {
+      curly: ["error", "multi-line"],
       eqeqeq: ["error", "always", { null: "ignore" }],
+      "max-len": ["error", { code: 120, ignoreStrings: true, ignoreTemplateLiterals: true }],
       "prefer-const": "error",
       "no-restricted-properties": [
         "error",

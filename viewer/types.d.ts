@@ -118,6 +118,8 @@ interface Scene {
   progress: number;
   /** The moves to hint at. */
   legal: Move[];
+  /** Whether a person at this screen is to move. */
+  choosing: boolean;
   /** The legal move under the pointer or the keyboard's cursor. */
   hover: Move | null;
   dark: boolean;
@@ -151,7 +153,7 @@ interface Thought {
   eval?: number;
   depth?: number;
   nodes?: number;
-  note?: string;
+  note: string;
   /** By lower-case move. */
   values: Map<string, number>;
 }

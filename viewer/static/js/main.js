@@ -1,6 +1,7 @@
 import { loadArena } from "./arena.js";
 import { showFailure, startRouter } from "./router.js";
-import { fill, icon } from "./ui/dom.js";
+import { fill } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
 import { muted } from "./ui/preferences.js";
 
 const muteButton = /** @type {HTMLElement} */ (document.getElementById("mute"));

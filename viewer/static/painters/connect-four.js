@@ -64,8 +64,8 @@ export default {
     }
     for (const { x, y, seat } of cells(position.board)) {
       const height = previous.board[y][x] ? y : HAND + (y - HAND) * fallen(progress);
-      const faded = line && !line.some((cell) => cell[0] === x && cell[1] === y);
-      if (seat) inCell(ctx, x, height, { alpha: faded ? 1 - 0.45 * settled : 1 }, () => piece(ctx, seat, dark));
+
+      if (seat) inCell(ctx, x, height, {}, () => piece(ctx, seat, dark));
     }
     paintFrame(ctx, scene);
     for (const [x, y] of line ?? (position.last_move ? [position.last_move] : [])) {
@@ -79,6 +79,7 @@ export default {
     const lowestGap = board.findLastIndex((row) => !row[x]);
     return { action: x, name: `${x + 1}`, cell: [x, Math.max(0, lowestGap)] };
   },
+  explain: (position) => (position.winning_line ? "Four in a row." : "The board is full."),
   sample: { board: diagram("....... ....... ...x... ..xoo.. ..oxx.. .xoxoo.") },
   duration: 420,
 };

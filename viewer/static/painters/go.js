@@ -13,6 +13,7 @@ import {
   path,
   shadow,
 } from "../js/board/brush.js";
+import { counted } from "../js/ui/format.js";
 
 const LETTERS = "ABCDEFGHJKLMNOPQRST";
 const RADIUS = 0.475;
@@ -22,7 +23,7 @@ const STONES = [
   { shine: ["#ffffff", "#f3f1ea", "#c9c6bb"], flat: "#fbfaf6" },
 ];
 
-const margin = (/** @type {Position} */ { board }) => 0.042 * board.length;
+const margin = (/** @type {Position} */ { board }) => 0.12 + 0.034 * board.length;
 
 /** @type {Painter["piece"]} */
 function piece(ctx, seat) {
@@ -68,7 +69,7 @@ function paintBoard(ctx, { position, small }) {
   paintWood(ctx, size);
   grid(ctx, 0.5, size, LINE, 0.012 + 0.001 * size);
   for (const [x, y] of starPoints(size)) circle(ctx, x + 0.5, y + 0.5, 0.045 + 0.003 * size, LINE);
-  const [offset, font] = [margin(position) * 0.45, margin(position) * 0.5];
+  const [offset, font] = [margin(position) * 0.48, 0.021 * size];
   for (let line = 0; line < size && !small; line++) {
     label(ctx, LETTERS[line], line + 0.5, size + offset, font, "#6b4c1d");
     label(ctx, `${size - line}`, -offset, line + 0.5, font, "#6b4c1d");
@@ -89,19 +90,19 @@ function paintStones(ctx, { position, previous, progress, dark }) {
 
 /**
  * Once counted, a square marks each point of territory and a cross each neutral one. In play nearly every point is
- * legal, so it is the forbidden ones that get the cross.
+ * legal, so the person to move gets a cross on the forbidden ones instead.
  * @param {CanvasRenderingContext2D} ctx @param {Scene} scene
  */
-function paintEmptyPoints(ctx, { position, legal }) {
+function paintEmptyPoints(ctx, { position, legal, choosing }) {
   const allowed = new Set(legal.map((move) => `${move.cell}`));
   for (const { x, y } of cells(position.board).filter((cell) => !cell.seat)) {
     const owner = position.ownership?.[y][x];
     if (owner) {
       box(ctx, [x + 0.33, y + 0.33, 0.34, 0.34], 0.05, STONES[owner - 1].flat);
-    } else if (position.ownership || (allowed.size && !allowed.has(`${x},${y}`))) {
-      for (const slant of [0.11, -0.11]) {
-        const ends = [-1, 1].map((end) => [x + 0.5 + end * slant, y + 0.5 + end * 0.11]);
-        path(ctx, ends, "#a8321f", 0.045);
+    } else if (position.ownership || (choosing && !allowed.has(`${x},${y}`))) {
+      for (const slant of [0.09, -0.09]) {
+        const ends = [-1, 1].map((end) => [x + 0.5 + end * slant, y + 0.5 + end * 0.09]);
+        path(ctx, ends, position.ownership ? "#85622b" : "#a8321f", 0.04);
       }
     }
   }
@@ -129,7 +130,7 @@ export default {
       points.flat().filter((owner) => owner === seat).length;
     const [black, white] = [1, 2].map((seat) => {
       const stones = count(board, seat);
-      return `${sides[seat - 1]}: ${stones} on the board + ${count(ownership, seat) - stones} territory`;
+      return `${sides[seat - 1]}: ${counted(stones, "stone")} + ${count(ownership, seat) - stones} territory`;
     });
     return `${black}. ${white} + ${komi} komi. Neutral: ${count(ownership, 0)}.`;
   },

@@ -13,6 +13,7 @@ import {
   inCell,
   shadow,
 } from "../js/board/brush.js";
+import { plural } from "../js/ui/format.js";
 
 const MARGIN = 0.36;
 const RADIUS = 0.41;
@@ -37,7 +38,10 @@ function paintTable(ctx, scene) {
   coordinates(ctx, scene, MARGIN, "#a9bcb0");
 }
 
-/** A new disc is set down, and the flips spread out from it. @param {CanvasRenderingContext2D} ctx @param {Scene} scene */
+/**
+ * A new disc is set down, and the flips spread out from it.
+ * @param {CanvasRenderingContext2D} ctx @param {Scene} scene
+ */
 function paintDiscs(ctx, { position, previous, progress, dark }) {
   const [lastX, lastY] = position.last_move ?? [0, 0];
   for (const { x, y, seat } of cells(position.board)) {
@@ -66,7 +70,7 @@ export default {
     if (scene.hover) inCell(ctx, ...scene.hover.cell, { alpha: 0.55 }, () => piece(ctx, mover, scene.dark));
   },
   piece,
-  tally: ({ score }, seat) => (score ? { value: score[seat - 1], unit: "discs" } : null),
+  tally: ({ score }, seat) => (score ? { value: score[seat - 1], unit: plural(score[seat - 1], "disc") } : null),
   sample: { board: diagram("........ ...o.... ..xoox.. .xxoxo.. ..oxxxo. ..ooxo.. ....x... ........") },
   duration: 420,
 };

@@ -22,6 +22,7 @@ export default {
     if (line) strike(ctx, line, clamp(scene.progress * 3 - 2), colours.line, 0.045);
   },
   piece: markPiece,
+  explain: (position) => (position.winning_line ? "Three in a row." : "The board is full."),
   sample: { board: diagram("x.o .xo o.x") },
   duration: 260,
 };

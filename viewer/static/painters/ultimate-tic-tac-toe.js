@@ -12,12 +12,16 @@ import {
   strike,
 } from "../js/board/brush.js";
 import { hash, mark, markColour, markPiece, marks, palette } from "../js/board/marks.js";
+import { plural } from "../js/ui/format.js";
 
 const MARGIN = 0.42;
 const DRAWN = 3;
 const TILE = [0.06, 0.06, 2.88, 2.88];
 
-/** The nine tiles. Those that may be played in are lit and outlined. @param {CanvasRenderingContext2D} ctx @param {Scene} scene */
+/**
+ * The nine tiles. Those that may be played in are lit and outlined.
+ * @param {CanvasRenderingContext2D} ctx @param {Scene} scene
+ */
 function paintTiles(ctx, { position, dark }) {
   const colours = palette(dark);
   const targets = /** @type {Cell[]} */ (position.valid_actions);
@@ -34,7 +38,10 @@ function paintTiles(ctx, { position, dark }) {
   }
 }
 
-/** A large mark on each closed sub-board, in cells of `macro_board`. @param {CanvasRenderingContext2D} ctx @param {Scene} scene */
+/**
+ * A large mark on each closed sub-board, in cells of `macro_board`.
+ * @param {CanvasRenderingContext2D} ctx @param {Scene} scene
+ */
 function paintOwners(ctx, { position, previous, progress, dark }) {
   for (const { x, y, seat } of cells(position.macro_board)) {
     const drawn = previous.macro_board[y][x] === seat ? 1 : progress;
@@ -73,10 +80,11 @@ export default {
     paintOwners(ctx, scene);
   },
   piece: markPiece,
-  tally: (position, seat) => ({
-    value: cells(position.macro_board).filter((cell) => cell.seat === seat).length,
-    unit: "boards",
-  }),
+  tally(position, seat) {
+    const value = cells(position.macro_board).filter((cell) => cell.seat === seat).length;
+    return { value, unit: plural(value, "board") };
+  },
+  explain: (position) => (position.winning_line ? "Three boards in a row." : "Nobody has three boards in a row."),
   sample: {
     board: diagram("x...o..o. .x.....o. o.x..x.o. .o.x..... ....x.o.. x....x..x ooo...x.. .x..o.... ..x...o.x"),
     macro_board: diagram("x.o .x. o.."),

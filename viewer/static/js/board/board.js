@@ -12,7 +12,9 @@ const SMALL = 280;
  * @property {Painter} painter
  * @property {Position} position
  * @property {boolean} [hints] Whether to mark the legal moves.
- * @property {{position: Position, values: Map<string, number>}} [considered] An agent's values, and where it stood.
+ * @property {boolean} [choosing] Whether a person is to choose one of them.
+ * @property {Map<string, number>} [values] What the last mover made of the moves that it had.
+ * @property {Position} [before] The position in which it had them.
  */
 
 /** A square canvas that shows a position. It draws only when something has changed, and at most once a frame. */
@@ -39,6 +41,8 @@ export class Board {
 
   /** @param {Picture} picture @param {boolean} [animate] Whether the position follows from the one on show. */
   show(picture, animate = false) {
+    const shown = /** @type {Record<string, unknown> | null} */ (this.picture);
+    if (Object.entries(picture).every(([key, value]) => shown?.[key] === value)) return;
     const from = this.picture?.position;
     if (from && `${from.board}` !== `${picture.position.board}`) {
       this.#animation = animate && !prefersStill.matches ? { from, start: performance.now() } : null;
@@ -55,7 +59,10 @@ export class Board {
     this.#schedule();
   }
 
-  /** The cell at a point of the window, and its width in CSS pixels. @param {{clientX: number, clientY: number}} point */
+  /**
+   * The cell at a point of the window, and its width in CSS pixels.
+   * @param {{clientX: number, clientY: number}} point
+   */
   locate({ clientX, clientY }) {
     if (!this.picture) return null;
     const bounds = this.canvas.getBoundingClientRect();
@@ -76,7 +83,7 @@ export class Board {
   }
 
   /** @param {Picture} picture */
-  #draw({ painter, position, hints, considered }) {
+  #draw({ painter, position, hints, choosing = false, values, before = position }) {
     const elapsed = performance.now() - (this.#animation?.start ?? 0);
     if (elapsed >= painter.duration) this.#animation = null;
     const pointed = this.#pointer?.move;
@@ -88,13 +95,13 @@ export class Board {
       previous: this.#animation?.from ?? position,
       progress: this.#animation ? elapsed / painter.duration : 1,
       legal: hints ? allMoves(painter, position).filter((move) => isLegal(position, move)) : [],
-      hover: hints && pointed && isLegal(position, pointed) ? pointed : null,
+      choosing,
+      hover: choosing && pointed && isLegal(position, pointed) ? pointed : null,
       dark: prefersDark.matches,
       small: this.canvas.clientWidth < SMALL,
     });
     ctx.restore();
-    if (considered)
-      paintValues(ctx, allMoves(painter, considered.position), considered.values, position.board, view.side);
+    if (values?.size) paintValues(ctx, allMoves(painter, before), values, position.board, view.side);
     if (pointed && this.#pointer?.outlined) {
       const bounds = [pointed.cell[0] + 0.03, pointed.cell[1] + 0.03, 0.94, 0.94];
       box(ctx, bounds, 0.1, "#111", view.side * 0.011);

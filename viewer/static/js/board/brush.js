@@ -113,7 +113,8 @@ export function grid(ctx, from, count, paint, width) {
 
 /**
  * Text centred on a point, and never too small to read.
- * @param {Context} ctx @param {string} text @param {number} x @param {number} y @param {number} size @param {Paint} paint
+ * @param {Context} ctx @param {string} text @param {number} x @param {number} y
+ * @param {number} size @param {Paint} paint
  */
 export function label(ctx, text, x, y, size, paint) {
   // Browsers round tiny font sizes, so text is set in pixels and not in cells.

@@ -29,7 +29,10 @@ export function pieceIcon(game, seat, size = 1) {
   return canvas;
 }
 
-/** A small board, by default of the painter's sample. @param {Game} game @param {AbortSignal} signal @param {Position} [position] */
+/**
+ * A small board, by default of the painter's sample.
+ * @param {Game} game @param {AbortSignal} signal @param {Position} [position]
+ */
 export function thumbnail({ painter, start }, signal, position) {
   const board = new Board(signal);
   board.show({ painter, position: position ?? { ...start, valid_actions: [], ...painter.sample } });

@@ -15,7 +15,7 @@ function piece(ctx, seat) {
 export default {
   view: (position) => framed(position, MARGIN),
   paint(ctx, scene) {
-    const { board } = scene.position;
+    const { board, last_move: last, current_turn: mover } = scene.position;
     backdrop(ctx, "#d9d4c7");
     grid(ctx, 0, board.length + 1, "#555", 0.02);
     coordinates(ctx, scene, MARGIN, "#555");
@@ -23,6 +23,8 @@ export default {
       if (seat) inCell(ctx, x, y, {}, () => this.piece(ctx, seat, scene.dark));
     }
     for (const { cell } of scene.legal) circle(ctx, cell[0] + 0.5, cell[1] + 0.5, 0.08, "#0004");
+    if (last) circle(ctx, last[0] + 0.5, last[1] + 0.5, 0.45, "#555", 0.03);
+    if (scene.hover) inCell(ctx, ...scene.hover.cell, { alpha: 0.5 }, () => this.piece(ctx, mover, scene.dark));
   },
   piece,
   moveAt: ({ board }, x, y) =>

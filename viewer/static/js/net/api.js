@@ -50,7 +50,8 @@ export async function pollRooms(query, signal, show) {
     const page = await fetchRooms(query).catch(() => null);
     if (!signal.aborted) show(page);
     await new Promise((wake) => setTimeout(wake, 1000));
-    if (document.hidden)
+    if (document.hidden) {
       await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true, signal }));
+    }
   }
 }

@@ -20,7 +20,7 @@ export default async function gamePage({ id, query, signal }) {
   const title = gameTitle(game, replay.options);
   const timeline = new Timeline(render);
   const table = new Table(timeline, signal);
-  const downloads = game.formats.map((format) => ({ label: format, href: recordUrl(id, format) }));
+  const downloads = game.formats.map((format) => ({ label: `As ${format}`, href: recordUrl(id, format) }));
   let addressTimer = 0;
 
   function render() {

@@ -9,7 +9,8 @@ import { navigate, setTitle } from "../router.js";
 import { Table } from "../table/table.js";
 import { Timeline } from "../table/timeline.js";
 import { form } from "../ui/controls.js";
-import { fill, h, icon } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { MODES } from "./modes.js";
 
 const OTHER_ROOMS = 12;
@@ -55,7 +56,7 @@ const isLive = ({ status, players }) =>
 function emptyTable(signal) {
   const game = gameNamed();
   const timeline = new Timeline(() => {});
-  timeline.steps = [{ position: game.start, mover: 0, timeMs: null, thought: { values: new Map() } }];
+  timeline.steps = [{ position: game.start, mover: 0, timeMs: null, thought: { note: "", values: new Map() } }];
   const table = new Table(timeline, signal);
   table.show({
     game,

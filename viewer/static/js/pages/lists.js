@@ -3,9 +3,13 @@
 import { withQuery } from "../net/api.js";
 import { navigate } from "../router.js";
 import { form } from "../ui/controls.js";
-import { h, icon } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
-/** A page's title, and filters that go into its address as soon as they change. @param {string} title @param {HTMLElement[]} fields */
+/**
+ * A page's title, and filters that go into its address as soon as they change.
+ * @param {string} title @param {HTMLElement[]} fields
+ */
 export function listHead(title, ...fields) {
   const apply = async () => {
     const answers = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(filters)));

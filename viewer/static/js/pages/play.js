@@ -4,14 +4,18 @@ import { fetchPreview, withQuery } from "../net/api.js";
 import { enterRoom, newRoomCode } from "../room/plan.js";
 import { rewriteUrl, setTitle } from "../router.js";
 import { form, radios } from "../ui/controls.js";
-import { fill, h, icon } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { counted, gameTitle, splitMoves } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
 import { MODES } from "./modes.js";
 
 /** @typedef {import("../ui/controls.js").Choice} Choice */
 /** @typedef {{options: Options, moves: string[], position: Position}} Origin A position to play from. */
 
-/** The form that starts a game. With `options` and `opening` in the query, it starts from that position. @param {Route} route */
+/**
+ * The form that starts a game. With `options` and `opening` in the query, it starts from that position.
+ * @param {Route} route
+ */
 export default async function playPage({ id, query, signal }) {
   const mode = MODES.find(({ name }) => name === id) ?? MODES[0];
   let game = gameNamed(query.get("game"));

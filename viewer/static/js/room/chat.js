@@ -1,6 +1,7 @@
 import { form } from "../ui/controls.js";
-import { arrange, h, icon, setText } from "../ui/dom.js";
+import { arrange, h, setText } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
 
 /** The room's chat. Anyone reads it; players write. */
 export class Chat {
@@ -19,7 +20,10 @@ export class Chat {
   #unread = 0;
   #notify;
 
-  /** @param {(text: string) => void} say @param {(text: string) => void} notify Gets the lines that arrive out of sight. */
+  /**
+   * @param {(text: string) => void} say
+   * @param {(text: string) => void} notify Gets the lines that arrive out of sight.
+   */
   constructor(say, notify) {
     this.#notify = notify;
     const submit = () => {
@@ -44,8 +48,9 @@ export class Chat {
     this.#lines = new Map([...keyed].map(([key, line]) => [key, known?.get(key) ?? lineElement(line)]));
     arrange(this.#log, [...this.#lines.values()]);
     if (!fresh.length) return;
-    if (known && this.element.hidden)
+    if (known && this.element.hidden) {
       for (const { name, text } of fresh) this.#notify(`${isolated(name)}: ${isolated(text)}`);
+    }
     this.#unread += fresh.length;
     this.markRead();
   }

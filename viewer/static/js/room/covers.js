@@ -61,7 +61,7 @@ function friendCard(room) {
   const address = local ? arena.share_url : location.origin;
   return card(
     "Invite a friend",
-    h("p", {}, "Send this link, or tell them the room’s code."),
+    h("p", {}, "Send the link, or tell them the code."),
     h("p", { class: "room-code" }, room),
     copyable(new URL(roomPath(room), address ?? location.origin).href, "the link"),
     !address &&
@@ -85,17 +85,23 @@ function joinCard(room, host) {
   return card(`${isolated(host.name)} is waiting for an opponent`, ...ways);
 }
 
-/** @param {import("./room.js").Room} room @param {Update} update @returns {import("../table/table.js").TableView["cover"]} */
-export function coverFor({ code: room, plan, seats }, update) {
-  if (update.status !== "waiting") return undefined;
+/**
+ * @param {import("./room.js").Room} room
+ * @param {Update} update @returns {import("../table/table.js").TableView["cover"]}
+ */
+export function coverFor({ code: room, plan, seats, opponent, ready }, update) {
+  const deserted = update.status === "over" && ready && opponent?.presence === "gone";
+  if (!deserted && (update.status !== "waiting" || update.players.every(Boolean))) return undefined;
+  const invite = plan.invite ?? (deserted && (opponent.kind === "human" ? "friend" : "agent"));
   const host = update.players.find(Boolean);
   const agentCard = (/** @type {string} */ title, /** @type {string} */ text) => ({
     key: title,
     build: () => card(title, h("p", {}, text), ...tabbed(agentPanels(room))),
   });
-  if (seats.length && plan.invite === "friend") return { key: "friend", build: () => friendCard(room) };
-  if (seats.length && plan.invite === "agent")
+  if (seats.length && invite === "friend") return { key: "friend", build: () => friendCard(room) };
+  if (seats.length && invite === "agent") {
     return agentCard("Connect your agent", "The game starts when it joins this room.");
+  }
   if (seats.length || plan.watch) return undefined;
   if (host) return { key: [host.name, host.kind], build: () => joinCard(room, host) };
   return agentCard(

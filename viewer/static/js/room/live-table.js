@@ -51,7 +51,7 @@ export function liveTable(code, plan, signal, featured = false) {
     const title = gameTitle(game, update.options);
     const status = question?.status ?? roomStatus(room, update, game);
     const series = update.players.map((player) => player?.wins ?? 0);
-    const withAgent = update.players.some((player) => player && player.kind !== "human");
+    const withAgent = plan.invite === "agent" || update.players.some((player) => player && player.kind !== "human");
     table.show({
       game,
       title,

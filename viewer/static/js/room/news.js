@@ -30,12 +30,13 @@ export function tellNews(room, game, before, update, notify) {
 
   update.players.forEach((player, index) => {
     const was = before.players[index];
-    if (!player || !was || ownSeats.includes(index + 1)) return;
+    if (!update.open || !player || !was || ownSeats.includes(index + 1)) return;
     const change = { here: "is back", away: "lost the connection", gone: "has left" }[player.presence ?? "here"];
     if (player.presence !== was.presence) notify(`${isolated(player.name)} ${change}`);
     else if (player.restart && !was.restart) notify(`${isolated(player.name)} asks to start again`);
-    else if (player.kind === "human" && update.result && before.result && player.ready && !was.ready)
+    else if (player.kind === "human" && update.result && before.result && player.ready && !was.ready) {
       notify(`${isolated(player.name)} wants a rematch`);
+    }
   });
 
   if (update.result && !before.result && update.result.reason !== "aborted") {

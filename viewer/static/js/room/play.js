@@ -1,16 +1,11 @@
 import { isLegal } from "../board/moves.js";
 import { fetchPreview, withQuery } from "../net/api.js";
 import { playFromHere } from "../table/command-bar.js";
-import { scoreLine } from "../table/outcome.js";
 import { ownName } from "../ui/preferences.js";
 import { enterRoom } from "./plan.js";
+import { passQuestion, resignQuestion } from "./questions.js";
 
-/**
- * Something to confirm. It lapses when the game moves on.
- * @typedef {{turn: string, status: Status, yes: Command, imagined?: Position}} Question
- */
-
-const turnOf = (/** @type {Update} */ update) => `${update.game_id} ${update.status} ${update.moves}`;
+/** @typedef {import("./questions.js").Question} Question */
 
 /** @param {string} code */
 export const takeSeat = (code) => enterRoom(code, { seats: [{ hello: { name: ownName.get() } }] });
@@ -30,10 +25,13 @@ export class Play {
 
   get question() {
     const { update, timeline } = this.#room;
-    return update && timeline.atEnd && this.#question?.turn === turnOf(update) ? this.#question : null;
+    return update && timeline.atEnd && this.#question?.stands(update) ? this.#question : null;
   }
 
-  /** Plays a move, or says why not. An illegal one is never sent, since three would forfeit the game. @param {Update} update @param {Game} game @param {Move} move */
+  /**
+   * Plays a move, or says why not. An illegal one is never sent, since three would forfeit the game.
+   * @param {Update} update @param {Game} game @param {Move} move
+   */
   async pick(update, game, move) {
     if (isLegal(update, move)) {
       const values = [move.action].flat();
@@ -47,32 +45,46 @@ export class Play {
   /** @param {Update} update @param {Game} game @returns {Command[]} */
   commands(update, game) {
     const { seats, timeline } = this.#room;
-    if (this.question) return [{ label: "Keep playing", run: () => this.#ask(null) }, this.question.yes];
+    if (this.question) return this.#answers(this.question);
     const fromHere = playFromHere(game, update.options, timeline, update.result?.reason === "finished");
     const newGame = { label: "New game", icon: "plus", href: withQuery("/play", { game: game.name }) };
-    if (update.status === "waiting")
-      return [{ ...newGame, label: seats.length ? "Cancel" : "New game", icon: seats.length ? "close" : "plus" }];
-    if (!timeline.atEnd)
+    if (update.status === "waiting") {
+      const cancel = { ...newGame, label: "Cancel", icon: "close" };
+      return !seats.length ? [newGame] : this.#room.ready ? [cancel] : [this.#ready("Start the game"), cancel];
+    }
+    if (!timeline.atEnd) {
       return [{ label: "Back to the game", icon: "last", primary: true, run: () => timeline.seek(Infinity) }, fromHere];
+    }
     const replay = {
       label: "Replay",
       icon: "history",
       ...(update.result ? { href: `/game/${update.game_id}` } : { disabled: true }),
     };
-    if (seats.length) return update.result ? [this.#rematch(update), replay, newGame] : this.#inPlay(update, game);
+    if (seats.length) return update.result ? [this.#ready("Rematch"), replay, newGame] : this.#inPlay(update, game);
     const free = update.open && update.players.some((player) => player?.presence === "gone");
     return [free ? { label: "Take the free seat", primary: true, run: () => takeSeat(update.room) } : fromHere, replay];
   }
 
-  /** @param {Update} update @returns {Command} */
-  #rematch(update) {
+  /** @param {Question} question @returns {Command[]} */
+  #answers({ yes }) {
+    const agree = () => {
+      yes.run?.();
+      this.#ask(null);
+    };
+    return [
+      { label: "Keep playing", run: () => this.#ask(null) },
+      { ...yes, primary: true, run: agree },
+    ];
+  }
+
+  /** @param {string} label @returns {Command} */
+  #ready(label) {
     const room = this.#room;
-    const asked = room.ownSeats.every((seat) => update.players[seat - 1]?.ready);
     return {
-      label: asked ? "Waiting…" : "Rematch",
+      label: room.ready ? "Waiting…" : label,
       icon: "restart",
       primary: true,
-      disabled: asked,
+      disabled: room.ready || !room.connected,
       run: () => room.request("ready"),
     };
   }
@@ -80,11 +92,12 @@ export class Play {
   /** @param {Update} update @param {Game} game @returns {Command[]} */
   #inPlay(update, game) {
     const room = this.#room;
-    const { opponent, ownSeats, timeline } = room;
+    const { opponent, ownSeats, timeline, mover } = room;
+    const pass = async () => mover && this.#ask(await passQuestion(mover, update, game));
     const asked = ownSeats.some((seat) => update.players[seat - 1]?.restart);
     const hasMoved = timeline.steps.some((step, ply) => ply > timeline.openingPlies && step?.mover === ownSeats[0]);
     return [
-      update.can_pass && { label: "Pass", icon: "pass", disabled: !room.mover, run: () => this.#askPass(update, game) },
+      update.can_pass && { label: "Pass", icon: "pass", disabled: !mover, run: pass },
       opponent?.kind === "builtin" && {
         label: "Take back",
         icon: "undo",
@@ -98,46 +111,8 @@ export class Play {
         disabled: asked,
         run: () => room.request("restart"),
       },
-      { label: "Resign", icon: "flag", run: () => this.#askResign(update, game) },
+      { label: "Resign", icon: "flag", run: () => this.#ask(resignQuestion(mover ?? room.seats[0], update, game)) },
     ].filter((command) => typeof command === "object");
-  }
-
-  /** @param {Update} update @param {Game} game */
-  #askResign(update, { sides }) {
-    const seat = this.#room.mover ?? this.#room.seats[0];
-    this.#ask({
-      turn: turnOf(update),
-      status: {
-        title: `Resign as ${sides[seat.number - 1]}?`,
-        detail: `${sides[2 - seat.number]} will win this game.`,
-        tone: "warning",
-      },
-      yes: { label: "Yes, resign", icon: "flag", primary: true, run: () => seat.send("resign") },
-    });
-  }
-
-  /** Shows the count first: this pass may end the game, or let the opponent end it. @param {Update} update @param {Game} game */
-  async #askPass(update, { sides }) {
-    const pass = () => this.#room.mover?.answer({ action: "pass" });
-    const own = await fetchPreview(update, "pass").catch(() => null);
-    const ends = own?.legal && own.over;
-    const count = ends
-      ? own
-      : await fetchPreview({ ...update, moves: `${update.moves} pass`.trim() }, "pass").catch(() => null);
-    const counted = count?.legal && count.over ? count : null;
-    const score = counted?.position.score ? ` ${scoreLine(counted.position.score, counted.winner)}` : "";
-    const verdict = counted && `${counted.winner ? `${sides[counted.winner - 1]} wins` : "it is a draw"}${score}`;
-    const condition = ends ? "This pass ends the game:" : `If ${sides[2 - update.current_turn]} passes too,`;
-    this.#ask({
-      turn: turnOf(update),
-      status: {
-        title: ends ? "Pass, and end the game?" : "Pass?",
-        detail: `${verdict ? `${condition} ${verdict}. ` : ""}Every stone on the board counts as alive, so capture dead ones first.`,
-        tone: "warning",
-      },
-      yes: { label: "Yes, pass", icon: "pass", primary: true, run: pass },
-      imagined: counted?.position,
-    });
   }
 
   /** @param {Question | null} question */

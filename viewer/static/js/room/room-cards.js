@@ -1,11 +1,10 @@
 import { gameNamed } from "../arena.js";
 import { Board } from "../board/board.js";
 import { pieceIcon } from "../board/pictures.js";
-import { verdict } from "../table/outcome.js";
+import { namesOf, verdict } from "../table/outcome.js";
 import { arrange, fillOnChange, h } from "../ui/dom.js";
 import { gameTitle, splitMoves } from "../ui/format.js";
 import { roomPath } from "./plan.js";
-import { namesOf } from "./status.js";
 
 /** A link to a room, with its board in small. */
 class RoomCard {
@@ -24,8 +23,9 @@ class RoomCard {
   show(update) {
     const game = gameNamed(update.game);
     const sameGame = update.game_id === this.#shown?.game_id && update.game === this.#shown.game;
-    if (!sameGame || update.moves !== this.#shown?.moves)
+    if (!sameGame || update.moves !== this.#shown?.moves) {
       this.#board.show({ painter: game.painter, position: update }, sameGame);
+    }
     this.#shown = update;
 
     const [title, names] = [gameTitle(game, update.options), namesOf(update)];

@@ -7,6 +7,9 @@ import { planFor } from "./plan.js";
 
 /** A built-in agent's reply waits until the person's own move has had this long to play out. */
 const REPLY_PAUSE_MS = 650;
+/** Unpaced agents make thousands of moves a second. The page shows an update this often at most, and drops old ones. */
+const LEAST_PAUSE_MS = 40;
+const LONGEST_BACKLOG = 4;
 
 /**
  * @typedef {object} RoomListener
@@ -26,7 +29,8 @@ export class Room {
   seats;
   #watching = true;
   #fetching = false;
-  #pauseEnds = 0;
+  /** @type {{update: Update, arrived: number}[]} Updates that wait for the pause to end. */
+  #backlog = [];
   #pause = 0;
   #listener;
   #spectator;
@@ -61,6 +65,11 @@ export class Room {
   /** Where one person sits at this screen, the other player. */
   get opponent() {
     return (this.seats.length === 1 && this.update?.players[2 - this.seats[0].number]) || null;
+  }
+
+  /** Whether every person at this screen is ready for the next game. */
+  get ready() {
+    return this.ownSeats.every((seat) => this.update?.players[seat - 1]?.ready);
   }
 
   /** Has every person at this screen ask for the same thing. @param {string} action */
@@ -110,21 +119,30 @@ export class Room {
 
   /** @param {Update} update */
   #receive(update) {
-    const arrived = performance.now();
-    clearTimeout(this.#pause);
-    if (arrived >= this.#pauseEnds) this.#adopt(update, arrived);
-    else this.#pause = setTimeout(() => this.#adopt(update, arrived), this.#pauseEnds - arrived);
+    this.#watching = true;
+    this.#backlog = [...this.#backlog, { update, arrived: performance.now() }].slice(-LONGEST_BACKLOG);
+    if (!this.#pause) this.#catchUp();
+  }
+
+  #catchUp() {
+    const next = this.#backlog.shift();
+    this.#pause = 0;
+    if (!next) return;
+    this.#adopt(next.update, next.arrived);
+    const pauseMs = this.#awaitsComputer && !prefersStill.matches ? REPLY_PAUSE_MS : LEAST_PAUSE_MS;
+    this.#pause = setTimeout(() => this.#catchUp(), pauseMs);
+  }
+
+  get #awaitsComputer() {
+    const { update, opponent, ownSeats } = this;
+    return opponent?.kind === "builtin" && update?.status === "playing" && !ownSeats.includes(update.current_turn);
   }
 
   /** @param {Update} update @param {number} arrived */
   #adopt(update, arrived) {
     const before = this.update;
     Object.assign(this, { update, updatedAt: arrived });
-    this.#watching = true;
     this.timeline.follow(update);
-    const awaitsReply =
-      this.opponent?.kind === "builtin" && update.status === "playing" && !this.ownSeats.includes(update.current_turn);
-    if (awaitsReply && !prefersStill.matches) this.#pauseEnds = performance.now() + REPLY_PAUSE_MS;
     this.#listener.changed();
     if (before) this.#listener.advanced(before, update);
     this.#fillGaps();
@@ -134,7 +152,7 @@ export class Room {
   async #fillGaps() {
     const { update } = this;
     const from = this.timeline.firstGap;
-    if (this.#fetching || from < 0 || !update?.open) return;
+    if (this.#fetching || from < 0 || !update?.open || !update.game_id) return;
     this.#fetching = true;
     const replay = await fetchRoomGame(this.code, from).catch(() => null);
     this.#fetching = false;

@@ -1,11 +1,12 @@
-import { outcome } from "../table/outcome.js";
+import { namesOf, outcome } from "../table/outcome.js";
 import { isolated } from "../ui/format.js";
 
 /** @typedef {import("./room.js").Room} Room */
 
-export const namesOf = (/** @type {Update} */ { players }) => players.map((player) => player?.name ?? "");
-
-/** What is going on in a room, in a headline and a sentence. @param {Room} room @param {Update} update @param {Game} game @returns {Status} */
+/**
+ * What is going on in a room, in a headline and a sentence.
+ * @param {Room} room @param {Update} update @param {Game} game @returns {Status}
+ */
 export function roomStatus(room, update, game) {
   if (!room.connected) {
     return {
@@ -16,6 +17,9 @@ export function roomStatus(room, update, game) {
   }
   if (update.result) return finalStatus(room, update, update.result, game);
   if (update.status === "playing" && update.open) return turnStatus(room, update, game);
+  if (update.players.every(Boolean)) {
+    return { title: "Both seats are taken", detail: "The game starts when both players are ready." };
+  }
   const title = update.open || room.seats.length ? "Waiting for an opponent" : "Waiting for players";
   return { title, detail: "The game starts as soon as both seats are taken." };
 }
@@ -48,7 +52,7 @@ function turnStatus(room, update, game) {
     own && ownSeats.length === 1 ? `You play ${side}.` : `${name} plays ${side}.`,
   ].find(Boolean);
   const title = own && ownSeats.length === 1 ? "Your turn" : opponent ? `${name} is thinking…` : `${side} to move`;
-  return { title, detail: detail || "", tone: own ? "turn" : undefined };
+  return { title, detail: detail || "", tone: room.mover ? "turn" : undefined };
 }
 
 /** @param {Room} room @param {Update} update @param {Result} result @param {Game} game @returns {Status} */
@@ -56,7 +60,7 @@ function finalStatus({ opponent, ownSeats }, update, result, game) {
   const { title, detail } = outcome(game, result, namesOf(update), update);
   const news = [
     !update.open && "The room has closed.",
-    opponent?.presence === "gone" && `${isolated(opponent.name)} has left.`,
+    opponent?.presence === "gone" && result.reason !== "disconnect" && `${isolated(opponent.name)} has left.`,
     opponent?.kind === "human" && opponent.ready && `${isolated(opponent.name)} wants a rematch.`,
   ].find(Boolean);
   const told = news ? `${detail} ${news}` : detail;

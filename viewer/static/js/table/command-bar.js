@@ -1,5 +1,6 @@
 import { withQuery } from "../net/api.js";
-import { fillOnChange, h, icon, setAttributes } from "../ui/dom.js";
+import { fillOnChange, h, setAttributes } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** The row of things to do next. Its elements outlast updates, so that a click or the focus is never lost to one. */
 export class CommandBar {
@@ -33,7 +34,11 @@ export class CommandBar {
       menu.addEventListener("keydown", ({ key }) => key === "Escape" && (menu.open = false));
       return menu;
     }
-    const onclick = () => this.#commands[index].disabled || this.#commands[index].run?.();
+    const onclick = (/** @type {MouseEvent} */ { detail: clicks }) => {
+      const { disabled, run } = this.#commands[index];
+      // The second half of a double click would land on the button that confirms the first.
+      if (!disabled && clicks < 2) run?.();
+    };
     return h("button", { ...look, onclick }, ...content);
   }
 }

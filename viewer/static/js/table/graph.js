@@ -44,8 +44,9 @@ export class Graph {
     const { steps, ply, atEnd } = this.#timeline;
     const series = [1, 2].map((seat) => ({ seat, points: heights(steps, seat) })).filter(({ points }) => points.length);
     fillOnChange(this.element, [series, ply, this.#width, names], () => {
-      if (!series.length)
+      if (!series.length) {
         return [h("p", { class: "quiet" }, "The players’ evaluations are drawn here, if they send any.")];
+      }
       const label = `Evaluation by move: up is good for ${sides[0]}, down for ${sides[1]}`;
       const legend = series.map(({ seat }) => h("span", { class: `series-${seat}` }, h("bdi", {}, names[seat - 1])));
       return [

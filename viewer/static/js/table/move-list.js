@@ -45,7 +45,9 @@ export class MoveList {
   /** Scrolls the list alone; `scrollIntoView` would drag a phone's whole page along. */
   #reveal() {
     const list = this.#list;
-    const { offsetTop = 0, offsetHeight = 0 } = this.#current ?? {};
+    // The newest move has no row until the moves before it have been fetched.
+    const row = this.#current ?? (this.#timeline.ply ? list.lastElementChild : null);
+    const { offsetTop, offsetHeight } = row instanceof HTMLElement ? row : { offsetTop: 0, offsetHeight: 0 };
     list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight));
   }
 

@@ -11,6 +11,9 @@ export const FORFEITS = {
   crash: "crashed",
 };
 
+/** @param {{players: (Player | null)[]}} table */
+export const namesOf = ({ players }) => players.map((player) => player?.name ?? "");
+
 /** @param {Result} result @param {string[]} names */
 export function verdict({ winner, reason }, names) {
   if (winner) return `${isolated(names[winner - 1])} wins`;
@@ -33,7 +36,7 @@ export function outcome({ sides, painter }, result, names, final) {
     return { title, detail: `${ending} ${painter.explain(final, sides)}`.trim(), tone: "over" };
   }
   const cause = winner && Object.hasOwn(FORFEITS, reason) ? `${sides[2 - winner]} ${FORFEITS[reason]}` : "";
-  const said = [cause, detail].filter(Boolean).join(": ");
+  const said = [cause, reason !== "disconnect" && detail].filter(Boolean).join(": ");
   const otherwise = reason === "unknown" ? "The record does not say how the game ended" : "It counts for nobody";
   return { title, detail: `${capitalised(said || otherwise)}.`, tone: "over" };
 }

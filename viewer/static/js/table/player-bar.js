@@ -1,6 +1,7 @@
 import { pieceIcon } from "../board/pictures.js";
-import { fillOnChange, h, icon, setText } from "../ui/dom.js";
+import { fillOnChange, h, setText } from "../ui/dom.js";
 import { clock, counted } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
 
 const KINDS = { agent: "agent", human: "person", builtin: "built-in" };
 const ABSENCES = { here: "", away: "Connection lost, seat held", gone: "Left the room" };

@@ -1,4 +1,5 @@
-import { h, icon, setAttributes } from "../ui/dom.js";
+import { h, setAttributes } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 
 /** @type {{label: string, icon: string, key: string, by: number}[]} */
 const STEPS = [

@@ -6,6 +6,7 @@ import { fillOnChange, h, setText } from "../ui/dom.js";
 import { CommandBar } from "./command-bar.js";
 import { Graph } from "./graph.js";
 import { MoveList } from "./move-list.js";
+import { namesOf } from "./outcome.js";
 import { PlayerBar } from "./player-bar.js";
 import { Stepper } from "./stepper.js";
 
@@ -47,7 +48,7 @@ export class Table {
   #noticeTimer = 0;
   #thinking = h("input", { type: "checkbox", role: "switch" });
   #thinkingChosen = false;
-  /** @type {{view: TableView, id: string | null, ply: number, picture: string} | null} */
+  /** @type {{view: TableView, id: string | null, ply: number} | null} */
   #shown = null;
 
   /**
@@ -100,7 +101,7 @@ export class Table {
 
   /** @param {TableView} view */
   show(view) {
-    const { game, title, caption, players, result, status, cover } = view;
+    const { game, title, caption, result, status, cover } = view;
     const { steps, ply, atEnd, id } = this.#timeline;
     const position = view.imagined ?? /** @type {Step} */ (steps[ply]).position;
     const inPlay = !cover && !(result && atEnd);
@@ -108,14 +109,11 @@ export class Table {
     const thinking = this.#thinking.checked;
 
     this.element.classList.remove("loading");
-    this.#shown = { view, id, ply, picture: this.#showBoard(view, position, inPlay) };
+    this.#showBoard(view, position, inPlay);
+    this.#shown = { view, id, ply };
     this.#players.forEach((bar, index) => bar.show(view, position, inPlay && position.current_turn === index + 1));
     this.#graph.element.hidden = !thinking;
-    if (thinking)
-      this.#graph.show(
-        game.sides,
-        players.map((player) => player?.name ?? ""),
-      );
+    if (thinking) this.#graph.show(game.sides, namesOf(view));
     this.#moves.show(game, thinking);
     this.#stepper.show();
     this.#commands.show(view.commands);
@@ -143,34 +141,22 @@ export class Table {
     this.#input.shake();
   }
 
-  /**
-   * Returns a key to what it drew, so that an update which leaves the board alone costs no frame.
-   * @param {TableView} view @param {Position} position @param {boolean} inPlay
-   */
+  /** @param {TableView} view @param {Position} position @param {boolean} inPlay */
   #showBoard({ game, title, ownSeats = [], pick, imagined }, position, inPlay) {
     const { steps, ply, atEnd, id, moves } = this.#timeline;
     const seated = inPlay && ownSeats.length > 0;
-    const hints = inPlay && !imagined && (!seated || !atEnd || pick !== undefined);
-    const [before, values] = [steps[ply - 1]?.position, steps[ply]?.thought.values];
-    const considered =
-      this.#thinking.checked && !imagined && values?.size ? { position: before ?? position, values } : undefined;
-    const picture = JSON.stringify([
-      game.name,
-      id,
-      ply,
-      position.board,
-      position.valid_actions,
-      hints,
-      !considered,
-      !before,
-      !imagined,
-    ]);
-    if (picture !== this.#shown?.picture) {
-      const forwards = id === this.#shown?.id && [1, 2].includes(ply - this.#shown.ply);
-      this.#board.show({ painter: game.painter, position, hints, considered }, forwards);
-    }
+    const choosing = pick !== undefined;
+    const forwards = id === this.#shown?.id && [1, 2].includes(ply - this.#shown.ply);
+    const picture = {
+      painter: game.painter,
+      position,
+      choosing,
+      hints: inPlay && !imagined && (choosing || !seated || !atEnd),
+      values: this.#thinking.checked && !imagined ? steps[ply]?.thought.values : undefined,
+      before: steps[ply - 1]?.position,
+    };
+    this.#board.show(picture, forwards);
     const label = `${title} board${ply ? `, after move ${ply}, ${moves[ply - 1]}` : ""}`;
     this.#input.offer(label, game.sides, seated, pick);
-    return picture;
   }
 }

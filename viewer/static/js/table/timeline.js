@@ -40,10 +40,13 @@ export class Timeline {
     this.#onseek();
   }
 
-  /** Moves on to a live update, which may have skipped moves, taken some back, or begun a new game. @param {Update} update */
+  /**
+   * Moves on to a live update, which may have skipped moves, taken some back, or begun a new game.
+   * @param {Update} update
+   */
   follow(update) {
     const moves = splitMoves(update.moves);
-    const known = update.game_id === this.id ? this.#agreement(moves) + 1 : 0;
+    const known = this.id && update.game_id === this.id ? this.#agreement(moves) + 1 : 0;
     const latest = this.steps[moves.length];
     this.steps = this.steps.slice(0, known);
     this.steps[moves.length] =
@@ -83,7 +86,10 @@ export class Timeline {
   }
 }
 
-/** @param {Position} position @param {number} mover @param {number | null | undefined} timeMs @param {unknown} info @returns {Step} */
+/**
+ * @param {Position} position
+ * @param {number} mover @param {number | null | undefined} timeMs @param {unknown} info @returns {Step}
+ */
 const step = (position, mover, timeMs, info) => ({
   position,
   mover,
@@ -94,13 +100,14 @@ const step = (position, mover, timeMs, info) => ({
 /** An agent may put anything in `info`. @param {any} info @returns {Thought} */
 function readThought(info) {
   const number = (/** @type {any} */ value) => (Number.isFinite(value) ? value : undefined);
+  const note = info?.note ?? "";
   const values =
     typeof info?.values === "object" && !Array.isArray(info.values) ? Object.entries(info.values ?? {}) : [];
   return {
     eval: number(info?.eval),
     depth: number(info?.depth),
     nodes: number(info?.nodes),
-    note: info?.note == null || typeof info.note === "string" ? (info?.note ?? undefined) : JSON.stringify(info.note),
+    note: typeof note === "string" ? note : JSON.stringify(note),
     values: new Map(
       values.filter(([, value]) => Number.isFinite(value)).map(([move, value]) => [move.toLowerCase(), value]),
     ),

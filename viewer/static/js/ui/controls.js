@@ -1,13 +1,17 @@
 // Form controls and small blocks that several pages use.
 
 import { announce } from "./announce.js";
-import { fill, h, icon } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { ownName } from "./preferences.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 /** @typedef {[value: string, ...content: Child[]]} Choice */
 
-/** Radio buttons that look like one bar. @param {string} legend @param {string} name @param {Choice[]} choices @param {string} chosen */
+/**
+ * Radio buttons that look like one bar.
+ * @param {string} legend @param {string} name @param {Choice[]} choices @param {string} chosen
+ */
 export function radios(legend, name, choices, chosen, look = "segments") {
   const buttons = choices.map(([value, ...content]) =>
     h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), ...content),
@@ -35,7 +39,10 @@ export function nameField() {
   return field("Your name", input);
 }
 
-/** A form that is handled in the page. @param {string} look @param {(data: FormData) => void} submit @param {Child[]} children */
+/**
+ * A form that is handled in the page.
+ * @param {string} look @param {(data: FormData) => void} submit @param {Child[]} children
+ */
 export function form(look, submit, ...children) {
   const element = h("form", { class: look }, ...children);
   element.addEventListener("submit", (event) => {
@@ -47,7 +54,8 @@ export function form(look, submit, ...children) {
 
 /** Text with a button that copies it. @param {string} text @param {string} what */
 export function copyable(text, what) {
-  const code = h("code", {}, text);
+  // Each word is kept whole, or a line could break between the dashes of a flag.
+  const code = h("code", {}, ...text.split(" ").flatMap((word, index) => [index > 0 && " ", h("span", {}, word)]));
   const button = h(
     "button",
     { type: "button", class: "icon-button", "aria-label": `Copy ${what}`, title: "Copy" },
@@ -68,7 +76,10 @@ export function copyable(text, what) {
   return h("div", { class: "copyable" }, code, button);
 }
 
-/** Buttons that each show one panel. @param {[title: string, panel: HTMLElement][]} panels @param {() => void} [onchange] */
+/**
+ * Buttons that each show one panel.
+ * @param {[title: string, panel: HTMLElement][]} panels @param {() => void} [onchange]
+ */
 export function tabs(panels, onchange) {
   const buttons = panels.map(([title], index) => h("button", { type: "button", onclick: () => open(index) }, title));
   const mark = (/** @type {number} */ chosen) =>
@@ -84,7 +95,10 @@ export function tabs(panels, onchange) {
   return { bar: h("div", { class: "tabs" }, ...buttons), buttons };
 }
 
-/** What stands in for a page or list with nothing to show. @param {string} title @param {string} text @param {Child[]} more */
+/**
+ * What stands in for a page or list with nothing to show.
+ * @param {string} title @param {string} text @param {Child[]} more
+ */
 export const emptyState = (title, text, ...more) =>
   h("div", { class: "empty" }, icon("board"), h("h2", {}, title), h("p", {}, text), ...more);
 

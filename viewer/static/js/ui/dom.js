@@ -12,7 +12,10 @@ export function setAttributes(element, attributes) {
   }
 }
 
-/** Replaces an element's children. Strings become text, never markup. @param {Element} element @param {Child[]} children */
+/**
+ * Replaces an element's children. Strings become text, never markup.
+ * @param {Element} element @param {Child[]} children
+ */
 export function fill(element, ...children) {
   element.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
 }
@@ -37,11 +40,10 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
-/** @param {string} name A symbol in icons.svg. */
-export const icon = (name) =>
-  svg("svg", { class: "icon", "aria-hidden": "true" }, svg("use", { href: `/icons.svg#${name}` }));
-
-/** Sets text only if it differs, since even the same text again would be repainted. @param {Element} element @param {string} text */
+/**
+ * Sets text only if it differs, since even the same text again would be repainted.
+ * @param {Element} element @param {string} text
+ */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
@@ -60,7 +62,10 @@ export function fillOnChange(element, key, build) {
   fill(element, ...build());
 }
 
-/** Makes `children` an element's children, leaving alone those already in place. @param {Element} parent @param {Element[]} children */
+/**
+ * Makes `children` an element's children, leaving alone those already in place.
+ * @param {Element} parent @param {Element[]} children
+ */
 export function arrange(parent, children) {
   const wanted = new Set(children);
   for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();

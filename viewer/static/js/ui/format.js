@@ -25,8 +25,11 @@ export function clock(ms) {
 
 export const dateTime = (/** @type {string | null} */ time) => (time ? dates.format(new Date(time)) : "");
 
-export const counted = (/** @type {number} */ count, /** @type {string} */ noun) =>
-  `${count} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {number} count @param {string} noun */
+export const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${plural(count, noun)}`;
 
 export const capitalised = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -35,7 +38,10 @@ export const isolated = (text) => (/^[ -~]*$/.test(text) ? text : `\u2068${text}
 
 export const splitMoves = (/** @type {string} */ moves) => moves.split(" ").filter(Boolean);
 
-/** A game's title, with the options that a person can choose: "Go 13×13". @param {Game} game @param {Options} options */
+/**
+ * A game's title, with the options that a person can choose: "Go 13×13".
+ * @param {Game} game @param {Options} options
+ */
 export function gameTitle({ title, painter }, options) {
   const chosen = painter.choices.filter(({ option }) => option in options);
   return [title, ...chosen.map(({ option, text }) => text(Number(options[option])))].join(" ");

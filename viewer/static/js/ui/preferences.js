@@ -32,3 +32,5 @@ const unsaved = new Map();
 
 export const muted = kept("localStorage", "muted", /** @type {boolean} */ (false));
 export const ownName = kept("localStorage", "name", `Guest ${10 + Math.floor(Math.random() * 90)}`);
+// A made-up name is kept like a chosen one, so that it is the same next time.
+ownName.set(ownName.get());

@@ -22,7 +22,10 @@ function pluck(semitones, delay, length) {
   tone.stop(start + length);
 }
 
-/** Each move sounds higher than the last, and never by more than two octaves in all. @param {number} ply @param {Position} position */
+/**
+ * Each move sounds higher than the last, and never by more than two octaves in all.
+ * @param {number} ply @param {Position} position
+ */
 export function playMove(ply, { board }) {
   pluck(24 * (1 - Math.exp((-1.5 * ply) / board.flat().length)), 0, 0.12);
 }
