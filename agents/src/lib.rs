@@ -27,6 +27,7 @@ mod client;
 mod clock;
 mod engines;
 mod knowledge;
+mod openings;
 
 pub use agent::{Agent, Choice, Generalist, Info, Turn};
 pub use arena_games as games;
@@ -35,6 +36,7 @@ pub use client::{Join, parse_duration, parse_option, run, run_any};
 pub use clock::Clock;
 pub use engines::Mcts;
 pub use knowledge::{candidate_moves, evaluate};
+pub use openings::openings;
 
 /// A named generator, so that a seed gives the same games on every machine and in every version.
 type Rng = rand::rngs::Xoshiro256PlusPlus;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use arena_games::{Options, Seat};
+use arena_games::{GameKind, Move, Options, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +45,9 @@ pub struct Hello {
     /// Take a held seat back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resume_key: Option<String>,
+    /// The secret of a seat in a match or a tournament.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
 }
 
 /// Whether a client plays or watches.
@@ -81,6 +84,14 @@ pub enum Request {
     Chat {
         text: String,
     },
+}
+
+impl Request {
+    /// A move or a pass in this game.
+    pub fn play(game: GameKind, mv: Move, answer: Answer) -> Self {
+        let fields = game.about().action_fields.iter().copied().zip(mv.fields().iter().copied()).collect();
+        if mv.is_pass() { Self::Pass(answer) } else { Self::Move { fields, answer } }
+    }
 }
 
 /// What may go with a move or a pass.

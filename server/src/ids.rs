@@ -2,6 +2,8 @@
 
 use jiff::Timestamp;
 use rand::seq::IndexedRandom;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
 
 /// Crockford's base 32, which leaves out the letters that are misread.
 const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
@@ -38,4 +40,14 @@ pub fn agent_name() -> String {
 /// 130 bits from a cryptographic generator.
 pub fn secret() -> String {
     random(26)
+}
+
+pub fn event() -> String {
+    random(8)
+}
+
+/// 128 bits that follow from these parts alone, on every machine and in every version.
+pub fn hash(parts: impl Serialize) -> u128 {
+    let digest = Sha256::digest(serde_json::to_vec(&parts).expect("the parts are plain data"));
+    u128::from_be_bytes(std::array::from_fn(|index| digest[index]))
 }

@@ -1,11 +1,15 @@
 //! The `arena` command. docs/architecture.md says how these modules stand to one another.
 
 mod cli;
+mod event;
 mod formats;
 mod ids;
 mod lobby;
 mod record;
 mod referee;
+mod report;
+mod runner;
+mod stats;
 mod store;
 mod table;
 mod web;

@@ -18,6 +18,12 @@ pub struct Record {
     pub format: u32,
     pub id: String,
     pub event: Option<String>,
+    /// Within the event: the number of the opening, from 0, that the two play once from each seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pair: Option<u32>,
+    /// In a tournament: what each player's code and settings were.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digests: Option<BySeat<String>>,
     pub game: GameKind,
     pub options: Options,
     pub players: BySeat<String>,
@@ -33,6 +39,9 @@ pub struct Record {
     /// One for each move, or none at all where the times are not known. So is `info`.
     pub times_ms: Vec<u32>,
     pub info: Vec<Option<Info>>,
+    /// The end of what each launched agent printed during the game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<BySeat<String>>,
 }
 
 impl Record {
@@ -43,6 +52,8 @@ impl Record {
             format: FORMAT,
             id,
             event: None,
+            pair: None,
+            digests: None,
             game: game.kind(),
             options: game.options().clone(),
             players,
@@ -56,6 +67,7 @@ impl Record {
             started_at: None,
             times_ms: Vec::new(),
             info: Vec::new(),
+            output: None,
         }
     }
 
@@ -65,6 +77,25 @@ impl Record {
 
     pub fn plies(&self) -> usize {
         self.moves.split_whitespace().count()
+    }
+
+    /// Whether it counts in scores and ratings.
+    pub fn has_result(&self) -> bool {
+        ![Reason::Aborted, Reason::Unknown].contains(&self.reason)
+    }
+
+    /// Who lost by a fault: nobody, the loser, or both.
+    pub fn forfeiters(&self) -> impl Iterator<Item = Seat> {
+        let is_forfeit = self.has_result() && ![Reason::Finished, Reason::Resign].contains(&self.reason);
+        Seat::BOTH.into_iter().filter(move |&seat| is_forfeit && self.winner != Some(seat))
+    }
+
+    /// The index and the mover of each move that a player chose: none of the opening, and no forced pass.
+    pub fn chosen_moves(&self) -> impl Iterator<Item = (usize, Seat)> {
+        let (mut chosen, mut next) = (Vec::new(), None);
+        // A stored game has been checked, so it replays.
+        let _ = self.replay(|game| chosen.extend(next.replace((game.moves().len(), game.turn()))));
+        chosen.into_iter().filter(|&(ply, _)| ply >= self.opening_plies)
     }
 
     /// Plays the moves through. `seen` is shown the start, and the game after each move that was not forced.
@@ -81,6 +112,7 @@ impl Record {
             (Some(winner), _) => (format!("{} wins", self.players[winner]), winner),
             (None, Reason::Aborted) => return "aborted".to_owned(),
             (None, Reason::Unknown) => return "no known result".to_owned(),
+            (None, Reason::Crash) => return "both crashed".to_owned(),
             (None, _) => ("draw".to_owned(), Seat::One),
         };
         match (self.reason, self.score) {
@@ -133,4 +165,9 @@ pub fn checked_name(name: &str) -> Result<String, String> {
     } else {
         Ok(name.to_owned())
     }
+}
+
+/// Text from an agent as it may be stored and shown in a terminal: with no control character but newline and tab.
+pub fn printable(text: &str) -> String {
+    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
 }

@@ -6,7 +6,7 @@ mod join;
 use std::num::NonZeroU32;
 use std::process::ExitCode;
 
-use arena_games::{AnyGame, Game, GameKind, Move, Seat};
+use arena_games::{AnyGame, Game, GameKind, Seat};
 use arena_protocol::{Answer, ErrorCode, GameOver, Hello, Message, Reason, Request, Setup, State};
 
 use self::connection::{Connection, End};
@@ -129,9 +129,11 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         match (self.think)(&game, &clock)
             .ok_or_else(|| out_of_step(format!("{game:?} has no move for this agent")))?
         {
-            Choice::Play(mv, info) => {
-                Ok(request(state.game, mv, Answer { turn_id: Some(state.turn_id), info: info.to_json() }))
-            }
+            Choice::Play(mv, info) => Ok(Request::play(
+                state.game,
+                mv,
+                Answer { turn_id: Some(state.turn_id), info: info.to_json() },
+            )),
             Choice::Resign => Ok(Request::Resign { turn_id: Some(state.turn_id) }),
             Choice::Leave => Err(End::Closed("the game is given up".into())),
         }
@@ -155,9 +157,4 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         }
         Ok(())
     }
-}
-
-fn request(game: GameKind, mv: Move, answer: Answer) -> Request {
-    let fields = game.about().action_fields.iter().copied().zip(mv.fields().iter().copied()).collect();
-    if mv.is_pass() { Request::Pass(answer) } else { Request::Move { fields, answer } }
 }

@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use arena_agents::parse_option;
@@ -9,18 +9,30 @@ use clap::Args;
 use serde_json::Value;
 
 use super::usage;
+use crate::runner::quote;
 use crate::store::Store;
+
+const DEFAULT_DB: &str = "arena.db";
 
 #[derive(Args)]
 pub struct StoreArgs {
     /// The SQLite file that holds the games
-    #[arg(long, value_name = "PATH", env = "ARENA_DB", default_value = "arena.db")]
+    #[arg(long, value_name = "PATH", env = "ARENA_DB", default_value = DEFAULT_DB)]
     pub db: PathBuf,
 }
 
 impl StoreArgs {
     pub fn open(&self) -> Result<Store> {
         Store::open(&self.db)
+    }
+
+    /// What a suggested command needs in order to use the same store.
+    pub fn flag(&self) -> String {
+        if self.db == Path::new(DEFAULT_DB) {
+            String::new()
+        } else {
+            format!(" --db {}", quote(&self.db.to_string_lossy()))
+        }
     }
 
     /// For a command that only reads, and so should not leave a file behind after a typo.

@@ -23,7 +23,7 @@ pub struct Export {
     /// Only the games of this game
     #[arg(long)]
     game: Option<GameKind>,
-    /// Only the games of this event
+    /// Only the games of this match or tournament, or of the `last`
     #[arg(long)]
     event: Option<String>,
     #[command(flatten)]
@@ -38,7 +38,11 @@ impl Export {
         let store = self.store.open_existing()?;
         let mut out = BufWriter::new(stdout().lock());
         let mut exporter = Exporter::new(self.format, &mut out)?.expecting(self.game.unwrap_or_default())?;
-        let filter = Filter { game: self.game, event: self.event, ..Filter::default() };
+        let filter = Filter {
+            game: self.game,
+            event: self.event.as_deref().map(|event| store.find_event(event)).transpose()?,
+            ..Filter::default()
+        };
         let mut left_out = BTreeMap::<_, usize>::new();
         let mut found = 0;
         store.oldest_first(&filter, |record| {

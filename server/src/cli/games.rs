@@ -3,11 +3,10 @@ use std::io::{BufWriter, Write, stdout};
 use anyhow::{Context, Result};
 use arena_games::{GameKind, Seat};
 use clap::Args;
-use comfy_table::Table;
-use comfy_table::presets::NOTHING;
 
 use super::args::StoreArgs;
 use crate::record::Record;
+use crate::report::Table;
 use crate::store::{Filter, ResultFilter, Store};
 
 const ROWS_SHOWN: u32 = 50;
@@ -22,7 +21,7 @@ pub struct Games {
     /// Only the games of this game
     #[arg(long)]
     game: Option<GameKind>,
-    /// Only the games of this event
+    /// Only the games of this match or tournament, or of the `last`
     #[arg(long)]
     event: Option<String>,
     /// Only the games that this agent played
@@ -48,7 +47,7 @@ impl Games {
         let result = self.lost_by.is_some().then_some(ResultFilter::Lost);
         let filter = Filter {
             game: self.game,
-            event: self.event,
+            event: self.event.map(|event| store.find_event(&event)).transpose()?,
             player: self.lost_by.or(self.player),
             result,
             before: None,
@@ -71,16 +70,8 @@ impl Games {
     }
 }
 
-/// Columns with no lines between them.
-pub fn table<const N: usize>(header: [&str; N]) -> Table {
-    let mut table = Table::new();
-    table.load_style(NOTHING).set_header(header);
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    table
-}
-
 fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Result<()> {
-    let mut rows = table(["id", "started (UTC)", "game", "seat 1", "seat 2", "moves", "result"]);
+    let mut rows = Table::new(["id", "started (UTC)", "game", "seat 1", "seat 2", "moves", "result"]);
     let mut found = 0;
     store.newest_first(filter, Some(limit.saturating_add(1)), |_, record| {
         found += 1;
@@ -89,7 +80,7 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
                 record.started_at.map(|time| time.strftime("%F %T").to_string()).unwrap_or_default();
             let (game, plies, result) =
                 (record.game.to_string(), record.plies().to_string(), record.result_text());
-            rows.add_row([record.id, started, game, record.players.0, record.players.1, plies, result]);
+            rows.push([record.id, started, game, record.players.0, record.players.1, plies, result]);
         }
         Ok(())
     })?;
@@ -97,7 +88,7 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
         eprintln!("No games.");
         return Ok(());
     }
-    writeln!(out, "{}", rows.trim_fmt())?;
+    writeln!(out, "{rows}")?;
     if found > limit {
         out.flush()?;
         eprintln!("There are older games too; --limit lists more.");
@@ -131,16 +122,23 @@ fn show(out: &mut impl Write, record: &Record) -> Result<()> {
     let detail = record.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
     writeln!(out, "Result: {}{detail}\n\n{}", record.result_text(), game.diagram(false))?;
 
-    let mut rows = table(["#", "player", "move", "ms", "info"]);
+    let mut rows = Table::new(["#", "player", "move", "ms", "info"]);
     for (ply, &(seat, mv)) in game.moves().iter().enumerate() {
         let time = record.times_ms.get(ply).map(u32::to_string).unwrap_or_default();
         let time = if ply < record.opening_plies { "opening".to_owned() } else { time };
         let info =
             record.info.get(ply).and_then(Option::as_ref).map(|info| brief(info.get())).unwrap_or_default();
-        rows.add_row([(ply + 1).to_string(), record.players[seat].clone(), game.notation(mv), time, info]);
+        rows.push([(ply + 1).to_string(), record.players[seat].clone(), game.notation(mv), time, info]);
     }
     if !rows.is_empty() {
-        writeln!(out, "{}", rows.trim_fmt())?;
+        writeln!(out, "{rows}")?;
+    }
+    for seat in Seat::BOTH {
+        if let Some(output) =
+            record.output.as_ref().map(|output| output[seat].trim_end()).filter(|text| !text.is_empty())
+        {
+            writeln!(out, "\nOutput of {}:\n{output}", record.players[seat])?;
+        }
     }
     Ok(())
 }

@@ -1,13 +1,19 @@
 //! The command line: one file for each command, and all the printing.
 
 mod args;
+mod check;
 mod export;
 mod games;
 mod import;
 mod log;
+mod match_plan;
+mod matches;
 mod perft;
+mod progress;
+mod report;
 mod serve;
 mod signals;
+mod venue;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -30,6 +36,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Match(Box<matches::Match>),
+    Check(check::Check),
+    Report(report::Report),
     Games(games::Games),
     Export(export::Export),
     Import(import::Import),
@@ -47,9 +56,13 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    log::start(Level::INFO);
+    // The other commands tell of faults themselves, and a line for each game would bury what they print.
+    log::start(if matches!(cli.command, Command::Serve(_)) { Level::INFO } else { Level::ERROR });
     let outcome = match cli.command {
         Command::Serve(command) => command.run(),
+        Command::Match(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Report(command) => command.run(),
         Command::Games(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Import(command) => command.run(),

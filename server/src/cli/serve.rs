@@ -1,22 +1,18 @@
 use std::io::{ErrorKind, Write, stdout};
 use std::net::{IpAddr, SocketAddr};
-use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use arena_agents::parse_duration;
 use clap::Args;
-use tokio_util::sync::CancellationToken;
-use tokio_util::task::TaskTracker;
 use tracing::{info, warn};
 
 use super::args::{GameArgs, StoreArgs};
 use super::signals::Interruptions;
-use crate::lobby::{Destination, Lobby, Settings};
+use crate::lobby::{Destination, Settings};
 use crate::referee::{GameClock, TimeControl, parse_limit};
-use crate::store::Writer;
 use crate::table::RoomKind;
-use crate::web::{self, Access, AllowedOrigin, Port, Site};
+use crate::web::{self, Access, Address, AllowedOrigin, Port, Server};
 
 /// Evenly enough matched to be worth watching, and light on the processor.
 const DEMO_AGENTS: [&str; 2] = ["minimax", "mcts"];
@@ -76,52 +72,26 @@ impl Serve {
         let addresses =
             web::addresses(host).with_context(|| format!("cannot find the address of --host {host:?}"))?;
         let ports = self.bind(host, &addresses)?;
-        let (agent_port, page_port) = (ports[0].number, ports[ports.len() - 1].number);
-
-        let (writer, writer_thread) = Writer::start(self.store.open()?);
-        let (stop, sockets, mut interruptions) =
-            (CancellationToken::new(), TaskTracker::new(), Interruptions::catch()?);
-        let (lobby, lobby_task) = Lobby::new(settings, writer, stop.clone());
-        let lobby_task = tokio::spawn(lobby_task);
+        let public = self.public_url.iter().map(|url| AllowedOrigin::Site(url.origin()));
+        let access = Access {
+            loopback_only: addresses.iter().all(IpAddr::is_loopback),
+            allowed: self.allow_origin.iter().cloned().chain(public).collect(),
+        };
+        let share_url = self.share_url(&addresses, ports[ports.len() - 1].number);
+        let mut interruptions = Interruptions::catch()?;
+        let server = Server::start(settings, Some(&self.store.db), Address { ports, access, share_url })?;
         if self.demo {
             let room = Destination { room: Some("demo".to_owned()), ..Destination::default() };
-            lobby
-                .show(DEMO_AGENTS.map(String::from), room, RoomKind::Private)
-                .await
-                .map_err(|fault| anyhow!(fault.message))?;
+            let shown = server.lobby.show(DEMO_AGENTS.map(String::from), room, RoomKind::Private).await;
+            shown.map_err(|fault| anyhow!(fault.message))?;
         }
-
-        let share_url = self.share_url(&addresses, page_port);
         // Whoever started the server may have closed its output, which is no reason to stop.
-        let _ = self.welcome(&lobby, &addresses, [agent_port, page_port], share_url.as_deref());
-        let public = self.public_url.iter().map(|url| AllowedOrigin::Site(url.origin()));
-        let router = web::router(Site {
-            lobby,
-            store: Mutex::new(self.store.open()?),
-            access: Access {
-                loopback_only: addresses.iter().all(IpAddr::is_loopback),
-                allowed: self.allow_origin.into_iter().chain(public).collect(),
-            },
-            agent_port,
-            share_url,
-            sockets: sockets.clone(),
-            stop: stop.clone(),
-        });
-        tokio::select! {
-            _ = futures_util::future::join_all(ports.into_iter().map(|port| port.serve(router.clone()))) => {}
-            () = interruptions.next() => {}
-        }
+        let _ = self.welcome(&server, &addresses);
 
+        interruptions.next().await;
         info!("shutting down");
-        stop.cancel();
-        let finish = async {
-            lobby_task.await?;
-            sockets.close();
-            sockets.wait().await;
-            writer_thread.join().map_err(|_| anyhow!("the store's writer failed"))
-        };
         tokio::select! {
-            finished = finish => finished,
+            stopped = server.stop() => stopped,
             () = interruptions.next() => Err(anyhow!("interrupted again before the last games were stored")),
         }
     }
@@ -167,21 +137,15 @@ impl Serve {
         Some(format!("http://{}", SocketAddr::new(address, port)))
     }
 
-    fn welcome(
-        &self,
-        lobby: &Lobby,
-        addresses: &[IpAddr],
-        ports: [u16; 2],
-        share_url: Option<&str>,
-    ) -> std::io::Result<()> {
-        let [agents, page] = ports.map(|port| match addresses {
+    fn welcome(&self, server: &Server, addresses: &[IpAddr]) -> std::io::Result<()> {
+        let [agents, page] = server.ports.map(|port| match addresses {
             [only] => SocketAddr::new(*only, port).to_string(),
             _ => format!("localhost:{port}"),
         });
         let url_flag =
             if agents == "localhost:8765" { String::new() } else { format!(" --url ws://{agents}") };
-        let others = share_url.unwrap_or("cannot connect; --host 0.0.0.0 lets them");
-        let title = lobby.usual.kind().about().title;
+        let others = server.share_url.as_deref().unwrap_or("cannot connect; --host 0.0.0.0 lets them");
+        let title = server.lobby.usual.kind().about().title;
         write!(
             stdout(),
             "Board Arena is up, with {title} as its usual game.

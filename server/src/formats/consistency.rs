@@ -1,7 +1,7 @@
 //! What every imported record must satisfy, so that the rest of the arena can trust the store.
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use arena_games::{AnyGame, BySeat, Outcome};
+use arena_games::{AnyGame, BySeat, Outcome, Seat};
 use arena_protocol::Reason;
 use serde_json::json;
 use serde_json::value::RawValue;
@@ -29,6 +29,10 @@ pub fn checked(record: Record, game: &AnyGame) -> Result<Record> {
     check_id(&record.id).context("id")?;
     record.event.as_deref().map(check_id).transpose().context("event")?;
     record.detail.as_deref().map(check_detail).transpose().context("detail")?;
+    for seat in Seat::BOTH {
+        record.digests.as_ref().map(|digests| check_id(&digests[seat])).transpose().context("digests")?;
+        record.output.as_ref().map(|output| check_detail(&output[seat])).transpose().context("output")?;
+    }
     check_position(&record, game)?;
     check_result(&record, game)?;
     let players =

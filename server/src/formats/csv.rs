@@ -34,19 +34,19 @@ pub fn write(record: &Record) -> Result<Vec<u8>> {
     row(COLUMNS.iter().map(|(_, cell)| cell(record)))
 }
 
-fn row(cells: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<Vec<u8>> {
+pub fn row(cells: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(cells)?;
     Ok(writer.into_inner()?)
 }
 
-fn optional(value: Option<impl ToString>) -> String {
+pub fn optional(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 /// Puts an apostrophe before whatever a spreadsheet would run as a formula. One that splits rows at
 /// semicolons or tabs, as many do, starts a new cell after each of those too.
-fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     let guarded = |cell: &str| {
         let is_formula = cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{cell}") } else { cell.to_owned() }

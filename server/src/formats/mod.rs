@@ -1,7 +1,7 @@
 //! Records as files. docs/records.md describes each format.
 
 mod consistency;
-mod csv;
+pub mod csv;
 mod foreign;
 mod jsonl;
 mod lines;

@@ -3,6 +3,7 @@
 
 mod directory;
 mod rooms;
+mod tickets;
 mod wish;
 
 use std::sync::Arc;
@@ -13,12 +14,13 @@ use arena_protocol::{ErrorCode, Fault};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-pub use self::directory::Directory;
+pub use self::directory::{Directory, Listing};
 use self::rooms::Rooms;
+pub use self::tickets::{Arrival, Ticket, Tickets};
 pub use self::wish::Wish;
 use crate::referee::TimeControl;
 use crate::store::Writer;
-use crate::table::{EnginePool, House, Link, Occupant, RoomKind};
+use crate::table::{EnginePool, House, Link, Occupant, Room, RoomKind, Table, TableHandle};
 
 /// Why games are aborted and sockets closed on Ctrl-C.
 pub const STOPPING: &str = "the server is shutting down";
@@ -48,6 +50,7 @@ pub struct Destination {
 enum Mail {
     Join(Box<Occupant>, Destination),
     Resume(String, Box<Link>),
+    Lend(Room, oneshot::Sender<(Table, TableHandle, Listing)>),
     Show {
         agents: [String; 2],
         at: Destination,
@@ -60,6 +63,7 @@ enum Mail {
 pub struct Lobby {
     pub usual: AnyGame,
     pub directory: watch::Receiver<Directory>,
+    pub tickets: Tickets,
     mailbox: mpsc::Sender<Mail>,
 }
 
@@ -89,13 +93,14 @@ impl Lobby {
                     Some(mail) = mail.recv() => match mail {
                         Mail::Join(occupant, destination) => rooms.admit(*occupant, destination).await,
                         Mail::Resume(key, link) => rooms.resume(key, link).await,
+                        Mail::Lend(room, reply) => drop(reply.send(rooms.lay_table(room))),
                         Mail::Show { agents, at, kind, reply } => drop(reply.send(rooms.show(agents, at, kind).await)),
                     },
                 }
             }
             rooms.close_all().await;
         };
-        (Self { usual, directory, mailbox }, task)
+        (Self { usual, directory, tickets: Tickets::default(), mailbox }, task)
     }
 
     pub async fn join(&self, occupant: Occupant, destination: Destination) {
@@ -104,6 +109,13 @@ impl Lobby {
 
     pub async fn resume(&self, key: String, link: Box<Link>) {
         let _ = self.mailbox.send(Mail::Resume(key, link)).await;
+    }
+
+    /// A table for the runner to drive, which spectators can find for as long as its listing is kept.
+    pub async fn lend_table(&self, room: Room) -> Option<(Table, TableHandle, Listing)> {
+        let (reply, table) = oneshot::channel();
+        let _ = self.mailbox.send(Mail::Lend(room, reply)).await;
+        table.await.ok()
     }
 
     /// Opens a room in which two built-in agents play, unless they already do there, and returns its code.

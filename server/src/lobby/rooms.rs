@@ -111,6 +111,12 @@ impl Rooms {
         Ok(code)
     }
 
+    pub fn lay_table(&self, room: Room) -> (Table, TableHandle, Listing) {
+        let code = room.code.clone();
+        let (table, handle) = Table::new(room, Arc::clone(&self.house));
+        (table, handle.clone(), Listing::new(self.directory.clone(), code, handle))
+    }
+
     /// Notes that a member has left its table.
     pub async fn leave(&mut self, key: &str) {
         let Some(code) = self.whereabouts.remove(key) else { return };
@@ -225,9 +231,13 @@ impl Rooms {
         while self.by_code.contains_key(&code) {
             code = ids::room();
         }
+        if self.directory.borrow().room(&code).is_some_and(|table| table.kind.is_the_runners()) {
+            return Err(
+                ErrorCode::RoomFull.because(format!("room {code} is kept for a match or a tournament"))
+            );
+        }
         let room = Room { code: code.clone(), start: start.clone(), kind };
-        let (table, handle) = Table::new(room.clone(), Arc::clone(&self.house));
-        let listing = Listing::new(self.directory.clone(), code.clone(), handle.clone());
+        let (table, handle, listing) = self.lay_table(room.clone());
         let run = async move {
             let _listed_until_the_end = listing;
             (table.run().await, start)

@@ -1,18 +1,21 @@
+use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
 use arena_agents::parse_duration;
 use arena_protocol::TimeLeft;
+use humantime::format_duration;
+use serde::{Deserialize, Serialize};
 
 /// A player's limits. In a running game, `clock` holds what is left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TimeControl {
     pub move_time: Option<Duration>,
     pub clock: Option<GameClock>,
 }
 
 /// Time for a whole game, written `1m+1s` or `1m`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GameClock {
     pub remaining: Duration,
     pub increment: Duration,
@@ -63,4 +66,15 @@ impl FromStr for GameClock {
         let (remaining, increment) = text.split_once('+').unwrap_or((text, "0"));
         Ok(Self { remaining: parse_limit(remaining)?, increment: parse_duration(increment)? })
     }
+}
+
+impl fmt::Display for GameClock {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}+{}", written(self.remaining), written(self.increment))
+    }
+}
+
+/// A duration as one word that a flag takes back.
+pub fn written(time: Duration) -> String {
+    format_duration(time).to_string().replace(' ', "")
 }

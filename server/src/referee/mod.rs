@@ -15,7 +15,7 @@ use arena_protocol::{ErrorCode, Fault, Reason, TimeLeft, Verdict};
 use humantime::format_duration;
 use jiff::Timestamp;
 
-pub use self::clock::{GameClock, TimeControl, parse_limit};
+pub use self::clock::{GameClock, TimeControl, parse_limit, written};
 pub use self::messages::{View, idle_state};
 use self::request::Answer;
 use crate::record::{Info, Record};
@@ -232,7 +232,14 @@ impl Referee {
 
     /// Withdraws the result of a game that is over, because it could not be stored.
     pub fn annul(&mut self, cause: &str) {
-        self.end(aborted(cause), true);
+        self.overrule(aborted(cause));
+    }
+
+    /// Replaces the verdict of a game that is over, where more has come to light.
+    pub fn overrule(&mut self, better: Verdict) {
+        if let Phase::Over { verdict, .. } = &mut self.phase {
+            *verdict = better;
+        }
     }
 
     /// The game so far, with no result.
@@ -241,7 +248,8 @@ impl Referee {
         Record {
             event,
             opening_plies: self.opening_plies,
-            started_at: Some(started_at),
+            // To the millisecond, as the store keeps it.
+            started_at: Timestamp::from_millisecond(started_at.as_millisecond()).ok(),
             times_ms: self.times_ms.clone(),
             info: self.info.clone(),
             ..Record::new(id, players, &self.game)

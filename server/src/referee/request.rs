@@ -34,6 +34,11 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// A built-in agent's.
+    pub fn chosen(mv: Move, info: &arena_agents::Info) -> Self {
+        Self { turn_id: None, play: Ok((mv, info.to_json().and_then(|info| read_info(&info.into()).ok()))) }
+    }
+
     /// The error for an answer that nobody awaits from its sender. `open_turn` is the turn that is being played.
     pub fn out_of_turn(self, open_turn: Option<u64>) -> Fault {
         match (self.turn_id, self.play) {

@@ -1,5 +1,6 @@
 //! The games, in one SQLite file that several programs may use at once.
 
+mod events;
 mod filter;
 mod rows;
 mod schema;
@@ -11,6 +12,7 @@ use anyhow::{Context, Result};
 use rusqlite::{Connection, TransactionBehavior};
 
 pub use self::filter::{Filter, ResultFilter};
+use self::rows::{COLUMNS, NO_NOTES, NOTES};
 pub use self::writer::Writer;
 use crate::record::Record;
 
@@ -38,18 +40,27 @@ impl Store {
     }
 
     pub fn game(&self, id: &str) -> Result<Option<Record>> {
-        let mut query = self
-            .0
-            .prepare_cached(&format!("SELECT {}, times_ms, info FROM games WHERE id = ?", rows::COLUMNS))?;
+        let mut query =
+            self.0.prepare_cached(&format!("SELECT {COLUMNS}, {NOTES} FROM games WHERE id = ?"))?;
         query.query([id])?.next()?.map(rows::read).transpose()
+    }
+
+    pub fn has_game(&self, id: &str) -> Result<bool> {
+        Ok(self.0.prepare_cached("SELECT * FROM games WHERE id = ?")?.exists([id])?)
+    }
+
+    /// Visits the whole games of an event in the order of its schedule.
+    pub fn games_of(&self, event: &str, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        let filter = Filter { event: Some(event.to_owned()), ..Filter::default() };
+        self.select(NOTES, &filter, "pair, seq", |_, record| visit(record))
     }
 
     /// Visits whole games, the earliest started first, in constant memory.
     pub fn oldest_first(&self, filter: &Filter, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-        self.select("times_ms, info", filter, "started_at, seq", |_, record| visit(record))
+        self.select(NOTES, filter, "started_at, seq", |_, record| visit(record))
     }
 
-    /// Visits games without their `times_ms` and `info`, the last stored first, each with its number for
+    /// Visits games without their `times_ms`, `info` and `output`, the last stored first, each with its number for
     /// [`Filter::before`].
     pub fn newest_first(
         &self,
@@ -57,7 +68,7 @@ impl Store {
         limit: Option<u32>,
         visit: impl FnMut(i64, Record) -> Result<()>,
     ) -> Result<()> {
-        self.select("'[]', '[]'", filter, &format!("seq DESC LIMIT {}", limit.map_or(-1, i64::from)), visit)
+        self.select(NO_NOTES, filter, &format!("seq DESC LIMIT {}", limit.map_or(-1, i64::from)), visit)
     }
 
     fn select(
@@ -68,12 +79,11 @@ impl Store {
         mut visit: impl FnMut(i64, Record) -> Result<()>,
     ) -> Result<()> {
         let (condition, parameters) = filter.sql();
-        let sql =
-            format!("SELECT {}, {notes}, seq FROM games WHERE {condition} ORDER BY {order}", rows::COLUMNS);
+        let sql = format!("SELECT {COLUMNS}, {notes}, seq FROM games WHERE {condition} ORDER BY {order}");
         let mut query = self.0.prepare_cached(&sql)?;
         let mut found = query.query(parameters.as_slice())?;
         while let Some(row) = found.next()? {
-            visit(row.get(16)?, rows::read(row)?)?;
+            visit(row.get(19)?, rows::read(row)?)?;
         }
         Ok(())
     }

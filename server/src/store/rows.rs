@@ -9,15 +9,18 @@ use serde_json::to_string;
 
 use crate::record::{FORMAT, Record};
 
-/// Every column of a record but its `times_ms` and `info`, which [`read`] takes next.
-pub const COLUMNS: &str = "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, opening_plies, moves, board";
+/// The columns that [`read`] takes: these, and then [`NOTES`] or [`NO_NOTES`].
+pub const COLUMNS: &str = "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
+                           opening_plies, moves, board, pair, digests";
+pub const NOTES: &str = "times_ms, info, output";
+pub const NO_NOTES: &str = "'[]', '[]', 'null'";
 
 /// Returns whether the game was new.
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (id, event, game, options, player1, player2, winner, reason, detail, score, started_at,
-                            opening_plies, moves, board, times_ms, info)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                            opening_plies, moves, board, pair, digests, times_ms, info, output)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
     )?;
     let inserted = insert.execute(params![
         record.id,
@@ -34,8 +37,11 @@ pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
         record.opening_plies as u32,
         record.moves,
         to_string(&record.board)?,
+        record.pair,
+        to_string(&record.digests)?,
         to_string(&record.times_ms)?,
         to_string(&record.info)?,
+        to_string(&record.output)?,
     ])?;
     Ok(inserted == 1)
 }
@@ -66,8 +72,11 @@ pub fn read(row: &Row) -> Result<Record> {
             opening_plies: row.get::<_, u32>(11)? as usize,
             moves: row.get(12)?,
             board: json(row, 13)?,
-            times_ms: json(row, 14)?,
-            info: json(row, 15)?,
+            pair: row.get(14)?,
+            digests: json(row, 15)?,
+            times_ms: json(row, 16)?,
+            info: json(row, 17)?,
+            output: json(row, 18)?,
         })
     };
     record().with_context(|| format!("cannot read the stored game {id}"))

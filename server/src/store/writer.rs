@@ -10,7 +10,7 @@ use crate::record::Record;
 /// The most games that wait for the disk, and that one commit holds.
 const QUEUE: usize = 1024;
 
-type Job = (Record, oneshot::Sender<Result<(), String>>);
+type Job = (Record, oneshot::Sender<Result<Record, String>>);
 
 #[derive(Clone)]
 pub struct Writer(mpsc::Sender<Job>);
@@ -24,16 +24,16 @@ impl Writer {
             while jobs.blocking_recv_many(&mut batch, QUEUE) > 0 {
                 let outcome = store.insert(batch.iter().map(|(record, _)| record));
                 let outcome = outcome.map(drop).map_err(|error| format!("{error}"));
-                for (_, done) in batch.drain(..) {
-                    let _ = done.send(outcome.clone());
+                for (record, done) in batch.drain(..) {
+                    let _ = done.send(outcome.clone().map(|()| record));
                 }
             }
         });
         (Self(sender), thread)
     }
 
-    /// Ends once the game is committed, or with the reason why it is not.
-    pub async fn save(self, record: Record) -> Result<(), String> {
+    /// Gives the record back once it is committed, or else the reason why it is not.
+    pub async fn save(self, record: Record) -> Result<Record, String> {
         let (done, outcome) = oneshot::channel();
         let _ = self.0.send((record, done)).await;
         outcome.await.unwrap_or_else(|_| Err("the store is closed".to_owned()))

@@ -98,7 +98,7 @@ impl Table {
     }
 
     /// Leaves spectators the room as it ended.
-    pub(super) fn bid_farewell(&mut self) {
+    pub fn bid_farewell(&mut self) {
         self.audience.changes.send_replace(Some(self.encode_update(false, Instant::now())));
     }
 
@@ -176,7 +176,9 @@ impl Table {
             players,
             thinking_ms: referee.thinking_for(now).map(|time| time.as_millis() as u64),
             last_time_ms: last_move.map(|(time, _)| time),
-            last_info: last_move.and_then(|(_, info)| serde_json::from_str(info?.get()).ok()),
+            last_info: last_move
+                .filter(|_| self.shows_info())
+                .and_then(|(_, info)| serde_json::from_str(info?.get()).ok()),
             result: referee.verdict().filter(|_| sitting.announced).cloned(),
             match_scores: sitting.wins.into(),
             scores: sitting.wins.into(),

@@ -64,6 +64,10 @@ impl Engine {
         self.thought = Some(Thought { clock, task: AbortOnDropHandle::new(task) });
     }
 
+    pub fn renew(&mut self, agent: BuiltIn) {
+        self.agent = Arc::new(Mutex::new(agent));
+    }
+
     pub fn stop(&mut self) {
         self.thought = None;
     }

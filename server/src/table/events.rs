@@ -12,7 +12,7 @@ use crate::referee;
 
 enum Event {
     Heard(usize, Heard),
-    Mail(Option<Mail>),
+    Mail(Mail),
     Time,
 }
 
@@ -28,9 +28,7 @@ impl Table {
             Event::Heard(index, Heard::Message(message)) => self.hear(index, &message, now),
             Event::Heard(index, Heard::Choice(choice)) => self.hear_engine(index, choice, now),
             Event::Heard(index, Heard::Gone(departure)) => self.lose(index, departure, now),
-            Event::Mail(mail) => {
-                self.open_mail(mail.unwrap_or(Mail::Close { cause: "the room closed" }), now)
-            }
+            Event::Mail(mail) => self.open_mail(mail, now),
             Event::Time => {
                 self.pause_until.take_if(|until| *until <= now);
                 self.rule(None, referee::Event::Tick, now);
@@ -41,7 +39,7 @@ impl Table {
     }
 
     /// Goes on serving the table until something else is done.
-    pub(super) async fn serve_during<T>(&mut self, work: impl Future<Output = T>) -> T {
+    pub async fn serve_during<T>(&mut self, work: impl Future<Output = T>) -> T {
         let mut work = pin!(work);
         loop {
             tokio::select! {
@@ -62,7 +60,10 @@ impl Table {
                 index if index < self.occupants.len() => {
                     self.occupants[index].poll(cx).map(|heard| Event::Heard(index, heard))
                 }
-                2 if !self.closing => self.mailbox.poll_recv(cx).map(Event::Mail),
+                2 => self
+                    .mailbox
+                    .poll_recv(cx)
+                    .map(|mail| Event::Mail(mail.expect("its listing holds a sender"))),
                 3 if is_timed => self.timer.as_mut().poll(cx).map(|()| Event::Time),
                 _ => Poll::Pending,
             };
@@ -98,7 +99,11 @@ impl Table {
             Mail::Record(reply) => {
                 if let Some(sitting) = &self.sitting {
                     let announced = sitting.announced.then(|| sitting.referee.record()).flatten();
-                    let _ = reply.send(announced.unwrap_or_else(|| sitting.referee.unfinished_record()));
+                    let mut record = announced.unwrap_or_else(|| sitting.referee.unfinished_record());
+                    if !self.shows_info() {
+                        record.info.fill(None);
+                    }
+                    let _ = reply.send(record);
                 }
             }
             Mail::Close { cause } => {

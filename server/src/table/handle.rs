@@ -7,6 +7,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use super::link::{Link, Text};
 use super::occupant::Occupant;
+use super::{Room, RoomKind};
 use crate::record::Record;
 
 /// Senders wait when it is full, and the table never does.
@@ -27,15 +28,20 @@ pub(super) type Changes = Arc<watch::Sender<Option<Text>>>;
 #[derive(Clone)]
 pub struct TableHandle {
     pub game: GameKind,
+    pub kind: RoomKind,
     mailbox: mpsc::Sender<Mail>,
     changes: Changes,
 }
 
 impl TableHandle {
-    pub(super) fn new(game: GameKind) -> (Self, mpsc::Receiver<Mail>, Changes) {
+    pub(super) fn new(room: &Room) -> (Self, mpsc::Receiver<Mail>, Changes) {
         let (mailbox, receiver) = mpsc::channel(MAILBOX);
         let changes = Changes::default();
-        (Self { game, mailbox, changes: Arc::clone(&changes) }, receiver, changes)
+        (
+            Self { game: room.start.kind(), kind: room.kind, mailbox, changes: Arc::clone(&changes) },
+            receiver,
+            changes,
+        )
     }
 
     /// The caller keeps count, and never sends a third.

@@ -48,6 +48,15 @@ pub enum Departure {
     Broke(CloseCode, Fault),
 }
 
+impl Departure {
+    pub const NOT_READING: Self = Self::Dropped("it stopped reading its messages");
+
+    pub fn too_large() -> Self {
+        let limit = format!("a message may take up to {} KiB", MAX_MESSAGE_BYTES / 1024);
+        Self::Broke(CloseCode::Size, ErrorCode::BadMessage.because(limit))
+    }
+}
+
 pub struct Link {
     socket: Socket,
     backlog: VecDeque<Text>,
@@ -92,9 +101,8 @@ impl Link {
     /// The next message, text or binary. Pings are answered on the way.
     pub fn poll_receive(&mut self, cx: &mut Context) -> Poll<Result<Bytes, Departure>> {
         if self.backlog_bytes > MAX_BACKLOG_BYTES {
-            return Poll::Ready(Err(Departure::Dropped("it stopped reading its messages")));
+            return Poll::Ready(Err(Departure::NOT_READING));
         }
-        let broke = |code, cause: String| Departure::Broke(code, ErrorCode::BadMessage.because(cause));
         loop {
             return Poll::Ready(Err(match ready!(self.socket.poll_next_unpin(cx)) {
                 Some(Ok(Frame::Text(text))) => return Poll::Ready(Ok(text.into())),
@@ -102,13 +110,11 @@ impl Link {
                 Some(Ok(Frame::Close(Some(frame)))) if frame.code == CloseCode::Normal => Departure::Left,
                 Some(Ok(Frame::Close(_))) => Departure::Dropped("it closed the connection"),
                 Some(Ok(_)) => continue,
-                Some(Err(Error::Capacity(_))) => broke(
-                    CloseCode::Size,
-                    format!("a message may take up to {} KiB", MAX_MESSAGE_BYTES / 1024),
+                Some(Err(Error::Capacity(_))) => Departure::too_large(),
+                Some(Err(Error::Utf8(_))) => Departure::Broke(
+                    CloseCode::Invalid,
+                    ErrorCode::BadMessage.because("a text message must be UTF-8"),
                 ),
-                Some(Err(Error::Utf8(_))) => {
-                    broke(CloseCode::Invalid, "a text message must be UTF-8".to_owned())
-                }
                 Some(Err(_)) | None => Departure::Dropped("its connection dropped"),
             }));
         }

@@ -2,18 +2,21 @@
 //! referee. Whatever it waits for, it waits in [`Table::step`], so that pings and spectators are always answered.
 //!
 //! - `events`: the one wait
-//! - `series`: starting, storing and announcing games
+//! - `bout`: one game, as a series or the runner starts it
+//! - `series`: game after game in a room of the lobby
 //! - `play`: what occupants ask for, and what the referee rules
 //! - `presence`: arriving, dropping, resuming and leaving
 //! - `audience`: what spectators are shown
 
 mod allowance;
 mod audience;
+mod bout;
 mod engine;
 mod events;
 mod handle;
 mod link;
 mod occupant;
+mod pipe;
 mod play;
 mod presence;
 mod series;
@@ -29,11 +32,13 @@ use tokio::time::Sleep;
 
 use self::audience::Audience;
 pub use self::audience::no_room_update;
+pub use self::bout::{Bout, Readiness};
 pub use self::engine::{Engine, EnginePool};
 use self::handle::Mail;
 pub use self::handle::TableHandle;
 pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES, Socket, Text};
 pub use self::occupant::{Line, Occupant, Profile};
+pub use self::pipe::{Pipe, PipeEnd};
 pub use self::presence::no_held_seat;
 use crate::referee::{Referee, TimeControl};
 use crate::store::Writer;
@@ -64,6 +69,16 @@ pub enum RoomKind {
     Private,
     /// Two built-in agents, who play for as long as somebody watches.
     Exhibition,
+    /// A table of the runner, which seats the players itself.
+    Match,
+    /// The same, where spectators see a game's `info` only once it is over, since a player could be among them.
+    Tournament,
+}
+
+impl RoomKind {
+    pub fn is_the_runners(self) -> bool {
+        matches!(self, Self::Match | Self::Tournament)
+    }
 }
 
 pub struct Table {
@@ -97,7 +112,7 @@ struct Sitting {
 
 impl Table {
     pub fn new(room: Room, house: Arc<House>) -> (Self, TableHandle) {
-        let (handle, mailbox, changes) = TableHandle::new(room.start.kind());
+        let (handle, mailbox, changes) = TableHandle::new(&room);
         let table = Self {
             audience: Audience::new(changes, room.kind),
             room,
@@ -118,9 +133,7 @@ impl Table {
         while !self.closing {
             if self.can_start() {
                 self.start_game();
-                while self.is_playing() {
-                    self.step().await;
-                }
+                self.serve_until(|table| !table.is_playing()).await;
                 self.store_and_announce().await;
             } else {
                 self.step().await;
@@ -131,13 +144,23 @@ impl Table {
         self.occupants
     }
 
-    fn is_playing(&self) -> bool {
+    pub fn is_playing(&self) -> bool {
         self.sitting.as_ref().is_some_and(|sitting| sitting.referee.verdict().is_none())
     }
 
     /// The index of whoever has this seat in the present or last game.
     fn index_at(&self, seat: Seat) -> Option<usize> {
         self.occupants.iter().position(|occupant| occupant.seat == Some(seat))
+    }
+
+    fn index_of(&self, key: &str) -> Option<usize> {
+        self.occupants.iter().position(|occupant| occupant.profile.key == key)
+    }
+
+    /// Whether spectators may see the `info` of the present or last game.
+    fn shows_info(&self) -> bool {
+        self.room.kind != RoomKind::Tournament
+            || self.sitting.as_ref().is_some_and(|sitting| sitting.announced)
     }
 
     fn opponent_of(&self, index: usize) -> Option<&Occupant> {

@@ -12,6 +12,7 @@ use tokio_tungstenite::tungstenite::Bytes;
 use super::allowance::Allowance;
 use super::engine::Engine;
 use super::link::{CloseCode, Departure, Link, Text, encode};
+use super::pipe::Pipe;
 use crate::referee::View;
 
 /// How long the seat of a `protocol` client is held after it drops.
@@ -35,11 +36,23 @@ pub struct Profile {
 
 pub enum Line {
     Socket(Box<Link>),
+    Pipe(Pipe),
     Engine(Engine),
     /// Dropped, with its seat held.
     Away {
         until: Instant,
     },
+}
+
+impl Line {
+    /// Does nothing for an engine, or for a client that is away.
+    pub(super) fn send(&mut self, text: impl FnOnce() -> Text) {
+        match self {
+            Self::Socket(link) => link.send(text()),
+            Self::Pipe(pipe) => pipe.send(text()),
+            Self::Engine(_) | Self::Away { .. } => {}
+        }
+    }
 }
 
 /// What an occupant did.
@@ -125,11 +138,8 @@ impl Occupant {
         self.id.filter(|_| !self.is_human()).map_or(View::BySeats, |id| View::of(id, seat))
     }
 
-    /// Does nothing for an engine, or for a client that is away.
     pub(super) fn send(&mut self, message: &Message) {
-        if let Line::Socket(link) = &mut self.line {
-            link.send(encode(message));
-        }
+        self.line.send(|| encode(message));
     }
 
     pub(super) fn flush(&mut self, cx: &mut Context) {
@@ -139,10 +149,10 @@ impl Occupant {
     }
 
     pub(super) fn poll(&mut self, cx: &mut Context) -> Poll<Heard> {
+        let heard = |received: Result<_, _>| received.map_or_else(Heard::Gone, Heard::Message);
         match &mut self.line {
-            Line::Socket(link) => {
-                link.poll_receive(cx).map(|received| received.map_or_else(Heard::Gone, Heard::Message))
-            }
+            Line::Socket(link) => link.poll_receive(cx).map(heard),
+            Line::Pipe(pipe) => pipe.poll_receive(cx).map(heard),
             Line::Engine(engine) => engine.poll_choice(cx).map(Heard::Choice),
             Line::Away { .. } => Poll::Pending,
         }

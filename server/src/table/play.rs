@@ -10,7 +10,7 @@ use super::Table;
 use super::allowance::Allowance;
 use super::link::encode;
 use super::occupant::{LATE_ANSWER_WAIT, Line};
-use crate::referee::request::{Answer, Request, read_info, stale};
+use crate::referee::request::{Answer, Request, stale};
 use crate::referee::{Event, LONG_SILENCE, Ruling};
 
 impl Table {
@@ -31,10 +31,7 @@ impl Table {
 
     pub(super) fn hear_engine(&mut self, index: usize, choice: Option<Choice>, now: Instant) {
         match choice {
-            Some(Choice::Play(mv, info)) => {
-                let info = info.to_json().and_then(|info| read_info(&info.into()).ok());
-                self.answer(index, Answer { turn_id: None, play: Ok((mv, info)) }, b"a move", now);
-            }
+            Some(Choice::Play(mv, info)) => self.answer(index, Answer::chosen(mv, &info), b"a move", now),
             Some(_) => self.forfeit(index, Reason::Resign, None, now),
             None => self.forfeit(index, Reason::Crash, Some("its search failed".to_owned()), now),
         }
@@ -82,16 +79,14 @@ impl Table {
             let Some(seat) = occupant.seat.filter(|_| referee.thinking_for(now).is_some()) else { continue };
             let view = occupant.view(seat);
             match &mut occupant.line {
-                Line::Socket(link) => {
-                    let text = texts[view as usize]
-                        .get_or_insert_with(|| encode(&Message::State(referee.state(view, now))));
-                    link.send(text.clone());
-                }
                 Line::Engine(engine) if seat == referee.game().turn() => {
                     engine.think(referee.game().clone(), referee.time_left(seat, now));
                 }
                 Line::Engine(engine) => engine.stop(),
-                Line::Away { .. } => {}
+                line => line.send(|| {
+                    let serialise = || encode(&Message::State(referee.state(view, now)));
+                    texts[view as usize].get_or_insert_with(serialise).clone()
+                }),
             }
         }
     }
@@ -120,10 +115,12 @@ impl Table {
     }
 
     /// An agent that echoes no `turn_id` could not be told from one that answers the next game, so it owes its answer.
+    /// For the runner every agent does, so that none is charged in one game for thinking about the last.
     fn stop_thinking(&mut self, now: Instant) {
         let unanswered = self.sitting.as_ref().and_then(|sitting| sitting.referee.unanswered());
         for occupant in &mut self.occupants {
-            let may_owe = occupant.profile.kind == PlayerKind::Agent && !occupant.profile.resumable;
+            let may_owe = occupant.profile.kind == PlayerKind::Agent
+                && (!occupant.profile.resumable || self.room.kind.is_the_runners());
             if may_owe && unanswered.is_some() && occupant.seat == unanswered {
                 occupant.owes_answer = Some(now + LATE_ANSWER_WAIT);
             }

@@ -32,7 +32,7 @@ impl Table {
     }
 
     pub(super) fn resume(&mut self, key: &str, link: Box<Link>, now: Instant) {
-        let Some(index) = self.occupants.iter().position(|occupant| occupant.profile.key == key) else {
+        let Some(index) = self.index_of(key) else {
             return link.refuse(CloseCode::Policy, no_held_seat());
         };
         let name = self.occupants[index].name().to_owned();
@@ -44,8 +44,8 @@ impl Table {
         self.send_setup(index);
         self.send_state(index..=index, now);
         let occupant = &mut self.occupants[index];
-        if let (Line::Socket(link), Some(result)) = (&mut occupant.line, &occupant.last_result) {
-            link.send(result.clone());
+        if let Some(result) = &occupant.last_result {
+            occupant.line.send(|| result.clone());
         }
         self.audience.notify();
     }
@@ -53,6 +53,9 @@ impl Table {
     /// Deals with a connection that has ended.
     pub(super) fn lose(&mut self, index: usize, departure: Departure, now: Instant) {
         let occupant = &mut self.occupants[index];
+        // The runner counts a disconnection as a crash once the agent exits, which it will when it is cut off.
+        let is_offence = matches!(departure, Departure::Broke(..)) && self.room.kind.is_the_runners();
+        let reason = if is_offence { Reason::IllegalMove } else { Reason::Disconnect };
         let (cause, is_held) = match &departure {
             Departure::Left => ("it left".to_owned(), false),
             Departure::Dropped(cause) => ((*cause).to_owned(), occupant.profile.resumable),
@@ -75,7 +78,7 @@ impl Table {
             );
             self.audience.notify();
         } else {
-            self.forfeit(index, Reason::Disconnect, Some(cause), now);
+            self.forfeit(index, reason, Some(cause), now);
             self.vacate(index, CloseCode::Normal, "");
         }
     }
@@ -106,7 +109,12 @@ impl Table {
             let occupant = &self.occupants[index];
             let is_done = match occupant.held_until() {
                 None => occupant.games_left == Some(0),
-                Some(_) => self.room.kind == RoomKind::Pooled && self.occupants.len() == 1,
+                // One whose last game has ended waits for nothing but to learn the result.
+                Some(_) => {
+                    self.room.kind == RoomKind::Pooled
+                        && self.occupants.len() == 1
+                        && occupant.games_left != Some(0)
+                }
             };
             if is_done {
                 self.vacate(index, CloseCode::Normal, "all games are played");

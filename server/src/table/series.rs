@@ -8,10 +8,9 @@ use jiff::Timestamp;
 use tracing::{error, info};
 
 use super::link::encode;
-use super::occupant::Line;
-use super::{Sitting, Table};
+use super::{Bout, Table};
 use crate::ids;
-use crate::referee::{Heading, Referee, Terms};
+use crate::referee::{Heading, Terms};
 
 /// The third bad answer in one turn forfeits.
 const STRIKES: u8 = 3;
@@ -35,16 +34,8 @@ impl Table {
     }
 
     pub(super) fn start_game(&mut self) {
-        let seats = [0, 1].map(|index| self.next_seat(index));
-        let mut wins = BySeat(0, 0);
-        for (occupant, seat) in self.occupants.iter_mut().zip(seats) {
-            if let (Some(last), Some(old_seat)) = (&self.sitting, occupant.seat.replace(seat)) {
-                wins[seat] = last.wins[old_seat];
-            }
-            occupant.ready = !occupant.is_human();
-            (occupant.fault, occupant.last_result) = (None, None);
-        }
-        let players = BySeat::from_fn(|seat| &self.occupants[usize::from(seats[1] == seat)]);
+        let first = usize::from(self.next_seat(0) != Seat::One);
+        let players = BySeat(&self.occupants[first], &self.occupants[1 - first]);
         let started_at = Timestamp::now();
         let heading = Heading {
             id: ids::game(started_at),
@@ -58,11 +49,8 @@ impl Table {
             pace: players.map(|player| if player.is_human() { Duration::ZERO } else { self.house.pace }),
             strikes: STRIKES,
         };
-        let (kinds, now) = (players.map(|player| player.profile.kind), Instant::now());
-        let referee = Referee::start(heading, terms, self.room.start.clone(), now);
-        self.sitting = Some(Sitting { referee, kinds, wins, announced: false, restarted: false });
-        (0..2).for_each(|index| self.send_setup(index));
-        self.begin_turn(now);
+        let players = players.map(|player| player.profile.clone());
+        self.begin(Bout { heading, terms, opening: self.room.start.clone(), players });
     }
 
     pub(super) fn send_setup(&mut self, index: usize) {
@@ -92,7 +80,7 @@ impl Table {
         let (room, Some(sitting)) = (&self.room.code, &mut self.sitting) else { return };
         let Heading { id: game, players: BySeat(first, second), .. } = sitting.referee.heading();
         match stored {
-            Ok(()) => info!(%room, %game, detail, "{first} against {second}: {result}"),
+            Ok(_) => info!(%room, %game, detail, "{first} against {second}: {result}"),
             Err(cause) => {
                 error!(%room, %game, "{first} against {second}: no result, since the game cannot be stored: {cause}");
                 sitting.referee.annul("the server could not store it");
@@ -101,7 +89,8 @@ impl Table {
         self.announce();
     }
 
-    fn announce(&mut self) {
+    /// Tells the players and spectators of the result, which must have been stored.
+    pub fn announce(&mut self) {
         let Some(sitting) = &mut self.sitting else { return };
         sitting.announced = true;
         if let Some(winner) = sitting.referee.verdict().and_then(|verdict| verdict.winner) {
@@ -113,9 +102,7 @@ impl Table {
                 continue;
             };
             let text = occupant.last_result.insert(encode(&Message::GameOver(result)));
-            if let Line::Socket(link) = &mut occupant.line {
-                link.send(text.clone());
-            }
+            occupant.line.send(|| text.clone());
             occupant.games_left = occupant.games_left.map(|games| games - u32::from(!sitting.restarted));
         }
         // People set their own pace, with `ready`.

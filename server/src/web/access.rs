@@ -55,14 +55,14 @@ pub struct Access {
 
 impl Access {
     /// Says why a request is refused, if it is.
-    pub fn check(&self, headers: &HeaderMap) -> Result<(), String> {
+    pub fn check(&self, headers: &HeaderMap, any_host: bool) -> Result<(), String> {
         let header = |name| headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()));
         let named = header(HOST).unwrap_or_default();
         let host = Url::parse(&format!("http://{named}")).ok().and_then(|url| Some(url.host()?.to_owned()));
         let is_ours = |host: &Host| {
             is_loopback(host) || self.allowed.iter().any(|allowed| allowed.host() == Some(host))
         };
-        if self.loopback_only && !host.as_ref().is_some_and(is_ours) {
+        if self.loopback_only && !any_host && !host.as_ref().is_some_and(is_ours) {
             return Err(format!(
                 "this server answers only to localhost, not to {named:?}; see --host and --allow-origin"
             ));

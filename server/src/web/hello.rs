@@ -15,7 +15,8 @@ use crate::table::Profile;
 const MAX_ROOM_CHARS: usize = 64;
 
 /// The keys whose value in a query is text even where it looks like a number, as the opening `4453` does.
-const TEXT_KEYS: [&str; 7] = ["name", "agent_name", "game", "room", "opponent", "opening", "resume_key"];
+const TEXT_KEYS: [&str; 8] =
+    ["name", "agent_name", "game", "room", "opponent", "opening", "resume_key", "token"];
 
 /// A hello that has been checked.
 pub struct Greeting {
@@ -24,6 +25,7 @@ pub struct Greeting {
     pub destination: Destination,
     pub games: Option<NonZeroU32>,
     pub resume_key: Option<String>,
+    pub token: Option<String>,
     pub agents: Option<[String; 2]>,
 }
 
@@ -73,6 +75,7 @@ impl Greeting {
             },
             games: hello.games,
             resume_key: hello.resume_key,
+            token: hello.token,
             agents: hello.agents,
         })
     }

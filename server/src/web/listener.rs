@@ -1,16 +1,28 @@
 //! Ports, and the HTTP connections that come in on them.
 
+use std::convert::Infallible;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
+use axum::extract::Request;
+use axum::http::Method;
+use axum::response::Response;
+use futures_util::FutureExt;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
+use hyper::service::{Service, service_fn};
+use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
+
+use super::tunnel;
+use crate::lobby::Tickets;
 
 /// How long a connection may take over the head of a request, or lie idle between two.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
@@ -20,6 +32,20 @@ const MAX_HEADER_BYTES: usize = 64 * 1024;
 /// Agents that think do not answer pings, but their systems answer these.
 const KEEPALIVE: TcpKeepalive =
     TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(5));
+
+/// What answers the requests of every connection.
+#[derive(Clone)]
+pub(super) struct Front {
+    pub router: Router,
+    pub tickets: Tickets,
+}
+
+impl Front {
+    pub async fn route(self, request: Request) -> Response {
+        let Ok(response) = TowerToHyperService::new(self.router).call(request).await;
+        response
+    }
+}
 
 /// One port, on every address of the host.
 pub struct Port {
@@ -75,9 +101,9 @@ impl Port {
     }
 
     /// Serves until it is dropped.
-    pub async fn serve(self, router: Router) {
+    pub(super) async fn serve(self, front: Front) {
         futures_util::future::join_all(
-            self.listeners.into_iter().map(|listener| accept(listener, router.clone())),
+            self.listeners.into_iter().map(|listener| accept(listener, front.clone())),
         )
         .await;
     }
@@ -96,10 +122,10 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     TcpListener::from_std(socket.into())
 }
 
-async fn accept(listener: TcpListener, router: Router) {
+async fn accept(listener: TcpListener, front: Front) {
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => drop(tokio::spawn(converse(stream, router.clone()))),
+            Ok((stream, _)) => drop(tokio::spawn(converse(stream, front.clone()))),
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 // Most likely the process is out of file descriptors, which takes time to pass.
@@ -110,12 +136,37 @@ async fn accept(listener: TcpListener, router: Router) {
     }
 }
 
-/// A connection that fails is its client's concern alone.
-async fn converse(stream: TcpStream, router: Router) {
+async fn converse(stream: TcpStream, front: Front) {
     let _ = stream.set_nodelay(true);
     let _ = SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE);
+    serve_http(stream, move |request| {
+        let front = front.clone();
+        async move {
+            if request.method() == Method::CONNECT {
+                tunnel::open(front, request)
+            } else {
+                front.route(request).await
+            }
+        }
+    })
+    .await;
+}
+
+/// A connection that fails is its client's concern alone.
+pub(super) async fn serve_http<F: Future<Output = Response> + Send>(
+    stream: TcpStream,
+    answer: impl Fn(Request) -> F + Send,
+) {
+    let service =
+        service_fn(move |request: Request<Incoming>| answer(request.map(Body::new)).map(Ok::<_, Infallible>));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
-    let _ =
-        http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).with_upgrades().await;
+    let _ = http.serve_connection(TokioIo::new(stream), service).with_upgrades().await;
+}
+
+/// Takes the bare stream back from the HTTP library, with what it had read ahead. That sheds its buffers, and a
+/// virtual call on each read.
+pub(super) async fn take_stream(upgrade: OnUpgrade) -> Option<(TcpStream, Vec<u8>)> {
+    let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+    Some((parts.io.into_inner(), parts.read_buf.to_vec()))
 }

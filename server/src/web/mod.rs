@@ -5,8 +5,10 @@ mod api;
 mod assets;
 mod hello;
 mod listener;
+mod server;
 mod socket;
 mod spectator;
+mod tunnel;
 
 use std::sync::{Arc, Mutex};
 
@@ -28,6 +30,8 @@ use tracing::warn;
 
 pub use self::access::{Access, AllowedOrigin, is_loopback};
 pub use self::listener::{Port, addresses};
+pub use self::server::{Address, Server};
+use self::tunnel::Secret;
 use crate::lobby::Lobby;
 use crate::store::Store;
 
@@ -37,18 +41,18 @@ const POLICY: &str =
 
 /// What requests are answered from.
 pub struct Site {
-    pub lobby: Lobby,
-    pub store: Mutex<Store>,
-    pub access: Access,
-    pub agent_port: u16,
+    lobby: Lobby,
+    store: Mutex<Store>,
+    access: Access,
+    agent_port: u16,
     /// Where other machines can reach the page, if they can.
-    pub share_url: Option<String>,
+    share_url: Option<String>,
     /// The tasks that hold a WebSocket, which get the time to close it when the server stops.
-    pub sockets: TaskTracker,
-    pub stop: CancellationToken,
+    sockets: TaskTracker,
+    stop: CancellationToken,
 }
 
-pub fn router(site: Site) -> Router {
+fn router(site: Site) -> Router {
     let site = Arc::new(site);
     Router::new()
         .route("/", get(root))
@@ -70,7 +74,11 @@ async fn root(site: State<Arc<Site>>, request: Request) -> Response {
 }
 
 async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    if let Err(cause) = site.access.check(request.headers()) {
+    // A launched agent names whichever host it has built in.
+    let bears_secret = request.extensions().get::<Secret>().is_some()
+        || url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes())
+            .any(|(key, token)| key == "token" && site.lobby.tickets.is_valid(&token));
+    if let Err(cause) = site.access.check(request.headers(), bears_secret) {
         warn!("refused a request: {cause}");
         return (StatusCode::FORBIDDEN, Json(json!({ "error": cause }))).into_response();
     }

@@ -10,15 +10,15 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
-use hyper_util::rt::TokioIo;
-use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tracing::warn;
 
 use super::hello::Greeting;
+use super::listener::take_stream;
+use super::tunnel::Secret;
 use super::{Site, spectator};
-use crate::lobby::STOPPING;
+use crate::lobby::{Arrival, STOPPING};
 use crate::table::{CloseCode, Departure, Line, Link, MAX_MESSAGE_BYTES, Occupant, Socket};
 
 /// Long enough for a person to type one into a WebSocket client.
@@ -28,7 +28,8 @@ pub async fn upgrade(State(site): State<Arc<Site>>, mut request: Request) -> Res
     match create_response_with_body(&request, Body::empty) {
         Ok(response) => {
             let query = request.uri().query().unwrap_or_default().to_owned();
-            site.sockets.spawn(greet(Arc::clone(&site), hyper::upgrade::on(&mut request), query));
+            let secret = request.extensions_mut().remove::<Secret>().map(|Secret(secret)| secret);
+            site.sockets.spawn(greet(Arc::clone(&site), hyper::upgrade::on(&mut request), query, secret));
             response
         }
         Err(error) => {
@@ -37,9 +38,8 @@ pub async fn upgrade(State(site): State<Arc<Site>>, mut request: Request) -> Res
     }
 }
 
-/// Takes the bare TCP stream back from the HTTP library, which sheds its buffers and a virtual call on each read.
 async fn open(upgrade: OnUpgrade) -> Option<Socket> {
-    let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+    let (stream, read_ahead) = take_stream(upgrade).await?;
     let config = WebSocketConfig::default()
         // The default of 128 KiB is zeroed before each read.
         .read_buffer_size(1024)
@@ -48,23 +48,16 @@ async fn open(upgrade: OnUpgrade) -> Option<Socket> {
         .write_buffer_size(16 * 1024)
         // Above the buffer's size plus the largest update, or sending would fail.
         .max_write_buffer_size(1024 * 1024);
-    Some(
-        Socket::from_partially_read(
-            parts.io.into_inner(),
-            parts.read_buf.to_vec(),
-            Role::Server,
-            Some(config),
-        )
-        .await,
-    )
+    Some(Socket::from_partially_read(stream, read_ahead, Role::Server, Some(config)).await)
 }
 
-async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String) {
+async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Option<String>) {
     let Some(socket) = open(upgrade).await else { return };
     let mut link = Box::new(Link::new(socket, site.sockets.clone()));
     let hello = tokio::time::timeout(HELLO_TIMEOUT, poll_fn(|cx| link.poll_receive(cx)));
     let greeting = match site.stop.run_until_cancelled(hello).await {
-        Some(Ok(Ok(message))) => Greeting::read(&message, &query),
+        Some(Ok(Ok(message))) => Greeting::read(&message, &query)
+            .map(|greeting| Greeting { token: secret.or(greeting.token), ..greeting }),
         Some(Ok(Err(Departure::Broke(code, fault)))) => return turn_away(link, code, fault),
         Some(Ok(Err(departure))) => return link.see_off(departure),
         Some(Err(_)) => {
@@ -81,6 +74,11 @@ async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String) {
                 Ok(target) => spectator::serve(&site, link, target).await,
                 Err(fault) => turn_away(link, CloseCode::Policy, fault),
             }
+        }
+        Ok(Greeting { token: Some(token), profile, destination, .. }) => {
+            site.lobby
+                .tickets
+                .redeem(&token, Arrival { link, resumable: profile.resumable, game: destination.wish.game });
         }
         Ok(Greeting { resume_key: Some(key), .. }) => site.lobby.resume(key, link).await,
         Ok(Greeting { profile, games, destination, .. }) => {

@@ -3,6 +3,8 @@ CREATE TABLE games (
     seq           INTEGER PRIMARY KEY, -- the order of storing
     id            TEXT NOT NULL UNIQUE,
     event         TEXT,
+    pair          INTEGER,
+    digests       TEXT NOT NULL,
     game          TEXT NOT NULL,
     options       TEXT NOT NULL,
     player1       TEXT NOT NULL,
@@ -16,11 +18,19 @@ CREATE TABLE games (
     moves         TEXT NOT NULL,
     board         TEXT NOT NULL,
     times_ms      TEXT NOT NULL,
-    info          TEXT NOT NULL        -- last, so that a listing never reads through it
+    info          TEXT NOT NULL,       -- the large ones last, so that a listing never reads through them
+    output        TEXT NOT NULL
 ) STRICT;
 
 CREATE INDEX games_by_start ON games (started_at);
 CREATE INDEX games_by_game ON games (game);
-CREATE INDEX games_by_event ON games (event) WHERE event IS NOT NULL;
+CREATE INDEX games_by_event ON games (event, pair) WHERE event IS NOT NULL;
 CREATE INDEX games_by_player1 ON games (player1);
 CREATE INDEX games_by_player2 ON games (player2);
+
+-- What it takes to go on with a match or a tournament. Its results are in its games alone.
+CREATE TABLE events (
+    seq  INTEGER PRIMARY KEY AUTOINCREMENT, -- the order in which they were last run
+    id   TEXT NOT NULL UNIQUE,
+    plan TEXT NOT NULL
+) STRICT;

@@ -97,5 +97,7 @@ fn store(site: &Site) -> MutexGuard<'_, Store> {
 }
 
 fn stored(site: &Site, id: &str) -> Result<Record> {
-    store(site).game(id)?.ok_or_else(|| Error::not_found(format!("there is no game {id:?}")))
+    let record = store(site).game(id)?.ok_or_else(|| Error::not_found(format!("there is no game {id:?}")))?;
+    // What agents print is for whoever ran them, not for everyone who can reach the page.
+    Ok(Record { output: None, ..record })
 }

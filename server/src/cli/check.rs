@@ -1,0 +1,155 @@
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::args::GameArgs;
+use super::match_plan::agent_dir;
+use super::usage;
+use super::venue::RunArgs;
+use crate::referee::{TimeControl, parse_limit, written};
+use crate::report::describe_forfeit;
+use crate::runner::check::{self, Findings, Positions, Trial};
+use crate::runner::{Agent, Contest, Entrant, Stage, quote};
+use crate::table::RoomKind;
+
+/// Try an agent on ordinary and awkward positions, and say what to mend
+///
+/// It takes seconds, stores nothing, and exits with 1 where the agent fails.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  arena check \"python my_agent.py\"
+  arena check \"stdio:./bot\" --game connect4 --position 4453")]
+pub struct Check {
+    /// A command, stdio:COMMAND, gtp:COMMAND or a built-in agent
+    agent: String,
+    #[command(flatten)]
+    game: GameArgs,
+    /// Try only the position after these moves
+    #[arg(long, value_name = "MOVES")]
+    position: Option<String>,
+    /// The folder to run the agent in [default: this one]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// The limit for each move
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_limit)]
+    move_time: Duration,
+    /// How long the agent may take to start
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = parse_limit)]
+    start_time: Duration,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Taken like other commands' --db, and not used
+    #[arg(long, value_name = "PATH", hide = true)]
+    db: Option<PathBuf>,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        let start = self.game.start()?;
+        let positions = Positions::new(&start, self.position.as_deref())
+            .map_err(|error| usage(format!("in --position, {error}")))?;
+        let agent =
+            Agent::parse(&self.agent, start.kind(), agent_dir(self.dir.as_deref())?).map_err(usage)?;
+        let name = agent.name();
+        let time = TimeControl { move_time: Some(self.move_time), clock: None };
+        let contest = Contest {
+            event: "check".to_owned(),
+            start: start.clone(),
+            seed: 0,
+            entrants: vec![
+                Entrant { name: name.clone(), agent, time, digest: None },
+                check::sparring_partner(),
+            ],
+            start_time: self.start_time,
+            restart: false,
+            pace: Duration::ZERO,
+        };
+        let on_trial = |trial: &Trial| {
+            if !self.json {
+                let _ = writeln!(stdout(), "{}", trial_line(trial));
+            }
+        };
+        let findings = RunArgs::default().with_server(&start, None, async |server, interruptions| {
+            let stage = Stage::new(contest, RoomKind::Match, server, 1, false);
+            tokio::select! {
+                findings = check::check(&stage, 0, &positions, on_trial) => findings,
+                () = interruptions.next() => bail!("interrupted"),
+            }
+        })?;
+
+        let problem = problem(&findings, Some(&self.arguments()));
+        let mut out = stdout().lock();
+        match &problem {
+            _ if self.json => writeln!(out, "{}", summary(&name, &findings, problem.as_deref()))?,
+            Some(problem) => writeln!(out, "{problem}")?,
+            None if self.position.is_some() => writeln!(
+                out,
+                "{}",
+                crate::report::output_of(&findings.trials[0].record, findings.trials[0].seat)
+            )?,
+            None => writeln!(
+                out,
+                "{name} starts, connects and plays {}: it is ready for a match.",
+                start.kind().about().title
+            )?,
+        }
+        ensure!(problem.is_none(), "{name} failed the check");
+        Ok(())
+    }
+
+    fn arguments(&self) -> String {
+        let dir = self.dir.as_ref().map(|dir| format!(" --dir {}", quote(&dir.to_string_lossy())));
+        quote(&self.agent) + &dir.unwrap_or_default()
+    }
+}
+
+fn trial_line(trial: &Trial) -> String {
+    let moves: Vec<_> = trial.moves().map(|(mv, time_ms)| format!("{mv} in {time_ms} ms")).collect();
+    match (trial.has_passed(), moves.is_empty()) {
+        (false, _) => format!("FAIL  plays {}", trial.title),
+        (true, true) => format!("ok    plays {}", trial.title),
+        (true, false) => format!("ok    plays {}: {}", trial.title, moves.join(", ")),
+    }
+}
+
+/// What is wrong and how to mend it, if anything is. `arguments` name the agent to `arena check`.
+pub fn problem(findings: &Findings, arguments: Option<&str>) -> Option<String> {
+    if let Some(failure) = &findings.no_start {
+        return Some(format!("FAIL  starts: {failure}"));
+    }
+    let trial = findings.trials.iter().find(|trial| !trial.has_passed())?;
+    let lateness = match trial.late_by {
+        Some(late) => format!(
+            "  It is too slow: its answer came {} after the deadline.\n",
+            written(Duration::from_millis(late.as_millis() as u64))
+        ),
+        None => String::new(),
+    };
+    Some(lateness + &describe_forfeit(&trial.record, trial.seat, arguments))
+}
+
+pub fn summary(name: &str, findings: &Findings, problem: Option<&str>) -> Value {
+    let trials = findings.trials.iter().map(|trial| {
+        let (record, fault) = (&trial.record, !trial.has_passed());
+        json!({
+            "title": trial.title,
+            "ok": !fault,
+            "position": record.moves.split_whitespace().take(record.opening_plies).collect::<Vec<_>>().join(" "),
+            "moves": trial.moves().map(|(mv, _)| mv).collect::<Vec<_>>(),
+            "times_ms": trial.moves().map(|(_, time_ms)| time_ms).collect::<Vec<_>>(),
+            "reason": fault.then_some(record.reason),
+        })
+    });
+    json!({
+        "agent": name,
+        "ok": findings.has_passed(),
+        "starts": findings.no_start.is_none(),
+        "checks": trials.collect::<Vec<_>>(),
+        "problem": problem,
+    })
+}

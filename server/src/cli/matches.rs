@@ -1,0 +1,143 @@
+use std::io::{Write, stdout};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use super::args::StoreArgs;
+use super::match_plan::PlanArgs;
+use super::progress::Progress;
+use super::venue::RunArgs;
+use crate::event::{MatchPlan, Plan};
+use crate::ids;
+use crate::record::Record;
+use crate::report::{self, Forfeits, MatchSummary};
+use crate::runner::{Ending, Stage, matches};
+use crate::stats::{Duel, FEWEST_PAIRS};
+use crate::store::Store;
+use crate::table::RoomKind;
+
+/// Find out whether agent A is stronger than agent B
+///
+/// They play pairs of games from the same opening with the seats swapped, several at once. A command is run
+/// without a shell, and finds its address in SERVER_URI, or where it has {uri}.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  arena match \"python agents/v2.py\" \"python agents/v1.py\"
+  arena match \"stdio:./bot\" medium --game connect4 -n 400 --move-time 1s
+  arena match --resume last -n 1000")]
+pub struct Match {
+    #[command(flatten)]
+    plan: PlanArgs,
+    /// Go on with this match, or with `last`; -n may raise its number of games
+    #[arg(long, value_name = "EVENT")]
+    resume: Option<String>,
+    #[command(flatten)]
+    run: RunArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+impl Match {
+    pub fn run(self) -> Result<()> {
+        let (store, event, plan) = self.event()?;
+        let contest = matches::contest(event.clone(), &plan, self.run.pace())?;
+        let mut duel = Duel::new(plan.agents.each_ref().map(|who| who.name.clone()), plan.sprt);
+        let mut forfeits = Forfeits::default();
+        store.games_of(&event, |record| {
+            duel.add(&record);
+            forfeits.add(&record);
+            Ok(())
+        })?;
+
+        let [a, b] = &plan.agents;
+        eprintln!(
+            "Match {event}: {} against {} at {}, with seed {}",
+            a.name, b.name, contest.start, plan.seed
+        );
+        let mut progress = Progress::new(duel.tally.games(), plan.pairs.map(|pairs| 2 * u64::from(pairs)));
+        let on_game = |duel: &Duel, record: &Record| {
+            for loser in forfeits.add(record) {
+                let cause = record.detail.as_deref().unwrap_or_default();
+                progress.note(&format!("{} forfeited game {}: {cause}", record.players[loser], record.id));
+            }
+            progress.show(duel.tally.games(), || standing(duel));
+        };
+        store.put_plan(&event, &Plan::Match(plan.clone()))?;
+        let ending = self.run.with_server(
+            &contest.start.clone(),
+            Some(&self.store.db),
+            async |server, interruptions| {
+                let stage = Stage::new(contest, RoomKind::Match, server, self.run.jobs(), self.run.watch);
+                let mut director = matches::Match::new(stage.contest(), &plan, &store, &mut duel, on_game);
+                stage.run(server, &mut director, interruptions.next()).await
+            },
+        );
+        drop(progress);
+
+        let resume = format!("arena match --resume {event}{}", self.store.flag());
+        let kept = report::count(duel.tally.games(), "finished game");
+        let ending = match ending {
+            Err(error) if duel.tally.games() > 0 => {
+                bail!("{error:#}\nThe store has {kept}. To go on: {resume}")
+            }
+            ending => ending?,
+        };
+        self.print(&event, &plan, &duel, &forfeits)?;
+        if ending == Ending::Interrupted {
+            bail!("interrupted; the store has {kept}. To go on: {resume}");
+        }
+        Ok(())
+    }
+
+    fn event(&self) -> Result<(Store, String, MatchPlan)> {
+        let Some(name) = &self.resume else {
+            let plan = self.plan.new_plan()?;
+            return Ok((self.store.open()?, ids::event(), plan));
+        };
+        let store = self.store.open_existing()?;
+        let event = store.find_event(name)?;
+        let plan = store
+            .plan(&event)?
+            .and_then(Plan::into_match)
+            .with_context(|| format!("{event} is no match that was played with this store"))?;
+        Ok((store, event, self.plan.resumed_plan(plan)?))
+    }
+
+    fn print(&self, event: &str, plan: &MatchPlan, duel: &Duel, forfeits: &Forfeits) -> Result<()> {
+        let mut out = stdout().lock();
+        if self.json {
+            return Ok(writeln!(
+                out,
+                "{}",
+                serde_json::to_string(&MatchSummary::new(event, plan.game, Some(plan.seed), duel))?
+            )?);
+        }
+        // The verdict comes last, where it stays on the screen.
+        for (heading, text) in forfeits.describe(|_| true, |name| plan.check_arguments(name)) {
+            writeln!(out, "\n{heading}\n{text}")?;
+        }
+        writeln!(out, "\n{}\n", report::results_table(duel, plan.game))?;
+        report::verdict(duel, plan.game).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        let db = self.store.flag();
+        writeln!(out, "\nPlots and tables:  arena report {event} --out report{db}")?;
+        if let Some(more) =
+            duel.games_needed().filter(|_| plan.sprt.is_none() && duel.pairs == duel.counted())
+        {
+            let total = (duel.tally.games() + more).min(10 * duel.tally.games()).max(2 * FEWEST_PAIRS);
+            writeln!(out, "More games:        arena match --resume {event} -n {total}{db}")?;
+        }
+        Ok(())
+    }
+}
+
+fn standing(duel: &Duel) -> String {
+    let mut line = format!("{} {}", duel.sides[0].name, duel.tally);
+    let estimate = duel.counted().estimate().filter(|_| duel.counted().total() >= FEWEST_PAIRS);
+    if let Some([Some(elo), Some(low), Some(high)]) = estimate.map(|estimate| estimate.elo()) {
+        line += &format!(", Elo {elo:+.0} ({low:+.0} to {high:+.0})");
+    }
+    line + &duel.sprt.as_ref().map(|sprt| format!(", LLR {:.2}", sprt.llr)).unwrap_or_default()
+}

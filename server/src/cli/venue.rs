@@ -1,0 +1,85 @@
+//! What `match`, `tournament` and `check` share: the server on which their games are played.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use arena_agents::parse_duration;
+use arena_games::AnyGame;
+use clap::Args;
+
+use super::signals::Interruptions;
+use crate::lobby::Settings;
+use crate::referee::TimeControl;
+use crate::web::{self, Access, Address, Port, Server};
+
+pub const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
+pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);
+
+const WATCH_PORT: u16 = 8080;
+
+#[derive(Args, Default)]
+pub struct RunArgs {
+    /// How many games to play at once [default: one for each processor]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Serve the viewer while the games are played
+    #[arg(long)]
+    pub watch: bool,
+    /// The least time between moves, so that people can follow; charged to no clock [default: none]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pace: Option<Duration>,
+}
+
+impl RunArgs {
+    /// Only one of a game's two agents thinks at a time, so each game takes one processor.
+    pub fn jobs(&self) -> usize {
+        self.jobs
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+
+    pub fn pace(&self) -> Duration {
+        self.pace.unwrap_or_default()
+    }
+
+    /// Runs `work` beside a server on a loopback port of its own. With no `db`, nothing is stored.
+    pub fn with_server<T>(
+        &self,
+        start: &AnyGame,
+        db: Option<&Path>,
+        work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>,
+    ) -> Result<T> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(self.jobs() + 8)
+            .build()?;
+        let outcome = runtime.block_on(async {
+            let mut interruptions = Interruptions::catch()?;
+            let settings = Settings {
+                usual: start.clone(),
+                time: TimeControl::default(),
+                pace: self.pace(),
+                pause: Duration::ZERO,
+            };
+            let server = Server::start(settings, db, self.address().context("cannot listen on loopback")?)?;
+            if self.watch {
+                eprintln!("Watch at http://localhost:{}", server.ports[1]);
+            }
+            let outcome = work(&server, &mut interruptions).await;
+            let stopped = server.stop().await;
+            outcome.and_then(|value| stopped.map(|()| value))
+        });
+        // A built-in agent may still be thinking about a game that was cut short.
+        runtime.shutdown_background();
+        outcome
+    }
+
+    fn address(&self) -> std::io::Result<Address> {
+        let loopback = web::addresses("localhost")?;
+        let mut ports = vec![Port::bind(&loopback, 0)?];
+        // Where the usual port is busy, the page is on the agents' port all the same.
+        ports.extend(self.watch.then(|| Port::bind(&loopback, WATCH_PORT).ok()).flatten());
+        Ok(Address { ports, access: Access { loopback_only: true, allowed: Vec::new() }, share_url: None })
+    }
+}

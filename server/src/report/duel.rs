@@ -1,0 +1,248 @@
+//! The result of a match, in sentences that can be quoted, as a table, and as JSON.
+
+use std::collections::BTreeMap;
+
+use arena_games::{GameKind, Seat};
+use serde::Serialize;
+
+use super::forfeit::option;
+use super::{Table, count};
+use crate::event::{MatchPlan, Openings};
+use crate::referee::written;
+use crate::runner::quote;
+use crate::stats::{
+    Decision, Duel, FEWEST_PAIRS, MOST_REPEATS, Pentanomial, SprtBounds, Stronger, Tally, rounded,
+};
+
+/// The verdict, and then what qualifies it.
+pub fn verdict(duel: &Duel, game: GameKind) -> Vec<String> {
+    let (games, counted) = (duel.tally.games(), duel.counted().total());
+    let mut sentences =
+        vec![comparison(duel, &format!("{} of {}", count(games, "game"), game.about().title))];
+    if duel.pairs.total() > counted {
+        sentences.push(format!(
+            "Only {} of the {games} games differ. Pairs that repeat another move for move count once, which leaves {} of {}.",
+            duel.distinct_games,
+            counted,
+            duel.pairs.total()
+        ));
+    }
+    for side in duel.sides.iter().filter(|side| !side.forfeits.is_empty()) {
+        let reasons: Vec<_> =
+            side.forfeits.iter().map(|(reason, games)| format!("{games} by {reason}")).collect();
+        sentences.push(format!(
+            "{} forfeited {}: {}.",
+            side.name,
+            count(side.forfeits.values().sum(), "game"),
+            reasons.join(", ")
+        ));
+    }
+    sentences.extend(sequential_test(duel));
+    sentences
+}
+
+fn comparison(duel: &Duel, games: &str) -> String {
+    let [a, b] = duel.sides.each_ref().map(|side| &side.name);
+    let Some(estimate) = duel.counted().estimate().filter(|_| duel.counted().total() >= FEWEST_PAIRS) else {
+        let remedy = match duel.pairs.total() > duel.counted().total() {
+            true => {
+                "They repeat themselves, so more games will not help, but more openings will: see --openings."
+                    .to_owned()
+            }
+            false => format!(
+                "It takes at least {}.",
+                count(2 * (FEWEST_PAIRS - duel.counted().total()), "more game")
+            ),
+        };
+        return format!(
+            "It is too early to tell whether {a} or {b} is stronger: {a} scored {} in {games}, and a verdict needs {FEWEST_PAIRS} different pairs. {remedy}",
+            duel.tally
+        );
+    };
+    let elo = estimate.elo();
+    let mirrored = [elo[0], elo[2], elo[1]].map(|elo| elo.map(|elo| -elo));
+    let shown = |elo: Option<f64>| elo.map_or("no bound".to_owned(), |elo| format!("{:+}", rounded(elo, 0)));
+    let decided = |stronger, weaker, tally: Tally, [elo, low, high]: [Option<f64>; 3]| {
+        let margin = match elo {
+            Some(_) => format!("by {} Elo (95% interval {} to {})", shown(elo), shown(low), shown(high)),
+            None => format!("by at least {} Elo (with 95% confidence)", shown(low)),
+        };
+        format!("{stronger} is stronger than {weaker}, {margin}: it scored {tally} in {games}.")
+    };
+    match duel.stronger() {
+        Stronger::A => decided(a, b, duel.tally, elo),
+        Stronger::B => decided(b, a, duel.tally.reversed(), mirrored),
+        Stronger::Undecided => {
+            let outlook = match duel.games_needed() {
+                Some(more) => {
+                    format!("At this rate it would take about {}.", count(roughly(more), "more game"))
+                }
+                None => "They are level so far; four times the games would halve the interval.".to_owned(),
+            };
+            format!(
+                "It cannot yet be told whether {a} or {b} is stronger: {a} scored {} in {games}, which is {} Elo (95% interval {} to {}). {outlook}",
+                duel.tally,
+                shown(elo[0]),
+                shown(elo[1]),
+                shown(elo[2])
+            )
+        }
+    }
+}
+
+/// Up, to two digits.
+fn roughly(number: u64) -> u64 {
+    number.next_multiple_of(10_u64.pow(number.max(1).ilog10().saturating_sub(1)))
+}
+
+fn sequential_test(duel: &Duel) -> Option<String> {
+    let (sprt, a) = (duel.sprt.as_ref()?, &duel.sides[0].name);
+    let SprtBounds { elo0, elo1 } = sprt.bounds;
+    let state = match sprt.decision {
+        Some(Decision::H1) => format!("accepts H1: {a}'s lead is {elo1} Elo or more, rather than {elo0}"),
+        Some(Decision::H0) => format!("accepts H0: {a}'s lead is {elo0} Elo or less, rather than {elo1}"),
+        None if sprt.is_stuck() => {
+            format!("stopped undecided, since {MOST_REPEATS} pairs in a row only repeated earlier ones")
+        }
+        None => format!("between {elo0} and {elo1} Elo is undecided"),
+    };
+    Some(format!(
+        "The SPRT {state} (LLR {:.2} after {}; it stops at ±{:.2}).",
+        sprt.llr,
+        count(sprt.pairs.into(), "pair"),
+        SprtBounds::LLR
+    ))
+}
+
+/// Each agent's results, in all and by seat, and its time for a move.
+pub fn results_table(duel: &Duel, game: GameKind) -> Table {
+    let [first, second] = Seat::BOTH.map(|seat| format!("as {}", game.about().sides[seat]));
+    let mut table =
+        Table::new(["agent", "points", "wins", "draws", "losses", &first, &second, "mean move", "longest"]);
+    let of_a = [duel.tally, duel.by_seat[Seat::One], duel.by_seat[Seat::Two]];
+    for (side, [all, first, second]) in
+        duel.sides.iter().zip([of_a, [of_a[0], of_a[2], of_a[1]].map(Tally::reversed)])
+    {
+        let times = side
+            .timing
+            .mean_ms()
+            .map(|mean| [format!("{mean:.1} ms"), format!("{} ms", side.timing.longest_ms)]);
+        let results =
+            [all.points().to_string(), all.wins.to_string(), all.draws.to_string(), all.losses.to_string()];
+        table.push(
+            [side.name.clone()]
+                .into_iter()
+                .chain(results)
+                .chain([first.to_string(), second.to_string()])
+                .chain(times.unwrap_or_default()),
+        );
+    }
+    table
+}
+
+impl MatchPlan {
+    /// The arguments that name this agent to `arena check`.
+    pub fn check_arguments(&self, name: &str) -> Option<String> {
+        let who = self.agents.iter().find(|who| who.name == name)?;
+        let dir = who.dir_as_given.as_ref().map(|dir| format!(" --dir {}", quote(&dir.to_string_lossy())));
+        Some(quote(&who.agent) + &dir.unwrap_or_default())
+    }
+}
+
+/// The command that plays the same match again.
+pub fn repeat_command(plan: &MatchPlan) -> String {
+    let mut flags = vec![("--game".to_owned(), plan.game.to_string())];
+    let mut add =
+        |flag: &str, value: Option<String>| flags.extend(value.map(|value| (flag.to_owned(), value)));
+    plan.options.iter().for_each(|(name, value)| add("--option", Some(option(name, value))));
+    add("--games", plan.pairs.map(|pairs| (2 * u64::from(pairs)).to_string()));
+    add("--seed", Some(plan.seed.to_string()));
+    add("--sprt", plan.sprt.map(|bounds| bounds.to_string()));
+    add("--move-time", plan.time.move_time.map(written));
+    add("--clock", plan.time.clock.map(|clock| clock.to_string()));
+    add(
+        "--openings",
+        match &plan.openings {
+            Openings::Auto => None,
+            Openings::None => Some("none".to_owned()),
+            Openings::File { path, .. } => Some(path.display().to_string()),
+        },
+    );
+    for (who, side) in plan.agents.iter().zip(["a", "b"]) {
+        add(&format!("--name-{side}"), (who.name != who.agent).then(|| who.name.clone()));
+        add(&format!("--dir-{side}"), who.dir_as_given.as_ref().map(|dir| dir.display().to_string()));
+    }
+    let flags: String = flags.iter().map(|(flag, value)| format!(" {flag} {}", quote(value))).collect();
+    let restart = if plan.restart { " --restart" } else { "" };
+    format!("arena match {} {}{flags}{restart}", quote(&plan.agents[0].agent), quote(&plan.agents[1].agent))
+}
+
+/// What `match --json` prints, all from A's side.
+#[derive(Serialize)]
+pub struct MatchSummary<'a> {
+    event: &'a str,
+    game: GameKind,
+    a: &'a str,
+    b: &'a str,
+    games: u64,
+    distinct_games: u64,
+    #[serde(flatten)]
+    tally: Tally,
+    pairs: Pentanomial,
+    counted_pairs: Pentanomial,
+    elo: Option<f64>,
+    elo_low: Option<f64>,
+    elo_high: Option<f64>,
+    verdict: Stronger,
+    games_needed: Option<u64>,
+    sprt: Option<SprtSummary>,
+    forfeits: BySide<&'a BTreeMap<String, u64>>,
+    by_seat: [Tally; 2],
+    mean_move_ms: BySide<Option<f64>>,
+    seed: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct SprtSummary {
+    llr: f64,
+    decision: Option<Decision>,
+}
+
+#[derive(Serialize)]
+struct BySide<T> {
+    a: T,
+    b: T,
+}
+
+impl<'a> MatchSummary<'a> {
+    pub fn new(event: &'a str, game: GameKind, seed: Option<u64>, duel: &'a Duel) -> Self {
+        let [a, b] = &duel.sides;
+        let elo = duel.counted().estimate().map(|estimate| estimate.elo()).unwrap_or_default();
+        let [elo, elo_low, elo_high] = elo.map(|elo| elo.map(|elo| rounded(elo, 1)));
+        let [mean_a, mean_b] = [a, b].map(|side| side.timing.mean_ms().map(|mean| rounded(mean, 1)));
+        Self {
+            event,
+            game,
+            a: &a.name,
+            b: &b.name,
+            games: duel.tally.games(),
+            distinct_games: duel.distinct_games,
+            tally: duel.tally,
+            pairs: duel.pairs,
+            counted_pairs: duel.counted(),
+            elo,
+            elo_low,
+            elo_high,
+            verdict: duel.stronger(),
+            games_needed: duel.games_needed(),
+            sprt: duel
+                .sprt
+                .as_ref()
+                .map(|sprt| SprtSummary { llr: rounded(sprt.llr, 3), decision: sprt.decision }),
+            forfeits: BySide { a: &a.forfeits, b: &b.forfeits },
+            by_seat: Seat::BOTH.map(|seat| duel.by_seat[seat]),
+            mean_move_ms: BySide { a: mean_a, b: mean_b },
+            seed,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A forfeit with all that an author needs in order to mend it.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use arena_games::{MARKS, Seat};
+use arena_protocol::Reason;
+
+use crate::record::Record;
+use crate::referee::SWAPPED_HINT;
+use crate::runner::quote;
+
+const OUTPUT_LINES: usize = 12;
+const OUTPUT_WIDTH: usize = 200;
+
+/// Of each agent's forfeits for one reason, this many are kept to be shown whole.
+const EXAMPLES: usize = 2;
+
+/// What a piece of an agent's output suggests.
+const SYMPTOMS: [(&str, &str); 5] = [
+    ("No module named 'websockets'", "Install its library: pip install websockets"),
+    (
+        "No module named 'board_arena'",
+        "Install its library, from the arena's folder: pip install ./agents/python",
+    ),
+    (
+        "No module named 'agents'",
+        "Run it from the folder that holds agents/, or name that folder with --dir, --dir-a or --dir-b.",
+    ),
+    ("'int' object is not subscriptable", "It may be written for another game; see --game."),
+    ("MemoryError", "It ran out of memory."),
+];
+
+/// The end of an agent's output, indented, with any advice that it suggests. Each line begins with a newline.
+pub fn output_and_advice(output: &str) -> String {
+    let lines: Vec<_> = output.trim_end().lines().collect();
+    let mut text =
+        String::from(if lines.is_empty() { "\n  It printed nothing." } else { "\n  The end of its output:" });
+    for line in &lines[lines.len().saturating_sub(OUTPUT_LINES)..] {
+        let cut = if line.chars().count() > OUTPUT_WIDTH { "…" } else { "" };
+        let _ = write!(text, "\n    | {line:.OUTPUT_WIDTH$}{cut}");
+    }
+    SYMPTOMS
+        .iter()
+        .filter(|(symptom, _)| output.contains(symptom))
+        .for_each(|(_, advice)| _ = write!(text, "\n  {advice}"));
+    text
+}
+
+/// The same of what one player printed in a game, with no newline first.
+pub fn output_of(record: &Record, seat: Seat) -> String {
+    output_and_advice(record.output.as_ref().map_or("", |output| &output[seat])).split_off(1)
+}
+
+/// The cause, the position, the end of the output and what to do, indented. `agent` is the loser as `arena check`
+/// would take it, with any flags.
+pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> String {
+    let side = record.game.about().sides[loser];
+    let after =
+        if record.moves.is_empty() { "at the start".to_owned() } else { format!("after {}", record.moves) };
+    let cause = record.detail.as_deref().unwrap_or("no cause is recorded");
+    let mut text = format!("  Cause: {cause}\n  Position: it played {side} ({}), {after}", MARKS[loser]);
+    if let Ok(game) = record.replay(|_| {}) {
+        game.diagram(true).lines().for_each(|line| _ = write!(text, "\n  {line}"));
+    }
+    let _ = write!(text, "\n{}\n  {}", output_of(record, loser), advice(record, cause));
+    if let Some(agent) = agent {
+        let options: String = record
+            .options
+            .iter()
+            .map(|(name, value)| format!(" --option {}", quote(&option(name, value))))
+            .collect();
+        let _ = write!(
+            text,
+            "\n  Try it again: arena check {agent} --game {}{options} --position {}",
+            record.game,
+            quote(&record.moves)
+        );
+    }
+    text
+}
+
+/// As `--option` takes it.
+pub(super) fn option(name: &str, value: &serde_json::Value) -> String {
+    format!("{name}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+}
+
+fn advice(record: &Record, cause: &str) -> String {
+    let says = |words: &str| cause.contains(words);
+    match record.reason {
+        Reason::Timeout => "It was too slow (--move-time and --clock set the limits), or it never answers: \
+                            did its `deliberate` return None, or is its output not flushed?",
+        Reason::IllegalMove if says(SWAPPED_HINT) => "Its x and y may be swapped: an action is [x, y], but the board is board[y][x].",
+        Reason::IllegalMove if says("--game") => "It is written for another game; name that with --game.",
+        Reason::IllegalMove if says("not JSON") => "Send only JSON. A stdio: agent must print anything else to standard error.",
+        Reason::IllegalMove => "Answer with one of the state's valid_actions, as it stands.",
+        _ if record.chosen_moves().next().is_none() => {
+            return format!("It died before any move. Is it written for {}? If it plays only one game and exits, use --restart.", record.game);
+        }
+        _ => "Its output should show the exception. An SI2 agent logs one as \"Connection lost\", and exits with 0.",
+    }
+    .to_owned()
+}
+
+/// The forfeits of an event: all are counted, and the first few of each kind are kept.
+#[derive(Default)]
+pub struct Forfeits(BTreeMap<(String, String), Kind>);
+
+#[derive(Default)]
+struct Kind {
+    count: u64,
+    examples: Vec<(Record, Seat)>,
+}
+
+impl Forfeits {
+    /// Returns those who forfeited this game for a reason that is new for them.
+    pub fn add(&mut self, record: &Record) -> Vec<Seat> {
+        let is_first = |&loser: &Seat| {
+            let kind = self.0.entry((record.players[loser].clone(), record.reason.to_string())).or_default();
+            kind.count += 1;
+            if kind.examples.len() < EXAMPLES {
+                kind.examples.push((record.clone(), loser));
+            }
+            kind.count == 1
+        };
+        record.forfeiters().filter(is_first).collect()
+    }
+
+    /// A heading and a description for each example of the agents that `is_wanted`. `agent` gives an agent's
+    /// arguments for `arena check`, by its name.
+    pub fn describe(
+        &self,
+        is_wanted: impl Fn(&str) -> bool,
+        agent: impl Fn(&str) -> Option<String>,
+    ) -> Vec<(String, String)> {
+        let mut sections = Vec::new();
+        for ((name, reason), kind) in self.0.iter().filter(|((name, _), _)| is_wanted(name)) {
+            for (nth, (record, loser)) in kind.examples.iter().enumerate() {
+                let mut text = describe_forfeit(record, *loser, agent(name).as_deref());
+                let more = kind.count - kind.examples.len() as u64;
+                if more > 0 && nth + 1 == kind.examples.len() {
+                    let event = record.event.as_deref().unwrap_or_default();
+                    let _ = write!(
+                        text,
+                        "\n  It forfeited {more} more by {reason}: arena games --event {event} --lost-by {}",
+                        quote(name)
+                    );
+                }
+                sections.push((format!("{name} forfeited game {} ({reason})", record.id), text));
+            }
+        }
+        sections
+    }
+}

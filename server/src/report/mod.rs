@@ -1,0 +1,21 @@
+//! An event in words, tables and plots. Nothing here prints or writes: it makes text.
+
+mod duel;
+mod figures;
+mod forfeit;
+mod markdown;
+mod match_report;
+mod plots;
+mod sheets;
+mod table;
+
+pub use self::duel::{MatchSummary, repeat_command, results_table, verdict};
+pub use self::forfeit::{Forfeits, describe_forfeit, output_and_advice, output_of};
+pub use self::match_report::MatchReport;
+pub use self::sheets::{moves_header, moves_rows};
+pub use self::table::Table;
+
+/// `1 game`, `2 games`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,219 @@
+//! One of the runner's tables, with the players that it keeps there from game to game.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use arena_games::{BySeat, Seat};
+use arena_protocol::{Reason, Verdict};
+use futures_util::future::{join_all, try_join_all};
+use tokio::time::{sleep, timeout};
+
+use super::Stage;
+use super::contest::Fixture;
+use super::player::{Player, Setback};
+use crate::lobby::Listing;
+use crate::record::Record;
+use crate::table::{Bout, Readiness, Room, Table, TableHandle};
+
+/// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
+const EXIT_GRACE: Duration = Duration::from_secs(5);
+
+/// How long an agent that is still thinking about the last game is waited for, before it is replaced.
+const BUSY_WAIT: Duration = Duration::from_secs(2);
+
+/// How long a new agent must outlive an opponent that crashed at the start, to have won.
+const SURVIVAL: Duration = Duration::from_secs(1);
+
+/// For what an agent printed just before it forfeited to come through its pipes.
+const OUTPUT_DELAY: Duration = Duration::from_millis(30);
+
+pub struct Board<'a> {
+    stage: &'a Stage,
+    pub table: Table,
+    handle: TableHandle,
+    /// By seat, once a fixture has been seated.
+    players: Vec<Player>,
+    _listing: Listing,
+}
+
+impl<'a> Board<'a> {
+    pub async fn new(stage: &'a Stage, number: usize) -> anyhow::Result<Self> {
+        let room =
+            Room { code: format!("board-{number}"), start: stage.contest.start.clone(), kind: stage.kind };
+        let (table, handle, listing) = stage.lobby.lend_table(room).await.context("the lobby has closed")?;
+        Ok(Self { stage, table, handle, players: Vec::new(), _listing: listing })
+    }
+
+    /// Gets the fixture's players to the table, keeping those who are there and fit, and begins its game.
+    pub async fn begin(&mut self, fixture: &Fixture) -> Result<(), Setback> {
+        let wanted = [fixture.seats.0, fixture.seats.1];
+        let keys: Vec<_> = self
+            .players
+            .iter()
+            .filter(|player| wanted.contains(&player.entrant))
+            .map(|player| player.profile.key.clone())
+            .collect();
+        let none_is_busy = |table: &Table| keys.iter().all(|key| table.readiness(key) != Readiness::Busy);
+        let _ = timeout(BUSY_WAIT, self.table.serve_until(none_is_busy)).await;
+        // One that has exited since the last game is kept: it forfeits this one, which shows its output.
+        self.retire(EXIT_GRACE, |table, player| {
+            !wanted.contains(&player.entrant) || table.readiness(&player.profile.key) == Readiness::Busy
+        })
+        .await;
+
+        let missing: Vec<_> = wanted
+            .into_iter()
+            .filter(|&entrant| self.players.iter().all(|player| player.entrant != entrant))
+            .collect();
+        if !missing.is_empty() {
+            self.start(missing).await?;
+        }
+        self.players.sort_by_key(|player| player.entrant != wanted[0]);
+        let (contest, players) =
+            (&self.stage.contest, BySeat::from_fn(|seat| self.player(seat).profile.clone()));
+        for seat in Seat::BOTH {
+            if let Some(agent) = contest.engine(fixture, seat) {
+                self.table.renew_engine(&players[seat].key, agent);
+            }
+        }
+        self.table.begin(Bout {
+            heading: contest.heading(fixture),
+            terms: contest.terms(fixture),
+            opening: fixture.opening.clone(),
+            players,
+        });
+        Ok(())
+    }
+
+    /// Serves the game until it is over, or something else holds of it. An exit is a crash at once.
+    pub async fn play_until(&mut self, is_enough: impl Fn(&Table) -> bool) {
+        let [first, second] = &mut self.players[..] else { return };
+        let (seat, exit) = tokio::select! {
+            // A last move that came with the exit still counts.
+            biased;
+            () = self.table.serve_until(|table| !table.is_playing() || is_enough(table)) => return,
+            exit = first.exit() => (Seat::One, exit),
+            exit = second.exit() => (Seat::Two, exit),
+        };
+        self.table.expel(seat, Reason::Crash, format!("it {exit}"));
+    }
+
+    /// The record of the game that has ended, with the true cause of a disconnection, and the agents' output.
+    pub async fn record(&mut self, fixture: &Fixture) -> anyhow::Result<Record> {
+        let record =
+            self.table.referee().and_then(|referee| referee.record()).context("the game is not over")?;
+        let mut record = self.stage.contest.stamp(fixture, record);
+        for (_, mover) in record.chosen_moves() {
+            self.players[mover as usize].is_proven = true;
+        }
+        if let Some(verdict) = self.inquest(&record).await {
+            self.table.referee_mut().into_iter().for_each(|referee| referee.overrule(verdict.clone()));
+            record = record.with_verdict(verdict);
+        }
+        let output = BySeat::from_fn(|seat| self.player(seat).take_output());
+        Ok(Record { output: (output != BySeat::default()).then_some(output), ..record })
+    }
+
+    /// Tells the result, and ends the processes that may not play on.
+    pub async fn announce(&mut self, record: &Record) {
+        self.table.announce();
+        let (restart, at_fault) = (
+            self.stage.contest.restart,
+            record.forfeiters().map(|seat| self.player(seat).entrant).collect::<Vec<_>>(),
+        );
+        if record.reason == Reason::Timeout {
+            // It is stuck, or busy thinking on time that is the next game's.
+            self.retire(Duration::ZERO, |_, player| at_fault.contains(&player.entrant)).await;
+        }
+        self.retire(EXIT_GRACE, |_, player| restart || at_fault.contains(&player.entrant)).await;
+    }
+
+    /// Waits for the answer that a player still owes, and says whether it came.
+    pub async fn answers_after_all(&mut self, seat: Seat) -> bool {
+        let key = self.player(seat).profile.key.clone();
+        self.table.serve_until(|table| table.readiness(&key) != Readiness::Busy).await;
+        self.table.readiness(&key) == Readiness::Ready
+    }
+
+    /// Sends both players away, between games.
+    pub async fn clear(&mut self, is_urgent: bool) {
+        self.retire(if is_urgent { Duration::ZERO } else { EXIT_GRACE }, |_, _| true).await;
+    }
+
+    fn player(&self, seat: Seat) -> &Player {
+        &self.players[seat as usize]
+    }
+
+    async fn start(&mut self, entrants: Vec<usize>) -> Result<(), Setback> {
+        let starts = try_join_all(
+            entrants.into_iter().map(|entrant| Player::start(self.stage, entrant, &self.handle)),
+        );
+        let started = self.table.serve_during(starts).await;
+        // The table answers in order, so by then it has seated everyone.
+        self.table.serve_during(self.handle.update()).await;
+        let kept: Vec<_> = self
+            .players
+            .iter()
+            .chain(started.iter().flatten())
+            .map(|player| player.profile.key.as_str())
+            .collect();
+        self.table.dismiss_all_but(&kept, "the game is called off");
+        self.players.extend(started?);
+        Ok(())
+    }
+
+    async fn retire(&mut self, grace: Duration, is_done: impl Fn(&Table, &Player) -> bool) {
+        let mut leaving: Vec<_> =
+            self.players.extract_if(.., |player| is_done(&self.table, player)).collect();
+        let kept: Vec<_> = self.players.iter().map(|player| player.profile.key.as_str()).collect();
+        self.table.dismiss_all_but(&kept, "its games are played");
+        let exits = leaving
+            .iter_mut()
+            .filter_map(|player| player.process.as_mut())
+            .map(|process| process.finish(grace));
+        self.table.serve_during(join_all(exits)).await;
+    }
+
+    /// A better verdict than the referee's, where what the processes do next shows one.
+    async fn inquest(&mut self, record: &Record) -> Option<Verdict> {
+        let loser = record.forfeiters().next()?;
+        if ![Reason::Disconnect, Reason::Crash].contains(&record.reason) {
+            self.table.serve_during(sleep(OUTPUT_DELAY)).await;
+            return None;
+        }
+        let winner_has_moved = record.chosen_moves().any(|(_, mover)| mover != loser);
+        let both_failed = !winner_has_moved && self.is_gone_too(!loser).await;
+        let mut exit = None;
+        for seat in both_failed.then_some(!loser).into_iter().chain([loser]) {
+            exit = self
+                .table
+                .serve_during(self.players[seat as usize].process.as_mut()?.finish(EXIT_GRACE))
+                .await;
+        }
+        let (winner, detail) = if both_failed {
+            (None, "both agents were gone before either had answered the other".to_owned())
+        } else {
+            (Some(!loser), format!("it {}", exit?))
+        };
+        Some(Verdict { winner, reason: Reason::Crash, detail: Some(detail) })
+    }
+
+    /// Two agents that both crash on `setup` only race to be noticed, which a seat must not decide.
+    async fn is_gone_too(&mut self, seat: Seat) -> bool {
+        let player = &mut self.players[seat as usize];
+        let wait = if std::mem::replace(&mut player.is_proven, true) { Duration::ZERO } else { SURVIVAL };
+        let key = player.profile.key.clone();
+        tokio::select! {
+            biased;
+            () = self.table.serve_until(|table| table.readiness(&key) == Readiness::Gone) => true,
+            _ = player.exit() => true,
+            () = sleep(wait) => false,
+        }
+    }
+}
+
+impl Drop for Board<'_> {
+    fn drop(&mut self) {
+        self.table.bid_farewell();
+    }
+}

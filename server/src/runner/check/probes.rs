@@ -1,0 +1,90 @@
+//! The positions on which `check` tries an agent. They are found by seeded random play, so any game has them.
+
+use arena_agents::{BuiltIn, Choice, Clock};
+use arena_games::{AnyGame, Move, Passing, Seat, Snapshot};
+
+/// Enough for the rarest of them to turn up in Othello, and quick even in Go.
+const MOVES_SEARCHED: usize = 5000;
+
+pub struct Probe {
+    /// Follows "it plays" in a report.
+    pub title: &'static str,
+    pub position: AnyGame,
+    pub seat: Seat,
+    /// The agent passes once it has made this many moves, or the game has ended.
+    pub moves: usize,
+}
+
+type Awkward = (&'static str, fn(&AnyGame, &Snapshot) -> Option<Seat>);
+
+/// Each gives the agent's seat, in a position of its kind.
+const AWKWARD: [Awkward; 5] = [
+    ("in the middle of a game", |game, position| {
+        let is_lopsided = |mv: &Move| mv.fields().len() != 2 || game.check(Move::at(mv.y(), mv.x())).is_err();
+        (game.moves().len() >= 4 && position.valid_actions.iter().all(is_lopsided)).then(|| game.turn())
+    }),
+    ("twice running, when the opponent is skipped", |game, position| position.skipped.map(|_| game.turn())),
+    ("on after its own turn is skipped", |game, position| {
+        let gives_it_a_turn = |&mv: &Move| {
+            let mut next = game.clone();
+            next.play(mv).is_ok() && next.outcome().is_none() && next.turn() != game.turn()
+        };
+        position.skipped.filter(|_| position.valid_actions.iter().all(gives_it_a_turn))
+    }),
+    ("a single legal move", |game, position| (position.valid_actions.len() == 1).then(|| game.turn())),
+    ("the last empty square", |game, position| {
+        let pieces = Seat::BOTH.map(|seat| position.board.count(seat) as usize).iter().sum::<usize>();
+        (pieces + 1 == position.board.width() * position.board.rows().len()).then(|| game.turn())
+    }),
+];
+
+impl Probe {
+    pub fn of(position: AnyGame) -> Self {
+        Self { title: "the given position", seat: position.turn(), position, moves: 1 }
+    }
+
+    /// Those that the game has.
+    pub fn all(start: &AnyGame) -> Vec<Self> {
+        let first = start.turn();
+        let mut probes = vec![
+            Self { title: "the first move", position: start.clone(), seat: first, moves: 2 },
+            Self {
+                title: "a second game, from the other seat",
+                position: start.clone(),
+                seat: !first,
+                moves: 2,
+            },
+        ];
+        let mut found = AWKWARD.map(|_| None);
+        for game in random_play(start).take(MOVES_SEARCHED) {
+            let position = game.snapshot();
+            for (slot, (title, seat_in)) in found.iter_mut().zip(AWKWARD).filter(|(slot, _)| slot.is_none()) {
+                *slot = seat_in(&game, &position).map(|seat| Self {
+                    title,
+                    position: game.clone(),
+                    seat,
+                    moves: 1,
+                });
+            }
+        }
+        probes.extend(found.into_iter().flatten());
+        if start.kind().about().passing == Passing::Freely {
+            let after_pass =
+                random_play(start).nth(2).and_then(|mut game| game.play(Move::PASS).ok().map(|()| game));
+            probes
+                .extend(after_pass.map(|game| Self { title: "after the opponent passes", ..Self::of(game) }));
+        }
+        probes
+    }
+}
+
+/// The unfinished positions of one random game after another.
+fn random_play(start: &AnyGame) -> impl Iterator<Item = AnyGame> {
+    let mut random = BuiltIn::new(start.kind(), "random", 1).ok();
+    std::iter::successors(Some(start.clone()), move |game| {
+        let Choice::Play(mv, _) = random.as_mut()?.choose(game, &Clock::default())? else { return None };
+        let mut next = game.clone();
+        next.play(mv).ok()?;
+        Some(if next.outcome().is_some() { start.clone() } else { next })
+    })
+}

@@ -1,0 +1,90 @@
+//! What is fixed for all the games of an event, and what follows from it for each.
+
+use std::time::Duration;
+
+use arena_agents::BuiltIn;
+use arena_games::{AnyGame, BySeat, Seat};
+use jiff::Timestamp;
+
+use super::entrant::{Agent, Entrant};
+use crate::ids;
+use crate::record::Record;
+use crate::referee::{Heading, Terms};
+
+pub struct Contest {
+    pub event: String,
+    /// The game, with no opening.
+    pub start: AnyGame,
+    pub seed: u64,
+    pub entrants: Vec<Entrant>,
+    pub start_time: Duration,
+    /// Whether each game gets fresh processes.
+    pub restart: bool,
+    pub pace: Duration,
+}
+
+/// One game of the schedule.
+#[derive(Clone, Debug)]
+pub struct Fixture {
+    pub pair: u32,
+    /// Indices into the entrants.
+    pub seats: BySeat<usize>,
+    pub opening: AnyGame,
+}
+
+impl Fixture {
+    /// The two games of a pair.
+    pub fn pair(pair: u32, [a, b]: [usize; 2], opening: &AnyGame) -> [Self; 2] {
+        [BySeat(a, b), BySeat(b, a)].map(|seats| Self { pair, seats, opening: opening.clone() })
+    }
+}
+
+impl Contest {
+    pub fn players(&self, fixture: &Fixture) -> BySeat<&Entrant> {
+        fixture.seats.map(|index| &self.entrants[index])
+    }
+
+    /// It follows from what the game is, so that a game is stored once, whichever run or shard plays it. The pair
+    /// comes last, so that the ids of one pairing sit together in the store's index.
+    pub fn game_id(&self, fixture: &Fixture) -> String {
+        let players = self.players(fixture).map(|player| (&player.name, &player.digest));
+        ids::digits(ids::hash((&self.event, players)), 10) + &ids::digits(fixture.pair.into(), 6)
+    }
+
+    pub fn heading(&self, fixture: &Fixture) -> Heading {
+        let players = self.players(fixture).map(|player| player.name.clone());
+        Heading {
+            id: self.game_id(fixture),
+            event: Some(self.event.clone()),
+            players,
+            started_at: Timestamp::now(),
+        }
+    }
+
+    /// The first bad answer forfeits: an agent that needs a second try is not finished.
+    pub fn terms(&self, fixture: &Fixture) -> Terms {
+        Terms {
+            time: self.players(fixture).map(|player| player.time),
+            pace: BySeat(self.pace, self.pace),
+            strikes: 1,
+        }
+    }
+
+    /// The built-in agent in this seat, if it is one, seeded for this game alone.
+    pub fn engine(&self, fixture: &Fixture, seat: Seat) -> Option<BuiltIn> {
+        let players = self.players(fixture);
+        let Agent::BuiltIn(name) = &players[seat].agent else { return None };
+        let seed = ids::hash((self.seed, players.map(|player| &player.name), fixture.pair, seat));
+        BuiltIn::new(self.start.kind(), name, seed as u64).ok()
+    }
+
+    /// Adds the game's place in the event to its record.
+    pub fn stamp(&self, fixture: &Fixture, record: Record) -> Record {
+        let BySeat(first, second) = self.players(fixture).map(|player| player.digest.clone());
+        Record {
+            pair: Some(fixture.pair),
+            digests: first.zip(second).map(|(first, second)| BySeat(first, second)),
+            ..record
+        }
+    }
+}

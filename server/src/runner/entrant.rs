@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+
+use arena_agents::BuiltIn;
+use arena_games::{GameKind, Seat};
+
+use super::launch::{Program, Wire};
+use crate::referee::TimeControl;
+
+/// One of the agents of an event.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    pub name: String,
+    pub agent: Agent,
+    pub time: TimeControl,
+    /// In a tournament: stands for its code and settings.
+    pub digest: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Agent {
+    /// Its name, with any settings.
+    BuiltIn(String),
+    Program(Program),
+}
+
+impl Agent {
+    /// Reads an agent as the command line names it: a built-in, or else a command to be run in `dir`.
+    pub fn parse(text: &str, game: GameKind, dir: PathBuf) -> Result<Self, String> {
+        let head = text.split(':').next().unwrap_or_default().trim().to_lowercase();
+        if built_in_names().any(|name| name == head) {
+            return Self::built_in(text, game);
+        }
+        let program = Program::parse(text, dir)?;
+        if program.argv.len() == 1
+            && program.command(None).is_err()
+            && let Some(meant) =
+                built_in_names().find(|name| strsim::damerau_levenshtein(name, &head) <= name.len() / 3)
+        {
+            return Err(format!("{head} is neither a built-in agent nor a program; did you mean {meant}?"));
+        }
+        Self::program(program, game)
+    }
+
+    pub fn built_in(name: &str, game: GameKind) -> Result<Self, String> {
+        BuiltIn::new(game, name, 0)
+            .map(|_| Self::BuiltIn(name.trim().to_owned()))
+            .map_err(|error| error.to_string())
+    }
+
+    pub fn program(program: Program, game: GameKind) -> Result<Self, String> {
+        // The protocol knows only black and white stones on points.
+        if program.wire == Wire::Gtp && game.about().sides[Seat::One] != "Black" {
+            return Err(format!("a gtp: engine plays Go or Othello, not {game}; see --game"));
+        }
+        Ok(Self::Program(program))
+    }
+
+    /// What to call it where the user does not say.
+    pub fn name(&self) -> String {
+        match self {
+            Self::BuiltIn(name) => name.clone(),
+            Self::Program(program) => program.name(),
+        }
+    }
+}
+
+/// Those of every game, so that one which does not play this game is told so.
+fn built_in_names() -> impl Iterator<Item = &'static str> {
+    BuiltIn::LEVELS.into_iter().chain(GameKind::ALL.iter().flat_map(|&game| BuiltIn::algorithms(game)))
+}

@@ -1,0 +1,63 @@
+use std::io;
+use std::process::Stdio;
+use std::time::Duration;
+
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use super::output::Output;
+use super::platform::{Family, describe};
+
+/// The pipes of a dead process end at once, unless something that escaped its group holds them.
+const DRAIN: Duration = Duration::from_millis(500);
+
+/// A running agent. Dropping it kills it, and all that it started.
+pub struct Process {
+    pub output: Output,
+    child: Child,
+    family: Option<Family>,
+    readers: JoinSet<()>,
+}
+
+impl Process {
+    /// Its standard input is empty, and all that it prints is collected.
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let mut process = Self::start(command.stdin(Stdio::null()))?;
+        if let Some(stdout) = process.child.stdout.take() {
+            process.readers.spawn(process.output.clone().collect(stdout));
+        }
+        Ok(process)
+    }
+
+    /// Its standard input and output are the caller's to talk through.
+    pub fn spawn_piped(mut command: Command) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+        let mut process = Self::start(command.stdin(Stdio::piped()))?;
+        let (stdin, stdout) =
+            process.child.stdin.take().zip(process.child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((process, stdin, stdout))
+    }
+
+    fn start(command: &mut Command) -> io::Result<Self> {
+        let (mut child, family) = Family::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let output = Output::default();
+        let readers = child.stderr.take().map(|stderr| output.clone().collect(stderr)).into_iter().collect();
+        Ok(Self { output, child, family: Some(family), readers })
+    }
+
+    /// How it ended, worded to follow "it". Cancelling this loses nothing, and it may be asked again.
+    pub async fn exit(&mut self) -> String {
+        self.child.wait().await.map_or_else(|error| format!("was lost ({error})"), describe)
+    }
+
+    /// Gives it this long to exit, kills whatever is left, and reads the rest of its output. `None` where it had
+    /// to be killed.
+    pub async fn finish(&mut self, grace: Duration) -> Option<String> {
+        let exit = timeout(grace, self.exit()).await.ok();
+        self.family = None;
+        // It may have left its group.
+        let _ = self.child.kill().await;
+        let _ = timeout(DRAIN, async { while self.readers.join_next().await.is_some() {} }).await;
+        exit
+    }
+}

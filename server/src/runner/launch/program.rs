@@ -1,0 +1,140 @@
+//! From a command line to a process that can find its seat.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use tokio::process::Command;
+
+use super::platform::{quote, split};
+
+/// How a program plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wire {
+    /// It dials the arena.
+    Socket,
+    /// The same messages, one a line.
+    Stdio,
+    /// The Go Text Protocol.
+    Gtp,
+}
+
+/// Files that are run by an interpreter, for which a program's name says little.
+const SCRIPTS: [(&str, &str); 6] =
+    [("py", "python"), ("js", "node"), ("mjs", "node"), ("jar", "java -jar"), ("java", "java"), ("sh", "sh")];
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub wire: Wire,
+    /// Never empty.
+    pub argv: Vec<String>,
+    /// Where it runs, as an absolute path.
+    pub dir: PathBuf,
+}
+
+impl Program {
+    /// Reads a command line, which may begin with `stdio:` or `gtp:`.
+    pub fn parse(line: &str, dir: PathBuf) -> Result<Self, String> {
+        let (wire, line) = Wire::split(line);
+        // A path with spaces that was quoted for the shell, but not a second time for us.
+        let argv = if dir.join(line).is_file() { Ok(vec![line.to_owned()]) } else { split(line) };
+        Self::new(wire, argv.map_err(|cause| format!("cannot read the command {line:?}: {cause}"))?, dir)
+    }
+
+    pub fn new(wire: Wire, argv: Vec<String>, dir: PathBuf) -> Result<Self, String> {
+        if argv.first().is_none_or(String::is_empty) {
+            Err("the command is empty".to_owned())
+        } else {
+            Ok(Self { wire, argv, dir })
+        }
+    }
+
+    /// What to call it where the user does not say: its script, or else its program.
+    pub fn name(&self) -> String {
+        let script = self.argv.iter().find(|word| interpreter(word).is_some());
+        let after_flag = self
+            .argv
+            .windows(2)
+            .find(|pair| ["-m", "--bin"].contains(&pair[0].as_str()))
+            .map(|pair| &pair[1]);
+        let name = match (script, after_flag) {
+            (None, Some(module)) => module.rsplit('.').next().unwrap_or_default().into(),
+            _ => Path::new(script.unwrap_or(&self.argv[0])).file_stem().unwrap_or_default().to_string_lossy(),
+        };
+        name.chars().filter(|c| !c.is_control()).take(48).collect()
+    }
+
+    /// As it could be typed into a shell.
+    pub fn command_line(&self) -> String {
+        self.argv.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The command that starts it, or why there is none. One that dials the arena is told its port and its secret.
+    pub fn command(&self, seat: Option<(u16, &str)>) -> Result<Command, String> {
+        let mut command = Command::new(self.executable()?);
+        let uri = seat.map(|(port, secret)| format!("ws://127.0.0.1:{port}/?token={secret}"));
+        command.args(
+            self.argv[1..]
+                .iter()
+                .map(|word| uri.as_ref().map_or(word.clone(), |uri| word.replace("{uri}", uri))),
+        );
+        command.current_dir(&self.dir).env("PYTHONUNBUFFERED", "1").env("PYTHONPATH", self.python_path());
+        if let (Some((port, secret)), Some(uri)) = (seat, uri) {
+            command.env("SERVER_URI", uri).env("ws_proxy", format!("http://{secret}:x@127.0.0.1:{port}"));
+            for name in ["no_proxy", "NO_PROXY"] {
+                command.envs(env::var(name).map(|hosts| (name, without_loopback(&hosts))));
+            }
+        }
+        Ok(command)
+    }
+
+    /// Looks on the `PATH` as a shell does, and then in the agent's folder.
+    fn executable(&self) -> Result<PathBuf, String> {
+        let name = &self.argv[0];
+        let find = |name: &Path| which::which_in(name, env::var_os("PATH"), &self.dir).ok();
+        find(name.as_ref()).or_else(|| find(&self.dir.join(name))).ok_or_else(|| {
+            if self.dir.join(name).is_file() {
+                let remedy = interpreter(name).map_or("make it executable".to_owned(), |runner| {
+                    format!("write \"{runner} {}\"", quote(name))
+                });
+                format!("{name} is not executable; {remedy}")
+            } else if name == "python" && find("python3".as_ref()).is_some() {
+                "there is no program called python here; write python3".to_owned()
+            } else {
+                format!("there is no program called {name}, on the PATH or in the agent's folder")
+            }
+        })
+    }
+
+    /// `python agents/a.py` cannot import `agents` without this.
+    fn python_path(&self) -> OsString {
+        let inherited = env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
+        let paths = std::iter::once(self.dir.clone()).chain(inherited.iter().flat_map(env::split_paths));
+        env::join_paths(paths).unwrap_or_else(|_| ".".into())
+    }
+}
+
+impl Wire {
+    /// Takes a `stdio:` or `gtp:` off the front of a command.
+    pub fn split(command: &str) -> (Self, &str) {
+        match command.trim().split_once(':') {
+            Some(("stdio", rest)) => (Self::Stdio, rest.trim()),
+            Some(("gtp", rest)) => (Self::Gtp, rest.trim()),
+            _ => (Self::Socket, command.trim()),
+        }
+    }
+}
+
+fn interpreter(file: &str) -> Option<&'static str> {
+    let extension = Path::new(file).extension()?;
+    SCRIPTS.iter().find(|(known, _)| extension == *known).map(|&(_, interpreter)| interpreter)
+}
+
+/// An agent that is told to bypass proxies for loopback would dial its built-in port after all.
+fn without_loopback(no_proxy: &str) -> String {
+    let is_loopback = |host: &str| {
+        let host = host.trim().trim_start_matches(['.', '[']).to_ascii_lowercase();
+        host == "*" || ["localhost", "127.", "::1", "0.0.0.0"].iter().any(|start| host.starts_with(start))
+    };
+    no_proxy.split(',').filter(|host| !is_loopback(host)).collect::<Vec<_>>().join(",")
+}

@@ -1,0 +1,98 @@
+//! A match: two agents, pair after pair.
+
+use std::time::Duration;
+
+use anyhow::{Error, Result, anyhow};
+use arena_games::{AnyGame, Seat};
+
+use super::{Agent, Contest, Director, Entrant, Fixture, NoStart, openings};
+use crate::event::MatchPlan;
+use crate::record::Record;
+use crate::stats::Duel;
+use crate::store::Store;
+
+pub fn contest(event: String, plan: &MatchPlan, pace: Duration) -> Result<Contest> {
+    let entrants = plan.agents.iter().map(|who| {
+        let agent = Agent::parse(&who.agent, plan.game, who.dir.clone()).map_err(Error::msg)?;
+        Ok(Entrant { name: who.name.clone(), agent, time: plan.time, digest: None })
+    });
+    Ok(Contest {
+        event,
+        start: AnyGame::new(plan.game, &plan.options)?,
+        seed: plan.seed,
+        entrants: entrants.collect::<Result<_>>()?,
+        start_time: plan.start_time,
+        restart: plan.restart,
+        pace,
+    })
+}
+
+pub struct Match<'a, F> {
+    duel: &'a mut Duel,
+    contest: &'a Contest,
+    /// Asked which games are played already, where some are.
+    store: Option<&'a Store>,
+    /// Made as they are needed, so that a long match starts at once.
+    fixtures: Box<dyn Iterator<Item = Result<Fixture>>>,
+    on_game: F,
+}
+
+impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
+    /// Goes on from the stored games, which `duel` must have counted. `on_game` is shown those that are played now.
+    pub fn new(
+        contest: &'a Contest,
+        plan: &MatchPlan,
+        store: &'a Store,
+        duel: &'a mut Duel,
+        on_game: F,
+    ) -> Self {
+        let numbered = (0..plan.pairs.unwrap_or(u32::MAX)).zip(openings::each(
+            &plan.openings,
+            &contest.start,
+            plan.seed,
+        ));
+        let fixtures = numbered.flat_map(|(pair, opening)| match opening {
+            Ok(opening) => Fixture::pair(pair, [0, 1], &opening).map(Ok).into(),
+            Err(error) => vec![Err(error)],
+        });
+        Self {
+            store: (duel.tally.games() > 0).then_some(store),
+            duel,
+            contest,
+            fixtures: Box::new(fixtures),
+            on_game,
+        }
+    }
+}
+
+impl<F: FnMut(&Duel, &Record)> Director for Match<'_, F> {
+    fn next(&mut self) -> Result<Vec<Fixture>> {
+        let has_stopped = self.duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped());
+        for fixture in &mut self.fixtures {
+            let fixture = fixture?;
+            // A pair that is begun is finished, so that both agents have each seat equally often.
+            if has_stopped && fixture.seats[Seat::One] == 0 {
+                self.fixtures = Box::new(std::iter::empty());
+                break;
+            }
+            if !self.store.map_or(Ok(false), |store| store.has_game(&self.contest.game_id(&fixture)))? {
+                return Ok(vec![fixture]);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn stored(&mut self, record: &Record) -> Result<()> {
+        self.duel.add(record);
+        (self.on_game)(self.duel, record);
+        Ok(())
+    }
+
+    fn cannot_start(&mut self, failure: NoStart) -> Result<()> {
+        Err(anyhow!("{} cannot start: {failure}", self.contest.entrants[failure.entrant].name))
+    }
+
+    fn is_sequential(&self) -> bool {
+        self.duel.sprt.is_some()
+    }
+}

@@ -1,0 +1,57 @@
+//! The openings of an event: pair k of every pairing plays the k-th.
+
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use arena_games::AnyGame;
+
+use crate::event::Openings;
+use crate::formats::Format;
+
+const MAX_OPENINGS: usize = 100_000;
+
+/// Reads a file of openings, which is a transcript: the moves of one on each line.
+pub fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
+    let read = || {
+        let mut lines = Vec::new();
+        for entry in Format::Transcript.read(File::open(path)?, start, None)? {
+            let line = entry.line;
+            ensure!(lines.len() < MAX_OPENINGS, "it may hold up to {MAX_OPENINGS} openings");
+            if let Some(doubt) = entry.warnings.first() {
+                return Err(anyhow!("line {line}: {doubt}"));
+            }
+            let record = entry.record.with_context(|| format!("line {line}"))?;
+            ensure!(
+                (record.game, &record.options) == (start.kind(), start.options()),
+                "line {line}: it is not of {start}"
+            );
+            opening(start, &record.moves).with_context(|| format!("line {line}"))?;
+            lines.push(record.moves);
+        }
+        ensure!(!lines.is_empty(), "it holds no openings");
+        Ok(Openings::File { path: path.to_owned(), lines })
+    };
+    read().with_context(|| format!("cannot use {} for openings", path.display()))
+}
+
+/// The game after these moves, which must leave something to play.
+pub fn opening(start: &AnyGame, moves: &str) -> Result<AnyGame> {
+    let mut game = start.clone();
+    game.play_text(moves)?;
+    ensure!(game.outcome().is_none(), "the game is over after these moves");
+    Ok(game)
+}
+
+/// Endless: a file's openings come round again.
+pub fn each(openings: &Openings, start: &AnyGame, seed: u64) -> Box<dyn Iterator<Item = Result<AnyGame>>> {
+    let start = start.clone();
+    match openings {
+        Openings::Auto => Box::new(arena_agents::openings(&start, seed).map(Ok)),
+        Openings::None => Box::new(std::iter::repeat(start).map(Ok)),
+        Openings::File { lines, .. } => {
+            let lines = lines.clone();
+            Box::new((0..lines.len()).cycle().map(move |index| opening(&start, &lines[index])))
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Plays fixtures one after another, and sees each into the store.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow};
+use arena_games::{BySeat, Seat};
+use arena_protocol::Reason;
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+
+use super::board::Board;
+use super::contest::Fixture;
+use super::player::Setback;
+use super::{Stage, direct};
+use crate::record::Record;
+use crate::referee::Referee;
+use crate::store::Writer;
+
+/// A timeout stands after this many tries that each met a stall, so that a struggling machine still finishes.
+const TRIES: usize = 4;
+
+/// Commits games, and then reports each to whoever directs the run, even if its worker is gone by then.
+#[derive(Clone)]
+pub struct Ledger {
+    pub writer: Writer,
+    /// Its capacity bounds the games that are played but not yet counted.
+    pub stored: mpsc::Sender<Result<Record>>,
+}
+
+impl Ledger {
+    /// The task says whether the game was stored.
+    async fn commit(&self, record: Record) -> Result<JoinHandle<bool>> {
+        let (report, writer) = (self.stored.clone().reserve_owned().await?, self.writer.clone());
+        Ok(tokio::spawn(async move {
+            let saved =
+                writer.save(record).await.map_err(|cause| anyhow!("a game cannot be stored: {cause}"));
+            let is_stored = saved.is_ok();
+            report.send(saved);
+            is_stored
+        }))
+    }
+}
+
+pub struct Worker<'a> {
+    pub queue: VecDeque<Fixture>,
+    stage: &'a Stage,
+    ledger: Ledger,
+    number: usize,
+    /// Laid when it is first needed.
+    board: Option<Board<'a>>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(stage: &'a Stage, ledger: Ledger, number: usize) -> Self {
+        Self { queue: VecDeque::new(), stage, ledger, number, board: None }
+    }
+
+    /// Plays its queue, whose rest is dropped after a setback.
+    pub async fn work(&mut self) -> Result<(), Setback> {
+        while let Some(fixture) = self.queue.pop_front() {
+            self.play(&fixture).await.inspect_err(|_| self.queue.clear())?;
+        }
+        Ok(())
+    }
+
+    /// Sends its players away, and gives them the time to exit.
+    pub async fn rest(&mut self) {
+        if let Some(mut board) = self.board.take() {
+            board.clear(false).await;
+        }
+    }
+
+    async fn play(&mut self, fixture: &Fixture) -> Result<(), Setback> {
+        let stage = self.stage;
+        for attempt in 1.. {
+            let began = Instant::now();
+            let is_void = |record: &Record| {
+                record.reason == Reason::Timeout && attempt < TRIES && stage.stalls.any_since(began)
+            };
+            if let Some(record) = self.play_directly(fixture).await? {
+                if !is_void(&record) {
+                    // Nobody waits to be told, so the next game need not wait for the disk.
+                    self.ledger.commit(record).await?;
+                    break;
+                }
+                continue;
+            }
+
+            let board = match &mut self.board {
+                Some(board) => board,
+                none => none.insert(Board::new(stage, self.number).await?),
+            };
+            board.begin(fixture).await?;
+            board.play_until(|_| false).await;
+            let record = board.record(fixture).await?;
+            if is_void(&record) {
+                board.clear(true).await;
+                continue;
+            }
+            let stored = async { anyhow::Ok(self.ledger.commit(record.clone()).await?.await?) };
+            if board.table.serve_during(stored).await? {
+                board.announce(&record).await;
+            }
+            break;
+        }
+        Ok(())
+    }
+
+    /// `None` where the game needs a table.
+    async fn play_directly(&mut self, fixture: &Fixture) -> Result<Option<Record>> {
+        let contest = &self.stage.contest;
+        let engine =
+            |seat| contest.engine(fixture, seat).filter(|_| !self.stage.is_watched && contest.pace.is_zero());
+        let Some((first, second)) = engine(Seat::One).zip(engine(Seat::Two)) else { return Ok(None) };
+        // Its table would go unserved.
+        self.rest().await;
+        let (heading, terms, opening) =
+            (contest.heading(fixture), contest.terms(fixture), fixture.opening.clone());
+        let game = move || {
+            direct::play(Referee::start(heading, terms, opening, Instant::now()), BySeat(first, second))
+        };
+        Ok(Some(contest.stamp(fixture, tokio::task::spawn_blocking(game).await?)))
+    }
+}

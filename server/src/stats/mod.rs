@@ -1,0 +1,20 @@
+//! What games say about strength. docs/comparing-agents.md gives the method.
+
+mod duel;
+mod pentanomial;
+mod sprt;
+mod tally;
+
+pub use self::duel::{Duel, Stronger};
+pub use self::pentanomial::{Estimate, Pentanomial};
+pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
+pub use self::tally::{Tally, Timing};
+
+/// Fewer pairs than this give no verdict, since an interval over so few misses the truth too often.
+pub const FEWEST_PAIRS: u64 = 5;
+
+/// Rounds a figure for showing, and leaves no `-0`.
+pub fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (value * scale).round() / scale + 0.0
+}

@@ -1,0 +1,111 @@
+//! One likelihood over pairs of games, which gives both the interval and the sequential test.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+/// Half the 95% point of the chi-squared distribution with one degree of freedom.
+const LOSS_AT_BOUND: f64 = 3.841_459 / 2.0;
+
+/// Stands in an empty cell, so that an outcome which has not been seen is not taken as impossible.
+const UNSEEN: f64 = 0.001;
+
+const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// Pairs of games, counted by the first agent's points in them: 0, ½, 1, 1½ and 2.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Pentanomial(pub [u64; 5]);
+
+/// A share of the points and its 95% interval, each from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub share: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    /// The share and its two bounds in Elo; `None` for one that is unbounded.
+    pub fn elo(self) -> [Option<f64>; 3] {
+        [self.share, self.low, self.high]
+            .map(|share| Some(-400.0 * (1.0 / share - 1.0).log10()).filter(|elo| elo.is_finite()))
+    }
+}
+
+impl Pentanomial {
+    pub fn total(self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// `None` with no pairs.
+    pub fn estimate(self) -> Option<Estimate> {
+        let share = Some(mean(self.0.map(|count| count as f64))).filter(|share| share.is_finite())?;
+        let likeliest = mean(self.padded());
+        let low = if share == 0.0 { 0.0 } else { bisect(0.0, likeliest, |s| self.loss(s) > LOSS_AT_BOUND) };
+        let high = if share == 1.0 { 1.0 } else { bisect(likeliest, 1.0, |s| self.loss(s) < LOSS_AT_BOUND) };
+        Some(Estimate { share, low, high })
+    }
+
+    /// The log-likelihood ratio of the first agent being `elo1` rather than `elo0` stronger.
+    pub fn llr(self, elo0: f64, elo1: f64) -> f64 {
+        let share = |elo: f64| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
+        if self.total() == 0 { 0.0 } else { self.loss(share(elo0)) - self.loss(share(elo1)) }
+    }
+
+    /// How many pairs in all it would take to tell the agents apart, if results went on like these. `None` where
+    /// they are level.
+    pub fn pairs_to_decide(self) -> Option<f64> {
+        let is_level = self.estimate()?.share == 0.5;
+        (!is_level).then(|| self.total() as f64 * LOSS_AT_BOUND / self.loss(0.5))
+    }
+
+    fn padded(self) -> [f64; 5] {
+        self.0.map(|count| (count as f64).max(UNSEEN))
+    }
+
+    /// How much less likely than the observed distribution is the likeliest one whose mean is `share`.
+    fn loss(self, share: f64) -> f64 {
+        let cells = || self.padded().into_iter().zip(SHARES).map(move |(count, cell)| (count, cell - share));
+        let slope = |t: f64| cells().map(|(count, offset)| count * offset / (1.0 + t * offset)).sum::<f64>();
+        let t = bisect(-1.0 / (1.0 - share), 1.0 / share, |t| slope(t) > 0.0);
+        cells().map(|(count, offset)| count * (t * offset).ln_1p()).sum()
+    }
+}
+
+fn mean(counts: [f64; 5]) -> f64 {
+    counts.iter().zip(SHARES).map(|(count, share)| count * share).sum::<f64>() / counts.iter().sum::<f64>()
+}
+
+/// The point between `low` and `high` at which `is_below` turns false.
+fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..50 {
+        let middle = low.midpoint(high);
+        if is_below(middle) { low = middle } else { high = middle }
+    }
+    low.midpoint(high)
+}
+
+/// Two games from one opening, with the seats swapped.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair {
+    /// The first agent's, from 0 to 4.
+    pub half_points: u8,
+    /// A hash of both games' moves; `None` where either was forfeited, since forfeits are never merged.
+    pub moves: Option<u64>,
+}
+
+/// Counts pairs, and those that repeat another move for move only once.
+#[derive(Debug, Default)]
+pub struct DistinctPairs {
+    pub counts: Pentanomial,
+    seen: HashSet<u64>,
+}
+
+impl DistinctPairs {
+    /// Returns whether it counted.
+    pub fn add(&mut self, pair: Pair) -> bool {
+        let is_new = pair.moves.is_none_or(|moves| self.seen.insert(moves));
+        self.counts.0[usize::from(pair.half_points)] += u64::from(is_new);
+        is_new
+    }
+}

@@ -1,0 +1,97 @@
+//! A table as the runner drives it: one game at a time, each with its own players, opening and terms.
+
+use std::time::Instant;
+
+use arena_agents::BuiltIn;
+use arena_games::{AnyGame, BySeat, Seat};
+use arena_protocol::Reason;
+
+use super::link::CloseCode;
+use super::occupant::{Line, Profile};
+use super::{Sitting, Table};
+use crate::referee::{Event, Heading, Referee, Terms};
+
+/// One game to be played.
+pub struct Bout {
+    pub heading: Heading,
+    pub terms: Terms,
+    pub opening: AnyGame,
+    pub players: BySeat<Profile>,
+}
+
+/// How an occupant stands to the next game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readiness {
+    Ready,
+    /// It has dropped, or is still thinking about the last game.
+    Busy,
+    Gone,
+}
+
+impl Table {
+    /// Starts a game. A player who has left the table forfeits it at once.
+    pub fn begin(&mut self, Bout { heading, terms, opening, players }: Bout) {
+        let mut wins = BySeat(0, 0);
+        for occupant in &mut self.occupants {
+            let seat = if occupant.profile.key == players[Seat::One].key { Seat::One } else { Seat::Two };
+            if let (Some(last), Some(old_seat)) = (&self.sitting, occupant.seat.replace(seat)) {
+                wins[seat] = last.wins[old_seat];
+            }
+            occupant.ready = !occupant.is_human();
+            (occupant.fault, occupant.last_result) = (None, None);
+        }
+        let (kinds, now) = (players.map(|player| player.kind), Instant::now());
+        let referee = Referee::start(heading, terms, opening, now);
+        self.sitting = Some(Sitting { referee, kinds, wins, announced: false, restarted: false });
+        (0..self.occupants.len()).for_each(|index| self.send_setup(index));
+        match Seat::BOTH.into_iter().find(|&seat| self.index_at(seat).is_none()) {
+            Some(seat) => self.expel(seat, Reason::Disconnect, "it left before the game began".to_owned()),
+            None => self.begin_turn(now),
+        }
+    }
+
+    /// Serves the table until something holds of it.
+    pub async fn serve_until(&mut self, is_done: impl Fn(&Self) -> bool) {
+        while !is_done(self) {
+            self.step().await;
+        }
+    }
+
+    /// That of the present or last game.
+    pub fn referee(&self) -> Option<&Referee> {
+        self.sitting.as_ref().map(|sitting| &sitting.referee)
+    }
+
+    pub fn referee_mut(&mut self) -> Option<&mut Referee> {
+        self.sitting.as_mut().map(|sitting| &mut sitting.referee)
+    }
+
+    /// Ends the game against this seat, for something that the table cannot see.
+    pub fn expel(&mut self, seat: Seat, reason: Reason, detail: String) {
+        self.rule(None, Event::Forfeit { seat, reason, detail: Some(detail) }, Instant::now());
+    }
+
+    pub fn readiness(&self, key: &str) -> Readiness {
+        match self.index_of(key).map(|index| self.occupants[index].can_start()) {
+            Some(true) => Readiness::Ready,
+            Some(false) => Readiness::Busy,
+            None => Readiness::Gone,
+        }
+    }
+
+    /// Gives a built-in occupant a fresh agent, so that each game follows from its own seed.
+    pub fn renew_engine(&mut self, key: &str, agent: BuiltIn) {
+        if let Some(Line::Engine(engine)) = self.index_of(key).map(|index| &mut self.occupants[index].line) {
+            engine.renew(agent);
+        }
+    }
+
+    /// Between games, frees the seats of all but these occupants, and closes their connections.
+    pub fn dismiss_all_but(&mut self, keys: &[&str], reason: &str) {
+        while let Some(index) =
+            self.occupants.iter().position(|occupant| !keys.contains(&occupant.profile.key.as_str()))
+        {
+            self.vacate(index, CloseCode::Normal, reason);
+        }
+    }
+}

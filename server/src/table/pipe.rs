@@ -1,0 +1,44 @@
+//! A seat's line to a task that speaks for a program with no WebSocket.
+
+use std::task::{Context, Poll};
+
+use tokio::sync::mpsc;
+use tokio_tungstenite::tungstenite::Bytes;
+
+use super::link::{Departure, Text};
+
+/// More messages than the longest game has: a program with this many waiting has stopped reading.
+const MAX_BACKLOG: usize = 4096;
+
+/// The table's end. Dropping it tells the other end to close.
+pub struct Pipe {
+    outgoing: mpsc::Sender<Text>,
+    incoming: mpsc::Receiver<Result<Bytes, Departure>>,
+    overflowed: bool,
+}
+
+/// The program's end.
+pub struct PipeEnd {
+    pub from_table: mpsc::Receiver<Text>,
+    pub to_table: mpsc::Sender<Result<Bytes, Departure>>,
+}
+
+impl Pipe {
+    pub fn new() -> (Self, PipeEnd) {
+        let ((outgoing, from_table), (to_table, incoming)) = (mpsc::channel(MAX_BACKLOG), mpsc::channel(1));
+        (Self { outgoing, incoming, overflowed: false }, PipeEnd { from_table, to_table })
+    }
+
+    pub(super) fn send(&mut self, text: Text) {
+        self.overflowed |= matches!(self.outgoing.try_send(text), Err(mpsc::error::TrySendError::Full(_)));
+    }
+
+    pub(super) fn poll_receive(&mut self, cx: &mut Context) -> Poll<Result<Bytes, Departure>> {
+        if self.overflowed {
+            return Poll::Ready(Err(Departure::NOT_READING));
+        }
+        self.incoming
+            .poll_recv(cx)
+            .map(|item| item.unwrap_or(Err(Departure::Dropped("it closed its output"))))
+    }
+}

@@ -1,0 +1,87 @@
+//! A running arena: the store's writer, the lobby and the ports.
+
+use std::path::Path;
+use std::sync::Mutex;
+use std::thread;
+
+use anyhow::{Result, anyhow};
+use tokio::task::{JoinHandle, JoinSet};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use super::listener::Front;
+use super::{Access, Port, Site, router};
+use crate::lobby::{Lobby, Settings};
+use crate::store::{Store, Writer};
+
+/// Where a server listens, and to whom.
+pub struct Address {
+    /// The agents' port comes first.
+    pub ports: Vec<Port>,
+    pub access: Access,
+    /// Where other machines can reach the page, if they can.
+    pub share_url: Option<String>,
+}
+
+pub struct Server {
+    pub lobby: Lobby,
+    pub writer: Writer,
+    /// The agents' port, and the page's.
+    pub ports: [u16; 2],
+    pub share_url: Option<String>,
+    listeners: JoinSet<()>,
+    lobby_task: JoinHandle<()>,
+    writer_thread: thread::JoinHandle<()>,
+    sockets: TaskTracker,
+    stop: CancellationToken,
+}
+
+impl Server {
+    /// With no `db`, nothing is kept.
+    pub fn start(
+        settings: Settings,
+        db: Option<&Path>,
+        Address { ports, access, share_url }: Address,
+    ) -> Result<Self> {
+        let open = || db.map_or_else(Store::empty, Store::open);
+        let (writer, writer_thread) = Writer::start(open()?);
+        let (stop, sockets) = (CancellationToken::new(), TaskTracker::new());
+        let (lobby, lobby_task) = Lobby::new(settings, writer.clone(), stop.clone());
+        let numbers = [ports.first(), ports.last()].map(|port| port.map_or(0, |port| port.number));
+        let router = router(Site {
+            lobby: lobby.clone(),
+            store: Mutex::new(open()?),
+            access,
+            agent_port: numbers[0],
+            share_url: share_url.clone(),
+            sockets: sockets.clone(),
+            stop: stop.clone(),
+        });
+        let front = Front { router, tickets: lobby.tickets.clone() };
+        let listeners = ports.into_iter().map(|port| port.serve(front.clone())).collect();
+        let lobby_task = tokio::spawn(lobby_task);
+        Ok(Self {
+            lobby,
+            writer,
+            ports: numbers,
+            share_url,
+            listeners,
+            lobby_task,
+            writer_thread,
+            sockets,
+            stop,
+        })
+    }
+
+    /// Aborts and stores the games in its rooms, closes every socket with the reason, and closes the store.
+    pub async fn stop(mut self) -> Result<()> {
+        self.listeners.shutdown().await;
+        self.stop.cancel();
+        self.lobby_task.await?;
+        self.sockets.close();
+        self.sockets.wait().await;
+        drop(self.writer);
+        let closed = tokio::task::spawn_blocking(move || self.writer_thread.join());
+        closed.await?.map_err(|_| anyhow!("the store's writer failed"))
+    }
+}

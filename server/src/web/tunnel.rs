@@ -1,0 +1,41 @@
+//! Catches launched agents that have `ws://localhost:8765` built in. They are told that the arena is their proxy,
+//! with their secret as its user name. It agrees to connect them anywhere, and then answers them itself: nothing
+//! is ever forwarded.
+
+use axum::extract::Request;
+use axum::http::header::{PROXY_AUTHENTICATE, PROXY_AUTHORIZATION};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::listener::{Front, serve_http, take_stream};
+
+/// Marks the requests that came through a tunnel.
+#[derive(Clone)]
+pub struct Secret(pub String);
+
+/// Answers a `CONNECT`.
+pub fn open(front: Front, mut request: Request) -> Response {
+    let Some(secret) = user_name(request.headers()).filter(|secret| front.tickets.is_valid(secret)) else {
+        let challenge = [(PROXY_AUTHENTICATE, "Basic realm=\"arena\"")];
+        return (StatusCode::PROXY_AUTHENTICATION_REQUIRED, challenge, "this is no proxy").into_response();
+    };
+    let upgrade = hyper::upgrade::on(&mut request);
+    tokio::spawn(async move {
+        // A client sends nothing more until it has the answer, so there are no early bytes to carry over.
+        let Some((stream, _)) = take_stream(upgrade).await else { return };
+        serve_http(stream, move |mut request| {
+            request.extensions_mut().insert(Secret(secret.clone()));
+            front.clone().route(request)
+        })
+        .await;
+    });
+    StatusCode::OK.into_response()
+}
+
+fn user_name(headers: &HeaderMap) -> Option<String> {
+    let (_scheme, encoded) = headers.get(PROXY_AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    let credentials = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
+    Some(credentials.split(':').next()?.to_owned())
+}
