@@ -4,6 +4,8 @@ mod duel;
 mod pentanomial;
 mod sprt;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 pub use self::duel::{Duel, Stronger};
 pub use self::pentanomial::{Estimate, Pentanomial};
