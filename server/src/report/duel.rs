@@ -80,7 +80,7 @@ fn comparison(duel: &Duel, games: &str) -> String {
                 None => "They are level so far; four times the games would halve the interval.".to_owned(),
             };
             format!(
-                "It cannot yet be told whether {a} or {b} is stronger: {a} scored {} in {games}, which is {} Elo (95% interval {} to {}). {outlook}",
+                "It is not yet clear whether {a} or {b} is stronger: {a} scored {} in {games}, which is {} Elo (95% interval {} to {}). {outlook}",
                 duel.tally,
                 shown(elo[0]),
                 shown(elo[1]),
@@ -98,9 +98,14 @@ fn roughly(number: u64) -> u64 {
 fn sequential_test(duel: &Duel) -> Option<String> {
     let (sprt, a) = (duel.sprt.as_ref()?, &duel.sides[0].name);
     let SprtBounds { elo0, elo1 } = sprt.bounds;
+    // A decision rules one bound out. It does not show that the other is reached.
     let state = match sprt.decision {
-        Some(Decision::H1) => format!("accepts H1: {a}'s lead is {elo1} Elo or more, rather than {elo0}"),
-        Some(Decision::H0) => format!("accepts H0: {a}'s lead is {elo0} Elo or less, rather than {elo1}"),
+        Some(Decision::H1) => {
+            format!("between {elo0} and {elo1} Elo accepts H1: {a}'s lead is more than {elo0}")
+        }
+        Some(Decision::H0) => {
+            format!("between {elo0} and {elo1} Elo accepts H0: {a}'s lead is less than {elo1}")
+        }
         None if sprt.is_stuck() => {
             format!("stopped undecided, since {MOST_REPEATS} pairs in a row only repeated earlier ones")
         }

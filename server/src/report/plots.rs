@@ -33,13 +33,11 @@ fn plot(
     {
         let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         area.fill(&WHITE)?;
+        // Smaller where long names would run off the edge.
+        let title_size = (1700 / labels.0.chars().count().max(1)).min(22) as u32;
+        let area = area.margin(10, 0, 0, 0).titled(labels.0, ("sans-serif", title_size))?;
         let mut frame = ChartBuilder::on(&area);
-        frame
-            .caption(labels.0, ("sans-serif", 22))
-            .margin(14)
-            .margin_right(28)
-            .x_label_area_size(46)
-            .y_label_area_size(70);
+        frame.margin(14).margin_right(28).x_label_area_size(46).y_label_area_size(70);
         let mut chart = frame.build_cartesian_2d(x, y)?;
         chart
             .configure_mesh()
@@ -73,12 +71,19 @@ pub fn score(labels: Labels, history: &[(f64, Estimate)]) -> Result<String> {
     let line = |pick: fn(Estimate) -> f64| {
         history.iter().map(move |&(games, estimate)| (games, 100.0 * pick(estimate)))
     };
-    plot(labels, 0.0..last, 0.0..100.0, |chart| {
+    let end = last * 1.02;
+    plot(labels, 0.0..end, 0.0..100.0, |chart| {
         let band: Vec<_> =
             line(|estimate| estimate.low).chain(line(|estimate| estimate.high).rev()).collect();
         chart.draw_series([Polygon::new(band, COLOURS[0].mix(0.18))])?;
-        chart.draw_series(DashedLineSeries::new([(0.0, 50.0), (last, 50.0)], 6, 5, GREY.into()))?;
+        chart.draw_series(DashedLineSeries::new([(0.0, 50.0), (end, 50.0)], 6, 5, GREY.into()))?;
         chart.draw_series(LineSeries::new(line(|estimate| estimate.share), COLOURS[0].stroke_width(2)))?;
+        // The final result, which after a single pair is all that there is to see.
+        if let Some(&(_, Estimate { share, low, high })) = history.last() {
+            let [share, low, high] = [share, low, high].map(|share| (last, 100.0 * share));
+            chart.draw_series([PathElement::new([low, high], COLOURS[0])])?;
+            chart.draw_series([Circle::new(share, 4, COLOURS[0].filled())])?;
+        }
         Ok(())
     })
 }
@@ -93,12 +98,15 @@ pub fn margins(labels: Labels, games: &BTreeMap<i32, u64>) -> Result<String> {
         *bars.entry(margin.signum() * (f64::from(margin.abs()) / width).ceil() as i32).or_default() +=
             count as f64;
     }
-    let (reach, tallest) = (widest + 2.0 * width, bars.values().copied().fold(5.0, f64::max));
+    // A shorter axis would be marked in half games.
+    let (reach, tallest) = (widest + 2.0 * width, bars.values().copied().fold(6.0, f64::max));
     plot(labels, -reach..reach, 0.0..tallest * 1.08, |chart| {
         chart.draw_series(bars.iter().map(|(&bar, &count)| {
             let colour = [COLOURS[1], GREY, COLOURS[0]][(bar.signum() + 1) as usize];
-            let middle = f64::from(bar) * width;
-            Rectangle::new([(middle - 0.45 * width, 0.0), (middle + 0.45 * width, count)], colour.filled())
+            // A bar stands over the margins that it counts, and that of the draws over 0 alone.
+            let middle = f64::from(bar) * width - f64::from(bar.signum()) * (width - 1.0) / 2.0;
+            let half = 0.45 * if bar == 0 { 1.0 } else { width };
+            Rectangle::new([(middle - half, 0.0), (middle + half, count)], colour.filled())
         }))?;
         Ok(())
     })
