@@ -1,0 +1,54 @@
+/* Plays random moves, in any game, over standard input and output.
+ *
+ *     cc -o bot agents/c/random_agent.c
+ *     arena match stdio:./bot random
+ *
+ * Each line of input is one JSON message with no spaces between its parts, so a search for a key finds its value.
+ * Print anything but moves to standard error.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Holds the longest state of 19x19 Go. */
+static char line[1 << 16];
+
+/* The text after `key`, or NULL where this message has none. */
+static char *after(const char *key) {
+    char *found = strstr(line, key);
+    return found ? found + strlen(key) : NULL;
+}
+
+/* Reads the numbers of a list such as [3,4] or [[3,2],[2,3]], and returns how many there were. */
+static int read_numbers(char *text, int *numbers) {
+    int count = 0, depth = 0;
+    do {
+        if (*text >= '0' && *text <= '9') {
+            numbers[count++] = (int)strtol(text, &text, 10);
+        } else {
+            depth += (*text == '[') - (*text == ']');
+            text++;
+        }
+    } while (depth > 0);
+    return count;
+}
+
+int main(void) {
+    int me = 0, actions[2 * 19 * 19];
+    while (fgets(line, sizeof line, stdin)) {
+        if (after("\"type\":\"setup\"")) {
+            me = atoi(after("\"player_id\":"));
+        } else if (after("\"type\":\"state\"") && atoi(after("\"current_turn\":")) == me) {
+            /* read_numbers(after("\"board\":"), cells) would give the board, row by row. */
+            int count = read_numbers(after("\"valid_actions\":"), actions);
+            if (after("\"game\":\"connect-four\"")) {
+                printf("{\"action\":\"move\",\"column\":%d}\n", actions[rand() % count]);
+            } else {
+                int *action = &actions[2 * (rand() % (count / 2))];
+                printf("{\"action\":\"move\",\"x\":%d,\"y\":%d}\n", action[0], action[1]);
+            }
+            fflush(stdout); /* Without this, the move never leaves the buffer. */
+        }
+    }
+    return 0;
+}
