@@ -87,7 +87,11 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
     let rng = Rng::seed_from_u64(seed);
     let (algorithm, settings) = name.split_once(':').unwrap_or((name, ""));
     let algorithm = algorithm.trim();
-    let mut settings = Settings::read(algorithm, settings)?;
+    let known = [BuiltIn::LEVELS.to_vec(), Algorithms.visit::<G>()].concat();
+    let unknown =
+        || format!("{} has no built-in agent {algorithm:?}; it has {}", G::ABOUT.name, known.join(", "));
+    let mut settings =
+        if known.contains(&algorithm) { Settings::read(algorithm, settings)? } else { return Err(unknown()) };
     let agent: Box<dyn Agent<G> + Send> = match algorithm {
         "random" => Box::new(Random(rng)),
         "greedy" => Box::new(Greedy { evaluate: settings.evaluation(&knowledge)?, rng }),
@@ -107,8 +111,7 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
             {
                 create(rng)
             } else {
-                let known = [BuiltIn::LEVELS.to_vec(), Algorithms.visit::<G>()].concat().join(", ");
-                return Err(format!("{} has no built-in agent {algorithm:?}; it has {known}", G::ABOUT.name));
+                return Err(unknown());
             }
         }
     };

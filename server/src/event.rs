@@ -1,18 +1,28 @@
 //! What is stored of a match or a tournament beside its games: only what it takes to go on with it.
 
+use std::collections::{BTreeSet, HashMap};
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_games::{GameKind, Options};
+use arena_games::{BySeat, GameKind, Options, Seat};
 use serde::{Deserialize, Serialize};
 
+use crate::record::Record;
 use crate::referee::TimeControl;
-use crate::stats::SprtBounds;
+use crate::stats::{Crosstable, SprtBounds};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Plan {
     Match(MatchPlan),
+    Tournament(TournamentPlan),
+    /// A match whose games came from another store, which is never stored itself.
+    #[serde(skip)]
+    Imported {
+        game: GameKind,
+        names: [String; 2],
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,10 +64,136 @@ pub enum Openings {
     },
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TournamentPlan {
+    /// The file's name.
+    pub title: String,
+    pub game: GameKind,
+    pub format: Pairings,
+    /// `None` where the games were only imported.
+    pub seed: Option<u64>,
+    /// For each pairing.
+    pub pairs: u32,
+    pub entries: Vec<EntryPlan>,
+}
+
+/// Who plays whom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pairings {
+    #[default]
+    RoundRobin,
+    /// Each entry against each of the staff's agents.
+    Panel,
+}
+
+impl fmt::Display for Pairings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct EntryPlan {
+    pub name: String,
+    /// Only its games with this digest count.
+    pub digest: String,
+    /// Earlier digests, whose games `--replay` has set aside.
+    pub retired: BTreeSet<String>,
+    pub panel: bool,
+    /// Why the last run left it out, if it did.
+    pub problem: Option<String>,
+}
+
 impl Plan {
     pub fn into_match(self) -> Option<MatchPlan> {
+        if let Self::Match(plan) = self { Some(plan) } else { None }
+    }
+
+    pub fn as_tournament(&self) -> Option<&TournamentPlan> {
+        if let Self::Tournament(plan) = self { Some(plan) } else { None }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        if self.as_tournament().is_some() { "tournament" } else { "match" }
+    }
+
+    pub fn title(&self) -> String {
         match self {
-            Self::Match(plan) => Some(plan),
+            Self::Match(plan) => plan.names().join(" against "),
+            Self::Imported { names, .. } => names.join(" against "),
+            Self::Tournament(plan) => plan.title.clone(),
         }
+    }
+
+    pub fn game(&self) -> GameKind {
+        match self {
+            Self::Match(MatchPlan { game, .. })
+            | Self::Tournament(TournamentPlan { game, .. })
+            | Self::Imported { game, .. } => *game,
+        }
+    }
+
+    /// How many games there will be, given those so far; `None` where that is not known.
+    pub fn scheduled(&self, results: &Crosstable) -> Option<u64> {
+        match self {
+            Self::Match(plan) => plan.pairs.map(|pairs| 2 * u64::from(pairs)),
+            Self::Imported { .. } => None,
+            Self::Tournament(plan) => {
+                let games_of = |pairing: [usize; 2]| match pairing.map(|index| &plan.entries[index]) {
+                    [a, b] if a.problem.is_none() && b.problem.is_none() => 2 * u64::from(plan.pairs),
+                    [a, b] => results.between(&a.name, &b.name).map_or(0, |tally| tally.games()),
+                };
+                plan.seed.map(|_| plan.pairings().into_iter().map(games_of).sum())
+            }
+        }
+    }
+}
+
+impl MatchPlan {
+    pub fn names(&self) -> [String; 2] {
+        self.agents.each_ref().map(|who| who.name.clone())
+    }
+}
+
+impl TournamentPlan {
+    /// The indices of each two entries that meet, ordered by the later one, so that a new entry's come last.
+    pub fn pairings(&self) -> Vec<[usize; 2]> {
+        let all = (0..self.entries.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
+        all.filter(|&[a, b]| self.meet(a, b)).collect()
+    }
+
+    pub fn field(&self) -> Field<'_> {
+        Field {
+            plan: self,
+            indices: self
+                .entries
+                .iter()
+                .enumerate()
+                .map(|(index, entry)| (entry.name.as_str(), index))
+                .collect(),
+        }
+    }
+
+    fn meet(&self, a: usize, b: usize) -> bool {
+        self.format == Pairings::RoundRobin || self.entries[a].panel != self.entries[b].panel
+    }
+}
+
+/// Tells which stored games count in a tournament as it now stands.
+pub struct Field<'a> {
+    plan: &'a TournamentPlan,
+    indices: HashMap<&'a str, usize>,
+}
+
+impl Field<'_> {
+    /// The entries that played a game, where it counts: both are still entered, unchanged, and it is on the schedule.
+    pub fn seats(&self, record: &Record) -> Option<BySeat<usize>> {
+        let entry = |seat| {
+            let index = *self.indices.get(record.players[seat].as_str())?;
+            (self.plan.entries[index].digest == record.digests.as_ref()?[seat]).then_some(index)
+        };
+        let (one, two) = (entry(Seat::One)?, entry(Seat::Two)?);
+        (record.pair? < self.plan.pairs && self.plan.meet(one, two)).then_some(BySeat(one, two))
     }
 }

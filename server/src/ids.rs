@@ -8,6 +8,8 @@ use sha2::{Digest, Sha256};
 /// Crockford's base 32, which leaves out the letters that are misread.
 const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
+const NAMELESS: &str = "agent-";
+
 fn random(length: usize) -> String {
     DIGITS
         .choose_iter(&mut rand::rng())
@@ -34,12 +36,23 @@ pub fn room() -> String {
 }
 
 pub fn agent_name() -> String {
-    format!("agent-{}", random(4))
+    format!("{NAMELESS}{}", random(4))
 }
 
-/// 130 bits from a cryptographic generator.
+/// Whether a name is missing, or is one that [`agent_name`] made up.
+pub fn is_nameless(name: &str) -> bool {
+    name.is_empty()
+        || name
+            .strip_prefix(NAMELESS)
+            .is_some_and(|rest| rest.len() == 4 && rest.bytes().all(|digit| DIGITS.contains(&digit)))
+}
+
+/// 130 bits.
+pub const SECRET_CHARS: usize = 26;
+
+/// From a cryptographic generator.
 pub fn secret() -> String {
-    random(26)
+    random(SECRET_CHARS)
 }
 
 pub fn event() -> String {

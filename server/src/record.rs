@@ -27,6 +27,9 @@ pub struct Record {
     pub game: GameKind,
     pub options: Options,
     pub players: BySeat<String>,
+    /// Which of the players were people.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub humans: BySeat<bool>,
     pub moves: String,
     pub opening_plies: usize,
     pub winner: Option<Seat>,
@@ -44,6 +47,10 @@ pub struct Record {
     pub output: Option<BySeat<String>>,
 }
 
+fn is_default(humans: &BySeat<bool>) -> bool {
+    *humans == BySeat::default()
+}
+
 impl Record {
     /// Holds this game's moves and position, and no result.
     pub fn new(id: String, players: BySeat<String>, game: &AnyGame) -> Self {
@@ -57,6 +64,7 @@ impl Record {
             game: game.kind(),
             options: game.options().clone(),
             players,
+            humans: BySeat::default(),
             moves: game.moves_text().to_owned(),
             opening_plies: 0,
             winner: None,

@@ -7,6 +7,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::args::GameArgs;
+use super::listen::ListenArgs;
 use super::match_plan::agent_dir;
 use super::usage;
 use super::venue::RunArgs;
@@ -62,11 +63,16 @@ impl Check {
             start: start.clone(),
             seed: 0,
             entrants: vec![
-                Entrant { name: name.clone(), agent, time, digest: None },
+                Entrant {
+                    name: name.clone(),
+                    agent,
+                    time,
+                    start_time: self.start_time,
+                    restart: false,
+                    digest: None,
+                },
                 check::sparring_partner(),
             ],
-            start_time: self.start_time,
-            restart: false,
             pace: Duration::ZERO,
         };
         let on_trial = |trial: &Trial| {
@@ -74,13 +80,18 @@ impl Check {
                 let _ = writeln!(stdout(), "{}", trial_line(trial));
             }
         };
-        let findings = RunArgs::default().with_server(&start, None, async |server, interruptions| {
-            let stage = Stage::new(contest, RoomKind::Match, server, 1, false);
-            tokio::select! {
-                findings = check::check(&stage, 0, &positions, on_trial) => findings,
-                () = interruptions.next() => bail!("interrupted"),
-            }
-        })?;
+        let findings = RunArgs::default().with_server(
+            &start,
+            None,
+            (&ListenArgs::default(), 0),
+            async |server, interruptions| {
+                let stage = Stage::new(contest, RoomKind::Match, server, 1, false);
+                tokio::select! {
+                    findings = check::check(&stage, 0, &positions, on_trial) => findings,
+                    () = interruptions.next() => bail!("interrupted"),
+                }
+            },
+        )?;
 
         let problem = problem(&findings, Some(&self.arguments()));
         let mut out = stdout().lock();
@@ -104,7 +115,7 @@ impl Check {
 
     fn arguments(&self) -> String {
         let dir = self.dir.as_ref().map(|dir| format!(" --dir {}", quote(&dir.to_string_lossy())));
-        quote(&self.agent) + &dir.unwrap_or_default()
+        format!("{}{} --move-time {}", quote(&self.agent), dir.unwrap_or_default(), written(self.move_time))
     }
 }
 

@@ -50,7 +50,7 @@ impl Games {
             event: self.event.map(|event| store.find_event(&event)).transpose()?,
             player: self.lost_by.or(self.player),
             result,
-            before: None,
+            ..Filter::default()
         };
         match self.id {
             Some(id) => {

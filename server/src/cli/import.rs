@@ -138,11 +138,7 @@ impl<'a> Importer<'a> {
         for ((place, record), was_new) in self.batch.drain(..).zip(were_new) {
             if was_new {
                 self.report.imported += 1;
-            } else if self
-                .store
-                .game(&record.id)?
-                .is_some_and(|kept| fingerprint(&kept) == fingerprint(&record))
-            {
+            } else if self.store.game(&record.id)?.is_some_and(|kept| is_same_game(&kept, &record)) {
                 self.report.duplicates += 1;
             } else {
                 self.report.refuse(place, &format!("a different game is stored under the id {}", record.id));
@@ -150,6 +146,14 @@ impl<'a> Importer<'a> {
         }
         Ok(())
     }
+}
+
+/// A game of an event is known by its place in it. Two shards may both have played it, and the first one stands.
+fn is_same_game(kept: &Record, other: &Record) -> bool {
+    let place = |record: &Record| {
+        record.pair.map(|pair| (record.event.clone(), pair, record.players.clone(), record.digests.clone()))
+    };
+    fingerprint(kept) == fingerprint(other) || place(kept).is_some() && place(kept) == place(other)
 }
 
 #[derive(Default, Serialize)]

@@ -10,11 +10,10 @@ use clap::Args;
 use serde_json::Value;
 
 use super::usage;
-use super::venue::{DEFAULT_MOVE_TIME, DEFAULT_START_TIME};
 use crate::event::{AgentPlan, MatchPlan, Openings};
 use crate::record::checked_name;
 use crate::referee::{GameClock, TimeControl, parse_limit};
-use crate::runner::{Agent, read_openings};
+use crate::runner::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, read_openings};
 use crate::stats::SprtBounds;
 
 const DEFAULT_GAMES: u32 = 100;

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::args::StoreArgs;
+use super::listen::ListenArgs;
 use super::match_plan::PlanArgs;
 use super::progress::Progress;
 use super::venue::RunArgs;
@@ -44,8 +45,8 @@ impl Match {
     pub fn run(self) -> Result<()> {
         let (store, event, plan) = self.event()?;
         let contest = matches::contest(event.clone(), &plan, self.run.pace())?;
-        let mut duel = Duel::new(plan.agents.each_ref().map(|who| who.name.clone()), plan.sprt);
-        let mut forfeits = Forfeits::default();
+        let mut duel = Duel::new(plan.names(), plan.sprt);
+        let mut forfeits = Forfeits::new(self.store.flag());
         store.games_of(&event, |record| {
             duel.add(&record);
             forfeits.add(&record);
@@ -57,7 +58,10 @@ impl Match {
             "Match {event}: {} against {} at {}, with seed {}",
             a.name, b.name, contest.start, plan.seed
         );
-        let mut progress = Progress::new(duel.tally.games(), plan.pairs.map(|pairs| 2 * u64::from(pairs)));
+        if duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped()) {
+            eprintln!("Its SPRT has stopped, so there are no more games to play.");
+        }
+        let mut progress = Progress::new(plan.pairs.map(|pairs| 2 * u64::from(pairs)), self.run.jobs());
         let on_game = |duel: &Duel, record: &Record| {
             for loser in forfeits.add(record) {
                 let cause = record.detail.as_deref().unwrap_or_default();
@@ -68,7 +72,8 @@ impl Match {
         store.put_plan(&event, &Plan::Match(plan.clone()))?;
         let ending = self.run.with_server(
             &contest.start.clone(),
-            Some(&self.store.db),
+            Some((&self.store.db, &event)),
+            (&ListenArgs::default(), 0),
             async |server, interruptions| {
                 let stage = Stage::new(contest, RoomKind::Match, server, self.run.jobs(), self.run.watch);
                 let mut director = matches::Match::new(stage.contest(), &plan, &store, &mut duel, on_game);

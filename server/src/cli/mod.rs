@@ -5,14 +5,18 @@ mod check;
 mod export;
 mod games;
 mod import;
+mod listen;
 mod log;
 mod match_plan;
 mod matches;
 mod perft;
 mod progress;
+mod relay;
 mod report;
 mod serve;
 mod signals;
+mod tournament;
+mod tournament_check;
 mod venue;
 
 use std::io::{self, ErrorKind};
@@ -37,12 +41,14 @@ struct Cli {
 enum Command {
     Serve(serve::Serve),
     Match(Box<matches::Match>),
+    Tournament(tournament::Tournament),
     Check(check::Check),
     Report(report::Report),
     Games(games::Games),
     Export(export::Export),
     Import(import::Import),
     Perft(perft::Perft),
+    Relay(relay::Relay),
 }
 
 /// A mistake in the command line that shows only once it is parsed. It makes the exit status 2.
@@ -61,6 +67,8 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Serve(command) => command.run(),
         Command::Match(command) => command.run(),
+        Command::Tournament(command) => command.run(),
+        Command::Relay(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Games(command) => command.run(),

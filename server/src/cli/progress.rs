@@ -11,49 +11,67 @@ const BAR_PERIOD: Duration = Duration::from_millis(100);
 pub struct Progress {
     bar: Option<ProgressBar>,
     total: Option<u64>,
-    /// When this run began, and how many games there were by then.
-    began: (Instant, u64),
+    jobs: u64,
+    began: Instant,
+    /// How many games there were before this run, once its first has told.
+    done_before: Option<u64>,
     next_showing: Instant,
 }
 
 impl Progress {
-    pub fn new(done: u64, total: Option<u64>) -> Self {
+    pub fn new(total: Option<u64>, jobs: usize) -> Self {
         let bar = stderr().is_terminal().then(|| {
-            let template =
-                if total.is_some() { "{spinner} {bar:20} {wide_msg}" } else { "{spinner} {wide_msg}" };
+            let template = if total.is_some() {
+                "{spinner} {bar:20} {prefix}\n  {msg}"
+            } else {
+                "{spinner} {prefix}\n  {msg}"
+            };
             let style =
                 ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(total.unwrap_or(0))
-                .with_style(style)
-                .with_position(done)
-                .with_finish(ProgressFinish::AndClear);
+            let bar =
+                ProgressBar::new(total.unwrap_or(0)).with_style(style).with_finish(ProgressFinish::AndClear);
             bar.enable_steady_tick(BAR_PERIOD);
-            bar.with_message("playing the first game")
+            bar.with_prefix("starting")
         });
-        Self { bar, total, began: (Instant::now(), done), next_showing: Instant::now() }
+        Self {
+            bar,
+            total,
+            jobs: jobs as u64,
+            began: Instant::now(),
+            done_before: None,
+            next_showing: Instant::now(),
+        }
     }
 
-    /// `standing` is asked only where it is shown, which for quick games is seldom.
+    pub fn set_total(&mut self, total: u64) {
+        if self.total.replace(total) != Some(total) {
+            self.bar.iter().for_each(|bar| bar.set_length(total));
+        }
+    }
+
+    /// Called after each game. `standing` is asked only where it is shown, which for quick games is seldom.
     pub fn show(&mut self, done: u64, standing: impl FnOnce() -> String) {
         let now = Instant::now();
         if now < self.next_showing && Some(done) != self.total {
             return;
         }
-        let (began, done_before) = self.began;
-        let line = match self.total {
-            Some(total) if done < total && done > done_before => {
+        let (began, done_before) = (self.began, *self.done_before.get_or_insert(done.saturating_sub(1)));
+        let count = match self.total {
+            // The first games end together, however many run at once, so they tell too little of the rate.
+            Some(total) if done < total && done - done_before >= self.jobs => {
                 let left = (now - began).mul_f64((total - done) as f64 / (done - done_before) as f64);
-                format!("{done}/{total} games, {} left; {}", HumanDuration(left), standing())
+                format!("{done}/{total} games, {} left", HumanDuration(left))
             }
-            Some(total) => format!("{done}/{total} games; {}", standing()),
-            None => format!("{}; {}", crate::report::count(done, "game"), standing()),
+            Some(total) => format!("{done}/{total} games"),
+            None => crate::report::count(done, "game"),
         };
         match &self.bar {
             Some(bar) => {
                 bar.set_position(done);
-                bar.set_message(line);
+                bar.set_prefix(count);
+                bar.set_message(standing());
             }
-            None => self.note(&line),
+            None => self.note(&format!("{count}; {}", standing())),
         }
         self.next_showing = now + if self.bar.is_some() { BAR_PERIOD } else { LINE_PERIOD };
     }

@@ -3,15 +3,19 @@ use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use arena_games::GameKind;
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::args::StoreArgs;
-use crate::event::Plan;
+use crate::event::{MatchPlan, Plan, TournamentPlan};
 use crate::formats::{Exporter, Format};
 use crate::record::Record;
-use crate::report::{self, MatchReport, MatchSummary};
-use crate::store::{Filter, Store};
+use crate::report::{self, MatchReport, MatchSummary, TournamentReport};
+use crate::store::Store;
+
+/// The results as JSON, and the name and text of each file.
+type Made = (Value, Vec<(String, String)>);
 
 /// Write a report of a match or a tournament: Markdown, SVG plots, and the CSV files behind them
 #[derive(Args)]
@@ -33,25 +37,16 @@ impl Report {
     pub fn run(self) -> Result<()> {
         let store = self.store.open_existing()?;
         let event = store.find_event(&self.event)?;
-        let plan = store.plan(&event)?.and_then(Plan::into_match);
-        let seed = plan.as_ref().map(|plan| plan.seed);
-        let (names, game) = match &plan {
-            Some(plan) => (plan.agents.each_ref().map(|who| who.name.clone()), plan.game),
-            None => first_game(&store, &event)
-                .map(|record| ([record.players.0, record.players.1], record.game))?,
+        let (mut summary, files) = match store.plan_or_guess(&event)? {
+            Plan::Match(plan) => self.of_match(&store, &event, plan.names(), plan.game, Some(plan))?,
+            Plan::Imported { game, names } => self.of_match(&store, &event, names, game, None)?,
+            Plan::Tournament(plan) => self.of_tournament(&store, &event, plan)?,
         };
-        let mut report = MatchReport::new(names, game, plan);
-        self.write_sheets(&store, &event, |record| {
-            report.add(record);
-            true
-        })?;
-        let files = report.files(&event)?;
         for (name, text) in &files {
             self.create(name)?.write_all(text.as_bytes())?;
         }
 
         if self.json {
-            let mut summary = json!(MatchSummary::new(&event, game, seed, &report.duel));
             summary["files"] =
                 files.iter().map(|(name, _)| name.as_str()).chain(["games.csv", "moves.csv"]).collect();
             writeln!(stdout(), "{summary}")?;
@@ -65,14 +60,42 @@ impl Report {
         Ok(())
     }
 
-    /// Writes the CSV files of the games that `take` says count, one game at a time.
-    fn write_sheets(&self, store: &Store, event: &str, mut take: impl FnMut(&Record) -> bool) -> Result<()> {
+    fn of_match(
+        &self,
+        store: &Store,
+        event: &str,
+        names: [String; 2],
+        game: GameKind,
+        plan: Option<MatchPlan>,
+    ) -> Result<Made> {
+        let seed = plan.as_ref().map(|plan| plan.seed);
+        let mut report = MatchReport::new(names, game, plan);
+        self.write_sheets(store, event, |_| true, |record| report.add(record))?;
+        Ok((json!(MatchSummary::new(event, game, seed, &report.duel)), report.files(event)?))
+    }
+
+    fn of_tournament(&self, store: &Store, event: &str, plan: TournamentPlan) -> Result<Made> {
+        let (field, mut report) = (plan.field(), TournamentReport::new(plan.clone()));
+        self.write_sheets(store, event, |record| field.seats(record).is_some(), |record| report.add(record))?;
+        let summary = report.summary(event);
+        Ok((json!(summary), report.files(&summary)?))
+    }
+
+    /// Writes the CSV files of the games that count, one game at a time, and shows each to `take`.
+    fn write_sheets(
+        &self,
+        store: &Store,
+        event: &str,
+        counts: impl Fn(&Record) -> bool,
+        mut take: impl FnMut(&Record),
+    ) -> Result<()> {
         let [mut games, mut moves] =
             [self.create("games.csv")?, self.create("moves.csv")?].map(BufWriter::new);
         let mut exporter = Exporter::new(Format::Csv, &mut games)?;
         moves.write_all(&report::moves_header()?)?;
         store.games_of(event, |record| {
-            if take(&record) {
+            if counts(&record) {
+                take(&record);
                 exporter.write(&record)?;
                 moves.write_all(&report::moves_rows(&record)?)?;
             }
@@ -88,12 +111,4 @@ impl Report {
             fs::create_dir_all(path.parent().unwrap_or(&self.out)).and_then(|()| File::create(&path));
         created.with_context(|| format!("cannot write {}", path.display()))
     }
-}
-
-/// Of an event that was imported, and so has no plan to say who played what.
-fn first_game(store: &Store, event: &str) -> Result<Record> {
-    let mut first = None;
-    let filter = Filter { event: Some(event.to_owned()), ..Filter::default() };
-    store.newest_first(&filter, None, |_, record| Ok(first = Some(record)))?;
-    first.with_context(|| format!("event {event} has no games"))
 }

@@ -4,20 +4,16 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use arena_agents::parse_duration;
 use arena_games::AnyGame;
 use clap::Args;
 
+use super::listen::{ListenArgs, USUAL_PORTS};
 use super::signals::Interruptions;
 use crate::lobby::Settings;
 use crate::referee::TimeControl;
-use crate::web::{self, Access, Address, Port, Server};
-
-pub const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
-pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);
-
-const WATCH_PORT: u16 = 8080;
+use crate::web::Server;
 
 #[derive(Args, Default)]
 pub struct RunArgs {
@@ -43,11 +39,12 @@ impl RunArgs {
         self.pace.unwrap_or_default()
     }
 
-    /// Runs `work` beside a server on a loopback port of its own. With no `db`, nothing is stored.
+    /// Runs `work` beside a server for an event, which is given with its store. With none, nothing is stored.
     pub fn with_server<T>(
         &self,
         start: &AnyGame,
-        db: Option<&Path>,
+        event: Option<(&Path, &str)>,
+        (listen, port): (&ListenArgs, u16),
         work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>,
     ) -> Result<T> {
         let runtime = tokio::runtime::Builder::new_current_thread()
@@ -61,10 +58,15 @@ impl RunArgs {
                 time: TimeControl::default(),
                 pace: self.pace(),
                 pause: Duration::ZERO,
+                event: Some(event.map_or("check", |(_, id)| id).to_owned()),
             };
-            let server = Server::start(settings, db, self.address().context("cannot listen on loopback")?)?;
+            let server = Server::start(
+                settings,
+                event.map(|(db, _)| db),
+                listen.bind(port, self.watch.then_some(USUAL_PORTS[1]))?,
+            )?;
             if self.watch {
-                eprintln!("Watch at http://localhost:{}", server.ports[1]);
+                eprintln!("Watch at http://{}", listen.own_address(server.ports[1]));
             }
             let outcome = work(&server, &mut interruptions).await;
             let stopped = server.stop().await;
@@ -73,13 +75,5 @@ impl RunArgs {
         // A built-in agent may still be thinking about a game that was cut short.
         runtime.shutdown_background();
         outcome
-    }
-
-    fn address(&self) -> std::io::Result<Address> {
-        let loopback = web::addresses("localhost")?;
-        let mut ports = vec![Port::bind(&loopback, 0)?];
-        // Where the usual port is busy, the page is on the agents' port all the same.
-        ports.extend(self.watch.then(|| Port::bind(&loopback, WATCH_PORT).ok()).flatten());
-        Ok(Address { ports, access: Access { loopback_only: true, allowed: Vec::new() }, share_url: None })
     }
 }

@@ -37,6 +37,8 @@ pub struct Settings {
     pub time: TimeControl,
     pub pace: Duration,
     pub pause: Duration,
+    /// The match or tournament that the server is for, if any. It then seats only those who bear a ticket.
+    pub event: Option<String>,
 }
 
 /// Where a client asks to play.
@@ -64,6 +66,7 @@ pub struct Lobby {
     pub usual: AnyGame,
     pub directory: watch::Receiver<Directory>,
     pub tickets: Tickets,
+    pub event: Option<String>,
     mailbox: mpsc::Sender<Mail>,
 }
 
@@ -74,7 +77,7 @@ impl Lobby {
         store: Writer,
         stop: CancellationToken,
     ) -> (Self, impl Future<Output = ()>) {
-        let Settings { usual, time, pace, pause } = settings;
+        let Settings { usual, time, pace, pause, event } = settings;
         let (mailbox, mut mail) = mpsc::channel(MAILBOX);
         let (departures, mut departed) = mpsc::unbounded_channel();
         let (publisher, directory) = watch::channel(Directory::default());
@@ -100,7 +103,7 @@ impl Lobby {
             }
             rooms.close_all().await;
         };
-        (Self { usual, directory, tickets: Tickets::default(), mailbox }, task)
+        (Self { usual, directory, tickets: Tickets::default(), event, mailbox }, task)
     }
 
     pub async fn join(&self, occupant: Occupant, destination: Destination) {

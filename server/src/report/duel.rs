@@ -150,7 +150,8 @@ impl MatchPlan {
     pub fn check_arguments(&self, name: &str) -> Option<String> {
         let who = self.agents.iter().find(|who| who.name == name)?;
         let dir = who.dir_as_given.as_ref().map(|dir| format!(" --dir {}", quote(&dir.to_string_lossy())));
-        Some(quote(&who.agent) + &dir.unwrap_or_default())
+        let limit = self.time.allowance().map(|time| format!(" --move-time {}", written(time)));
+        Some(quote(&who.agent) + &dir.unwrap_or_default() + &limit.unwrap_or_default())
     }
 }
 

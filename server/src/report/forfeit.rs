@@ -63,7 +63,7 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
     if let Ok(game) = record.replay(|_| {}) {
         game.diagram(true).lines().for_each(|line| _ = write!(text, "\n  {line}"));
     }
-    let _ = write!(text, "\n{}\n  {}", output_of(record, loser), advice(record, cause));
+    let _ = write!(text, "\n{}\n  {}", output_of(record, loser), advice(record, loser, cause));
     if let Some(agent) = agent {
         let options: String = record
             .options
@@ -85,7 +85,7 @@ pub(super) fn option(name: &str, value: &serde_json::Value) -> String {
     format!("{name}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
-fn advice(record: &Record, cause: &str) -> String {
+fn advice(record: &Record, loser: Seat, cause: &str) -> String {
     let says = |words: &str| cause.contains(words);
     match record.reason {
         Reason::Timeout => "It was too slow (--move-time and --clock set the limits), or it never answers: \
@@ -93,18 +93,25 @@ fn advice(record: &Record, cause: &str) -> String {
         Reason::IllegalMove if says(SWAPPED_HINT) => "Its x and y may be swapped: an action is [x, y], but the board is board[y][x].",
         Reason::IllegalMove if says("--game") => "It is written for another game; name that with --game.",
         Reason::IllegalMove if says("not JSON") => "Send only JSON. A stdio: agent must print anything else to standard error.",
+        Reason::IllegalMove if says("it answered `") => "Is it an engine for this game, with these rules? See --game and --option.",
         Reason::IllegalMove => "Answer with one of the state's valid_actions, as it stands.",
-        _ if record.chosen_moves().next().is_none() => {
-            return format!("It died before any move. Is it written for {}? If it plays only one game and exits, use --restart.", record.game);
+        _ if record.chosen_moves().all(|(_, mover)| mover != loser) => {
+            return format!("It died before its first move. Is it written for {}? If it plays only one game and exits, use --restart.", record.game);
         }
-        _ => "Its output should show the exception. An SI2 agent logs one as \"Connection lost\", and exits with 0.",
+        _ if says("status 0") => "Its output should show the exception. An SI2 agent logs one as \"Connection lost\", and exits with 0.",
+        _ => "Its output should show why.",
     }
     .to_owned()
 }
 
 /// The forfeits of an event: all are counted, and the first few of each kind are kept.
 #[derive(Default)]
-pub struct Forfeits(BTreeMap<(String, String), Kind>);
+pub struct Forfeits {
+    /// By the loser's name and the reason.
+    kinds: BTreeMap<(String, String), Kind>,
+    /// What a suggested command needs in order to use the same store.
+    store_flag: String,
+}
 
 #[derive(Default)]
 struct Kind {
@@ -113,10 +120,15 @@ struct Kind {
 }
 
 impl Forfeits {
+    pub fn new(store_flag: String) -> Self {
+        Self { store_flag, ..Self::default() }
+    }
+
     /// Returns those who forfeited this game for a reason that is new for them.
     pub fn add(&mut self, record: &Record) -> Vec<Seat> {
         let is_first = |&loser: &Seat| {
-            let kind = self.0.entry((record.players[loser].clone(), record.reason.to_string())).or_default();
+            let kind =
+                self.kinds.entry((record.players[loser].clone(), record.reason.to_string())).or_default();
             kind.count += 1;
             if kind.examples.len() < EXAMPLES {
                 kind.examples.push((record.clone(), loser));
@@ -124,6 +136,26 @@ impl Forfeits {
             kind.count == 1
         };
         record.forfeiters().filter(is_first).collect()
+    }
+
+    /// A phrase for each reason by which this agent forfeited, with the cause of the first time.
+    pub fn of(&self, name: &str) -> impl Iterator<Item = String> {
+        self.kinds.iter().filter(move |((loser, _), _)| loser == name).map(|((_, reason), kind)| {
+            let (record, loser) = &kind.examples[0];
+            // An exception is the last thing that a program prints.
+            let output = record
+                .output
+                .as_ref()
+                .filter(|_| record.reason == Reason::Crash)
+                .and_then(|output| output[*loser].trim_end().lines().last());
+            let last_words =
+                output.map(|line| format!(", after printing \"{line:.100}\"")).unwrap_or_default();
+            format!(
+                "forfeited {} by {reason} ({}{last_words})",
+                super::count(kind.count, "game"),
+                record.detail.as_deref().unwrap_or_default()
+            )
+        })
     }
 
     /// A heading and a description for each example of the agents that `is_wanted`. `agent` gives an agent's
@@ -134,7 +166,7 @@ impl Forfeits {
         agent: impl Fn(&str) -> Option<String>,
     ) -> Vec<(String, String)> {
         let mut sections = Vec::new();
-        for ((name, reason), kind) in self.0.iter().filter(|((name, _), _)| is_wanted(name)) {
+        for ((name, reason), kind) in self.kinds.iter().filter(|((name, _), _)| is_wanted(name)) {
             for (nth, (record, loser)) in kind.examples.iter().enumerate() {
                 let mut text = describe_forfeit(record, *loser, agent(name).as_deref());
                 let more = kind.count - kind.examples.len() as u64;
@@ -142,8 +174,9 @@ impl Forfeits {
                     let event = record.event.as_deref().unwrap_or_default();
                     let _ = write!(
                         text,
-                        "\n  It forfeited {more} more by {reason}: arena games --event {event} --lost-by {}",
-                        quote(name)
+                        "\n  It forfeited {more} more by {reason}: arena games --event {event} --lost-by {}{}",
+                        quote(name),
+                        self.store_flag
                     );
                 }
                 sections.push((format!("{name} forfeited game {} ({reason})", record.id), text));

@@ -6,14 +6,19 @@ mod forfeit;
 mod markdown;
 mod match_report;
 mod plots;
+mod ratings_plot;
 mod sheets;
+mod standings;
 mod table;
+mod tournament_report;
 
 pub use self::duel::{MatchSummary, repeat_command, results_table, verdict};
 pub use self::forfeit::{Forfeits, describe_forfeit, output_and_advice, output_of};
 pub use self::match_report::MatchReport;
 pub use self::sheets::{moves_header, moves_rows};
+pub use self::standings::EventSummary;
 pub use self::table::Table;
+pub use self::tournament_report::{MOST_COLUMNS, TournamentReport};
 
 /// `1 game`, `2 games`.
 pub fn count(number: u64, noun: &str) -> String {

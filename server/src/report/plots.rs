@@ -12,9 +12,9 @@ use crate::stats::Estimate;
 const SIZE: (u32, u32) = (720, 400);
 
 /// Told apart with any colour vision, and in grey.
-const COLOURS: [RGBColor; 2] = [RGBColor(0, 94, 166), RGBColor(230, 140, 0)];
-const GREY: RGBColor = RGBColor(120, 120, 120);
-const GRID: RGBColor = RGBColor(228, 228, 228);
+pub(super) const COLOURS: [RGBColor; 2] = [RGBColor(0, 94, 166), RGBColor(230, 140, 0)];
+pub(super) const GREY: RGBColor = RGBColor(120, 120, 120);
+pub(super) const GRID: RGBColor = RGBColor(228, 228, 228);
 
 const MOST_BARS: f64 = 41.0;
 

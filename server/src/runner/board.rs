@@ -13,7 +13,7 @@ use super::contest::Fixture;
 use super::player::{Player, Setback};
 use crate::lobby::Listing;
 use crate::record::Record;
-use crate::table::{Bout, Readiness, Room, Table, TableHandle};
+use crate::table::{Bout, Readiness, Table, TableHandle};
 
 /// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
 const EXIT_GRACE: Duration = Duration::from_secs(5);
@@ -24,8 +24,8 @@ const BUSY_WAIT: Duration = Duration::from_secs(2);
 /// How long a new agent must outlive an opponent that crashed at the start, to have won.
 const SURVIVAL: Duration = Duration::from_secs(1);
 
-/// For what an agent printed just before it forfeited to come through its pipes.
-const OUTPUT_DELAY: Duration = Duration::from_millis(30);
+/// For what an agent printed just before its last move to come through its pipes. A forfeit gets longer.
+const OUTPUT_DELAY: Duration = Duration::from_millis(1);
 
 pub struct Board<'a> {
     stage: &'a Stage,
@@ -38,9 +38,7 @@ pub struct Board<'a> {
 
 impl<'a> Board<'a> {
     pub async fn new(stage: &'a Stage, number: usize) -> anyhow::Result<Self> {
-        let room =
-            Room { code: format!("board-{number}"), start: stage.contest.start.clone(), kind: stage.kind };
-        let (table, handle, listing) = stage.lobby.lend_table(room).await.context("the lobby has closed")?;
+        let (table, handle, listing) = stage.lend_table(format!("board-{number}")).await?;
         Ok(Self { stage, table, handle, players: Vec::new(), _listing: listing })
     }
 
@@ -67,6 +65,11 @@ impl<'a> Board<'a> {
             .collect();
         if !missing.is_empty() {
             self.start(missing).await?;
+        }
+        if self.players.iter().any(|player| {
+            player.pass.is_some() && self.table.readiness(&player.profile.key) != Readiness::Ready
+        }) {
+            return Err(Setback::Absent);
         }
         self.players.sort_by_key(|player| player.entrant != wanted[0]);
         let (contest, players) =
@@ -110,6 +113,10 @@ impl<'a> Board<'a> {
             self.table.referee_mut().into_iter().for_each(|referee| referee.overrule(verdict.clone()));
             record = record.with_verdict(verdict);
         }
+        if self.players.iter().any(|player| player.process.is_some()) {
+            let delay = if record.forfeiters().next().is_some() { 30 * OUTPUT_DELAY } else { OUTPUT_DELAY };
+            self.table.serve_during(sleep(delay)).await;
+        }
         let output = BySeat::from_fn(|seat| self.player(seat).take_output());
         Ok(Record { output: (output != BySeat::default()).then_some(output), ..record })
     }
@@ -117,15 +124,16 @@ impl<'a> Board<'a> {
     /// Tells the result, and ends the processes that may not play on.
     pub async fn announce(&mut self, record: &Record) {
         self.table.announce();
-        let (restart, at_fault) = (
-            self.stage.contest.restart,
-            record.forfeiters().map(|seat| self.player(seat).entrant).collect::<Vec<_>>(),
-        );
+        let entrants = &self.stage.contest.entrants;
+        let at_fault: Vec<_> = record.forfeiters().map(|seat| self.player(seat).entrant).collect();
         if record.reason == Reason::Timeout {
             // It is stuck, or busy thinking on time that is the next game's.
             self.retire(Duration::ZERO, |_, player| at_fault.contains(&player.entrant)).await;
         }
-        self.retire(EXIT_GRACE, |_, player| restart || at_fault.contains(&player.entrant)).await;
+        self.retire(EXIT_GRACE, |_, player| {
+            entrants[player.entrant].restart || at_fault.contains(&player.entrant)
+        })
+        .await;
     }
 
     /// Waits for the answer that a player still owes, and says whether it came.
@@ -133,6 +141,11 @@ impl<'a> Board<'a> {
         let key = self.player(seat).profile.key.clone();
         self.table.serve_until(|table| table.readiness(&key) != Readiness::Busy).await;
         self.table.readiness(&key) == Readiness::Ready
+    }
+
+    /// Lets remote entries go, since their next games may be at another board.
+    pub async fn release_remotes(&mut self) {
+        self.retire(Duration::ZERO, |_, player| player.pass.is_some()).await;
     }
 
     /// Sends both players away, between games.
@@ -145,28 +158,40 @@ impl<'a> Board<'a> {
     }
 
     async fn start(&mut self, entrants: Vec<usize>) -> Result<(), Setback> {
-        let starts = try_join_all(
-            entrants.into_iter().map(|entrant| Player::start(self.stage, entrant, &self.handle)),
-        );
-        let started = self.table.serve_during(starts).await;
-        // The table answers in order, so by then it has seated everyone.
-        self.table.serve_during(self.handle.update()).await;
-        let kept: Vec<_> = self
-            .players
-            .iter()
-            .chain(started.iter().flatten())
-            .map(|player| player.profile.key.as_str())
-            .collect();
-        self.table.dismiss_all_but(&kept, "the game is called off");
-        self.players.extend(started?);
+        let (handle, stage) = (self.handle.clone(), self.stage);
+        // Remote entries come last, so that none waits at the table for an opponent that then fails to start.
+        let (remote, local): (Vec<_>, Vec<_>) =
+            entrants.into_iter().partition(|entrant| stage.lounges.contains_key(entrant));
+        for batch in std::iter::once(local).chain(remote.into_iter().map(|entrant| vec![entrant])) {
+            let starts =
+                try_join_all(batch.into_iter().map(|entrant| Player::start(stage, entrant, &handle)));
+            let started = self.table.serve_during(starts).await;
+            // The table answers in order, so by then it has seated everyone.
+            self.table.serve_during(handle.update()).await;
+            let outcome = started.map(|players| self.players.extend(players));
+            self.dismiss_strangers();
+            outcome?;
+        }
         Ok(())
+    }
+
+    /// Closes the connection of whoever is at the table but no longer one of its players.
+    fn dismiss_strangers(&mut self) {
+        let kept: Vec<_> = self.players.iter().map(|player| player.profile.key.as_str()).collect();
+        self.table.dismiss_all_but(&kept, "its games are played");
     }
 
     async fn retire(&mut self, grace: Duration, is_done: impl Fn(&Table, &Player) -> bool) {
         let mut leaving: Vec<_> =
             self.players.extract_if(.., |player| is_done(&self.table, player)).collect();
-        let kept: Vec<_> = self.players.iter().map(|player| player.profile.key.as_str()).collect();
-        self.table.dismiss_all_but(&kept, "its games are played");
+        for player in &mut leaving {
+            if let Some(pass) = player.pass.take()
+                && let Some(occupant) = self.table.unseat(&player.profile.key)
+            {
+                let _ = pass.send(occupant);
+            }
+        }
+        self.dismiss_strangers();
         let exits = leaving
             .iter_mut()
             .filter_map(|player| player.process.as_mut())
@@ -178,7 +203,6 @@ impl<'a> Board<'a> {
     async fn inquest(&mut self, record: &Record) -> Option<Verdict> {
         let loser = record.forfeiters().next()?;
         if ![Reason::Disconnect, Reason::Crash].contains(&record.reason) {
-            self.table.serve_during(sleep(OUTPUT_DELAY)).await;
             return None;
         }
         let winner_has_moved = record.chosen_moves().any(|(_, mover)| mover != loser);

@@ -17,9 +17,6 @@ pub struct Contest {
     pub start: AnyGame,
     pub seed: u64,
     pub entrants: Vec<Entrant>,
-    pub start_time: Duration,
-    /// Whether each game gets fresh processes.
-    pub restart: bool,
     pub pace: Duration,
 }
 

@@ -1,10 +1,15 @@
 use std::path::PathBuf;
+use std::time::Duration;
 
 use arena_agents::BuiltIn;
 use arena_games::{GameKind, Seat};
 
-use super::launch::{Program, Wire};
+use super::launch::{Dial, Program, Wire};
+use crate::record::MAX_NAME_CHARS;
 use crate::referee::TimeControl;
+
+pub const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
+pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);
 
 /// One of the agents of an event.
 #[derive(Clone, Debug)]
@@ -12,6 +17,9 @@ pub struct Entrant {
     pub name: String,
     pub agent: Agent,
     pub time: TimeControl,
+    pub start_time: Duration,
+    /// Whether each game gets a fresh process.
+    pub restart: bool,
     /// In a tournament: stands for its code and settings.
     pub digest: Option<String>,
 }
@@ -21,6 +29,8 @@ pub enum Agent {
     /// Its name, with any settings.
     BuiltIn(String),
     Program(Program),
+    /// It dials in from its own machine, with a token.
+    Remote,
 }
 
 impl Agent {
@@ -32,7 +42,7 @@ impl Agent {
         }
         let program = Program::parse(text, dir)?;
         if program.argv.len() == 1
-            && program.command(None).is_err()
+            && program.command(Dial::Nowhere).is_err()
             && let Some(meant) =
                 built_in_names().find(|name| strsim::damerau_levenshtein(name, &head) <= name.len() / 3)
         {
@@ -58,8 +68,9 @@ impl Agent {
     /// What to call it where the user does not say.
     pub fn name(&self) -> String {
         match self {
-            Self::BuiltIn(name) => name.clone(),
+            Self::BuiltIn(name) => name.chars().take(MAX_NAME_CHARS - "-a".len()).collect(),
             Self::Program(program) => program.name(),
+            Self::Remote => "remote".to_owned(),
         }
     }
 }

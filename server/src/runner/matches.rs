@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Error, Result, anyhow};
 use arena_games::{AnyGame, Seat};
 
-use super::{Agent, Contest, Director, Entrant, Fixture, NoStart, openings};
+use super::{Agent, Contest, Director, Entrant, Fixture, Next, NoStart, openings};
 use crate::event::MatchPlan;
 use crate::record::Record;
 use crate::stats::Duel;
@@ -14,15 +14,20 @@ use crate::store::Store;
 pub fn contest(event: String, plan: &MatchPlan, pace: Duration) -> Result<Contest> {
     let entrants = plan.agents.iter().map(|who| {
         let agent = Agent::parse(&who.agent, plan.game, who.dir.clone()).map_err(Error::msg)?;
-        Ok(Entrant { name: who.name.clone(), agent, time: plan.time, digest: None })
+        Ok(Entrant {
+            name: who.name.clone(),
+            agent,
+            time: plan.time,
+            start_time: plan.start_time,
+            restart: plan.restart,
+            digest: None,
+        })
     });
     Ok(Contest {
         event,
         start: AnyGame::new(plan.game, &plan.options)?,
         seed: plan.seed,
         entrants: entrants.collect::<Result<_>>()?,
-        start_time: plan.start_time,
-        restart: plan.restart,
         pace,
     })
 }
@@ -66,7 +71,7 @@ impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
 }
 
 impl<F: FnMut(&Duel, &Record)> Director for Match<'_, F> {
-    fn next(&mut self) -> Result<Vec<Fixture>> {
+    fn next(&mut self) -> Result<Next> {
         let has_stopped = self.duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped());
         for fixture in &mut self.fixtures {
             let fixture = fixture?;
@@ -76,10 +81,10 @@ impl<F: FnMut(&Duel, &Record)> Director for Match<'_, F> {
                 break;
             }
             if !self.store.map_or(Ok(false), |store| store.has_game(&self.contest.game_id(&fixture)))? {
-                return Ok(vec![fixture]);
+                return Ok(Next::Play(vec![fixture]));
             }
         }
-        Ok(Vec::new())
+        Ok(Next::Done)
     }
 
     fn stored(&mut self, record: &Record) -> Result<()> {

@@ -9,41 +9,60 @@ mod contest;
 mod direct;
 mod entrant;
 mod launch;
+mod lounge;
 pub mod matches;
 mod openings;
 mod player;
 mod stalls;
+pub mod tournament;
 mod worker;
 
+use std::collections::HashMap;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use arena_games::Seat;
+use arena_protocol::PlayerKind;
 use futures_util::StreamExt;
-use futures_util::future::{FutureExt, LocalBoxFuture};
+use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 
 pub use self::contest::{Contest, Fixture};
-pub use self::entrant::{Agent, Entrant};
-pub use self::launch::quote;
+pub use self::entrant::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, Entrant};
+pub use self::launch::{quote, relay};
+use self::lounge::Lounge;
 pub use self::openings::read_openings;
 pub use self::player::NoStart;
 use self::player::Setback;
 use self::stalls::Stalls;
 use self::worker::{Ledger, Worker};
-use crate::lobby::Lobby;
+use crate::ids;
+use crate::lobby::{Listing, Lobby};
 use crate::record::Record;
-use crate::table::{EnginePool, RoomKind};
+use crate::table::{EnginePool, Profile, Room, RoomKind, Table, TableHandle};
 use crate::web::Server;
 
 /// How many games may wait for the disk, which is what lets quick ones share a commit.
 const UNCOUNTED_GAMES: usize = 512;
 
+/// What a free worker is to do.
+pub enum Next {
+    /// Games between the same two entrants; at least one.
+    Play(Vec<Fixture>),
+    /// There is more, but it needs a remote entry that is absent or playing.
+    Wait,
+    Done,
+}
+
 /// Decides what is played, and takes in the results.
 pub trait Director {
-    /// The games that one worker is to play next; none where there is nothing more.
-    fn next(&mut self) -> Result<Vec<Fixture>>;
+    fn next(&mut self) -> Result<Next>;
+
+    /// A worker is done with the games of which this was the first, having played them all or not.
+    fn released(&mut self, _first: &Fixture, _is_played: bool) {}
 
     fn stored(&mut self, record: &Record) -> Result<()>;
 
@@ -66,6 +85,9 @@ pub struct Stage {
     port: u16,
     engines: EnginePool,
     stalls: Stalls,
+    /// By the index of each remote entrant.
+    lounges: HashMap<usize, Lounge>,
+    lounges_changed: Arc<Notify>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,11 +101,57 @@ impl Stage {
     pub fn new(contest: Contest, kind: RoomKind, server: &Server, jobs: usize, is_watched: bool) -> Self {
         let (lobby, port, engines) =
             (server.lobby.clone(), server.ports[0], EnginePool::new(jobs, Duration::MAX));
-        Self { contest, kind, is_watched, jobs, lobby, port, engines, stalls: Stalls::watch() }
+        Self {
+            contest,
+            kind,
+            is_watched,
+            jobs,
+            lobby,
+            port,
+            engines,
+            stalls: Stalls::watch(),
+            lounges: HashMap::new(),
+            lounges_changed: Arc::default(),
+        }
     }
 
     pub fn contest(&self) -> &Contest {
         &self.contest
+    }
+
+    /// From now on, lets this entrant in with its token.
+    pub async fn expect_remote(&mut self, entrant: usize, token: String) -> Result<()> {
+        // Its listing is dropped, so no spectator sees it.
+        let (table, handle, _) = self.lend_table("waiting".to_owned()).await?;
+        let lounge = Lounge::open(
+            self.profile(entrant),
+            self.lobby.tickets.issue(token),
+            (table, handle),
+            Arc::clone(&self.lounges_changed),
+        );
+        self.lounges.insert(entrant, lounge);
+        Ok(())
+    }
+
+    /// Whether a remote entrant could start a game now; `None` for any other.
+    fn is_ready(&self, entrant: usize) -> Option<bool> {
+        self.lounges.get(&entrant).map(Lounge::is_ready)
+    }
+
+    async fn lend_table(&self, code: String) -> Result<(Table, TableHandle, Listing)> {
+        let room = Room { code, start: self.contest.start.clone(), kind: self.kind };
+        self.lobby.lend_table(room).await.context("the lobby has closed")
+    }
+
+    fn profile(&self, entrant: usize) -> Profile {
+        Profile {
+            key: ids::secret(),
+            name: self.contest.entrants[entrant].name.clone(),
+            kind: PlayerKind::Agent,
+            // Only its id follows from this, which must not depend on who connects first.
+            keeps: Some(Seat::BOTH[entrant % 2]),
+            resumable: false,
+        }
     }
 
     /// Plays until the director has no more, or `interrupt` comes. However it ends, no agent is left running.
@@ -113,32 +181,43 @@ impl Stage {
         let mut interrupt = pin!(interrupt);
         let mut idle: Vec<_> =
             (1..=self.jobs).rev().map(|number| Worker::new(self, ledger.clone(), number)).collect();
-        let mut busy = FuturesUnordered::<LocalBoxFuture<Option<(Worker, Result<(), Setback>)>>>::new();
+        let mut busy = FuturesUnordered::<LocalBoxFuture<(Worker, Vec<Fixture>, Result<(), Setback>)>>::new();
         loop {
-            while let Some(mut worker) = idle.pop() {
-                worker.queue = director.next()?.into();
-                busy.push(if worker.queue.is_empty() {
-                    async move { worker.rest().map(|()| None).await }.boxed_local()
-                } else {
-                    async move { Some(worker.work().await).map(|outcome| (worker, outcome)) }.boxed_local()
-                });
+            let mut is_waiting = false;
+            for mut worker in std::mem::take(&mut idle).into_iter().rev() {
+                let next = if is_waiting { Next::Wait } else { director.next()? };
+                is_waiting = matches!(next, Next::Wait);
+                match next {
+                    Next::Play(games) => busy.push(Box::pin(async move {
+                        let outcome = worker.work(&games).await;
+                        (worker, games, outcome)
+                    })),
+                    // Nobody serves an idle worker's table, so its players are sent away first.
+                    _ if worker.has_board() => busy.push(Box::pin(async move {
+                        worker.rest().await;
+                        (worker, Vec::new(), Ok(()))
+                    })),
+                    _ => idle.push(worker),
+                }
+            }
+            if busy.is_empty() && !is_waiting {
+                return Ok(Ending::Finished);
             }
             tokio::select! {
                 biased;
                 () = &mut interrupt => return Ok(Ending::Interrupted),
                 Some(record) = results.recv() => director.stored(&record?)?,
-                done = busy.next() => match done {
-                    None => return Ok(Ending::Finished),
-                    Some(None) => {}
-                    Some(Some((worker, outcome))) => {
-                        idle.push(worker);
-                        match outcome {
-                            Ok(()) => {}
-                            Err(Setback::NoStart(failure)) => director.cannot_start(failure)?,
-                            Err(Setback::Runner(error)) => return Err(error),
-                        }
+                Some((worker, games, outcome)) = busy.next() => {
+                    idle.push(worker);
+                    let is_played = outcome.is_ok();
+                    match outcome {
+                        Ok(()) | Err(Setback::Absent) => {}
+                        Err(Setback::NoStart(failure)) => director.cannot_start(failure)?,
+                        Err(Setback::Runner(error)) => return Err(error),
                     }
-                },
+                    games.first().into_iter().for_each(|first| director.released(first, is_played));
+                }
+                () = self.lounges_changed.notified() => {}
             }
         }
     }

@@ -5,18 +5,20 @@ use std::io;
 use std::time::Duration;
 
 use arena_agents::BuiltIn;
-use arena_games::{GameKind, Seat};
+use arena_games::GameKind;
 use arena_protocol::{ErrorCode, PlayerKind};
-use futures_util::FutureExt;
+use futures_util::future::{FutureExt, OptionFuture, join};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Stage;
 use super::entrant::Agent;
-use super::launch::{self, Process, Program, Started, Wire};
+use super::launch::{self, Dial, Process, Program, Started, Wire};
+use super::lounge::Pass;
 use crate::ids;
 use crate::lobby::{Arrival, Ticket};
+use crate::report::output_and_advice;
 use crate::table::{CloseCode, Engine, Line, Occupant, Pipe, Profile, TableHandle};
 
 /// How long an agent's hello may still be on its way after the agent has exited.
@@ -28,6 +30,8 @@ pub struct Player {
     pub process: Option<Process>,
     /// Whether it has shown that it lives through the start of a game.
     pub is_proven: bool,
+    /// Of a remote entry: its way back to its lounge.
+    pub pass: Option<Pass>,
     /// Carries its messages, or lets its connections in.
     _helper: Option<AbortOnDropHandle<()>>,
 }
@@ -36,6 +40,8 @@ pub struct Player {
 #[derive(Debug)]
 pub enum Setback {
     NoStart(NoStart),
+    /// A remote entry is not there after all.
+    Absent,
     /// The runner's own trouble, which is never an agent's loss.
     Runner(anyhow::Error),
 }
@@ -52,7 +58,9 @@ pub struct NoStart {
     pub entrant: usize,
     pub cause: String,
     pub program: Box<Program>,
-    pub output: String,
+    /// `None` where it never ran.
+    pub output: Option<String>,
+    pub advice: &'static str,
 }
 
 impl fmt::Display for NoStart {
@@ -60,7 +68,7 @@ impl fmt::Display for NoStart {
         writeln!(f, "{}", self.cause)?;
         writeln!(f, "  command: {}", self.program.command_line())?;
         write!(f, "  folder:  {}", self.program.dir.display())?;
-        write!(f, "{}", crate::report::output_and_advice(&self.output))
+        write!(f, "{}{}", self.output.as_deref().map(output_and_advice).unwrap_or_default(), self.advice)
     }
 }
 
@@ -68,14 +76,7 @@ impl Player {
     /// Starts an entrant, and ends once it is in the mailbox of the table, which must be served meanwhile.
     pub async fn start(stage: &Stage, entrant: usize, table: &TableHandle) -> Result<Self, Setback> {
         let who = &stage.contest.entrants[entrant];
-        let profile = Profile {
-            key: ids::secret(),
-            name: who.name.clone(),
-            kind: PlayerKind::Agent,
-            // Only its id follows from this, which must not depend on who connects first.
-            keeps: Some(Seat::BOTH[entrant % 2]),
-            resumable: false,
-        };
+        let profile = stage.profile(entrant);
         match &who.agent {
             Agent::BuiltIn(name) => {
                 let profile = Profile { kind: PlayerKind::Builtin, ..profile };
@@ -88,23 +89,44 @@ impl Player {
                         None,
                     ))
                     .await;
-                Ok(Self { entrant, profile, process: None, is_proven: true, _helper: None })
+                Ok(Self { entrant, profile, process: None, is_proven: true, pass: None, _helper: None })
+            }
+            Agent::Remote => {
+                let lounge = stage.lounges.get(&entrant).ok_or(Setback::Absent)?;
+                let pass = Some(lounge.call(table).await.ok_or(Setback::Absent)?);
+                Ok(Self {
+                    entrant,
+                    profile: lounge.profile.clone(),
+                    process: None,
+                    is_proven: true,
+                    pass,
+                    _helper: None,
+                })
             }
             Agent::Program(program) => {
-                let (process, helper) =
-                    launch(stage, program, &profile, table).await.map_err(|failure| match failure {
-                        Failure::Agent { cause, output } => Setback::NoStart(NoStart {
+                let (process, helper) = launch(stage, program, who.start_time, &profile, table)
+                    .await
+                    .map_err(|failure| match failure {
+                        Failure::Agent { cause, output, advice } => Setback::NoStart(NoStart {
                             entrant,
                             cause,
                             program: Box::new(program.clone()),
                             output,
+                            advice,
                         }),
                         Failure::Machine(error) => Setback::Runner(anyhow::anyhow!(
                             "this machine cannot start {}: {error}; try a lower -j",
                             who.name
                         )),
                     })?;
-                Ok(Self { entrant, profile, process: Some(process), is_proven: false, _helper: Some(helper) })
+                Ok(Self {
+                    entrant,
+                    profile,
+                    process: Some(process),
+                    is_proven: false,
+                    pass: None,
+                    _helper: Some(helper),
+                })
             }
         }
     }
@@ -123,13 +145,13 @@ impl Player {
 }
 
 enum Failure {
-    Agent { cause: String, output: String },
+    Agent { cause: String, output: Option<String>, advice: &'static str },
     Machine(io::Error),
 }
 
 impl From<String> for Failure {
     fn from(cause: String) -> Self {
-        Self::Agent { cause, output: String::new() }
+        Self::Agent { cause, output: None, advice: "" }
     }
 }
 
@@ -146,6 +168,7 @@ impl From<io::Error> for Failure {
 async fn launch(
     stage: &Stage,
     program: &Program,
+    limit: Duration,
     profile: &Profile,
     table: &TableHandle,
 ) -> Result<(Process, AbortOnDropHandle<()>), Failure> {
@@ -153,10 +176,19 @@ async fn launch(
     let mut started = started.fuse();
     let (mut process, helper) = if program.wire == Wire::Socket {
         let ticket = stage.lobby.tickets.issue(ids::secret());
-        let process = Process::spawn(program.command(Some((stage.port, &ticket.secret)))?)?;
-        (process, tokio::spawn(keep_door(ticket, profile.clone(), table.clone(), tell_started)))
+        let socket = program.sandbox().map(|sandbox| sandbox.scratch.join(ids::room()));
+        let relay = socket
+            .as_ref()
+            .map(|socket| launch::relay_outwards(socket, stage.port, &ticket.secret))
+            .transpose()
+            .map_err(Failure::Machine)?;
+        let dial =
+            socket.as_deref().map_or(Dial::Port { port: stage.port, secret: &ticket.secret }, Dial::Relay);
+        let process = Process::spawn(program.command(dial)?)?;
+        let door = keep_door(ticket, profile.clone(), table.clone(), tell_started);
+        (process, tokio::spawn(join(door, OptionFuture::from(relay)).map(drop)))
     } else {
-        let (process, stdin, stdout) = Process::spawn_piped(program.command(None)?)?;
+        let (process, stdin, stdout) = Process::spawn_piped(program.command(Dial::Nowhere)?)?;
         let (pipe, end) = Pipe::new();
         table.join(Occupant::new(profile.clone(), Line::Pipe(pipe), None)).await;
         let bridge = match program.wire {
@@ -167,7 +199,6 @@ async fn launch(
     };
     let helper = AbortOnDropHandle::new(helper);
 
-    let limit = stage.contest.start_time;
     let cause = loop {
         let began = std::time::Instant::now();
         let arrival = async {
@@ -186,7 +217,7 @@ async fn launch(
             Err(_) if stage.stalls.any_since(began) && began.elapsed() > limit + LAST_WORDS => {}
             Err(_) => {
                 break format!(
-                    "it had not {} after {} (see --start-time)",
+                    "it had not {} after {} (the limit is --start-time, or start_time)",
                     sign_of_life(program.wire),
                     crate::referee::written(limit)
                 );
@@ -196,13 +227,21 @@ async fn launch(
     // With no file descriptor to spare, the arena could not have let the agent in.
     io::pipe()?;
     process.finish(Duration::ZERO).await;
-    let advice = if program.wire == Wire::Socket { HOW_TO_CONNECT } else { "" };
-    Err(Failure::Agent { cause: cause + advice, output: process.output.take() })
+    let output = process.output.take();
+    let advice = match program.wire {
+        // The fault is then plain, and is not in how it connects.
+        _ if ["Traceback", "can't open file"].iter().any(|sign| output.contains(sign)) => "",
+        Wire::Socket => HOW_TO_CONNECT,
+        Wire::Gtp => "\n  Some engines need a flag to speak GTP, such as --mode gtp.",
+        Wire::Stdio => "",
+    };
+    Err(Failure::Agent { cause, output: Some(output), advice })
 }
 
-const HOW_TO_CONNECT: &str = ".\n  An agent finds its address in the variable SERVER_URI, or where its command has {uri}. One that dials\n  \
-    ws://localhost:8765 is redirected only if it uses Python's websockets 15 or later. One that reads its\n  \
-    standard input needs stdio: or gtp: before its command.";
+const HOW_TO_CONNECT: &str = "
+  An agent finds its address in the variable SERVER_URI, or where its command has {uri}. One that dials
+  ws://localhost:8765 is redirected only if it uses Python's websockets 15 or later. One that reads its
+  standard input needs stdio: or gtp: before its command.";
 
 fn sign_of_life(wire: Wire) -> &'static str {
     match wire {
@@ -231,7 +270,7 @@ async fn keep_door(mut ticket: Ticket, profile: Profile, table: TableHandle, sta
     }
 }
 
-fn wrong_game(wanted: Option<GameKind>, played: GameKind) -> Option<String> {
+pub(super) fn wrong_game(wanted: Option<GameKind>, played: GameKind) -> Option<String> {
     wanted
         .filter(|&wanted| wanted != played)
         .map(|wanted| format!("it asks to play {wanted}, but the game is {played}; see --game"))

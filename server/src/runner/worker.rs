@@ -1,7 +1,6 @@
 //! Plays fixtures one after another, and sees each into the store.
 
-use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use arena_games::{BySeat, Seat};
@@ -43,7 +42,6 @@ impl Ledger {
 }
 
 pub struct Worker<'a> {
-    pub queue: VecDeque<Fixture>,
     stage: &'a Stage,
     ledger: Ledger,
     number: usize,
@@ -53,15 +51,25 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(stage: &'a Stage, ledger: Ledger, number: usize) -> Self {
-        Self { queue: VecDeque::new(), stage, ledger, number, board: None }
+        Self { stage, ledger, number, board: None }
     }
 
-    /// Plays its queue, whose rest is dropped after a setback.
-    pub async fn work(&mut self) -> Result<(), Setback> {
-        while let Some(fixture) = self.queue.pop_front() {
-            self.play(&fixture).await.inspect_err(|_| self.queue.clear())?;
+    /// Plays these in order, until a setback.
+    pub async fn work(&mut self, fixtures: &[Fixture]) -> Result<(), Setback> {
+        let mut outcome = Ok(());
+        for fixture in fixtures {
+            if outcome.is_ok() {
+                outcome = self.play(fixture).await;
+            }
         }
-        Ok(())
+        if let Some(board) = &mut self.board {
+            board.release_remotes().await;
+        }
+        outcome
+    }
+
+    pub fn has_board(&self) -> bool {
+        self.board.is_some()
     }
 
     /// Sends its players away, and gives them the time to exit.
@@ -76,7 +84,15 @@ impl<'a> Worker<'a> {
         for attempt in 1.. {
             let began = Instant::now();
             let is_void = |record: &Record| {
-                record.reason == Reason::Timeout && attempt < TRIES && stage.stalls.any_since(began)
+                // Only a game clock carries a stall in an earlier turn over to the last.
+                let is_clocked = [fixture.seats.0, fixture.seats.1]
+                    .iter()
+                    .any(|&index| stage.contest.entrants[index].time.clock.is_some());
+                let earlier_turns: u64 =
+                    record.times_ms.iter().map(|&time| u64::from(time)).filter(|_| !is_clocked).sum();
+                record.reason == Reason::Timeout
+                    && attempt < TRIES
+                    && stage.stalls.any_since(began + Duration::from_millis(earlier_turns))
             };
             if let Some(record) = self.play_directly(fixture).await? {
                 if !is_void(&record) {

@@ -2,7 +2,9 @@
 
 mod duel;
 mod pentanomial;
+mod ratings;
 mod sprt;
+mod standings;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -10,6 +12,7 @@ mod tests;
 pub use self::duel::{Duel, Stronger};
 pub use self::pentanomial::{Estimate, Pentanomial};
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
+pub use self::standings::{Crosstable, Standing};
 pub use self::tally::{Tally, Timing};
 
 /// Fewer pairs than this give no verdict, since an interval over so few misses the truth too often.

@@ -1,10 +1,14 @@
 //! The plans of matches and tournaments.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, ensure};
+use arena_games::Seat;
 use rusqlite::OptionalExtension;
 
 use super::Store;
-use crate::event::Plan;
+use crate::event::{EntryPlan, Pairings, Plan, TournamentPlan};
+use crate::record::Record;
 
 impl Store {
     /// Stores or replaces a plan, and makes its event the `last`.
@@ -21,6 +25,57 @@ impl Store {
         plan.map(|plan| serde_json::from_str(&plan))
             .transpose()
             .with_context(|| format!("cannot read the plan of event {event}"))
+    }
+
+    /// The event's plan, or for one that was imported, as much of one as its games show.
+    pub fn plan_or_guess(&self, event: &str) -> Result<Plan> {
+        if let Some(plan) = self.plan(event)? {
+            return Ok(plan);
+        }
+        // Each name's digest in the game that it started last, and the first game of the schedule.
+        let (mut latest, mut first) = (BTreeMap::new(), None::<Record>);
+        self.results_of(event, |_, record| {
+            for (seat, digests) in
+                Seat::BOTH.into_iter().filter_map(|seat| Some((seat, record.digests.as_ref()?)))
+            {
+                let seen = latest.entry(record.players[seat].clone()).or_default();
+                *seen = std::cmp::max(std::mem::take(seen), (record.started_at, digests[seat].clone()));
+            }
+            first = first
+                .take()
+                .into_iter()
+                .chain([record])
+                .min_by_key(|record| (record.pair, record.started_at));
+            Ok(())
+        })?;
+        let Record { game, players, .. } = first.with_context(|| format!("event {event} has no games"))?;
+        if latest.is_empty() {
+            return Ok(Plan::Imported { game, names: [players.0, players.1] });
+        }
+        let entries = latest
+            .into_iter()
+            .map(|(name, (_, digest))| EntryPlan { name, digest, ..EntryPlan::default() })
+            .collect();
+        let title = format!("Tournament {event}");
+        Ok(Plan::Tournament(TournamentPlan {
+            title,
+            game,
+            format: Pairings::RoundRobin,
+            seed: None,
+            pairs: u32::MAX,
+            entries,
+        }))
+    }
+
+    /// A page of events, the last run first, each with its number for `before`.
+    pub fn plans(&self, before: Option<i64>, limit: u32) -> Result<Vec<(i64, String, Plan)>> {
+        let mut query = self
+            .0
+            .prepare_cached("SELECT seq, id, plan FROM events WHERE seq < ? ORDER BY seq DESC LIMIT ?")?;
+        let plans = query.query_and_then((before.unwrap_or(i64::MAX), limit), |row| {
+            Ok((row.get(0)?, row.get(1)?, serde_json::from_str(row.get_ref(2)?.as_str()?)?))
+        })?;
+        plans.collect()
     }
 
     /// The id of the event that a user names by its id, or as `last`.

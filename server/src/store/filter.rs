@@ -8,9 +8,12 @@ pub struct Filter {
     pub game: Option<GameKind>,
     pub event: Option<String>,
     pub player: Option<String>,
+    /// Whom `player` met.
+    pub opponent: Option<String>,
     pub result: Option<ResultFilter>,
     /// Stored before the game that has this number.
     pub before: Option<i64>,
+    pub after: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -33,6 +36,12 @@ impl Filter {
             ("game = :game", ":game", self.game.map(|game| Value::Text(game.name().into()))),
             ("event = :event", ":event", self.event.clone().map(Value::Text)),
             ("(player1 = :player OR player2 = :player)", ":player", self.player.clone().map(Value::Text)),
+            (
+                "(player1 = :player AND player2 = :opponent OR player1 = :opponent AND player2 = :player)",
+                ":opponent",
+                self.opponent.clone().map(Value::Text),
+            ),
+            ("seq > :after", ":after", self.after.map(Value::Integer)),
             ("seq < :before", ":before", self.before.map(Value::Integer)),
         ];
         let (mut conditions, parameters): (Vec<_>, Vec<_>) = given

@@ -55,6 +55,15 @@ impl Store {
         self.select(NOTES, &filter, "pair, seq", |_, record| visit(record))
     }
 
+    /// Visits games without their `times_ms`, `info` and `output`, in no set order, each with its number.
+    pub fn results(&self, filter: &Filter, visit: impl FnMut(i64, Record) -> Result<()>) -> Result<()> {
+        self.select(NO_NOTES, filter, "NULL", visit)
+    }
+
+    pub fn results_of(&self, event: &str, visit: impl FnMut(i64, Record) -> Result<()>) -> Result<()> {
+        self.results(&Filter { event: Some(event.to_owned()), ..Filter::default() }, visit)
+    }
+
     /// Visits whole games, the earliest started first, in constant memory.
     pub fn oldest_first(&self, filter: &Filter, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
         self.select(NOTES, filter, "started_at, seq", |_, record| visit(record))
@@ -83,7 +92,7 @@ impl Store {
         let mut query = self.0.prepare_cached(&sql)?;
         let mut found = query.query(parameters.as_slice())?;
         while let Some(row) = found.next()? {
-            visit(row.get(19)?, rows::read(row)?)?;
+            visit(row.get(20)?, rows::read(row)?)?;
         }
         Ok(())
     }

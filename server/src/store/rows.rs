@@ -11,7 +11,7 @@ use crate::record::{FORMAT, Record};
 
 /// The columns that [`read`] takes: these, and then [`NOTES`] or [`NO_NOTES`].
 pub const COLUMNS: &str = "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
-                           opening_plies, moves, board, pair, digests";
+                           opening_plies, moves, board, pair, digests, humans";
 pub const NOTES: &str = "times_ms, info, output";
 pub const NO_NOTES: &str = "'[]', '[]', 'null'";
 
@@ -19,8 +19,8 @@ pub const NO_NOTES: &str = "'[]', '[]', 'null'";
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
     let mut insert = connection.prepare_cached(
         "INSERT INTO games (id, event, game, options, player1, player2, winner, reason, detail, score, started_at,
-                            opening_plies, moves, board, pair, digests, times_ms, info, output)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                            opening_plies, moves, board, pair, digests, humans, times_ms, info, output)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
     )?;
     let inserted = insert.execute(params![
         record.id,
@@ -39,6 +39,7 @@ pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
         to_string(&record.board)?,
         record.pair,
         to_string(&record.digests)?,
+        to_string(&record.humans)?,
         to_string(&record.times_ms)?,
         to_string(&record.info)?,
         to_string(&record.output)?,
@@ -74,9 +75,10 @@ pub fn read(row: &Row) -> Result<Record> {
             board: json(row, 13)?,
             pair: row.get(14)?,
             digests: json(row, 15)?,
-            times_ms: json(row, 16)?,
-            info: json(row, 17)?,
-            output: json(row, 18)?,
+            humans: json(row, 16)?,
+            times_ms: json(row, 17)?,
+            info: json(row, 18)?,
+            output: json(row, 19)?,
         })
     };
     record().with_context(|| format!("cannot read the stored game {id}"))

@@ -7,7 +7,7 @@ use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::Reason;
 
 use super::link::CloseCode;
-use super::occupant::{Line, Profile};
+use super::occupant::{Line, Occupant, Profile};
 use super::{Sitting, Table};
 use crate::referee::{Event, Heading, Referee, Terms};
 
@@ -84,6 +84,12 @@ impl Table {
         if let Some(Line::Engine(engine)) = self.index_of(key).map(|index| &mut self.occupants[index].line) {
             engine.renew(agent);
         }
+    }
+
+    /// Between games, takes an occupant from the table with its connection open.
+    pub fn unseat(&mut self, key: &str) -> Option<Occupant> {
+        self.audience.notify();
+        Some(self.occupants.remove(self.index_of(key)?))
     }
 
     /// Between games, frees the seats of all but these occupants, and closes their connections.

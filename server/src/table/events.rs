@@ -63,7 +63,7 @@ impl Table {
                 2 => self
                     .mailbox
                     .poll_recv(cx)
-                    .map(|mail| Event::Mail(mail.expect("its listing holds a sender"))),
+                    .map(|mail| Event::Mail(mail.expect("whoever runs a table keeps a handle"))),
                 3 if is_timed => self.timer.as_mut().poll(cx).map(|()| Event::Time),
                 _ => Poll::Pending,
             };

@@ -14,7 +14,7 @@ pub fn no_held_seat() -> Fault {
 }
 
 impl Table {
-    pub(super) fn welcome(&mut self, mut occupant: Occupant) {
+    pub fn welcome(&mut self, mut occupant: Occupant) {
         info!(room = %self.room.code, "{} joined, to play {}", occupant.name(), self.room.start.kind());
         // Different ids let the two share one serialised state.
         let free_id =

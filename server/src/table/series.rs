@@ -3,13 +3,14 @@
 use std::time::{Duration, Instant};
 
 use arena_games::{BySeat, Seat};
-use arena_protocol::{Message, Setup};
+use arena_protocol::{Message, PlayerKind, Setup};
 use jiff::Timestamp;
 use tracing::{error, info};
 
 use super::link::encode;
 use super::{Bout, Table};
 use crate::ids;
+use crate::record::Record;
 use crate::referee::{Heading, Terms};
 
 /// The third bad answer in one turn forfeits.
@@ -73,7 +74,12 @@ impl Table {
 
     /// Commits the game that has just ended, and only then tells anyone of its result.
     pub(super) async fn store_and_announce(&mut self) {
-        let Some(record) = self.sitting.as_ref().and_then(|sitting| sitting.referee.record()) else { return };
+        let Some((sitting, record)) =
+            self.sitting.as_ref().and_then(|sitting| Some((sitting, sitting.referee.record()?)))
+        else {
+            return;
+        };
+        let record = Record { humans: sitting.kinds.map(|kind| kind == PlayerKind::Human), ..record };
         let (result, detail) = (record.result_text(), record.detail.clone());
         let stored = self.serve_during(self.house.store.clone().save(record)).await;
 

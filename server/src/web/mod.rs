@@ -43,6 +43,7 @@ const POLICY: &str =
 pub struct Site {
     lobby: Lobby,
     store: Mutex<Store>,
+    standings: Mutex<api::Kept>,
     access: Access,
     agent_port: u16,
     /// Where other machines can reach the page, if they can.

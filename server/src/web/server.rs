@@ -51,6 +51,7 @@ impl Server {
         let router = router(Site {
             lobby: lobby.clone(),
             store: Mutex::new(open()?),
+            standings: Mutex::default(),
             access,
             agent_port: numbers[0],
             share_url: share_url.clone(),

@@ -54,6 +54,7 @@ async fn open(upgrade: OnUpgrade) -> Option<Socket> {
 async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Option<String>) {
     let Some(socket) = open(upgrade).await else { return };
     let mut link = Box::new(Link::new(socket, site.sockets.clone()));
+    let is_tunnelled = secret.is_some();
     let hello = tokio::time::timeout(HELLO_TIMEOUT, poll_fn(|cx| link.poll_receive(cx)));
     let greeting = match site.stop.run_until_cancelled(hello).await {
         Some(Ok(Ok(message))) => Greeting::read(&message, &query)
@@ -67,7 +68,7 @@ async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Optio
         }
         None => return link.close(CloseCode::Away, STOPPING),
     };
-    match greeting {
+    match greeting.and_then(|greeting| admitted(&site, greeting, is_tunnelled)) {
         Err(fault) => turn_away(link, CloseCode::Policy, fault),
         Ok(greeting) if greeting.client == ClientKind::Frontend => {
             match spectator::Target::find(&site, greeting).await {
@@ -84,6 +85,18 @@ async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Optio
         Ok(Greeting { profile, games, destination, .. }) => {
             site.lobby.join(Occupant::new(profile, Line::Socket(link), games), destination).await;
         }
+    }
+}
+
+/// An event's server has its processors to keep for the event, and a tunnel leads to one seat and nowhere else.
+fn admitted(site: &Site, greeting: Greeting, is_tunnelled: bool) -> Result<Greeting, Fault> {
+    let only_watches = greeting.client == ClientKind::Frontend && greeting.agents.is_none() && !is_tunnelled;
+    let has_ticket = greeting.client == ClientKind::Agent && greeting.token.is_some();
+    if site.lobby.event.is_none() || only_watches || has_ticket {
+        Ok(greeting)
+    } else {
+        Err(ErrorCode::Unauthorized
+            .because("this server runs a match or a tournament, and seats only those who have a token"))
     }
 }
 

@@ -3,7 +3,7 @@
 //! is ever forwarded.
 
 use axum::extract::Request;
-use axum::http::header::{PROXY_AUTHENTICATE, PROXY_AUTHORIZATION};
+use axum::http::header::{PROXY_AUTHENTICATE, PROXY_AUTHORIZATION, UPGRADE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use base64::Engine;
@@ -27,7 +27,13 @@ pub fn open(front: Front, mut request: Request) -> Response {
         let Some((stream, _)) = take_stream(upgrade).await else { return };
         serve_http(stream, move |mut request| {
             request.extensions_mut().insert(Secret(secret.clone()));
-            front.clone().route(request)
+            let front = front.clone();
+            async move {
+                // Nothing but the seat is served here: an agent has no business with the API or the page.
+                let is_socket =
+                    request.headers().contains_key(UPGRADE) && ["/", "/ws"].contains(&request.uri().path());
+                if is_socket { front.route(request).await } else { StatusCode::FORBIDDEN.into_response() }
+            }
         })
         .await;
     });

@@ -26,6 +26,8 @@ pub fn sparring_partner() -> Entrant {
         name: "random".to_owned(),
         agent: Agent::BuiltIn("random".to_owned()),
         time: TimeControl::default(),
+        start_time: Duration::ZERO,
+        restart: false,
         digest: None,
     }
 }
@@ -96,6 +98,7 @@ pub async fn check(
                 findings.trials.push(trial);
             }
             Err(Setback::NoStart(failure)) => findings.no_start = Some(failure),
+            Err(Setback::Absent) => break,
             Err(Setback::Runner(error)) => return Err(error),
         }
         if !findings.has_passed() {

@@ -50,6 +50,10 @@ impl Process {
         self.child.wait().await.map_or_else(|error| format!("was lost ({error})"), describe)
     }
 
+    pub fn has_succeeded(&mut self) -> bool {
+        self.child.try_wait().is_ok_and(|status| status.is_some_and(|status| status.success()))
+    }
+
     /// Gives it this long to exit, kills whatever is left, and reads the rest of its output. `None` where it had
     /// to be killed.
     pub async fn finish(&mut self, grace: Duration) -> Option<String> {

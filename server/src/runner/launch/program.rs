@@ -4,12 +4,14 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use tokio::process::Command;
 
-use super::platform::{quote, split};
+use super::platform::{limit_memory, quote, split};
+use super::{Confinement, Network, Sandbox, sandbox};
 
 /// How a program plays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Wire {
     /// It dials the arena.
     Socket,
@@ -30,6 +32,21 @@ pub struct Program {
     pub argv: Vec<String>,
     /// Where it runs, as an absolute path.
     pub dir: PathBuf,
+    /// In a tournament.
+    pub confinement: Option<Confinement>,
+}
+
+/// Where a program finds its seat.
+#[derive(Clone, Copy)]
+pub enum Dial<'a> {
+    /// It has pipes, or is no agent.
+    Nowhere,
+    Port {
+        port: u16,
+        secret: &'a str,
+    },
+    /// From a sandbox, through this Unix socket.
+    Relay(&'a Path),
 }
 
 impl Program {
@@ -45,7 +62,7 @@ impl Program {
         if argv.first().is_none_or(String::is_empty) {
             Err("the command is empty".to_owned())
         } else {
-            Ok(Self { wire, argv, dir })
+            Ok(Self { wire, argv, dir, confinement: None })
         }
     }
 
@@ -69,29 +86,59 @@ impl Program {
         self.argv.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
     }
 
-    /// The command that starts it, or why there is none. One that dials the arena is told its port and its secret.
-    pub fn command(&self, seat: Option<(u16, &str)>) -> Result<Command, String> {
-        let mut command = Command::new(self.executable()?);
-        let uri = seat.map(|(port, secret)| format!("ws://127.0.0.1:{port}/?token={secret}"));
-        command.args(
-            self.argv[1..]
-                .iter()
-                .map(|word| uri.as_ref().map_or(word.clone(), |uri| word.replace("{uri}", uri))),
-        );
-        command.current_dir(&self.dir).env("PYTHONUNBUFFERED", "1").env("PYTHONPATH", self.python_path());
-        if let (Some((port, secret)), Some(uri)) = (seat, uri) {
-            command.env("SERVER_URI", uri).env("ws_proxy", format!("http://{secret}:x@127.0.0.1:{port}"));
-            for name in ["no_proxy", "NO_PROXY"] {
-                command.envs(env::var(name).map(|hosts| (name, without_loopback(&hosts))));
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        self.confinement.as_ref()?.sandbox.as_ref()
+    }
+
+    /// The command that starts it, or why there is none.
+    pub fn command(&self, dial: Dial) -> Result<Command, String> {
+        let uri = match dial {
+            Dial::Nowhere => None,
+            Dial::Port { port, secret } => Some(format!("ws://127.0.0.1:{port}/?token={secret}")),
+            Dial::Relay(_) => Some(format!("ws://127.0.0.1:{}/", sandbox::PORT)),
+        };
+        let mut words =
+            self.confinement.iter().flat_map(|confinement| &confinement.wrapper).chain(&self.argv);
+        let executable = self.executable(words.next().unwrap_or(&self.argv[0]))?;
+        let mut command = match (self.sandbox(), dial) {
+            (None, _) => Command::new(executable),
+            (Some(sandbox), Dial::Relay(socket)) => sandbox.command(&executable, Network::Seat(socket)),
+            (Some(sandbox), _) if self.confinement.as_ref().is_some_and(|own| own.is_setup) => {
+                sandbox.command(&executable, Network::Shared)
             }
+            (Some(sandbox), _) => sandbox.command(&executable, Network::None),
+        };
+        command.args(words.map(|word| uri.as_ref().map_or(word.clone(), |uri| word.replace("{uri}", uri))));
+        command.current_dir(&self.dir);
+        self.set_environment(&mut command, dial, uri);
+        if let Some(bytes) = self.confinement.as_ref().and_then(|confinement| confinement.memory) {
+            limit_memory(&mut command, bytes)?;
         }
         Ok(command)
     }
 
+    fn set_environment(&self, command: &mut Command, dial: Dial, uri: Option<String>) {
+        if let Some(confinement) = &self.confinement {
+            command.env_clear().envs(confinement.environment());
+        } else if let Dial::Port { .. } = dial {
+            for name in ["no_proxy", "NO_PROXY"] {
+                command.envs(env::var(name).map(|hosts| (name, without_loopback(&hosts))));
+            }
+        }
+        command.env("PYTHONUNBUFFERED", "1").env("PYTHONPATH", self.python_path());
+        command.envs(self.sandbox().into_iter().flat_map(|_| Sandbox::ENVIRONMENT));
+        command.envs(self.confinement.iter().flat_map(|confinement| &confinement.env));
+        command.envs(uri.map(|uri| ("SERVER_URI", uri)));
+        if let Dial::Port { port, secret } = dial {
+            command.env("ws_proxy", format!("http://{secret}:x@127.0.0.1:{port}"));
+        }
+    }
+
     /// Looks on the `PATH` as a shell does, and then in the agent's folder.
-    fn executable(&self) -> Result<PathBuf, String> {
-        let name = &self.argv[0];
-        let find = |name: &Path| which::which_in(name, env::var_os("PATH"), &self.dir).ok();
+    fn executable(&self, name: &str) -> Result<PathBuf, String> {
+        let own_path = self.confinement.as_ref().and_then(|confinement| confinement.env.get("PATH"));
+        let path = own_path.map(OsString::from).or_else(|| env::var_os("PATH"));
+        let find = |name: &Path| which::which_in(name, path.as_ref(), &self.dir).ok();
         find(name.as_ref()).or_else(|| find(&self.dir.join(name))).ok_or_else(|| {
             if self.dir.join(name).is_file() {
                 let remedy = interpreter(name).map_or("make it executable".to_owned(), |runner| {
@@ -108,7 +155,8 @@ impl Program {
 
     /// `python agents/a.py` cannot import `agents` without this.
     fn python_path(&self) -> OsString {
-        let inherited = env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty());
+        let inherited =
+            env::var_os("PYTHONPATH").filter(|paths| !paths.is_empty() && self.confinement.is_none());
         let paths = std::iter::once(self.dir.clone()).chain(inherited.iter().flat_map(env::split_paths));
         env::join_paths(paths).unwrap_or_else(|_| ".".into())
     }

@@ -9,6 +9,7 @@ CREATE TABLE games (
     options       TEXT NOT NULL,
     player1       TEXT NOT NULL,
     player2       TEXT NOT NULL,
+    humans        TEXT NOT NULL,
     winner        INTEGER,
     reason        TEXT NOT NULL,
     detail        TEXT,

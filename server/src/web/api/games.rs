@@ -18,6 +18,7 @@ pub struct GamesQuery {
     game: Option<GameKind>,
     event: Option<String>,
     player: Option<String>,
+    opponent: Option<String>,
     result: Option<ResultFilter>,
     limit: Option<u32>,
     before: Option<i64>,
@@ -33,16 +34,19 @@ pub async fn list(
     State(site): State<Arc<Site>>,
     Parameters(query): Parameters<GamesQuery>,
 ) -> Result<Json<Games>> {
-    let GamesQuery { game, event, player, result, limit, before } = query;
+    let GamesQuery { game, event, player, opponent, result, limit, before } = query;
     let limit = page_size(limit)?;
     if player.is_none() && matches!(result, Some(ResultFilter::Won | ResultFilter::Lost)) {
         return Err(Error::bad("a result of won or lost needs a player"));
+    }
+    if player.is_none() && opponent.is_some() {
+        return Err(Error::bad("an opponent needs a player"));
     }
     off_runtime(move || {
         let mut page = Games { games: Vec::new(), next: None };
         let mut last = None;
         store(&site).newest_first(
-            &Filter { game, event, player, result, before },
+            &Filter { game, event, player, opponent, result, before, after: None },
             Some(limit + 1),
             |number, record| {
                 if page.games.len() < limit as usize {
@@ -92,7 +96,7 @@ pub async fn download(
     .await
 }
 
-fn store(site: &Site) -> MutexGuard<'_, Store> {
+pub(super) fn store(site: &Site) -> MutexGuard<'_, Store> {
     site.store.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

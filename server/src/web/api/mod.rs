@@ -5,6 +5,7 @@ mod preview;
 mod replay;
 mod rooms;
 mod server;
+mod standings;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use tracing::error;
 
+pub use self::standings::Kept;
 use super::Site;
 
 pub fn router() -> Router<Arc<Site>> {
@@ -29,6 +31,9 @@ pub fn router() -> Router<Arc<Site>> {
         .route("/games", get(games::list))
         .route("/games/{id}", get(games::replay))
         .route("/games/{id}/record", get(games::download))
+        .route("/events", get(standings::events))
+        .route("/events/{id}", get(standings::event))
+        .route("/leaderboard", get(standings::leaderboard))
         .route("/preview", get(preview::preview))
         .fallback(async || Error::not_found("the API has no such route"))
         .method_not_allowed_fallback(async || {

@@ -31,6 +31,7 @@ pub async fn describe(State(site): State<Arc<Site>>) -> Json<Value> {
         "default_game": site.lobby.usual.kind(),
         "agent_port": site.agent_port,
         "share_url": site.share_url,
+        "event": site.lobby.event,
         "games": games.collect::<Vec<_>>(),
     }))
 }

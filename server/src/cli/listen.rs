@@ -1,0 +1,96 @@
+//! Where a server listens, and who may connect.
+
+use std::io::ErrorKind;
+use std::net::{IpAddr, SocketAddr};
+
+use anyhow::{Context, Result, anyhow};
+use clap::Args;
+use tracing::warn;
+use url::Url;
+
+use crate::web::{self, Access, Address, AllowedOrigin, Port, Server};
+
+/// For agents, and for the page.
+pub const USUAL_PORTS: [u16; 2] = [8765, 8080];
+
+#[derive(Args, Default)]
+pub struct ListenArgs {
+    /// The address to listen on; 0.0.0.0 lets other machines in [default: loopback]
+    #[arg(long)]
+    host: Option<String>,
+    /// Let pages from this origin connect, and answer to its host name
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<AllowedOrigin>,
+    /// The address at which others reach the page, behind a proxy or in a container; a loopback one says that they cannot
+    #[arg(long, value_name = "URL", env = "ARENA_PUBLIC_URL")]
+    public_url: Option<Url>,
+}
+
+impl ListenArgs {
+    /// Takes the agents' port, and the page's if it is to be had: the page is on both.
+    pub fn bind(&self, port: u16, page_port: Option<u16>) -> Result<Address> {
+        let host = self.host.as_deref().unwrap_or("localhost");
+        let addresses =
+            web::addresses(host).with_context(|| format!("cannot find the address of --host {host:?}"))?;
+        let mut ports = vec![Port::bind(&addresses, port).map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => {
+                anyhow!("port {port} is in use, perhaps by another arena; stop that, or choose a --port")
+            }
+            _ => anyhow!("cannot listen on {host}, port {port}: {error}"),
+        })?];
+        let port = ports[0].number;
+        if let Some(page_port) = page_port.filter(|&page_port| page_port != port) {
+            match Port::bind(&addresses, page_port) {
+                Ok(bound) => ports.push(bound),
+                Err(error) => warn!("cannot use port {page_port} ({error}), so the page is on {port} alone"),
+            }
+        }
+        let public = self.public_url.iter().map(|url| AllowedOrigin::Site(url.origin()));
+        let access = Access {
+            loopback_only: addresses.iter().all(IpAddr::is_loopback),
+            allowed: self.allow_origin.iter().cloned().chain(public).collect(),
+        };
+        Ok(Address { share_url: self.share_url(&addresses, ports[ports.len() - 1].number), ports, access })
+    }
+
+    /// How this machine reaches a port of the server: `localhost:8765`.
+    pub fn own_address(&self, port: u16) -> String {
+        match self.host.as_deref().map(web::addresses).and_then(Result::ok).as_deref() {
+            Some(&[only]) => SocketAddr::new(only, port).to_string(),
+            _ => format!("localhost:{port}"),
+        }
+    }
+
+    /// How agents on other machines reach the server, or else those on this one.
+    pub fn agents_url(&self, server: &Server) -> String {
+        match (&server.share_url, &self.public_url) {
+            (Some(page), Some(_)) => page.replacen("http", "ws", 1),
+            (Some(page), None) => format!(
+                "{}:{}",
+                page.rsplit_once(':').unwrap_or_default().0.replacen("http", "ws", 1),
+                server.ports[0]
+            ),
+            (None, _) => format!("ws://{}", self.own_address(server.ports[0])),
+        }
+    }
+
+    fn share_url(&self, addresses: &[IpAddr], port: u16) -> Option<String> {
+        if let Some(url) = &self.public_url {
+            return url
+                .host()
+                .filter(|host| !web::is_loopback(&host.to_owned()))
+                .map(|_| url.as_str().trim_end_matches('/').to_owned());
+        }
+        let mut reachable = addresses.to_vec();
+        if addresses.iter().any(IpAddr::is_unspecified) {
+            let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+            reachable = interfaces
+                .filter(|interface| interface.is_oper_up() && !interface.is_link_local())
+                .map(|interface| interface.ip())
+                .collect();
+        }
+        let address =
+            reachable.into_iter().filter(|address| !address.is_loopback()).min_by_key(IpAddr::is_ipv6)?;
+        Some(format!("http://{}", SocketAddr::new(address, port)))
+    }
+}

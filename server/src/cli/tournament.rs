@@ -1,0 +1,229 @@
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use futures_util::stream::{self, StreamExt};
+
+use super::args::StoreArgs;
+use super::listen::{ListenArgs, USUAL_PORTS};
+use super::progress::Progress;
+use super::venue::RunArgs;
+use super::{tournament_check, usage};
+use crate::event::{Plan, TournamentPlan};
+use crate::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
+use crate::runner::tournament::{self, News, Schedule, Shard, TournamentFile, Workshop};
+use crate::runner::{Agent, Contest, Director, Ending, Stage, quote};
+use crate::stats::Crosstable;
+use crate::store::Store;
+use crate::table::RoomKind;
+use crate::web::Server;
+
+/// Rank many agents, as a tournament file says
+///
+/// Run it again to go on: only the games that are missing are played, and a finished tournament prints its standings.
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  arena tournament class.toml --check\n  arena tournament class.toml --watch"
+)]
+pub struct Tournament {
+    /// The TOML file
+    file: PathBuf,
+    /// Play no games: set up and check each entry
+    #[arg(long, conflicts_with_all = ["shard", "replay", "watch"])]
+    check: bool,
+    /// Play only the K-th of N even shares, with K from 0; `arena import` merges their exports
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Play the games of this changed entry afresh, and leave its old ones out of the standings
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    replay: Vec<String>,
+    #[command(flatten)]
+    run: RunArgs,
+    /// The port for remote entries [default: 8765 where there are any]
+    #[arg(long)]
+    port: Option<u16>,
+    #[command(flatten)]
+    listen: ListenArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+impl Tournament {
+    pub fn run(self) -> Result<()> {
+        let file = TournamentFile::read(&self.file)?;
+        file.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        let workshop = Workshop::new(&file, &self.store.db)?;
+        if self.check {
+            return tournament_check::run(&file, &workshop, &self.run, self.json);
+        }
+        let has_remotes = file.entries.iter().any(|entry| matches!(entry.agent, Agent::Remote));
+        if has_remotes && self.shard.is_some() {
+            return Err(usage("a tournament with remote entries cannot be split with --shard"));
+        }
+        if let Some(unknown) =
+            self.replay.iter().find(|&name| file.entries.iter().all(|entry| entry.name != *name))
+        {
+            return Err(usage(format!("--replay: there is no entry called {unknown:?}")));
+        }
+
+        let (store, contest) = (self.store.open()?, file.contest(workshop.entrants.clone(), self.run.pace()));
+        let event = contest.event.clone();
+        let mut plan = tournament::plan(&file, &contest, &store, &self.replay)?;
+        store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
+        let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
+        let ending = self.run.with_server(
+            &file.start,
+            Some((&self.store.db, &event)),
+            (&self.listen, port),
+            async |server, interruptions| {
+                tokio::select! {
+                    ending = self.play(server, contest, &file, &workshop, &store, &mut plan) => ending,
+                    () = interruptions.next() => Ok(Ending::Interrupted),
+                }
+            },
+        );
+
+        let resume = "Finished games are kept; run the same command to go on.";
+        let ending = ending.map_err(|error| anyhow::anyhow!("{error:#}\n{resume}"))?;
+        self.print(&event, plan, &store)?;
+        if ending == Ending::Interrupted {
+            bail!("interrupted. {resume}");
+        }
+        Ok(())
+    }
+
+    async fn play(
+        &self,
+        server: &Server,
+        contest: Contest,
+        file: &TournamentFile,
+        workshop: &Workshop,
+        store: &Store,
+        plan: &mut TournamentPlan,
+    ) -> Result<Ending> {
+        let mut stage = Stage::new(contest, RoomKind::Tournament, server, self.run.jobs(), self.run.watch);
+        self.invite_remotes(&mut stage, server).await?;
+        let (contest, planned) = (stage.contest(), plan.clone());
+        let (mut progress, mut forfeits) = (Progress::new(Some(1), self.run.jobs()), Forfeits::default());
+        let tell = |news: News| match news {
+            News::Game { record, done, total } => {
+                for loser in forfeits.add(record) {
+                    progress.note(&format!(
+                        "{} forfeited game {}: {}",
+                        record.players[loser],
+                        record.id,
+                        record.detail.as_deref().unwrap_or_default()
+                    ));
+                }
+                progress.set_total(total);
+                progress.show(done, || {
+                    format!("{} against {}: {}", record.players.0, record.players.1, record.result_text())
+                });
+            }
+            News::LeftOut(failure) => {
+                let entry = &mut plan.entries[failure.entrant];
+                progress.note(&format!("{} is left out: {failure}", entry.name));
+                entry.problem = Some(failure.to_string());
+                // It is only for the report and the page. A store that cannot be written stops the run at its next game.
+                let _ = store.put_plan(&contest.event, &Plan::Tournament(plan.clone()));
+            }
+            News::Waiting(names) => progress.note(&format!(
+                "Waiting for {} to connect. Ctrl-C prints the standings so far.",
+                names.join(", ")
+            )),
+        };
+        let mut schedule =
+            Schedule::new(&stage, store, &planned, &file.openings, self.shard.unwrap_or(Shard::WHOLE), tell)?;
+        let (done, total) = schedule.progress();
+        eprintln!(
+            "Tournament {}: {} at {}, with {} to play",
+            contest.event,
+            count(planned.entries.len() as u64, "agent"),
+            contest.start,
+            count(total - done, "game")
+        );
+
+        if done < total {
+            workshop.try_sandbox().await?;
+        }
+        let mut prepared = stream::iter(schedule.needed())
+            .map(|entrant| workshop.prepare(entrant))
+            .buffer_unordered(self.run.jobs());
+        while let Some(outcome) = prepared.next().await {
+            outcome?.or_else(|failure| schedule.cannot_start(failure))?;
+        }
+        stage.run(server, &mut schedule, std::future::pending()).await
+    }
+
+    /// Prints each remote entry's address. That is no log line, so it goes with the results, unless those are JSON.
+    async fn invite_remotes(&self, stage: &mut Stage, server: &Server) -> Result<()> {
+        let entrants = stage.contest().entrants.clone();
+        let remotes: Vec<_> = entrants
+            .iter()
+            .enumerate()
+            .filter(|(_, entrant)| matches!(entrant.agent, Agent::Remote))
+            .collect();
+        if remotes.is_empty() {
+            return Ok(());
+        }
+        let tokens = tournament::tokens(
+            &self.store.db,
+            &stage.contest().event,
+            remotes.iter().map(|(_, entrant)| entrant.name.as_str()),
+        )?;
+        let mut text = String::from("Give each remote entry its own address, and nobody else:\n");
+        for (index, entrant) in remotes {
+            let token = &tokens[entrant.name.as_str()];
+            stage.expect_remote(index, token.clone()).await?;
+            text += &format!("  {}  {}/?token={token}\n", entrant.name, self.listen.agents_url(server));
+        }
+        if server.share_url.is_none() {
+            text += "Only this machine can connect; --host 0.0.0.0 lets others.\n";
+        }
+        if self.json {
+            eprint!("{text}")
+        } else {
+            write!(stdout(), "{text}")?
+        }
+        Ok(())
+    }
+
+    fn print(&self, event: &str, plan: TournamentPlan, store: &Store) -> Result<()> {
+        let (field, mut results) = (plan.field(), Crosstable::default());
+        store.results_of(event, |_, record| {
+            Ok(field.seats(&record).into_iter().for_each(|_| results.add(&record)))
+        })?;
+        let summary = EventSummary::new(event, &Plan::Tournament(plan.clone()), &results);
+        let mut out = stdout().lock();
+        if self.json {
+            return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);
+        }
+        if (1..=MOST_COLUMNS).contains(&summary.columns().len()) {
+            writeln!(out, "\nEach row's points against each column:\n{}", summary.crosstable())?;
+        }
+        if !summary.standings.is_empty() {
+            writeln!(out, "\n{}\n\n{}", summary.standings_table(), summary.legend())?;
+        }
+        if let Some(scheduled) = summary.scheduled.filter(|&scheduled| scheduled > summary.games) {
+            writeln!(
+                out,
+                "These standings rest on {} of the tournament's {scheduled} games.",
+                summary.games
+            )?;
+        }
+        summary
+            .left_out
+            .iter()
+            .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.problem))?;
+        Ok(writeln!(
+            out,
+            "\nGrades, plots and a page for each team:  arena report {} --out report{}",
+            quote(event),
+            self.store.flag()
+        )?)
+    }
+}

@@ -1,0 +1,88 @@
+//! `arena tournament --check`: a row for each entry, and then what to mend.
+
+use std::io::{Write, stdout};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use futures_util::stream::{self, StreamExt, TryStreamExt};
+use serde_json::json;
+
+use super::check::{problem, summary};
+use super::listen::ListenArgs;
+use super::venue::RunArgs;
+use crate::report::{Table, count};
+use crate::runner::check::{self, Findings, Positions};
+use crate::runner::tournament::{TournamentFile, Workshop};
+use crate::runner::{Agent, Stage};
+use crate::table::RoomKind;
+
+pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool) -> Result<()> {
+    let positions = Positions::new(&file.start, None)?;
+    let contest = file.contest(
+        workshop.entrants.iter().cloned().chain([check::sparring_partner()]).collect(),
+        Duration::ZERO,
+    );
+    let is_remote = |entrant: usize| matches!(file.entries[entrant].agent, Agent::Remote);
+    eprintln!("Checking {}", count(file.entries.len() as u64, "agent"));
+    let findings: Vec<Findings> =
+        run.with_server(&file.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
+            workshop.try_sandbox().await?;
+            let stage = Stage::new(contest, RoomKind::Tournament, server, run.jobs(), false);
+            let check = async |entrant| match workshop.prepare(entrant).await? {
+                Ok(()) if is_remote(entrant) => Ok(Findings::default()),
+                Ok(()) => check::check(&stage, entrant, &positions, |_| {}).await,
+                Err(failure) => Ok(Findings { no_start: Some(failure), ..Findings::default() }),
+            };
+            let checks = stream::iter(0..file.entries.len())
+                .map(async |entrant| anyhow::Ok((entrant, check(entrant).await?)));
+            let mut findings: Vec<_> = tokio::select! {
+                findings = checks.buffer_unordered(run.jobs()).try_collect() => findings?,
+                () = interruptions.next() => bail!("interrupted"),
+            };
+            findings.sort_by_key(|&(entrant, _)| entrant);
+            Ok(findings.into_iter().map(|(_, findings)| findings).collect())
+        })?;
+
+    let mut out = stdout().lock();
+    let named = || file.entries.iter().map(|entry| entry.name.as_str()).zip(&findings);
+    if json {
+        let entries: Vec<_> =
+            named().map(|(name, found)| summary(name, found, problem(found, None).as_deref())).collect();
+        writeln!(out, "{}", json!({ "ok": findings.iter().all(Findings::has_passed), "entries": entries }))?;
+    } else {
+        let mut table = Table::new(["agent", "check", "longest move", "problem"]);
+        for (entrant, (name, found)) in named().enumerate() {
+            if let Some(problem) = problem(found, None) {
+                writeln!(out, "{name}:\n{problem}\n")?;
+            }
+            let verdict = if is_remote(entrant) {
+                "remote"
+            } else if found.has_passed() {
+                "ok"
+            } else {
+                "FAIL"
+            };
+            let longest =
+                found.trials.iter().flat_map(|trial| trial.moves()).map(|(_, time_ms)| time_ms).max();
+            table.push([
+                name.to_owned(),
+                verdict.to_owned(),
+                longest.map(|time_ms| format!("{time_ms} ms")).unwrap_or_default(),
+                brief(found),
+            ]);
+        }
+        writeln!(out, "{table}")?;
+    }
+    let failed = findings.iter().filter(|found| !found.has_passed()).count();
+    ensure!(failed == 0, "{} failed the check", count(failed as u64, "agent"));
+    Ok(())
+}
+
+fn brief(findings: &Findings) -> String {
+    let fault = findings.trials.iter().find(|trial| !trial.has_passed());
+    let fault = fault.map(|trial| {
+        format!("{}: {}", trial.record.reason, trial.record.detail.as_deref().unwrap_or_default())
+    });
+    let cause = findings.no_start.as_ref().map(|failure| failure.cause.clone()).or(fault).unwrap_or_default();
+    cause.lines().next().unwrap_or_default().chars().take(100).collect()
+}

@@ -1,0 +1,155 @@
+//! The standings of many agents, as tables and as JSON.
+
+use arena_games::GameKind;
+use serde::Serialize;
+
+use super::Table;
+use crate::event::{Pairings, Plan, TournamentPlan};
+use crate::stats::{Crosstable, Standing, Tally};
+
+/// What `tournament --json` prints, and the API's answer about any event.
+#[derive(Serialize)]
+pub struct EventSummary {
+    pub event: String,
+    kind: &'static str,
+    pub title: String,
+    pub game: GameKind,
+    pub format: Option<Pairings>,
+    pub games: u64,
+    pub scheduled: Option<u64>,
+    pub standings: Vec<Standing>,
+    crosstable: Vec<Vec<Option<Tally>>>,
+    pub left_out: Vec<LeftOut>,
+}
+
+#[derive(Serialize)]
+pub struct LeftOut {
+    pub name: String,
+    /// In one line, with none of the agent's output.
+    pub problem: String,
+}
+
+impl EventSummary {
+    pub fn new(event: &str, plan: &Plan, results: &Crosstable) -> Self {
+        let tournament = plan.as_tournament();
+        let standings = match tournament.filter(|plan| plan.format == Pairings::Panel) {
+            Some(plan) => results
+                .panel_standings(|name| plan.entries.iter().any(|entry| entry.panel && entry.name == name)),
+            None => results.standings(),
+        };
+        let row =
+            |own: &Standing| standings.iter().map(|other| results.between(&own.name, &other.name)).collect();
+        let left_out = tournament.into_iter().flat_map(|plan| &plan.entries).filter_map(|entry| {
+            Some(LeftOut {
+                name: entry.name.clone(),
+                problem: entry.problem.as_ref()?.lines().next()?.trim_end_matches('.').to_owned(),
+            })
+        });
+        Self {
+            event: event.to_owned(),
+            kind: plan.kind(),
+            title: plan.title(),
+            game: plan.game(),
+            format: tournament.map(|plan| plan.format),
+            games: results.games,
+            scheduled: plan.scheduled(results),
+            crosstable: standings.iter().map(row).collect(),
+            standings,
+            left_out: left_out.collect(),
+        }
+    }
+
+    pub fn standings_table(&self) -> Table {
+        let mut table = Table::new([
+            "rank",
+            "agent",
+            "Elo",
+            "95% interval",
+            "score",
+            "games",
+            "wins",
+            "draws",
+            "losses",
+            "forfeits",
+        ]);
+        for standing in &self.standings {
+            let Standing { rank, elo, elo_low, elo_high, games, tally, forfeits, .. } = standing;
+            let name = format!("{}{}", standing.name, if standing.panel { " (panel)" } else { "" });
+            let rating = [
+                signed(*elo),
+                format!("{} to {}", signed(*elo_low), signed(*elo_high)),
+                format!("{:.1}%", standing.percent()),
+            ];
+            let counts = [games, &tally.wins, &tally.draws, &tally.losses, forfeits].map(u64::to_string);
+            table.push([rank.to_string(), name].into_iter().chain(rating).chain(counts));
+        }
+        table
+    }
+
+    /// Each row's points against each column. Rows and columns are numbered alike, since names would not fit above.
+    pub fn crosstable(&self) -> Table {
+        let columns = self.columns();
+        let mut table = Table::new(
+            ["#".to_owned(), "agent".to_owned()]
+                .into_iter()
+                .chain(columns.clone().map(|column| (column + 1).to_string())),
+        );
+        for (index, standing) in self.standings.iter().enumerate() {
+            table.push(
+                [(index + 1).to_string(), standing.name.clone()]
+                    .into_iter()
+                    .chain(columns.clone().map(|column| self.points(index, column))),
+            );
+        }
+        table
+    }
+
+    /// The indices of the crosstable's columns: in a panel, only the staff have opponents worth one.
+    pub fn columns(&self) -> std::ops::Range<usize> {
+        self.standings.iter().position(|standing| standing.panel).unwrap_or(0)..self.standings.len()
+    }
+
+    /// Empty where the two have not met.
+    pub fn points(&self, row: usize, column: usize) -> String {
+        self.crosstable[row][column].map(|tally| tally.points().to_string()).unwrap_or_default()
+    }
+
+    /// One agent's results against each opponent that it met.
+    pub fn opponents_table(&self, row: usize) -> Table {
+        let mut table = Table::new(["opponent", "points", "games", "wins", "draws", "losses"]);
+        for (opponent, tally) in self
+            .standings
+            .iter()
+            .zip(&self.crosstable[row])
+            .filter_map(|(opponent, tally)| Some((opponent, (*tally)?)))
+        {
+            let counts =
+                [tally.games(), tally.wins, tally.draws, tally.losses].map(|count| count.to_string());
+            table.push([opponent.name.clone(), tally.points().to_string()].into_iter().chain(counts));
+        }
+        table
+    }
+
+    /// How to read the standings.
+    pub fn legend(&self) -> &'static str {
+        match self.format {
+            Some(Pairings::Panel) => {
+                "Entries are ranked by their score against the panel, which does not depend on other entries."
+            }
+            _ => {
+                "Elo is relative to the field's mean. Where two intervals overlap much, more games might swap those ranks."
+            }
+        }
+    }
+}
+
+pub(super) fn signed(elo: f64) -> String {
+    format!("{:+}", crate::stats::rounded(elo, 0))
+}
+
+impl TournamentPlan {
+    /// All that went wrong in starting an entry, where anything did.
+    pub fn problem_of(&self, name: &str) -> Option<&str> {
+        self.entries.iter().find(|entry| entry.name == name)?.problem.as_deref()
+    }
+}

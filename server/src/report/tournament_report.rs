@@ -1,0 +1,242 @@
+//! The report of a tournament: `report.md`, the sheets for a grade book, and a page for each team.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Write;
+
+use anyhow::Result;
+use arena_games::Seat;
+
+use super::markdown::{code_block, escape};
+use super::standings::signed;
+use super::{EventSummary, Forfeits, Table, count, ratings_plot};
+use crate::event::{Plan, TournamentPlan};
+use crate::formats::csv::{optional, row, text};
+use crate::record::Record;
+use crate::stats::{Crosstable, Standing, Timing};
+
+/// A crosstable with more columns than this is only in its CSV file.
+pub const MOST_COLUMNS: usize = 40;
+
+pub struct TournamentReport {
+    plan: TournamentPlan,
+    results: Crosstable,
+    forfeits: Forfeits,
+    timings: HashMap<String, Timing>,
+}
+
+impl TournamentReport {
+    pub fn new(plan: TournamentPlan) -> Self {
+        Self { plan, results: Crosstable::default(), forfeits: Forfeits::default(), timings: HashMap::new() }
+    }
+
+    /// Takes a game that counts in the standings.
+    pub fn add(&mut self, record: &Record) {
+        self.results.add(record);
+        self.forfeits.add(record);
+        let moves: Vec<_> = record.chosen_moves().collect();
+        for seat in Seat::BOTH {
+            let timing = self.timings.entry(record.players[seat].clone()).or_default();
+            moves
+                .iter()
+                .filter(|(_, mover)| *mover == seat)
+                .filter_map(|&(ply, _)| record.times_ms.get(ply))
+                .for_each(|&time| timing.add(time));
+        }
+    }
+
+    pub fn summary(&self, event: &str) -> EventSummary {
+        EventSummary::new(event, &Plan::Tournament(self.plan.clone()), &self.results)
+    }
+
+    /// Each file's name and text.
+    pub fn files(&self, summary: &EventSummary) -> Result<Vec<(String, String)>> {
+        let pages = page_names(self.plan.entries.iter().map(|entry| entry.name.as_str()));
+        let mut files = vec![
+            ("report.md".to_owned(), self.main_page(summary, &pages)?),
+            ("standings.csv".to_owned(), self.grade_book(summary)?),
+            ("crosstable.csv".to_owned(), crosstable_sheet(summary)?),
+        ];
+        if !summary.standings.is_empty() {
+            files.push(("ratings.svg".to_owned(), ratings_plot::draw(&summary.standings)?));
+        }
+        for (entry, page) in self.plan.entries.iter().zip(pages) {
+            files.push((page, self.team_page(summary, &entry.name)?));
+        }
+        Ok(files)
+    }
+
+    fn main_page(&self, summary: &EventSummary, pages: &[String]) -> Result<String> {
+        let played = match summary.scheduled {
+            Some(scheduled) if scheduled > summary.games => {
+                format!("{} of {scheduled} games so far", summary.games)
+            }
+            _ => count(summary.games, "game"),
+        };
+        let mut page = format!(
+            "# {}\n\n{}, {}: {played}.\n\n",
+            escape(&summary.title),
+            self.plan.game.about().title,
+            self.plan.format
+        );
+        if !summary.standings.is_empty() {
+            write!(
+                page,
+                "## Standings\n\n{}\n{}\n\n![Ratings](ratings.svg)\n\n",
+                summary.standings_table().markdown(),
+                summary.legend()
+            )?;
+        }
+        if (1..=MOST_COLUMNS).contains(&summary.columns().len()) {
+            write!(
+                page,
+                "## Crosstable\n\nEach row's points against each column.\n\n{}\n",
+                summary.crosstable().markdown()
+            )?;
+        }
+
+        let mut troubles = Table::new(["agent", "what happened"]);
+        for entry in &self.plan.entries {
+            let left_out = summary
+                .left_out
+                .iter()
+                .find(|out| out.name == entry.name)
+                .map(|out| format!("left out: {}", out.problem));
+            let troubles_of: Vec<_> = left_out.into_iter().chain(self.forfeits.of(&entry.name)).collect();
+            if !troubles_of.is_empty() {
+                troubles.push([entry.name.clone(), troubles_of.join("; ")]);
+            }
+        }
+        if !troubles.is_empty() {
+            write!(
+                page,
+                "## Faults\n\nEach team's page has the position and the output.\n\n{}\n",
+                troubles.markdown()
+            )?;
+        }
+        page += "## Teams\n\n";
+        self.plan
+            .entries
+            .iter()
+            .zip(pages)
+            .try_for_each(|(entry, file)| writeln!(page, "- [{}]({file})", escape(&entry.name)))?;
+        write!(
+            page,
+            "\n## Method\n\nEvery pairing played the same openings, each once from each seat{}. A forfeit counts as a loss. The ratings \
+             are Bradley-Terry strengths, fitted to all games at once with a draw as half a win and a Gaussian prior of 1000 Elo.\n\n\
+             [standings.csv](standings.csv) is for a grade book; [crosstable.csv](crosstable.csv), [games.csv](games.csv) and \
+             [moves.csv](moves.csv) have the rest of event {}. Made by Board Arena {}.\n",
+            self.plan.seed.map(|seed| format!(", with seed {seed}")).unwrap_or_default(),
+            escape(&summary.event),
+            env!("CARGO_PKG_VERSION")
+        )?;
+        Ok(page)
+    }
+
+    /// It holds no other team's output, so it can be handed to the team.
+    fn team_page(&self, summary: &EventSummary, name: &str) -> Result<String> {
+        let mut page = format!(
+            "# {}\n\n{}, {}.\n\n",
+            escape(name),
+            escape(&summary.title),
+            self.plan.game.about().title
+        );
+        match summary.standings.iter().enumerate().find(|(_, standing)| standing.name == name) {
+            Some((index, standing @ Standing { rank, tally, elo, elo_low, elo_high, .. })) => {
+                let field = summary.standings.iter().filter(|other| standing.panel || !other.panel).count();
+                let [elo, low, high] = [elo, elo_low, elo_high].map(|&elo| signed(elo));
+                write!(
+                    page,
+                    "Rank {rank} of {field}, with {:.1}% of the points ({tally}): {elo} Elo (95% interval {low} to {high}).",
+                    standing.percent()
+                )?;
+                if let Some((timing, mean)) =
+                    self.timings.get(name).and_then(|timing| Some((timing, timing.mean_ms()?)))
+                {
+                    write!(
+                        page,
+                        " Its mean move took {mean:.1} ms, and its longest {} ms.",
+                        timing.longest_ms
+                    )?;
+                }
+                write!(page, "\n\n{}\n", summary.opponents_table(index).markdown())?;
+            }
+            None => page += "It played no games.\n\n",
+        }
+        if let Some(problem) = self.plan.problem_of(name) {
+            write!(page, "## Why it was left out\n\n{}\n", code_block(problem))?;
+        }
+        for (heading, text) in self.forfeits.describe(|loser| loser == name, |_| Some("COMMAND".to_owned())) {
+            write!(page, "## {}\n\n{}\n", escape(&heading), code_block(&text))?;
+        }
+        Ok(page)
+    }
+
+    /// A row for every entry, ranked or not. The byte order mark makes a spreadsheet read accents rightly.
+    fn grade_book(&self, summary: &EventSummary) -> Result<String> {
+        let header = "rank,name,games,wins,draws,losses,points,score_percent,elo,elo_low,elo_high,forfeits,panel,problem";
+        let mut sheet = format!("\u{feff}{header}\n").into_bytes();
+        let problem = |name: &str| {
+            optional(summary.left_out.iter().find(|out| out.name == name).map(|out| text(&out.problem)))
+        };
+        for standing @ Standing {
+            rank,
+            name,
+            games,
+            tally,
+            points,
+            elo,
+            elo_low,
+            elo_high,
+            forfeits,
+            panel,
+        } in &summary.standings
+        {
+            let counts = [games, &tally.wins, &tally.draws, &tally.losses].map(u64::to_string);
+            let figures = [*points, crate::stats::rounded(standing.percent(), 2), *elo, *elo_low, *elo_high]
+                .map(|figure| figure.to_string());
+            let cells = [rank.to_string(), text(name)].into_iter().chain(counts).chain(figures);
+            sheet.extend(row(cells.chain([forfeits.to_string(), panel.to_string(), problem(name)]))?);
+        }
+        for entry in self
+            .plan
+            .entries
+            .iter()
+            .filter(|entry| summary.standings.iter().all(|standing| standing.name != entry.name))
+        {
+            let cells = [String::new(), text(&entry.name), "0".to_owned()]
+                .into_iter()
+                .chain(std::iter::repeat_n(String::new(), 9));
+            sheet.extend(row(cells.chain([entry.panel.to_string(), problem(&entry.name)]))?);
+        }
+        Ok(String::from_utf8(sheet)?)
+    }
+}
+
+fn crosstable_sheet(summary: &EventSummary) -> Result<String> {
+    let name = |index: usize| text(&summary.standings[index].name);
+    let mut sheet = "\u{feff}".as_bytes().to_vec();
+    sheet.extend(row(std::iter::once("name".to_owned()).chain(summary.columns().map(name)))?);
+    for index in 0..summary.standings.len() {
+        sheet
+            .extend(row(std::iter::once(name(index))
+                .chain(summary.columns().map(|column| summary.points(index, column))))?);
+    }
+    Ok(String::from_utf8(sheet)?)
+}
+
+/// A file for each name, which stays in its folder and differs from the others even where letter case does not count.
+fn page_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut taken: HashSet<String> = ["con", "prn", "aux", "nul"].map(String::from).into();
+    let page = |name: &str| {
+        let words: Vec<_> =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let stem: String = if words.is_empty() {
+            "team".to_owned()
+        } else {
+            words.join("-").to_lowercase().chars().take(48).collect()
+        };
+        let mut stems = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
+        format!("teams/{}.md", stems.find(|stem| taken.insert(stem.clone())).unwrap_or_default())
+    };
+    names.map(page).collect()
+}

@@ -1,0 +1,43 @@
+//! The limits under which a tournament runs code that nobody has read.
+
+use std::collections::BTreeMap;
+use std::env;
+
+use super::sandbox::Sandbox;
+
+/// What a program needs in order to be found and to run. Keys and tokens, which shells often hold, are not here.
+const INHERITED: &str = "PATH HOME USER LOGNAME LANG LANGUAGE LC_ALL LC_CTYPE TZ TMPDIR JAVA_HOME VIRTUAL_ENV \
+    CONDA_PREFIX PYENV_ROOT PYENV_VERSION RUSTUP_HOME LD_LIBRARY_PATH \
+    SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERPROFILE APPDATA LOCALAPPDATA";
+
+/// And what installing packages needs on a university's network.
+const INHERITED_BY_SETUP: &str = "SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE PIP_CERT NODE_EXTRA_CA_CERTS \
+    http_proxy https_proxy no_proxy HTTP_PROXY HTTPS_PROXY NO_PROXY";
+
+/// Each would otherwise start a thread for every core, and take time from the other games.
+const THREAD_COUNTS: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS NUMEXPR_NUM_THREADS \
+    VECLIB_MAXIMUM_THREADS NUMBA_NUM_THREADS RAYON_NUM_THREADS";
+
+#[derive(Clone, Debug, Default)]
+pub struct Confinement {
+    /// The tournament file's, which override any other.
+    pub env: BTreeMap<String, String>,
+    /// In bytes, for each process.
+    pub memory: Option<u64>,
+    /// The words that go before the command.
+    pub wrapper: Vec<String>,
+    pub sandbox: Option<Sandbox>,
+    /// A `setup` may use the network.
+    pub is_setup: bool,
+}
+
+impl Confinement {
+    /// The environment that it starts from, in place of the arena's own.
+    pub(super) fn environment(&self) -> impl Iterator<Item = (&'static str, std::ffi::OsString)> {
+        let names = INHERITED
+            .split_whitespace()
+            .chain(INHERITED_BY_SETUP.split_whitespace().filter(|_| self.is_setup));
+        let inherited = names.filter_map(|name| Some((name, env::var_os(name)?)));
+        inherited.chain(THREAD_COUNTS.split_whitespace().map(|name| (name, "1".into())))
+    }
+}

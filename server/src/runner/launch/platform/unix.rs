@@ -1,0 +1,97 @@
+use std::fs::{OpenOptions, Permissions};
+use std::io;
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
+
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit};
+use tokio::process::{Child, ChildStdin, Command};
+
+/// Kills its own process group once its input ends, as it does however the arena dies.
+const GUARD: &str = "trap '' HUP INT TERM; read _; kill -9 0";
+
+/// A process and all that it starts, which are killed when this is dropped, or when the arena is.
+pub struct Family {
+    group: Pid,
+    /// As a member of the group, it also keeps the group's number from being reused.
+    _guard: Child,
+}
+
+impl Family {
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        let child = command.process_group(0).kill_on_drop(true).spawn()?;
+        let group = child.id().and_then(|id| Pid::from_raw(id as i32)).ok_or(io::ErrorKind::NotFound)?;
+        let mut guard = Command::new("/bin/sh");
+        guard
+            .args(["-c", GUARD])
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Ok((child, Self { group, _guard: guard.process_group(group.as_raw_pid()).spawn()? }))
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        let _ = kill_process_group(self.group, Signal::KILL);
+    }
+}
+
+/// Whether a process has yet to read what it was sent. Only Linux tells the writer.
+pub fn has_unread_input(stdin: &ChildStdin) -> bool {
+    rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+}
+
+/// Whether an error says that this machine is short of something, which is no agent's fault.
+pub fn is_out_of_resources(error: &io::Error) -> bool {
+    matches!(
+        Errno::from_io_error(error),
+        Some(Errno::MFILE | Errno::NFILE | Errno::NOMEM | Errno::AGAIN | Errno::NOSPC)
+    )
+}
+
+pub fn describe(status: ExitStatus) -> String {
+    match (status.code(), status.signal()) {
+        (Some(code), _) => format!("exited with status {code}"),
+        (None, Some(_)) => format!("was killed by {}", status.to_string().replace("signal:", "signal")),
+        (None, None) => "exited".to_owned(),
+    }
+}
+
+pub fn split(line: &str) -> Result<Vec<String>, String> {
+    shell_words::split(line).map_err(|error| error.to_string())
+}
+
+pub fn quote(word: &str) -> String {
+    shell_words::quote(word).into_owned()
+}
+
+/// Limits the data segment and not the address space, of which Java reserves far more than it uses.
+#[expect(unsafe_code)]
+pub fn limit_memory(command: &mut Command, bytes: u64) -> Result<(), String> {
+    let limit = move || Ok(setrlimit(Resource::Data, Rlimit { current: Some(bytes), maximum: Some(bytes) })?);
+    // SAFETY: between fork and exec, the closure makes one system call, and neither allocates nor takes a lock.
+    unsafe { command.pre_exec(limit) };
+    Ok(())
+}
+
+/// Makes the file, where it is new, readable by its owner alone.
+pub fn owner_only(options: &mut OpenOptions) -> &mut OpenOptions {
+    options.mode(0o600)
+}
+
+/// Copies a symbolic link as a link, so that it gives a sandboxed agent nothing that it could not see anyway.
+pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(from.read_link()?, to)
+}
+
+/// Gives the owner the right to write to a copy of a file that was read-only.
+pub fn make_writable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(
+        path,
+        Permissions::from_mode(path.metadata()?.permissions().mode() & 0o777 | 0o600),
+    )
+}

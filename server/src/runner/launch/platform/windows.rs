@@ -1,0 +1,84 @@
+use std::ffi::OsString;
+use std::fs::OpenOptions;
+use std::io;
+use std::path::Path;
+use std::process::ExitStatus;
+
+use tokio::process::{Child, ChildStdin, Command};
+use win32job::{ExtendedLimitInfo, Job};
+
+/// Keeps the console's Ctrl-C from reaching the agent, whose death would count as a crash.
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
+/// A process and all that it starts, which are killed when this is dropped, or when the arena is.
+pub struct Family {
+    _job: Job,
+}
+
+impl Family {
+    pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())
+            .map_err(io::Error::other)?;
+        let child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).kill_on_drop(true).spawn()?;
+        if let Some(handle) = child.raw_handle() {
+            job.assign_process(handle as isize).map_err(io::Error::other)?;
+        }
+        Ok((child, Self { _job: job }))
+    }
+}
+
+/// Windows does not tell the writer.
+pub fn has_unread_input(_: &ChildStdin) -> bool {
+    false
+}
+
+/// Whether an error says that this machine is short of something, which is no agent's fault.
+pub fn is_out_of_resources(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::OutOfMemory | io::ErrorKind::StorageFull)
+}
+
+pub fn describe(status: ExitStatus) -> String {
+    format!("exited with status {}", status.code().unwrap_or_default())
+}
+
+pub fn split(line: &str) -> Result<Vec<String>, String> {
+    Ok(winsplit::split(line))
+}
+
+pub fn quote(word: &str) -> String {
+    if word.is_empty() || word.contains([' ', '"']) {
+        format!("\"{}\"", word.replace('"', "\\\""))
+    } else {
+        word.to_owned()
+    }
+}
+
+pub fn limit_memory(_: &mut Command, _: u64) -> Result<(), String> {
+    Err("`memory` cannot be enforced on Windows".to_owned())
+}
+
+/// A new file takes its folder's access list, which under a user's profile is theirs alone.
+pub fn owner_only(options: &mut OpenOptions) -> &mut OpenOptions {
+    options
+}
+
+/// Making a link takes a privilege, so this copies what it leads to.
+pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::copy(from, to).map(drop)
+}
+
+#[expect(clippy::permissions_set_readonly_false, reason = "on Windows it opens the file to nobody else")]
+pub fn make_writable(path: &Path) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    permissions.set_readonly(false);
+    std::fs::set_permissions(path, permissions)
+}
+
+/// There is no sandbox on Windows, so nothing comes to relay.
+pub fn relay_outwards(_: &Path, _: u16, _: &str) -> io::Result<std::future::Pending<()>> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn relay_inwards(_: &Path, _: u16, _: &[OsString]) -> io::Result<u8> {
+    Err(io::ErrorKind::Unsupported.into())
+}

@@ -1,0 +1,123 @@
+//! Where a remote entry waits between its games: at a table of its own, which answers its pings and lets it resume.
+
+use std::sync::Arc;
+
+use arena_protocol::ErrorCode;
+use tokio::sync::{Notify, mpsc, oneshot, watch};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::player::wrong_game;
+use crate::lobby::{Arrival, Ticket};
+use crate::table::{CloseCode, Line, Occupant, Profile, Readiness, Table, TableHandle};
+
+/// A board's request for the entry: its table, and where to say how to give the entry back.
+type Call = (TableHandle, oneshot::Sender<Pass>);
+
+/// Held by the board at which a remote entry plays. The entry goes back through it.
+pub type Pass = oneshot::Sender<Occupant>;
+
+pub struct Lounge {
+    pub profile: Profile,
+    is_ready: watch::Receiver<bool>,
+    calls: mpsc::Sender<Call>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Lounge {
+    /// `changed` is told whenever the entry becomes ready to play.
+    pub fn open(profile: Profile, ticket: Ticket, table: (Table, TableHandle), changed: Arc<Notify>) -> Self {
+        let ((tell_ready, is_ready), (calls, call_receiver)) = (watch::channel(false), mpsc::channel(1));
+        let keeper = Keeper {
+            profile: profile.clone(),
+            ticket,
+            table: table.0,
+            handle: table.1,
+            calls: call_receiver,
+            tell_ready,
+            changed,
+        };
+        Self { profile, is_ready, calls, _task: AbortOnDropHandle::new(tokio::spawn(keeper.run())) }
+    }
+
+    /// Whether the entry is connected, and neither playing nor still thinking.
+    pub fn is_ready(&self) -> bool {
+        *self.is_ready.borrow()
+    }
+
+    /// Sends the entry to a board's table, which must be served meanwhile. `None` where it is not ready.
+    pub async fn call(&self, table: &TableHandle) -> Option<Pass> {
+        let (reply, pass) = oneshot::channel();
+        self.calls.send((table.clone(), reply)).await.ok()?;
+        pass.await.ok()
+    }
+}
+
+struct Keeper {
+    profile: Profile,
+    ticket: Ticket,
+    table: Table,
+    handle: TableHandle,
+    calls: mpsc::Receiver<Call>,
+    tell_ready: watch::Sender<bool>,
+    changed: Arc<Notify>,
+}
+
+impl Keeper {
+    async fn run(mut self) {
+        let key = self.profile.key.clone();
+        loop {
+            let is_ready = self.table.readiness(&key) == Readiness::Ready;
+            self.tell_ready.send_replace(is_ready);
+            self.changed.notify_one();
+            tokio::select! {
+                () = self.table.serve_until(|table| (table.readiness(&key) == Readiness::Ready) != is_ready) => {}
+                Some(arrival) = self.ticket.arrivals.recv() => self.admit(arrival),
+                Some(call) = self.calls.recv() => {
+                    if let Some(occupant) = is_ready.then(|| self.table.unseat(&key)).flatten() {
+                        self.tell_ready.send_replace(false);
+                        self.lend(occupant, call).await;
+                    }
+                }
+            }
+        }
+    }
+
+    /// The latest connection takes the place of any other, which may be dead without anyone knowing.
+    fn admit(&mut self, Arrival { link, resumable, game }: Arrival) {
+        if let Some(cause) = wrong_game(game, self.handle.game) {
+            return link.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(cause));
+        }
+        self.table.dismiss_all_but(&[], "another connection has used this token");
+        self.table.welcome(Occupant::new(
+            Profile { resumable, ..self.profile.clone() },
+            Line::Socket(link),
+            None,
+        ));
+    }
+
+    /// Ends once the board is done with the entry.
+    async fn lend(&mut self, occupant: Occupant, (board, reply): Call) {
+        let (resumable, (pass, mut returned)) = (occupant.profile.resumable, oneshot::channel());
+        board.join(occupant).await;
+        let _ = reply.send(pass);
+        // It has started again and cannot resume, so it waits here until its old game is over.
+        let mut restarted = None;
+        let occupant = loop {
+            tokio::select! {
+                occupant = &mut returned => break occupant,
+                Some(arrival) = self.ticket.arrivals.recv() => match resumable && arrival.resumable {
+                    true => board.resume(self.profile.key.clone(), arrival.link).await,
+                    false => restarted = Some(arrival),
+                },
+            }
+        };
+        occupant.into_iter().for_each(|occupant| self.table.welcome(occupant));
+        restarted.into_iter().for_each(|arrival| self.admit(arrival));
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        self.table.dismiss_all_but(&[], "the tournament has stopped");
+    }
+}

@@ -1,0 +1,277 @@
+//! Reads a tournament file and its roster, and reports every mistake in them with its line.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use arena_games::{AnyGame, GameKind, Options};
+use encoding_rs::{Encoding, UTF_8};
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::roster;
+use super::settings::Settings;
+use crate::event::{Openings, Pairings};
+use crate::runner::launch::Program;
+use crate::runner::{Agent, read_openings};
+
+const MAX_FILE_BYTES: u64 = 4 << 20;
+const MAX_ENTRIES: usize = 2000;
+const MAX_GAMES: u32 = 1_000_000_000;
+const MAX_ERRORS_SHOWN: usize = 50;
+
+type Keys = BTreeMap<Spanned<String>, Value>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    #[serde(default)]
+    game: GameKind,
+    options: Option<Spanned<Options>>,
+    #[serde(default)]
+    format: Pairings,
+    games: Option<Spanned<u32>>,
+    #[serde(default)]
+    seed: u64,
+    openings: Option<PathBuf>,
+    roster: Option<PathBuf>,
+    roster_encoding: Option<Spanned<String>>,
+    #[serde(default)]
+    defaults: Keys,
+    #[serde(default)]
+    agents: Vec<Spanned<Keys>>,
+}
+
+/// One agent of the file or the roster, with the defaults applied.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: String,
+    /// A program's folder is still the file's: [`Workshop`](super::Workshop) gives it its own.
+    pub agent: Agent,
+    /// Its `dir` is absolute.
+    pub settings: Settings,
+}
+
+pub struct TournamentFile {
+    /// With no folder before it.
+    pub name: String,
+    /// What its paths are relative to, as an absolute path.
+    pub folder: PathBuf,
+    pub start: AnyGame,
+    pub format: Pairings,
+    /// For each pairing.
+    pub pairs: u32,
+    pub seed: u64,
+    pub openings: Openings,
+    pub entries: Vec<Entry>,
+    pub warnings: Vec<String>,
+}
+
+impl TournamentFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path, UTF_8, "save it as UTF-8")?;
+        let line_starts: Vec<_> = text.match_indices('\n').map(|(index, _)| index + 1).collect();
+        let place = |offset: usize| {
+            format!("{}, line {}", path.display(), line_starts.partition_point(|&start| start <= offset) + 1)
+        };
+        let written: Written = toml::from_str(&text).map_err(|error| {
+            let hint = if error.message().contains("escape") {
+                "; write a path with backslashes in 'single quotes'"
+            } else {
+                ""
+            };
+            anyhow!("{}: {}{hint}", place(error.span().map_or(0, |span| span.start)), error.message().trim())
+        })?;
+
+        let beside = |other: &Path| path.parent().unwrap_or(path).join(other);
+        let start = match &written.options {
+            Some(options) => {
+                AnyGame::new(written.game, options.get_ref()).with_context(|| place(options.span().start))?
+            }
+            None => AnyGame::new(written.game, &Options::new())?,
+        };
+        if let Some(games) = written.games.as_ref().filter(|games| !(1..=MAX_GAMES).contains(games.get_ref()))
+        {
+            return Err(anyhow!("{}: games must be from 1 to {MAX_GAMES}", place(games.span().start)));
+        }
+        let mut reader = Reader::new(beside(".".as_ref()).canonicalize()?, start.kind());
+        let located = |keys: &Keys| {
+            keys.iter()
+                .map(|(key, value)| (place(key.span().start), key.get_ref().clone(), value.clone()))
+                .collect()
+        };
+        reader.defaults = reader.apply(Settings::default(), located(&written.defaults));
+        for agent in &written.agents {
+            reader.add(place(agent.span().start), located(agent.get_ref()));
+        }
+        if let Some(roster) = &written.roster {
+            let encoding = written.roster_encoding.as_ref().map(|name| {
+                Encoding::for_label_no_replacement(name.get_ref().as_bytes()).with_context(|| {
+                    format!("{}: there is no such encoding; try windows-1252", place(name.span().start))
+                })
+            });
+            reader.add_roster(&beside(roster), encoding.transpose()?.unwrap_or(UTF_8))?;
+        }
+        let Reader { folder, entries, warnings, .. } =
+            reader.finish(written.format).with_context(|| format!("cannot run {}", path.display()))?;
+
+        Ok(Self {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            folder,
+            format: written.format,
+            pairs: written.games.map_or(10, |games| games.get_ref().div_ceil(2)),
+            seed: written.seed,
+            openings: match &written.openings {
+                Some(named) if named == "none" => Openings::None,
+                Some(file) if file != "auto" => read_openings(&beside(file), &start)?,
+                _ => Openings::Auto,
+            },
+            start,
+            entries,
+            warnings,
+        })
+    }
+}
+
+/// A byte order mark overrides the encoding.
+fn read_text(path: &Path, encoding: &'static Encoding, remedy: &str) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    let length = read.with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        length as u64 <= MAX_FILE_BYTES,
+        "{} may take up to {} MiB",
+        path.display(),
+        MAX_FILE_BYTES >> 20
+    );
+    ensure!(!bytes.starts_with(b"PK\x03\x04"), "{} is a workbook; save it as CSV", path.display());
+    let (text, encoding, is_garbled) = encoding.decode(&bytes);
+    let line = || text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+    ensure!(!is_garbled, "{}, line {}: it is not {}; {remedy}", path.display(), line(), encoding.name());
+    Ok(text.into_owned())
+}
+
+/// Where a key stands, the key, and its value.
+type Located = Vec<(String, String, Value)>;
+
+struct Reader {
+    folder: PathBuf,
+    game: GameKind,
+    defaults: Settings,
+    entries: Vec<Entry>,
+    /// Where each name was first seen, in lower case.
+    places: HashMap<String, String>,
+    errors: Vec<String>,
+    warnings: Vec<String>,
+}
+
+impl Reader {
+    fn new(folder: PathBuf, game: GameKind) -> Self {
+        let (defaults, entries, places, errors, warnings) = Default::default();
+        Self { folder, game, defaults, entries, places, errors, warnings }
+    }
+
+    fn apply(&mut self, mut settings: Settings, keys: Located) -> Settings {
+        for (place, key, value) in keys {
+            self.errors.extend(settings.set(&key, &value).err().map(|error| format!("{place}: {error}")));
+        }
+        settings
+    }
+
+    fn add_roster(&mut self, path: &Path, encoding: &'static Encoding) -> Result<()> {
+        let remedy =
+            "save it as \"CSV UTF-8\", or add roster_encoding = \"windows-1252\" to the tournament file";
+        let roster = roster::read(&read_text(path, encoding, remedy)?);
+        let place = |line| format!("{}, line {line}", path.display());
+        self.errors.extend(roster.errors.iter().map(|(line, error)| format!("{}: {error}", place(*line))));
+        if !roster.ignored.is_empty() {
+            self.warnings.push(format!(
+                "these columns of {} are not used: {:?}",
+                path.display(),
+                roster.ignored
+            ));
+        }
+        for row in roster.rows {
+            self.add(
+                place(row.line),
+                row.cells
+                    .into_iter()
+                    .map(|(key, cell)| (place(row.line), key.to_owned(), cell.into()))
+                    .collect(),
+            );
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, place: String, keys: Located) {
+        let place_of =
+            |wanted: &str| keys.iter().find(|(_, key, _)| key == wanted).map(|(place, ..)| place.clone());
+        let [name_place, dir_place, command_place] = ["name", "dir", "command"].map(place_of);
+        let errors_before = self.errors.len();
+        let mut settings = self.apply(self.defaults.clone(), keys);
+        if self.errors.len() > errors_before {
+            return;
+        }
+        let Some(name) = settings.name.clone().filter(|name| name_place.is_some() && !name.is_empty()) else {
+            return self.errors.push(format!("{place}: this agent has no name"));
+        };
+        let name_place = name_place.unwrap_or_default();
+        if let Some(first) = self.places.insert(name.to_lowercase(), name_place.clone()) {
+            return self
+                .errors
+                .push(format!("{name_place}: the name {name:?} is used twice, first in {first}"));
+        }
+        let agent = match self.agent(&settings, command_place.is_some()) {
+            Ok(agent) => agent,
+            Err(error) => return self.errors.push(format!("{place}: {name}: {error}")),
+        };
+        if let Some(dir) = settings.dir.take().filter(|_| matches!(agent, Agent::Program(_))) {
+            settings.dir = self.folder.join(&dir).canonicalize().ok().filter(|dir| dir.is_dir());
+            if settings.dir.is_none() {
+                return self.errors.push(format!(
+                    "{}: there is no folder {:?} for {name}",
+                    dir_place.unwrap_or(place),
+                    dir
+                ));
+            }
+        }
+        self.entries.push(Entry { name, agent, settings });
+    }
+
+    /// A `command` in the defaults gives way to an agent's own `builtin` or `remote`.
+    fn agent(&self, settings: &Settings, has_own_command: bool) -> Result<Agent, String> {
+        match (&settings.builtin, settings.remote, &settings.command) {
+            (Some(name), false, _) if !has_own_command => Agent::built_in(name, self.game),
+            (None, true, _) if !has_own_command => Ok(Agent::Remote),
+            (None, false, Some((wire, argv))) => {
+                Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, self.game)
+            }
+            _ => Err("it needs exactly one of command, builtin and remote".to_owned()),
+        }
+    }
+
+    fn finish(self, format: Pairings) -> Result<Self> {
+        let shown = &self.errors[..self.errors.len().min(MAX_ERRORS_SHOWN)];
+        let more = if shown.len() < self.errors.len() { "\n  and more" } else { "" };
+        ensure!(
+            shown.is_empty(),
+            "{}:\n  {}{more}",
+            crate::report::count(self.errors.len() as u64, "mistake"),
+            shown.join("\n  ")
+        );
+        ensure!(
+            (2..=MAX_ENTRIES).contains(&self.entries.len()),
+            "a tournament has from 2 to {MAX_ENTRIES} agents, not {}",
+            self.entries.len()
+        );
+        let staff = self.entries.iter().filter(|entry| entry.settings.panel).count();
+        let has_both = staff > 0 && staff < self.entries.len();
+        ensure!(
+            format != Pairings::Panel || has_both,
+            "the panel format needs some agents with panel = true, and some without"
+        );
+        Ok(self)
+    }
+}

@@ -1,0 +1,16 @@
+//! A tournament: from its file to the games that are still to be played.
+
+mod file;
+mod identity;
+mod roster;
+mod schedule;
+mod settings;
+mod submission;
+mod tokens;
+mod workshop;
+
+pub use self::file::{Entry, TournamentFile};
+pub use self::identity::plan;
+pub use self::schedule::{News, Schedule, Shard};
+pub use self::tokens::tokens;
+pub use self::workshop::Workshop;

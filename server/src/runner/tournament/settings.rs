@@ -1,0 +1,175 @@
+//! The keys of an agent, which `[defaults]`, `[[agents]]` and a roster's columns share. A roster has only text, so
+//! every key takes its value as text too.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use toml::Value;
+
+use crate::record::checked_name;
+use crate::referee::{GameClock, parse_limit};
+use crate::runner::launch::{Wire, split};
+
+pub const KEYS: [&str; 17] = [
+    "name",
+    "command",
+    "builtin",
+    "remote",
+    "dir",
+    "panel",
+    "move_time",
+    "clock",
+    "start_time",
+    "restart",
+    "setup",
+    "setup_time",
+    "env",
+    "memory",
+    "sandbox",
+    "expose",
+    "wrapper",
+];
+
+/// Less than this, and no program starts; it is far more likely a slip of the unit.
+const LEAST_MEMORY: u64 = 8 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub name: Option<String>,
+    pub command: Option<(Wire, Vec<String>)>,
+    pub builtin: Option<String>,
+    pub remote: bool,
+    pub dir: Option<PathBuf>,
+    pub panel: bool,
+    pub move_time: Option<Duration>,
+    pub clock: Option<GameClock>,
+    pub start_time: Option<Duration>,
+    pub restart: bool,
+    /// Empty for none, as are `expose` and `wrapper`.
+    pub setup: Vec<String>,
+    pub setup_time: Option<Duration>,
+    pub env: BTreeMap<String, String>,
+    pub memory: Option<u64>,
+    pub sandbox: bool,
+    pub expose: Vec<String>,
+    pub wrapper: Vec<String>,
+}
+
+impl Settings {
+    /// Overrides one key. An error is worded to stand alone.
+    pub fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        if !KEYS.contains(&key) {
+            let hint = likely_meant(key, &KEYS)
+                .map_or(format!("the keys are {}", KEYS.join(", ")), |meant| {
+                    format!("did you mean {meant}?")
+                });
+            return Err(format!("there is no key {key:?}; {hint}"));
+        }
+        self.set_known(key, value).map_err(|cause| format!("{key}: {cause}"))
+    }
+
+    fn set_known(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        match key {
+            "name" => self.name = Some(checked_name(&text(value)?)?),
+            "command" => self.command = Some(command(value)?),
+            "builtin" => self.builtin = Some(text(value)?),
+            "remote" => self.remote = flag(value)?,
+            "dir" => self.dir = Some(text(value)?.into()),
+            "panel" => self.panel = flag(value)?,
+            "move_time" => self.move_time = unless_none(value, parse_limit)?,
+            "clock" => self.clock = unless_none(value, str::parse)?,
+            "start_time" => self.start_time = Some(parse_limit(&text(value)?)?),
+            "restart" => self.restart = flag(value)?,
+            "setup" => self.setup = words(value)?,
+            "setup_time" => self.setup_time = Some(parse_limit(&text(value)?)?),
+            "env" => self.env.extend(variables(value)?),
+            "memory" => self.memory = unless_none(value, memory)?,
+            "sandbox" => self.sandbox = flag(value)?,
+            "expose" => self.expose = words(value)?,
+            _ => self.wrapper = words(value)?,
+        }
+        Ok(())
+    }
+}
+
+/// The known word that this one is a slip for, if any.
+pub fn likely_meant<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+    let distances =
+        known.iter().map(|&known| (strsim::damerau_levenshtein(&word.to_lowercase(), known), known));
+    distances.filter(|&(distance, known)| distance <= (known.len() / 4).max(1)).min().map(|(_, known)| known)
+}
+
+fn text(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) if !text.contains('\0') => Ok(text.trim().to_owned()),
+        Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Ok(value.to_string()),
+        _ => Err(format!("it must be text, not {value}")),
+    }
+}
+
+/// `none` lifts a limit that `[defaults]` sets.
+fn unless_none<T>(value: &Value, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>, String> {
+    Some(text(value)?).filter(|text| !text.eq_ignore_ascii_case("none")).map(|text| parse(&text)).transpose()
+}
+
+fn flag(value: &Value) -> Result<bool, String> {
+    match text(value)?.to_lowercase().as_str() {
+        "true" | "yes" | "y" | "1" | "x" => Ok(true),
+        "false" | "no" | "n" | "0" => Ok(false),
+        other => Err(format!("it must be true or false, not {other:?}")),
+    }
+}
+
+fn words(value: &Value) -> Result<Vec<String>, String> {
+    let Value::Array(words) = value else {
+        let words = split(&text(value)?)?;
+        return match words.iter().find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str())) {
+            Some(operator) => {
+                Err(format!("it is run without a shell, so {operator} does nothing; write sh -c '…'"))
+            }
+            None => Ok(words),
+        };
+    };
+    words.iter().map(|word| word.as_str().map_or_else(|| text(word), |word| Ok(word.to_owned()))).collect()
+}
+
+fn command(value: &Value) -> Result<(Wire, Vec<String>), String> {
+    let mut argv = words(value)?;
+    let (wire, program) = argv.first().map(|first| Wire::split(first)).ok_or("it is empty")?;
+    // `stdio: ./bot` has a space where `stdio:./bot` has none.
+    let program = Some(program.to_owned()).filter(|program| !program.is_empty());
+    argv.splice(..1, program);
+    if argv.is_empty() { Err("it is empty".to_owned()) } else { Ok((wire, argv)) }
+}
+
+fn variables(value: &Value) -> Result<Vec<(String, String)>, String> {
+    let pairs: Vec<_> = match value {
+        Value::Table(table) => table
+            .iter()
+            .map(|(name, value)| Ok((name.clone(), text(value)?)))
+            .collect::<Result<_, String>>()?,
+        _ => {
+            let pair =
+                |word: &String| word.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
+            words(value)?
+                .iter()
+                .map(pair)
+                .collect::<Option<_>>()
+                .ok_or("write it as NAME=VALUE NAME=VALUE")?
+        }
+    };
+    match pairs.iter().find(|(name, _)| name.is_empty() || name.contains(['=', '\0'])) {
+        Some((name, _)) => Err(format!("{name:?} is no name for a variable")),
+        None => Ok(pairs),
+    }
+}
+
+fn memory(text: &str) -> Result<u64, String> {
+    let bytes =
+        text.parse::<ByteSize>().ok().map(|size| size.as_u64()).filter(|&bytes| bytes >= LEAST_MEMORY);
+    bytes.ok_or_else(|| {
+        format!("write a size of 8MiB or more with its unit, such as 512MiB or 2GiB, not {text:?}")
+    })
+}
