@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import pytest
 from processes import ROOT
 
 GUIDE = (ROOT / "docs/comparing-agents.md").read_text(encoding="utf-8")
@@ -24,6 +25,7 @@ def without_ids_and_times(text):
     return re.sub(r" +", " ", re.sub(r"[\d.]+ ms", "ms", text))
 
 
+@pytest.mark.timeout(900)  # It plays some 250 games, in a dozen runs.
 def test_the_commands_print_what_the_guide_shows(desk):
     for name, source in [("v1", ""), ("v2", V2), ("v3", V3)]:
         desk.agent(name, source, "socket")

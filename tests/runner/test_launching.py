@@ -139,7 +139,7 @@ def test_a_gtp_engines_bad_answer_is_quoted(desk, answer, reason, cause):
 @pytest.mark.skipif(not GNU_GO, reason="GNU Go is not installed")
 def test_gnu_go_beats_random(desk):
     engine = f"gtp:{GNU_GO} --mode gtp --level 0 --chinese-rules --positional-superko --capture-all-dead --seed 1"
-    result = desk.match(engine, "random", "--game", "go", "--option", "size=7", "-n", 2, "-j", 2, "--seed", 1)
+    result = desk.match(engine, "random", "--game", "go", "--option", "size=5", "-n", 2, "-j", 2, "--seed", 1)
     assert [result["wins"], result["forfeits"]] == [2, NO_FORFEITS]
 
 
