@@ -28,7 +28,9 @@ def cpu_per_move(command: list[str], agents: int, args: argparse.Namespace) -> f
                 if server.poll() is not None:
                     raise SystemExit(f"{command[0]} exited with {server.returncode}")
                 time.sleep(0.05)
-            load = f"--url=ws://127.0.0.1:{args.port} --agents={agents} --seconds={args.seconds} --server-pid={server.pid}"
+            load = (
+                f"--url=ws://127.0.0.1:{args.port} --agents={agents} --seconds={args.seconds} --server-pid={server.pid}"
+            )
             report = json.loads(subprocess.check_output([args.bin / "loadgen", *load.split()]))
         finally:
             server.kill()
@@ -39,10 +41,7 @@ def cpu_per_move(command: list[str], agents: int, args: argparse.Namespace) -> f
 
 
 def compare(arena: list[str], name: str, peer: list[str], agents: int, args: argparse.Namespace) -> None:
-    rounds = [
-        [cpu_per_move(command, agents, args) for command in (arena, peer)]
-        for _ in range(args.rounds)
-    ]
+    rounds = [[cpu_per_move(command, agents, args) for command in (arena, peer)] for _ in range(args.rounds)]
     ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
     ratios = sorted(own / other for own, other in rounds)
     print(

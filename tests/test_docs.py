@@ -1,4 +1,4 @@
-"""The code in the guide and in the Python reference runs as it is printed."""
+"""The code in the README, in the guide and in the Python reference runs as it is printed."""
 
 import re
 import shlex
@@ -9,7 +9,8 @@ from processes import ROOT
 
 import board_arena
 
-PAGES = {name: (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ["writing-an-agent.md", "python.md"]}
+PAGE_NAMES = ["writing-an-agent.md", "python.md", "../README.md"]
+PAGES = {name: (ROOT / "docs" / name).read_text(encoding="utf-8") for name in PAGE_NAMES}
 
 
 def blocks(language):
@@ -27,7 +28,7 @@ def test_a_python_block_plays_two_games(arena, script, source):
 def test_a_command_plays(arena, start, tmp_path, line):
     (tmp_path / "my_agent.py").write_text(blocks("python")[0], encoding="utf-8")
     (tmp_path / "agents").symlink_to(ROOT / "agents")
-    program, *words = shlex.split(line.replace("ws://localhost:8765", arena.url))
+    program, *words = shlex.split(line.replace("ws://localhost:8765", arena.url), comments=True)
     start(
         sys.executable if program == "python" else program, *words, env={"SERVER_URI": arena.url}, cwd=tmp_path
     ).finish()

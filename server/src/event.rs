@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::Record;
 use crate::referee::TimeControl;
-use crate::stats::{Crosstable, SprtBounds};
+use crate::stats::SprtBounds;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Plan {
-    Match(MatchPlan),
+    Match(Box<MatchPlan>),
     Tournament(TournamentPlan),
     /// A match whose games came from another store, which is never stored itself.
     #[serde(skip)]
@@ -101,13 +101,15 @@ pub struct EntryPlan {
     /// Earlier digests, whose games `--replay` has set aside.
     pub retired: BTreeSet<String>,
     pub panel: bool,
+    /// As `arena check` would take it, where it is a program.
+    pub command: Option<String>,
     /// Why the last run left it out, if it did.
     pub problem: Option<String>,
 }
 
 impl Plan {
     pub fn into_match(self) -> Option<MatchPlan> {
-        if let Self::Match(plan) = self { Some(plan) } else { None }
+        if let Self::Match(plan) = self { Some(*plan) } else { None }
     }
 
     pub fn as_tournament(&self) -> Option<&TournamentPlan> {
@@ -128,23 +130,23 @@ impl Plan {
 
     pub fn game(&self) -> GameKind {
         match self {
-            Self::Match(MatchPlan { game, .. })
-            | Self::Tournament(TournamentPlan { game, .. })
-            | Self::Imported { game, .. } => *game,
+            Self::Match(plan) => plan.game,
+            Self::Tournament(TournamentPlan { game, .. }) | Self::Imported { game, .. } => *game,
         }
     }
 
-    /// How many games there will be, given those so far; `None` where that is not known.
-    pub fn scheduled(&self, results: &Crosstable) -> Option<u64> {
+    /// How many games there will be; `None` where that is not known.
+    pub fn scheduled(&self) -> Option<u64> {
         match self {
             Self::Match(plan) => plan.pairs.map(|pairs| 2 * u64::from(pairs)),
             Self::Imported { .. } => None,
             Self::Tournament(plan) => {
-                let games_of = |pairing: [usize; 2]| match pairing.map(|index| &plan.entries[index]) {
-                    [a, b] if a.problem.is_none() && b.problem.is_none() => 2 * u64::from(plan.pairs),
-                    [a, b] => results.between(&a.name, &b.name).map_or(0, |tally| tally.games()),
+                let is_played = |pairing: &&[usize; 2]| {
+                    pairing.iter().all(|&index| plan.entries[index].problem.is_none())
                 };
-                plan.seed.map(|_| plan.pairings().into_iter().map(games_of).sum())
+                (!plan.is_guessed()).then(|| {
+                    2 * u64::from(plan.pairs) * plan.pairings().iter().filter(is_played).count() as u64
+                })
             }
         }
     }
@@ -157,6 +159,11 @@ impl MatchPlan {
 }
 
 impl TournamentPlan {
+    /// Whether it was pieced together from imported games, which tell neither the format nor who is missing.
+    pub fn is_guessed(&self) -> bool {
+        self.seed.is_none()
+    }
+
     /// The indices of each two entries that meet, ordered by the later one, so that a new entry's come last.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
         let all = (0..self.entries.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
@@ -188,10 +195,12 @@ pub struct Field<'a> {
 
 impl Field<'_> {
     /// The entries that played a game, where it counts: both are still entered, unchanged, and it is on the schedule.
+    /// The games of one that was left out do not count, or it could keep its wins and dodge its losses.
     pub fn seats(&self, record: &Record) -> Option<BySeat<usize>> {
         let entry = |seat| {
             let index = *self.indices.get(record.players[seat].as_str())?;
-            (self.plan.entries[index].digest == record.digests.as_ref()?[seat]).then_some(index)
+            let entry = &self.plan.entries[index];
+            (entry.digest == record.digests.as_ref()?[seat] && entry.problem.is_none()).then_some(index)
         };
         let (one, two) = (entry(Seat::One)?, entry(Seat::Two)?);
         (record.pair? < self.plan.pairs && self.plan.meet(one, two)).then_some(BySeat(one, two))

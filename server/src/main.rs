@@ -5,6 +5,7 @@ mod event;
 mod formats;
 mod ids;
 mod lobby;
+mod platform;
 mod record;
 mod referee;
 mod report;

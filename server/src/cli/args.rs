@@ -9,7 +9,7 @@ use clap::Args;
 use serde_json::Value;
 
 use super::usage;
-use crate::runner::quote;
+use crate::platform::quote;
 use crate::store::Store;
 
 const DEFAULT_DB: &str = "arena.db";

@@ -11,10 +11,11 @@ use super::listen::ListenArgs;
 use super::match_plan::agent_dir;
 use super::usage;
 use super::venue::RunArgs;
+use crate::platform::quote;
 use crate::referee::{TimeControl, parse_limit, written};
 use crate::report::describe_forfeit;
 use crate::runner::check::{self, Findings, Positions, Trial};
-use crate::runner::{Agent, Contest, Entrant, Stage, quote};
+use crate::runner::{Agent, Contest, Entrant, Stage};
 use crate::table::RoomKind;
 
 /// Try an agent on ordinary and awkward positions, and say what to mend

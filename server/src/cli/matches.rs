@@ -65,11 +65,14 @@ impl Match {
         let on_game = |duel: &Duel, record: &Record| {
             for loser in forfeits.add(record) {
                 let cause = record.detail.as_deref().unwrap_or_default();
-                progress.note(&format!("{} forfeited game {}: {cause}", record.players[loser], record.id));
+                progress.note(&format!(
+                    "{} forfeited game {} (later forfeits like it are only counted): {cause}",
+                    record.players[loser], record.id
+                ));
             }
             progress.show(duel.tally.games(), || standing(duel));
         };
-        store.put_plan(&event, &Plan::Match(plan.clone()))?;
+        store.put_plan(&event, &Plan::Match(Box::new(plan.clone())))?;
         let ending = self.run.with_server(
             &contest.start.clone(),
             Some((&self.store.db, &event)),
@@ -77,7 +80,7 @@ impl Match {
             async |server, interruptions| {
                 let stage = Stage::new(contest, RoomKind::Match, server, self.run.jobs(), self.run.watch);
                 let mut director = matches::Match::new(stage.contest(), &plan, &store, &mut duel, on_game);
-                stage.run(server, &mut director, interruptions.next()).await
+                Ok(self.run.linger(stage.run(server, &mut director, interruptions.next()).await?).await)
             },
         );
         drop(progress);

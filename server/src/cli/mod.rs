@@ -14,7 +14,6 @@ mod progress;
 mod relay;
 mod report;
 mod serve;
-mod signals;
 mod tournament;
 mod tournament_check;
 mod venue;

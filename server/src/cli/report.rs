@@ -2,7 +2,7 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arena_games::GameKind;
 use clap::Args;
 use serde_json::{Value, json};
@@ -38,7 +38,7 @@ impl Report {
         let store = self.store.open_existing()?;
         let event = store.find_event(&self.event)?;
         let (mut summary, files) = match store.plan_or_guess(&event)? {
-            Plan::Match(plan) => self.of_match(&store, &event, plan.names(), plan.game, Some(plan))?,
+            Plan::Match(plan) => self.of_match(&store, &event, plan.names(), plan.game, Some(*plan))?,
             Plan::Imported { game, names } => self.of_match(&store, &event, names, game, None)?,
             Plan::Tournament(plan) => self.of_tournament(&store, &event, plan)?,
         };
@@ -71,10 +71,18 @@ impl Report {
         let seed = plan.as_ref().map(|plan| plan.seed);
         let mut report = MatchReport::new(names, game, plan);
         self.write_sheets(store, event, |_| true, |record| report.add(record))?;
+        let is_unpaired = seed.is_none() && report.duel.pairs.total() == 0;
+        ensure!(
+            !is_unpaired,
+            "event {event} has no pair of games with the seats swapped, so there is nothing to compare"
+        );
         Ok((json!(MatchSummary::new(event, game, seed, &report.duel)), report.files(event)?))
     }
 
     fn of_tournament(&self, store: &Store, event: &str, plan: TournamentPlan) -> Result<Made> {
+        if plan.is_guessed() {
+            eprintln!("warning: {}", report::GUESSED);
+        }
         let (field, mut report) = (plan.field(), TournamentReport::new(plan.clone()));
         self.write_sheets(store, event, |record| field.seats(record).is_some(), |record| report.add(record))?;
         let summary = report.summary(event);

@@ -8,8 +8,8 @@ use tracing::info;
 
 use super::args::{GameArgs, StoreArgs};
 use super::listen::{ListenArgs, USUAL_PORTS};
-use super::signals::Interruptions;
 use crate::lobby::{Destination, Settings};
+use crate::platform::Interruptions;
 use crate::referee::{GameClock, TimeControl, parse_limit};
 use crate::table::RoomKind;
 use crate::web::Server;

@@ -11,9 +11,10 @@ use super::progress::Progress;
 use super::venue::RunArgs;
 use super::{tournament_check, usage};
 use crate::event::{Plan, TournamentPlan};
+use crate::platform::quote;
 use crate::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
 use crate::runner::tournament::{self, News, Schedule, Shard, TournamentFile, Workshop};
-use crate::runner::{Agent, Contest, Director, Ending, Stage, quote};
+use crate::runner::{Agent, Contest, Director, Ending, Stage};
 use crate::stats::Crosstable;
 use crate::store::Store;
 use crate::table::RoomKind;
@@ -73,6 +74,11 @@ impl Tournament {
         let (store, contest) = (self.store.open()?, file.contest(workshop.entrants.clone(), self.run.pace()));
         let event = contest.event.clone();
         let mut plan = tournament::plan(&file, &contest, &store, &self.replay)?;
+        for entry in
+            plan.entries.iter().filter(|entry| self.replay.contains(&entry.name) && entry.retired.is_empty())
+        {
+            eprintln!("{} has not changed since it played, so its games stand.", entry.name);
+        }
         store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
         let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
         let ending = self.run.with_server(
@@ -113,7 +119,7 @@ impl Tournament {
             News::Game { record, done, total } => {
                 for loser in forfeits.add(record) {
                     progress.note(&format!(
-                        "{} forfeited game {}: {}",
+                        "{} forfeited game {} (later forfeits like it are only counted): {}",
                         record.players[loser],
                         record.id,
                         record.detail.as_deref().unwrap_or_default()
@@ -156,10 +162,10 @@ impl Tournament {
         while let Some(outcome) = prepared.next().await {
             outcome?.or_else(|failure| schedule.cannot_start(failure))?;
         }
-        stage.run(server, &mut schedule, std::future::pending()).await
+        Ok(self.run.linger(stage.run(server, &mut schedule, std::future::pending()).await?).await)
     }
 
-    /// Prints each remote entry's address. That is no log line, so it goes with the results, unless those are JSON.
+    /// Prints each remote entry's address. A token never goes to the log, so with --json only its file is named.
     async fn invite_remotes(&self, stage: &mut Stage, server: &Server) -> Result<()> {
         let entrants = stage.contest().entrants.clone();
         let remotes: Vec<_> = entrants
@@ -185,9 +191,10 @@ impl Tournament {
             text += "Only this machine can connect; --host 0.0.0.0 lets others.\n";
         }
         if self.json {
-            eprint!("{text}")
+            let (url, file) = (self.listen.agents_url(server), tournament::tokens_file(&self.store.db));
+            eprintln!("Remote entries dial {url}/?token=TOKEN, with their tokens from {}", file.display());
         } else {
-            write!(stdout(), "{text}")?
+            write!(stdout(), "{text}")?;
         }
         Ok(())
     }
@@ -195,7 +202,10 @@ impl Tournament {
     fn print(&self, event: &str, plan: TournamentPlan, store: &Store) -> Result<()> {
         let (field, mut results) = (plan.field(), Crosstable::default());
         store.results_of(event, |_, record| {
-            Ok(field.seats(&record).into_iter().for_each(|_| results.add(&record)))
+            if field.seats(&record).is_some() {
+                results.add(&record);
+            }
+            Ok(())
         })?;
         let summary = EventSummary::new(event, &Plan::Tournament(plan.clone()), &results);
         let mut out = stdout().lock();

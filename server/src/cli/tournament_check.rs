@@ -4,14 +4,15 @@ use std::io::{Write, stdout};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use arena_protocol::Reason;
 use futures_util::stream::{self, StreamExt, TryStreamExt};
 use serde_json::json;
 
 use super::check::{problem, summary};
 use super::listen::ListenArgs;
 use super::venue::RunArgs;
-use crate::report::{Table, count};
-use crate::runner::check::{self, Findings, Positions};
+use crate::report::{Table, count, last_words};
+use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::tournament::{TournamentFile, Workshop};
 use crate::runner::{Agent, Stage};
 use crate::table::RoomKind;
@@ -79,10 +80,13 @@ pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool
 }
 
 fn brief(findings: &Findings) -> String {
-    let fault = findings.trials.iter().find(|trial| !trial.has_passed());
-    let fault = fault.map(|trial| {
-        format!("{}: {}", trial.record.reason, trial.record.detail.as_deref().unwrap_or_default())
-    });
-    let cause = findings.no_start.as_ref().map(|failure| failure.cause.clone()).or(fault).unwrap_or_default();
-    cause.lines().next().unwrap_or_default().chars().take(100).collect()
+    if let Some(failure) = &findings.no_start {
+        return failure.cause.clone() + &last_words(failure.output.as_deref().unwrap_or_default());
+    }
+    let Some(Trial { record, seat, .. }) = findings.trials.iter().find(|trial| !trial.has_passed()) else {
+        return String::new();
+    };
+    let output =
+        record.output.as_ref().filter(|_| record.reason == Reason::Crash).map_or("", |output| &output[*seat]);
+    format!("{}: {:.100}{}", record.reason, record.detail.as_deref().unwrap_or_default(), last_words(output))
 }

@@ -10,9 +10,10 @@ use arena_games::AnyGame;
 use clap::Args;
 
 use super::listen::{ListenArgs, USUAL_PORTS};
-use super::signals::Interruptions;
 use crate::lobby::Settings;
+use crate::platform::Interruptions;
 use crate::referee::TimeControl;
+use crate::runner::Ending;
 use crate::web::Server;
 
 #[derive(Args, Default)]
@@ -23,6 +24,9 @@ pub struct RunArgs {
     /// Serve the viewer while the games are played
     #[arg(long)]
     pub watch: bool,
+    /// The port for --watch [default: 8080]
+    #[arg(long, value_name = "PORT", requires = "watch")]
+    viewer_port: Option<u16>,
     /// The least time between moves, so that people can follow; charged to no clock [default: none]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pace: Option<Duration>,
@@ -39,6 +43,14 @@ impl RunArgs {
         self.pace.unwrap_or_default()
     }
 
+    /// Lets a page that watches, and asks every second, see how the event ended.
+    pub async fn linger(&self, ending: Ending) -> Ending {
+        if self.watch && ending == Ending::Finished {
+            tokio::time::sleep(Duration::from_secs(3)).await;
+        }
+        ending
+    }
+
     /// Runs `work` beside a server for an event, which is given with its store. With none, nothing is stored.
     pub fn with_server<T>(
         &self,
@@ -47,6 +59,8 @@ impl RunArgs {
         (listen, port): (&ListenArgs, u16),
         work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>,
     ) -> Result<T> {
+        // Agents inherit the limit, and some languages start slowly under a huge one, so it is raised only as needed.
+        let _ = rlimit::increase_nofile_limit(4096 + 32 * self.jobs() as u64);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(self.jobs() + 8)
@@ -63,7 +77,7 @@ impl RunArgs {
             let server = Server::start(
                 settings,
                 event.map(|(db, _)| db),
-                listen.bind(port, self.watch.then_some(USUAL_PORTS[1]))?,
+                listen.bind(port, self.watch.then_some(self.viewer_port.unwrap_or(USUAL_PORTS[1])))?,
             )?;
             if self.watch {
                 eprintln!("Watch at http://{}", listen.own_address(server.ports[1]));

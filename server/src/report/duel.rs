@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::forfeit::option;
 use super::{Table, count};
 use crate::event::{MatchPlan, Openings};
+use crate::platform::quote;
 use crate::referee::written;
-use crate::runner::quote;
 use crate::stats::{
     Decision, Duel, FEWEST_PAIRS, MOST_REPEATS, Pentanomial, SprtBounds, Stronger, Tally, rounded,
 };

@@ -6,9 +6,9 @@ use std::fmt::Write;
 use arena_games::{MARKS, Seat};
 use arena_protocol::Reason;
 
+use crate::platform::quote;
 use crate::record::Record;
 use crate::referee::SWAPPED_HINT;
-use crate::runner::quote;
 
 const OUTPUT_LINES: usize = 12;
 const OUTPUT_WIDTH: usize = 200;
@@ -29,6 +29,15 @@ const SYMPTOMS: [(&str, &str); 5] = [
     ),
     ("'int' object is not subscriptable", "It may be written for another game; see --game."),
     ("MemoryError", "It ran out of memory."),
+];
+
+/// The flags that advice names, and the keys that stand for them.
+const IN_A_TOURNAMENT_FILE: [(&str, &str); 5] = [
+    ("--move-time", "`move_time`"),
+    ("--clock", "`clock`"),
+    ("--restart", "`restart = true`"),
+    ("--game", "`game`"),
+    ("--option", "`options`"),
 ];
 
 /// The end of an agent's output, indented, with any advice that it suggests. Each line begins with a newline.
@@ -52,6 +61,16 @@ pub fn output_of(record: &Record, seat: Seat) -> String {
     output_and_advice(record.output.as_ref().map_or("", |output| &output[seat])).split_off(1)
 }
 
+/// A phrase with the last line of an output, which after an exception names it; nothing where there is none.
+pub fn last_words(output: &str) -> String {
+    output
+        .trim_end()
+        .lines()
+        .last()
+        .map(|line| format!(", after printing \"{:.100}\"", line.trim()))
+        .unwrap_or_default()
+}
+
 /// The cause, the position, the end of the output and what to do, indented. `agent` is the loser as `arena check`
 /// would take it, with any flags.
 pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> String {
@@ -63,7 +82,11 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
     if let Ok(game) = record.replay(|_| {}) {
         game.diagram(true).lines().for_each(|line| _ = write!(text, "\n  {line}"));
     }
-    let _ = write!(text, "\n{}\n  {}", output_of(record, loser), advice(record, loser, cause));
+    let mut advice = advice(record, loser, cause);
+    if record.digests.is_some() {
+        advice = IN_A_TOURNAMENT_FILE.iter().fold(advice, |advice, (flag, key)| advice.replace(flag, key));
+    }
+    let _ = write!(text, "\n{}\n  {advice}", output_of(record, loser));
     if let Some(agent) = agent {
         let options: String = record
             .options
@@ -87,6 +110,7 @@ pub(super) fn option(name: &str, value: &serde_json::Value) -> String {
 
 fn advice(record: &Record, loser: Seat, cause: &str) -> String {
     let says = |words: &str| cause.contains(words);
+    let has_traceback = record.output.as_ref().is_some_and(|output| output[loser].contains("Traceback"));
     match record.reason {
         Reason::Timeout => "It was too slow (--move-time and --clock set the limits), or it never answers: \
                             did its `deliberate` return None, or is its output not flushed?",
@@ -95,7 +119,7 @@ fn advice(record: &Record, loser: Seat, cause: &str) -> String {
         Reason::IllegalMove if says("not JSON") => "Send only JSON. A stdio: agent must print anything else to standard error.",
         Reason::IllegalMove if says("it answered `") => "Is it an engine for this game, with these rules? See --game and --option.",
         Reason::IllegalMove => "Answer with one of the state's valid_actions, as it stands.",
-        _ if record.chosen_moves().all(|(_, mover)| mover != loser) => {
+        _ if says("status 0") && !has_traceback && record.chosen_moves().all(|(_, mover)| mover != loser) => {
             return format!("It died before its first move. Is it written for {}? If it plays only one game and exits, use --restart.", record.game);
         }
         _ if says("status 0") => "Its output should show the exception. An SI2 agent logs one as \"Connection lost\", and exits with 0.",
@@ -109,8 +133,8 @@ fn advice(record: &Record, loser: Seat, cause: &str) -> String {
 pub struct Forfeits {
     /// By the loser's name and the reason.
     kinds: BTreeMap<(String, String), Kind>,
-    /// What a suggested command needs in order to use the same store.
-    store_flag: String,
+    /// What a command needs in order to use the same store, where the reader has that store.
+    store_flag: Option<String>,
 }
 
 #[derive(Default)]
@@ -121,7 +145,7 @@ struct Kind {
 
 impl Forfeits {
     pub fn new(store_flag: String) -> Self {
-        Self { store_flag, ..Self::default() }
+        Self { store_flag: Some(store_flag), ..Self::default() }
     }
 
     /// Returns those who forfeited this game for a reason that is new for them.
@@ -142,14 +166,8 @@ impl Forfeits {
     pub fn of(&self, name: &str) -> impl Iterator<Item = String> {
         self.kinds.iter().filter(move |((loser, _), _)| loser == name).map(|((_, reason), kind)| {
             let (record, loser) = &kind.examples[0];
-            // An exception is the last thing that a program prints.
-            let output = record
-                .output
-                .as_ref()
-                .filter(|_| record.reason == Reason::Crash)
-                .and_then(|output| output[*loser].trim_end().lines().last());
-            let last_words =
-                output.map(|line| format!(", after printing \"{line:.100}\"")).unwrap_or_default();
+            let output = record.output.as_ref().filter(|_| record.reason == Reason::Crash);
+            let last_words = last_words(output.map_or("", |output| &output[*loser]));
             format!(
                 "forfeited {} by {reason} ({}{last_words})",
                 super::count(kind.count, "game"),
@@ -171,13 +189,13 @@ impl Forfeits {
                 let mut text = describe_forfeit(record, *loser, agent(name).as_deref());
                 let more = kind.count - kind.examples.len() as u64;
                 if more > 0 && nth + 1 == kind.examples.len() {
-                    let event = record.event.as_deref().unwrap_or_default();
-                    let _ = write!(
-                        text,
-                        "\n  It forfeited {more} more by {reason}: arena games --event {event} --lost-by {}{}",
-                        quote(name),
-                        self.store_flag
-                    );
+                    let _ = write!(text, "\n  It forfeited {more} more by {reason}");
+                    let _ = match self.store_flag.as_ref().zip(record.event.as_ref()) {
+                        Some((store, event)) => {
+                            write!(text, ": arena games --event {event} --lost-by {}{store}", quote(name))
+                        }
+                        None => write!(text, "."),
+                    };
                 }
                 sections.push((format!("{name} forfeited game {} ({reason})", record.id), text));
             }

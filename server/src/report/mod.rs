@@ -13,12 +13,12 @@ mod table;
 mod tournament_report;
 
 pub use self::duel::{MatchSummary, repeat_command, results_table, verdict};
-pub use self::forfeit::{Forfeits, describe_forfeit, output_and_advice, output_of};
+pub use self::forfeit::{Forfeits, describe_forfeit, last_words, output_and_advice, output_of};
 pub use self::match_report::MatchReport;
 pub use self::sheets::{moves_header, moves_rows};
 pub use self::standings::EventSummary;
 pub use self::table::Table;
-pub use self::tournament_report::{MOST_COLUMNS, TournamentReport};
+pub use self::tournament_report::{GUESSED, MOST_COLUMNS, TournamentReport};
 
 /// `1 game`, `2 games`.
 pub fn count(number: u64, noun: &str) -> String {

@@ -52,7 +52,7 @@ impl EventSummary {
             game: plan.game(),
             format: tournament.map(|plan| plan.format),
             games: results.games,
-            scheduled: plan.scheduled(results),
+            scheduled: plan.scheduled(),
             crosstable: standings.iter().map(row).collect(),
             standings,
             left_out: left_out.collect(),

@@ -11,11 +11,15 @@ use super::standings::signed;
 use super::{EventSummary, Forfeits, Table, count, ratings_plot};
 use crate::event::{Plan, TournamentPlan};
 use crate::formats::csv::{optional, row, text};
+use crate::platform::quote;
 use crate::record::Record;
 use crate::stats::{Crosstable, Standing, Timing};
 
 /// A crosstable with more columns than this is only in its CSV file.
 pub const MOST_COLUMNS: usize = 40;
+
+pub const GUESSED: &str = "These games were imported, so they are ranked as a round-robin, and games or teams may be missing. \
+    Run `arena tournament FILE` on this store first.";
 
 pub struct TournamentReport {
     plan: TournamentPlan,
@@ -78,6 +82,9 @@ impl TournamentReport {
             self.plan.game.about().title,
             self.plan.format
         );
+        if self.plan.is_guessed() {
+            write!(page, "**{GUESSED}**\n\n")?;
+        }
         if !summary.standings.is_empty() {
             write!(
                 page,
@@ -121,7 +128,7 @@ impl TournamentReport {
             .try_for_each(|(entry, file)| writeln!(page, "- [{}]({file})", escape(&entry.name)))?;
         write!(
             page,
-            "\n## Method\n\nEvery pairing played the same openings, each once from each seat{}. A forfeit counts as a loss. The ratings \
+            "\n## Method\n\nEvery pairing played the same openings, each once from each seat{}. A forfeit counts as a loss, and a game in which both agents crashed at the start as a draw. The ratings \
              are Bradley-Terry strengths, fitted to all games at once with a draw as half a win and a Gaussian prior of 1000 Elo.\n\n\
              [standings.csv](standings.csv) is for a grade book; [crosstable.csv](crosstable.csv), [games.csv](games.csv) and \
              [moves.csv](moves.csv) have the rest of event {}. Made by Board Arena {}.\n",
@@ -165,7 +172,13 @@ impl TournamentReport {
         if let Some(problem) = self.plan.problem_of(name) {
             write!(page, "## Why it was left out\n\n{}\n", code_block(problem))?;
         }
-        for (heading, text) in self.forfeits.describe(|loser| loser == name, |_| Some("COMMAND".to_owned())) {
+        let command = self
+            .plan
+            .entries
+            .iter()
+            .find(|entry| entry.name == name)
+            .and_then(|entry| entry.command.as_deref());
+        for (heading, text) in self.forfeits.describe(|loser| loser == name, |_| command.map(quote)) {
             write!(page, "## {}\n\n{}\n", escape(&heading), code_block(&text))?;
         }
         Ok(page)

@@ -10,6 +10,7 @@ use tokio::time::{sleep, timeout};
 
 use super::Stage;
 use super::contest::Fixture;
+use super::launch::Process;
 use super::player::{Player, Setback};
 use crate::lobby::Listing;
 use crate::record::Record;
@@ -23,6 +24,10 @@ const BUSY_WAIT: Duration = Duration::from_secs(2);
 
 /// How long a new agent must outlive an opponent that crashed at the start, to have won.
 const SURVIVAL: Duration = Duration::from_secs(1);
+
+/// A batch system stops a job by signalling all its processes, in no set order. The arena's own signal gets this
+/// long to come, and so to keep an agent's death from being stored as a forfeit.
+const SIGNAL_WAIT: Duration = Duration::from_secs(1);
 
 /// For what an agent printed just before its last move to come through its pipes. A forfeit gets longer.
 const OUTPUT_DELAY: Duration = Duration::from_millis(1);
@@ -213,6 +218,9 @@ impl<'a> Board<'a> {
                 .table
                 .serve_during(self.players[seat as usize].process.as_mut()?.finish(EXIT_GRACE))
                 .await;
+        }
+        if self.player(loser).process.as_ref().is_some_and(Process::was_terminated) {
+            self.table.serve_during(sleep(SIGNAL_WAIT)).await;
         }
         let (winner, detail) = if both_failed {
             (None, "both agents were gone before either had answered the other".to_owned())

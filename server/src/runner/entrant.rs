@@ -28,7 +28,7 @@ pub struct Entrant {
 pub enum Agent {
     /// Its name, with any settings.
     BuiltIn(String),
-    Program(Program),
+    Program(Box<Program>),
     /// It dials in from its own machine, with a token.
     Remote,
 }
@@ -62,7 +62,7 @@ impl Agent {
         if program.wire == Wire::Gtp && game.about().sides[Seat::One] != "Black" {
             return Err(format!("a gtp: engine plays Go or Othello, not {game}; see --game"));
         }
-        Ok(Self::Program(program))
+        Ok(Self::Program(Box::new(program)))
     }
 
     /// What to call it where the user does not say.

@@ -32,7 +32,7 @@ use tokio::sync::{Notify, mpsc};
 
 pub use self::contest::{Contest, Fixture};
 pub use self::entrant::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, Entrant};
-pub use self::launch::{quote, relay};
+pub use self::launch::relay;
 use self::lounge::Lounge;
 pub use self::openings::read_openings;
 pub use self::player::NoStart;

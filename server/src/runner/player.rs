@@ -18,6 +18,7 @@ use super::launch::{self, Dial, Process, Program, Started, Wire};
 use super::lounge::Pass;
 use crate::ids;
 use crate::lobby::{Arrival, Ticket};
+use crate::platform::{is_out_of_resources, relay_outwards};
 use crate::report::output_and_advice;
 use crate::table::{CloseCode, Engine, Line, Occupant, Pipe, Profile, TableHandle};
 
@@ -67,7 +68,19 @@ impl fmt::Display for NoStart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.cause)?;
         writeln!(f, "  command: {}", self.program.command_line())?;
-        write!(f, "  folder:  {}", self.program.dir.display())?;
+        match self.program.confinement.as_ref().and_then(|confinement| confinement.original.as_ref()) {
+            Some(original) => write!(f, "  folder:  a copy of {}", original.display())?,
+            None => write!(f, "  folder:  {}", self.program.dir.display())?,
+        }
+        let is_missing_something = |output: &String| {
+            ["No such file", "No module", "not found"].iter().any(|sign| output.contains(sign))
+        };
+        if self.program.sandbox().is_some() && self.output.as_ref().is_some_and(is_missing_something) {
+            write!(
+                f,
+                "\n  In its sandbox it sees only that folder and the system's programs; `expose` shows it more."
+            )?;
+        }
         write!(f, "{}{}", self.output.as_deref().map(output_and_advice).unwrap_or_default(), self.advice)
     }
 }
@@ -110,13 +123,14 @@ impl Player {
                         Failure::Agent { cause, output, advice } => Setback::NoStart(NoStart {
                             entrant,
                             cause,
-                            program: Box::new(program.clone()),
+                            program: program.clone(),
                             output,
                             advice,
                         }),
                         Failure::Machine(error) => Setback::Runner(anyhow::anyhow!(
-                            "this machine cannot start {}: {error}; try a lower -j",
-                            who.name
+                            "this machine cannot start {}: {error}{}",
+                            who.name,
+                            if is_out_of_resources(&error) { "; try a lower -j" } else { "" }
                         )),
                     })?;
                 Ok(Self {
@@ -157,7 +171,7 @@ impl From<String> for Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        if launch::is_out_of_resources(&error) {
+        if is_out_of_resources(&error) {
             Self::Machine(error)
         } else {
             format!("it cannot be run: {error}").into()
@@ -179,7 +193,7 @@ async fn launch(
         let socket = program.sandbox().map(|sandbox| sandbox.scratch.join(ids::room()));
         let relay = socket
             .as_ref()
-            .map(|socket| launch::relay_outwards(socket, stage.port, &ticket.secret))
+            .map(|socket| relay_outwards(socket, stage.port, &ticket.secret))
             .transpose()
             .map_err(Failure::Machine)?;
         let dial =

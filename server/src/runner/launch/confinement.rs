@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::path::PathBuf;
 
 use super::sandbox::Sandbox;
 
@@ -27,6 +28,8 @@ pub struct Confinement {
     /// The words that go before the command.
     pub wrapper: Vec<String>,
     pub sandbox: Option<Sandbox>,
+    /// The folder of which the agent's is a copy.
+    pub original: Option<PathBuf>,
     /// A `setup` may use the network.
     pub is_setup: bool,
 }

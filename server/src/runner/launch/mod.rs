@@ -3,7 +3,6 @@
 mod confinement;
 mod gtp;
 mod output;
-mod platform;
 mod process;
 mod program;
 mod sandbox;
@@ -11,9 +10,6 @@ mod stdio;
 
 pub use self::confinement::Confinement;
 pub use self::gtp::bridge as gtp_bridge;
-pub use self::platform::{
-    copy_link, is_out_of_resources, make_writable, owner_only, quote, relay_outwards, split,
-};
 pub use self::process::Process;
 pub use self::program::{Dial, Program, Wire};
 pub use self::sandbox::{Network, Sandbox};
@@ -24,5 +20,5 @@ pub type Started = tokio::sync::oneshot::Sender<Result<(), String>>;
 
 /// Inside a sandbox: runs an agent, carries its connection to `socket`, and returns its exit status.
 pub fn relay(socket: &std::path::Path, argv: &[std::ffi::OsString]) -> std::io::Result<u8> {
-    platform::relay_inwards(socket, sandbox::PORT, argv)
+    crate::platform::relay_inwards(socket, sandbox::PORT, argv)
 }

@@ -1,5 +1,5 @@
 use std::io;
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
@@ -7,7 +7,7 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::output::Output;
-use super::platform::{Family, describe};
+use crate::platform::{Family, describe, is_termination};
 
 /// The pipes of a dead process end at once, unless something that escaped its group holds them.
 const DRAIN: Duration = Duration::from_millis(500);
@@ -16,6 +16,8 @@ const DRAIN: Duration = Duration::from_millis(500);
 pub struct Process {
     pub output: Output,
     child: Child,
+    /// Once it has exited by itself.
+    status: Option<ExitStatus>,
     family: Option<Family>,
     readers: JoinSet<()>,
 }
@@ -42,16 +44,23 @@ impl Process {
         let (mut child, family) = Family::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let output = Output::default();
         let readers = child.stderr.take().map(|stderr| output.clone().collect(stderr)).into_iter().collect();
-        Ok(Self { output, child, family: Some(family), readers })
+        Ok(Self { output, child, status: None, family: Some(family), readers })
     }
 
     /// How it ended, worded to follow "it". Cancelling this loses nothing, and it may be asked again.
     pub async fn exit(&mut self) -> String {
-        self.child.wait().await.map_or_else(|error| format!("was lost ({error})"), describe)
+        let status = self.child.wait().await;
+        self.status = status.as_ref().ok().copied();
+        status.map_or_else(|error| format!("was lost ({error})"), describe)
     }
 
-    pub fn has_succeeded(&mut self) -> bool {
-        self.child.try_wait().is_ok_and(|status| status.is_some_and(|status| status.success()))
+    pub fn has_succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    /// Whether it ended because it was asked to, as by SIGTERM.
+    pub fn was_terminated(&self) -> bool {
+        self.status.is_some_and(is_termination)
     }
 
     /// Gives it this long to exit, kills whatever is left, and reads the rest of its output. `None` where it had

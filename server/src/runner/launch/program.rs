@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tokio::process::Command;
 
-use super::platform::{limit_memory, quote, split};
 use super::{Confinement, Network, Sandbox, sandbox};
+use crate::platform::{limit_memory, quote, split};
 
 /// How a program plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -86,6 +86,16 @@ impl Program {
         self.argv.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
     }
 
+    /// As [`Self::parse`] would take it.
+    pub fn as_named(&self) -> String {
+        let prefix = match self.wire {
+            Wire::Socket => "",
+            Wire::Stdio => "stdio:",
+            Wire::Gtp => "gtp:",
+        };
+        format!("{prefix}{}", self.command_line())
+    }
+
     pub fn sandbox(&self) -> Option<&Sandbox> {
         self.confinement.as_ref()?.sandbox.as_ref()
     }
@@ -109,7 +119,8 @@ impl Program {
             (Some(sandbox), _) => sandbox.command(&executable, Network::None),
         };
         command.args(words.map(|word| uri.as_ref().map_or(word.clone(), |uri| word.replace("{uri}", uri))));
-        command.current_dir(&self.dir);
+        // bubblewrap itself is not sandboxed, and in the agent's folder it might load the agent's libraries.
+        command.current_dir(if self.sandbox().is_some() { Path::new("/") } else { &self.dir });
         self.set_environment(&mut command, dial, uri);
         if let Some(bytes) = self.confinement.as_ref().and_then(|confinement| confinement.memory) {
             limit_memory(&mut command, bytes)?;

@@ -1,6 +1,8 @@
 //! What a sandboxed agent may see, as arguments for bubblewrap. Nothing is there unless it is named here.
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
@@ -92,11 +94,14 @@ impl Sandbox {
         });
         let mut shown: Vec<PathBuf> =
             SYSTEM.split_whitespace().map(PathBuf::from).chain(languages.map(|entry| entry.path())).collect();
+        // A script such as `pip` needs its interpreter, and one of the agent's own will most likely start Python.
+        let programs = executable
+            .map(Path::to_owned)
+            .into_iter()
+            .chain(executable.and_then(interpreter))
+            .chain(which::which("python3"));
         shown.extend(
-            self.exposed
-                .iter()
-                .cloned()
-                .chain(executable.into_iter().flat_map(|program| self.installation(program))),
+            self.exposed.iter().cloned().chain(programs.flat_map(|program| self.installation(&program))),
         );
         shown.retain(|path| path.exists());
         shown.sort();
@@ -152,4 +157,11 @@ impl Sandbox {
         };
         links.take(8).map(around).collect()
     }
+}
+
+/// The program that a script's `#!` line names.
+fn interpreter(script: &Path) -> Option<PathBuf> {
+    let mut line = String::new();
+    BufReader::new(File::open(script).ok()?.take(256)).read_line(&mut line).ok()?;
+    Some(line.strip_prefix("#!")?.split_whitespace().next()?.into())
 }

@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 use tokio_util::bytes::Bytes;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
-use super::platform::has_unread_input;
+use crate::platform::has_unread_input;
 use crate::table::{Departure, MAX_MESSAGE_BYTES, PipeEnd, Text};
 
 /// There is no hello, so the program counts as `started` once it has read its first `setup`.

@@ -12,8 +12,9 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::roster;
-use super::settings::Settings;
+use super::settings::{Settings, flag};
 use crate::event::{Openings, Pairings};
+use crate::record::printable;
 use crate::runner::launch::Program;
 use crate::runner::{Agent, read_openings};
 
@@ -59,6 +60,8 @@ pub struct TournamentFile {
     pub name: String,
     /// What its paths are relative to, as an absolute path.
     pub folder: PathBuf,
+    /// The file itself and its roster, as absolute paths.
+    pub sources: Vec<PathBuf>,
     pub start: AnyGame,
     pub format: Pairings,
     /// For each pairing.
@@ -120,6 +123,13 @@ impl TournamentFile {
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             folder,
+            sources: written
+                .roster
+                .iter()
+                .map(|roster| beside(roster))
+                .chain([path.to_owned()])
+                .flat_map(|source| source.canonicalize())
+                .collect(),
             format: written.format,
             pairs: written.games.map_or(10, |games| games.get_ref().div_ceil(2)),
             seed: written.seed,
@@ -188,9 +198,9 @@ impl Reader {
         self.errors.extend(roster.errors.iter().map(|(line, error)| format!("{}: {error}", place(*line))));
         if !roster.ignored.is_empty() {
             self.warnings.push(format!(
-                "these columns of {} are not used: {:?}",
+                "these columns of {} are not used: {}",
                 path.display(),
-                roster.ignored
+                printable(&roster.ignored.join(", "))
             ));
         }
         for row in roster.rows {
@@ -208,9 +218,15 @@ impl Reader {
     fn add(&mut self, place: String, keys: Located) {
         let place_of =
             |wanted: &str| keys.iter().find(|(_, key, _)| key == wanted).map(|(place, ..)| place.clone());
-        let [name_place, dir_place, command_place] = ["name", "dir", "command"].map(place_of);
+        let [name_place, dir_place] = ["name", "dir"].map(place_of);
+        let mut defaults = self.defaults.clone();
+        // What kind of agent the defaults make gives way to an agent's own kind. `remote = false` names none.
+        let is_remote = keys.iter().any(|(_, key, value)| key == "remote" && flag(value) == Ok(true));
+        if is_remote || ["command", "builtin"].into_iter().any(|key| place_of(key).is_some()) {
+            (defaults.command, defaults.builtin, defaults.remote) = (None, None, false);
+        }
         let errors_before = self.errors.len();
-        let mut settings = self.apply(self.defaults.clone(), keys);
+        let mut settings = self.apply(defaults, keys);
         if self.errors.len() > errors_before {
             return;
         }
@@ -223,7 +239,7 @@ impl Reader {
                 .errors
                 .push(format!("{name_place}: the name {name:?} is used twice, first in {first}"));
         }
-        let agent = match self.agent(&settings, command_place.is_some()) {
+        let agent = match self.agent(&settings) {
             Ok(agent) => agent,
             Err(error) => return self.errors.push(format!("{place}: {name}: {error}")),
         };
@@ -240,11 +256,10 @@ impl Reader {
         self.entries.push(Entry { name, agent, settings });
     }
 
-    /// A `command` in the defaults gives way to an agent's own `builtin` or `remote`.
-    fn agent(&self, settings: &Settings, has_own_command: bool) -> Result<Agent, String> {
+    fn agent(&self, settings: &Settings) -> Result<Agent, String> {
         match (&settings.builtin, settings.remote, &settings.command) {
-            (Some(name), false, _) if !has_own_command => Agent::built_in(name, self.game),
-            (None, true, _) if !has_own_command => Ok(Agent::Remote),
+            (Some(name), false, None) => Agent::built_in(name, self.game),
+            (None, true, None) => Ok(Agent::Remote),
             (None, false, Some((wire, argv))) => {
                 Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, self.game)
             }

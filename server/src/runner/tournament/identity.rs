@@ -9,7 +9,8 @@ use arena_games::Seat;
 use super::TournamentFile;
 use crate::event::{EntryPlan, Openings, Plan, TournamentPlan};
 use crate::ids;
-use crate::runner::{Contest, Entrant, quote};
+use crate::platform::quote;
+use crate::runner::{Agent, Contest, Entrant};
 use crate::store::Store;
 
 impl TournamentFile {
@@ -61,11 +62,14 @@ pub fn plan(
         if !retired.is_empty() && !earlier.iter().any(is_known) && !replayed.contains(&entry.name) {
             changed.push(entry.name.as_str());
         }
+        let command =
+            if let Agent::Program(program) = &entry.agent { Some(program.as_named()) } else { None };
         entries.push(EntryPlan {
             name: entry.name.clone(),
             digest,
             retired,
             panel: entry.settings.panel,
+            command,
             problem: None,
         });
     }

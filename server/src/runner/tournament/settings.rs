@@ -8,9 +8,10 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use toml::Value;
 
+use crate::platform::split;
 use crate::record::checked_name;
 use crate::referee::{GameClock, parse_limit};
-use crate::runner::launch::{Wire, split};
+use crate::runner::launch::Wire;
 
 pub const KEYS: [&str; 17] = [
     "name",
@@ -114,7 +115,7 @@ fn unless_none<T>(value: &Value, parse: impl Fn(&str) -> Result<T, String>) -> R
     Some(text(value)?).filter(|text| !text.eq_ignore_ascii_case("none")).map(|text| parse(&text)).transpose()
 }
 
-fn flag(value: &Value) -> Result<bool, String> {
+pub fn flag(value: &Value) -> Result<bool, String> {
     match text(value)?.to_lowercase().as_str() {
         "true" | "yes" | "y" | "1" | "x" => Ok(true),
         "false" | "no" | "n" | "0" => Ok(false),

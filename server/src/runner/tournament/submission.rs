@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use crate::runner::launch::{copy_link, make_writable};
+use crate::platform::{copy_link, make_writable};
 
 /// Room for a folder with PyTorch installed in it.
 const MAX_BYTES: u64 = 8 << 30;

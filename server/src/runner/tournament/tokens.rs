@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::fs::OpenOptions;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use crate::ids;
-use crate::runner::launch::owner_only;
+use crate::platform::{keep_private, owner_only};
+
+pub fn tokens_file(db: &Path) -> PathBuf {
+    db.with_added_extension("tokens")
+}
 
 /// The token of each of these entries of an event, made where it has none yet.
 pub fn tokens<'a>(
@@ -16,9 +20,10 @@ pub fn tokens<'a>(
     event: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Result<BTreeMap<&'a str, String>> {
-    let path = db.with_added_extension("tokens");
+    let path = tokens_file(db);
     let read_and_add = || {
         let mut file = owner_only(OpenOptions::new().read(true).append(true).create(true)).open(&path)?;
+        keep_private(&path)?;
         file.lock()?;
         let mut text = String::new();
         file.read_to_string(&mut text)?;

@@ -1,18 +1,18 @@
 //! Makes entries fit to play: each gets its digest, a private copy of its folder, its confinement and its `setup`.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use tempfile::TempDir;
 
+use super::scratch::Scratch;
 use super::submission::Submission;
-use super::{Entry, TournamentFile};
+use super::{Entry, TournamentFile, tokens_file};
 use crate::ids;
+use crate::platform::is_out_of_resources;
 use crate::referee::{TimeControl, written};
-use crate::runner::launch::{
-    Confinement, Dial, Network, Process, Program, Sandbox, Wire, is_out_of_resources,
-};
+use crate::runner::launch::{Confinement, Dial, Network, Process, Program, Sandbox, Wire};
 use crate::runner::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, Entrant, NoStart};
 
 /// A `setup` is on no game's clock, but a run must end by itself.
@@ -22,8 +22,7 @@ pub struct Workshop {
     pub entrants: Vec<Entrant>,
     /// For each entrant that is a program.
     jobs: Vec<Option<Job>>,
-    /// Holds every copy, and is deleted with the workshop.
-    _scratch: TempDir,
+    _scratch: Scratch,
 }
 
 struct Job {
@@ -39,11 +38,8 @@ struct Job {
 impl Workshop {
     /// Reads every submission, but copies and runs nothing. `db` is the store, which no agent may get.
     pub fn new(file: &TournamentFile, db: &Path) -> Result<Self> {
-        let scratch = tempfile::Builder::new()
-            .prefix("arena-")
-            .tempdir()
-            .context("cannot make a folder for the agents' copies")?;
-        let root = scratch.path().canonicalize()?;
+        let scratch = Scratch::new().context("cannot make a folder for the agents' copies")?;
+        let root = scratch.path.clone();
         let db = db.canonicalize().or_else(|_| std::path::absolute(db))?;
         let dirs = file.entries.iter().filter_map(|entry| entry.settings.dir.clone());
         let private = [
@@ -54,10 +50,10 @@ impl Workshop {
         ];
         let hidden: Vec<_> =
             private.into_iter().flatten().chain(dirs).filter_map(|path| path.canonicalize().ok()).collect();
-        // Its log and its tokens are named after it.
-        let is_ours = |path: &Path| {
-            path.as_os_str().as_encoded_bytes().starts_with(db.as_os_str().as_encoded_bytes()) || path == root
-        };
+        let store_files = ["", "-wal", "-shm", "-journal"]
+            .map(|suffix| PathBuf::from([db.as_os_str(), suffix.as_ref()].join(OsStr::new(""))));
+        let ours = [&store_files[..], &[tokens_file(&db), root.clone()], &file.sources].concat();
+        let is_ours = |path: &Path| ours.iter().any(|own| own == path);
 
         let (mut entrants, mut jobs) = (Vec::new(), Vec::new());
         for (index, entry) in file.entries.iter().enumerate() {
@@ -169,6 +165,7 @@ impl Job {
             wrapper: settings.wrapper.iter().enumerate().map(anchored).collect(),
             sandbox: sandbox.transpose()?,
             is_setup: false,
+            original: settings.dir.clone(),
         };
         let scratch = (settings.dir.is_some() || settings.sandbox).then_some(scratch);
         let dir = scratch.as_ref().map_or(folder.clone(), |scratch| scratch.join("work"));
@@ -212,7 +209,7 @@ fn entrant(entry: &Entry, job: Option<&Job>) -> Entrant {
     };
     Entrant {
         name: entry.name.clone(),
-        agent: job.map_or(entry.agent.clone(), |job| Agent::Program(job.program.clone())),
+        agent: job.map_or(entry.agent.clone(), |job| Agent::Program(Box::new(job.program.clone()))),
         time,
         start_time: settings.start_time.unwrap_or(DEFAULT_START_TIME),
         restart: settings.restart,

@@ -8,6 +8,7 @@ use std::process::{ExitStatus, Stdio};
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit};
 use tokio::process::{Child, ChildStdin, Command};
+use tokio::signal::unix::{Signal as Listener, SignalKind, signal};
 
 /// Kills its own process group once its input ends, as it does however the arena dies.
 const GUARD: &str = "trap '' HUP INT TERM; read _; kill -9 0";
@@ -53,6 +54,11 @@ pub fn is_out_of_resources(error: &io::Error) -> bool {
     )
 }
 
+/// By SIGHUP, SIGINT or SIGTERM, or with the status by which a shell or a handler reports one.
+pub fn is_termination(status: ExitStatus) -> bool {
+    matches!(status.signal().or(status.code().map(|code| code - 128)), Some(1 | 2 | 15))
+}
+
 pub fn describe(status: ExitStatus) -> String {
     match (status.code(), status.signal()) {
         (Some(code), _) => format!("exited with status {code}"),
@@ -83,6 +89,11 @@ pub fn owner_only(options: &mut OpenOptions) -> &mut OpenOptions {
     options.mode(0o600)
 }
 
+/// Takes all rights to a file or a folder from everyone but its owner.
+pub fn keep_private(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, Permissions::from_mode(path.metadata()?.permissions().mode() & 0o700))
+}
+
 /// Copies a symbolic link as a link, so that it gives a sandboxed agent nothing that it could not see anyway.
 pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(from.read_link()?, to)
@@ -94,4 +105,20 @@ pub fn make_writable(path: &Path) -> io::Result<()> {
         path,
         Permissions::from_mode(path.metadata()?.permissions().mode() & 0o777 | 0o600),
     )
+}
+
+/// Ctrl-C and SIGTERM. They are caught from the moment that this is made, so none is missed.
+pub struct Interruptions(Listener, Listener);
+
+impl Interruptions {
+    pub fn catch() -> io::Result<Self> {
+        Ok(Self(signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?))
+    }
+
+    pub async fn next(&mut self) {
+        tokio::select! {
+            _ = self.0.recv() => {}
+            _ = self.1.recv() => {}
+        }
+    }
 }

@@ -24,10 +24,17 @@ pub fn relay_outwards(
     port: u16,
     secret: &str,
 ) -> io::Result<impl Future<Output = ()> + use<>> {
-    let listener = UnixListener::bind(socket)?;
+    let listener = UnixListener::bind(socket).map_err(|error| match error.kind() {
+        io::ErrorKind::InvalidInput => io::Error::other(
+            "the temporary folder's path is too long for a socket; set TMPDIR to a shorter one",
+        ),
+        _ => error,
+    })?;
+    let socket = tempfile::TempPath::try_from_path(socket)?;
     let credentials = BASE64_STANDARD.encode(format!("{secret}:x"));
     let request = format!("CONNECT seat:0 HTTP/1.1\r\nProxy-Authorization: Basic {credentials}\r\n\r\n");
     Ok(async move {
+        let _deleted_at_the_end = socket;
         let connections = unfold((), async |()| Some((listener.accept().await.ok()?.0, ())));
         connections
             .for_each_concurrent(MAX_CONNECTIONS, async |agent| drop(tunnel(agent, port, &request).await))

@@ -37,6 +37,11 @@ pub fn is_out_of_resources(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::OutOfMemory | io::ErrorKind::StorageFull)
 }
 
+/// Windows has no signal that a batch system would send to every process.
+pub fn is_termination(_: ExitStatus) -> bool {
+    false
+}
+
 pub fn describe(status: ExitStatus) -> String {
     format!("exited with status {}", status.code().unwrap_or_default())
 }
@@ -62,6 +67,10 @@ pub fn owner_only(options: &mut OpenOptions) -> &mut OpenOptions {
     options
 }
 
+pub fn keep_private(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Making a link takes a privilege, so this copies what it leads to.
 pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     std::fs::copy(from, to).map(drop)
@@ -81,4 +90,17 @@ pub fn relay_outwards(_: &Path, _: u16, _: &str) -> io::Result<std::future::Pend
 
 pub fn relay_inwards(_: &Path, _: u16, _: &[OsString]) -> io::Result<u8> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Ctrl-C. It is caught from the moment that this is made, so none is missed.
+pub struct Interruptions(tokio::signal::windows::CtrlC);
+
+impl Interruptions {
+    pub fn catch() -> io::Result<Self> {
+        tokio::signal::windows::ctrl_c().map(Self)
+    }
+
+    pub async fn next(&mut self) {
+        self.0.recv().await;
+    }
 }

@@ -1,4 +1,4 @@
-//! All that the runner does differently on Unix and on Windows.
+//! All that the arena does differently on Unix and on Windows.
 
 #[cfg(unix)]
 mod relay;
