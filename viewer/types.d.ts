@@ -75,6 +75,39 @@ interface Replay extends Omit<GameSummary, "plies"> {
   positions: Position[];
 }
 
+interface Tally {
+  wins: number;
+  draws: number;
+  losses: number;
+}
+
+interface Standing extends Tally {
+  rank: number;
+  name: string;
+  games: number;
+  forfeits: number;
+  elo: number;
+  elo_low: number;
+  elo_high: number;
+  panel: boolean;
+}
+
+interface EventHeading {
+  id: string;
+  kind: "match" | "tournament";
+  title: string;
+  game: string;
+}
+
+interface ArenaEvent extends EventHeading {
+  format: "round-robin" | "panel" | null;
+  games: number;
+  scheduled: number | null;
+  standings: Standing[];
+  crosstable: (Tally | null)[][];
+  left_out: { name: string; problem: string }[];
+}
+
 type Preview =
   { legal: false; reason: string } | { legal: true; over: boolean; winner: number | null; position: Position };
 
@@ -96,6 +129,8 @@ interface Arena {
   default_game: string;
   agent_port: number;
   share_url: string | null;
+  /** The match or tournament that this server was started for. */
+  event: string | null;
   games: Game[];
 }
 

@@ -7,7 +7,7 @@ use rust_embed::{Embed, EmbeddedFile};
 struct Static;
 
 /// The first path segments that the page routes by itself.
-const PAGES: [&str; 6] = ["", "play", "rooms", "room", "games", "game"];
+const PAGES: [&str; 9] = ["", "play", "rooms", "room", "games", "game", "events", "event", "leaderboard"];
 
 /// The file that answers a request for `path`, which starts with `/`.
 pub fn file(path: &str) -> Option<EmbeddedFile> {

@@ -14,6 +14,7 @@ test("the pointer previews a legal move, and an illegal click is explained and n
   }
   await expect(me.board).toHaveCSS("cursor", "not-allowed");
   await me.play("f5");
+  expect(await me.notice.isHidden(), "a move clears the notice at once").toBe(true);
   expect((await server.room(me.room)).players[0].fault).toBeNull();
 });
 

@@ -1,10 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
+import { audit, SCREENS } from "./support/audit.js";
 import { expect, test } from "./support/fixtures.js";
-
-const SCREENS = [
-  { colorScheme: "light", viewport: { width: 1280, height: 720 } },
-  { colorScheme: "dark", viewport: { width: 360, height: 740 } },
-];
 
 for (const screen of SCREENS) {
   test(`every page passes axe and fits ${screen.viewport.width} px, in ${screen.colorScheme}`, async ({
@@ -12,18 +7,7 @@ for (const screen of SCREENS) {
     agent,
   }) => {
     const me = await newVisitor(screen);
-    async function check(landmark) {
-      await expect(me.page.locator(landmark).first()).toBeVisible();
-      const { violations } = await new AxeBuilder({ page: me.page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(
-        serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-        me.page.url(),
-      ).toEqual([]);
-      expect(await me.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
-        screen.viewport.width,
-      );
-    }
+    const check = (landmark) => audit(me.page, landmark);
 
     await me.open("/");
     await check(".cover .card");
@@ -44,6 +28,10 @@ for (const screen of SCREENS) {
     await check(".history");
     await me.page.locator(".history a").click();
     await check(".plot");
+    await me.press("Events");
+    await check(".empty");
+    await me.press("Ratings");
+    await check(".empty");
   });
 }
 

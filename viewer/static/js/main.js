@@ -1,6 +1,6 @@
-import { loadArena } from "./arena.js";
+import { arena, loadArena } from "./arena.js";
 import { showFailure, startRouter } from "./router.js";
-import { fill } from "./ui/dom.js";
+import { fill, loadStyles } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
 import { muted } from "./ui/preferences.js";
 
@@ -11,6 +11,15 @@ function showMuted() {
   fill(muteButton, icon(muted.get() ? "muted" : "sound"));
 }
 
+/**
+ * A page with style sheets of its own, which the first load does without.
+ * @template Page
+ * @param {Promise<Page>} page @param {string[]} sheets
+ */
+const styled = async (page, ...sheets) => (await Promise.all([page, ...sheets.map(loadStyles)]))[0];
+
+const eventPage = () => styled(import("./pages/event.js"), "standings", "events");
+
 async function start() {
   try {
     await loadArena();
@@ -18,13 +27,18 @@ async function start() {
     showFailure("Waiting for the arena", /** @type {Error} */ (error).message);
     return setTimeout(start, 2000);
   }
+  // An event's server seats nobody.
+  if (arena.event) document.querySelector('header [href="/play"]')?.remove();
   startRouter({
-    "": () => import("./pages/home.js"),
-    play: () => import("./pages/play.js"),
+    "": arena.event ? eventPage : () => import("./pages/home.js"),
+    play: () => styled(import("./pages/play.js"), "play"),
     rooms: () => import("./pages/rooms.js"),
     room: () => import("./pages/room.js"),
     games: () => import("./pages/games.js"),
     game: () => import("./pages/game.js"),
+    events: () => styled(import("./pages/events.js"), "events"),
+    event: eventPage,
+    leaderboard: () => styled(import("./pages/leaderboard.js"), "standings"),
   });
 }
 

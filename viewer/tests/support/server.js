@@ -13,6 +13,8 @@ export class Server {
   #db = join(this.#folder, "arena.db");
   #flags;
   #process;
+  #output;
+  #ended;
 
   constructor(flags) {
     this.#flags = { pace: "0", pause: "0", ...flags };
@@ -23,22 +25,44 @@ export class Server {
     const port = (url) => (url ? new URL(url).port : "0");
     const flags = { ...this.#flags, db: this.#db, port: port(this.agentUrl), "viewer-port": port(this.url) };
     const words = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    this.#process = spawn(BINARY, ["serve", ...words]);
-    let output = "";
-    await new Promise((resolve, reject) => {
-      this.#process.on("error", reject);
-      this.#process.on("exit", () => reject(new Error(`The server stopped:\n${output}`)));
-      this.#process.stderr.on("data", (text) => (output += text));
-      this.#process.stdout.on("data", (text) => {
-        output += text;
-        const [agents, page] = [/ws:\/\/localhost:\d+/, /http:\/\/localhost:\d+/].map((url) => output.match(url)?.[0]);
-        if (agents && page) resolve(Object.assign(this, { agentUrl: agents, url: page }));
+    this.#spawn("serve", ...words);
+    this.agentUrl = await this.printed(/ws:\/\/localhost:\d+/);
+    this.url = await this.printed(/http:\/\/localhost:\d+/);
+  }
+
+  /** Gives way to `arena match` or `arena tournament` with `--watch`, on the same store. */
+  async watch(...words) {
+    await this.stop();
+    this.#spawn(...words, "--watch", "--viewer-port=0", "--db", this.#db);
+    this.url = await this.printed(/http:\/\/localhost:\d+/);
+    this.agentUrl = undefined;
+  }
+
+  /** Waits until the process has printed a whole line that matches, and returns the match. */
+  async printed(pattern) {
+    for (let open = true; ;) {
+      const match = this.#output.slice(0, this.#output.lastIndexOf("\n") + 1).match(pattern);
+      if (match) return match[0];
+      if (!open) throw new Error(`The server stopped:\n${this.#output}`);
+      await Promise.race([once(this.#process, "output"), this.#ended.then(() => (open = false))]);
+    }
+  }
+
+  #spawn(...words) {
+    this.#process = spawn(BINARY, words);
+    this.#output = "";
+    this.#ended = once(this.#process, "close");
+    for (const stream of [this.#process.stdout, this.#process.stderr]) {
+      stream.on("data", (text) => {
+        this.#output += text;
+        this.#process.emit("output");
       });
-    });
+    }
   }
 
   async stop() {
-    if (this.#process.kill()) await once(this.#process, "exit");
+    this.#process.kill();
+    await this.#ended;
   }
 
   async dispose() {
@@ -55,11 +79,21 @@ export class Server {
     return (await this.get("rooms")).rooms.find(({ room }) => room === code);
   }
 
-  /** Stores the games of a record file. */
-  import(name, text) {
+  /** Writes a file beside the store, and returns its path. */
+  write(name, text) {
     const file = join(this.#folder, name);
     writeFileSync(file, text);
-    const { status, stderr } = spawnSync(BINARY, ["import", file, "--db", this.#db]);
-    if (status !== 0) throw new Error(`The import failed:\n${stderr}`);
+    return file;
+  }
+
+  /** Runs another command on the same store, to its end. */
+  run(...words) {
+    const { status, stderr } = spawnSync(BINARY, [...words, "--db", this.#db]);
+    if (status !== 0) throw new Error(`arena ${words[0]} failed:\n${stderr}`);
+  }
+
+  /** Stores the games of a record file. */
+  import(name, text) {
+    this.run("import", this.write(name, text));
   }
 }

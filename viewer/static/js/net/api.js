@@ -40,16 +40,25 @@ export const recordUrl = (id, format) => withQuery(`/api/games/${encodeURICompon
 export const fetchPreview = ({ game, options, moves }, move) =>
   get("preview", { game, options: JSON.stringify(options), moves, move });
 
+/** @param {Query} query @returns {Promise<{events: EventHeading[], next: number | null}>} */
+export const fetchEvents = (query) => get("events", query);
+
+/** @param {string} id @returns {Promise<ArenaEvent>} */
+export const fetchEvent = (id) => get(`events/${encodeURIComponent(id)}`);
+
+/** @param {Query} query @returns {Promise<{games: number, total: number, standings: Standing[]}>} */
+export const fetchLeaderboard = (query) => get("leaderboard", query);
+
 /**
- * Hands over the open rooms about once a second while the page is visible; null while the server does not answer.
- * @param {Query} query @param {AbortSignal} signal
- * @param {(page: Awaited<ReturnType<typeof fetchRooms>> | null) => void} show
+ * Hands over answer after answer while the page is visible; null while the server gives none.
+ * @template Answer
+ * @param {() => Promise<Answer>} ask @param {AbortSignal} signal @param {(answer: Answer | null) => void} show
  */
-export async function pollRooms(query, signal, show) {
+export async function poll(ask, signal, show, pauseMs = 1000) {
   while (!signal.aborted) {
-    const page = await fetchRooms(query).catch(() => null);
-    if (!signal.aborted) show(page);
-    await new Promise((wake) => setTimeout(wake, 1000));
+    const answer = await ask().catch(() => null);
+    if (!signal.aborted) show(answer);
+    await new Promise((wake) => setTimeout(wake, pauseMs));
     if (document.hidden) {
       await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true, signal }));
     }

@@ -1,12 +1,12 @@
-import { gameChoices, gameNamed } from "../arena.js";
+import { arena, gameChoices, gameNamed } from "../arena.js";
 import { pieceIcon } from "../board/pictures.js";
-import { fetchGames } from "../net/api.js";
+import { fetchEvent, fetchGames } from "../net/api.js";
 import { setTitle } from "../router.js";
 import { FORFEITS, scoreLine, verdict } from "../table/outcome.js";
 import { emptyState, field, linkButton, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { counted, dateTime, gameTitle } from "../ui/format.js";
-import { listHead, pager } from "./lists.js";
+import { eventPath, listHead, pager } from "./lists.js";
 
 const PAGE_SIZE = 25;
 
@@ -23,18 +23,22 @@ const PLAYER_RESULTS = { won: "This player won", lost: "This player lost" };
 /** The history: stored games, newest first. @param {Route} route */
 export default async function gamesPage({ query }) {
   setTitle("Game history");
-  const [game, player] = [query.get("game"), query.get("player")?.trim()];
+  const [game, event, player] = [query.get("game"), query.get("event"), query.get("player")?.trim()];
+  const opponent = player && query.get("opponent")?.trim();
   const results = Object.entries({ ...RESULTS, ...(player && PLAYER_RESULTS) });
   const result = results.find(([value]) => value === query.get("result"))?.[0] ?? "";
-  const { games, next } = await fetchGames({ game, player, result, before: query.get("before"), limit: PAGE_SIZE });
+  const [{ games, next }, scope] = await Promise.all([
+    fetchGames({ game, event, player, opponent, result, before: query.get("before"), limit: PAGE_SIZE }),
+    event && eventScope(event),
+  ]);
 
   const head = listHead(
     "Game history",
-    field("Game", select("game", gameChoices(), game)),
-    field(
-      "Player",
-      h("input", { name: "player", type: "search", value: player, placeholder: "Exact name", autocomplete: "off" }),
-    ),
+    event
+      ? h("input", { type: "hidden", name: "event", value: event })
+      : field("Game", select("game", gameChoices(), game)),
+    field("Player", nameInput("player", player)),
+    ...(player ? [field("Opponent", nameInput("opponent", opponent))] : []),
     field("Result", select("result", results, result)),
   );
   const empty = query.size
@@ -46,10 +50,20 @@ export default async function gamesPage({ query }) {
     : emptyState(
         "No games yet",
         "Every game that is played here is kept, with its moves and times.",
-        linkButton("/play", "Play the first"),
+        !arena.event && linkButton("/play", "Play the first"),
       );
   const list = games.length ? h("ul", { class: "card history" }, ...games.map(row)) : empty;
-  return h("div", { class: "page" }, head, list, pager(query, next));
+  return h("div", { class: "page" }, head, scope, list, pager(query, next));
+}
+
+/** @param {string} name @param {string | undefined} value */
+const nameInput = (name, value) =>
+  h("input", { name, type: "search", value, placeholder: "Exact name", autocomplete: "off" });
+
+/** Says which event the list is limited to. @param {string} id */
+async function eventScope(id) {
+  const { kind, title } = await fetchEvent(id);
+  return h("p", { class: "scope" }, `In the ${kind} `, h("a", { href: eventPath(id) }, h("bdi", {}, title)));
 }
 
 /** @param {GameSummary} summary */

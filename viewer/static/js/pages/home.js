@@ -1,6 +1,6 @@
 import { arena, gameNamed } from "../arena.js";
 import { thumbnail } from "../board/pictures.js";
-import { pollRooms, withQuery } from "../net/api.js";
+import { fetchRooms, poll, withQuery } from "../net/api.js";
 import { noGameCard } from "../room/covers.js";
 import { liveTable } from "../room/live-table.js";
 import { roomPath } from "../room/plan.js";
@@ -32,7 +32,8 @@ export default function homePage({ signal }) {
   let stay = new AbortController();
   signal.addEventListener("abort", () => stay.abort());
 
-  pollRooms({ limit: OTHER_ROOMS + 1 }, signal, (page) => {
+  const newestRooms = () => fetchRooms({ limit: OTHER_ROOMS + 1 });
+  poll(newestRooms, signal, (page) => {
     if (!page) return;
     const code = (page.rooms.find(isLive) ?? page.rooms[0])?.room ?? null;
     const rest = page.rooms.filter(({ room }) => room !== code);

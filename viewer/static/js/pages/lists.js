@@ -1,10 +1,12 @@
-// What the lobby and the history have in common.
+// What the lists have in common.
 
 import { withQuery } from "../net/api.js";
 import { navigate } from "../router.js";
 import { form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+
+export const eventPath = (/** @type {string} */ id) => `/event/${encodeURIComponent(id)}`;
 
 /**
  * A page's title, and filters that go into its address as soon as they change.

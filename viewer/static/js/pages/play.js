@@ -17,6 +17,7 @@ import { MODES } from "./modes.js";
  * @param {Route} route
  */
 export default async function playPage({ id, query, signal }) {
+  if (arena.event) throw new Error("this server runs a match or tournament, and seats nobody else");
   const mode = MODES.find(({ name }) => name === id) ?? MODES[0];
   let game = gameNamed(query.get("game"));
   const origin = await readOrigin(game, query);

@@ -1,5 +1,5 @@
-import { gameChoices } from "../arena.js";
-import { pollRooms, withQuery } from "../net/api.js";
+import { arena, gameChoices } from "../arena.js";
+import { fetchRooms, poll, withQuery } from "../net/api.js";
 import { RoomCards } from "../room/room-cards.js";
 import { setTitle } from "../router.js";
 import { emptyState, field, linkButton, select } from "../ui/controls.js";
@@ -14,11 +14,12 @@ export default function roomsPage({ query, signal }) {
   const game = query.get("game");
   const cards = new RoomCards(signal);
   const foot = h("div");
-  pollRooms({ game, before: query.get("before"), limit: PAGE_SIZE }, signal, (page) => {
+  const rooms = () => fetchRooms({ game, before: query.get("before"), limit: PAGE_SIZE });
+  poll(rooms, signal, (page) => {
     cards.show(page?.rooms ?? []);
     fillOnChange(foot, [!page, !page?.rooms.length, page?.next], () => {
       if (!page) return [emptyState("Reconnecting…", "The server does not answer. This page will carry on by itself.")];
-      const watch = linkButton(withQuery("/play/watch", { game }), "Watch two built-ins");
+      const watch = !arena.event && linkButton(withQuery("/play/watch", { game }), "Watch two built-ins");
       const empty =
         !page.rooms.length &&
         emptyState("Nobody is playing", "A room appears here as soon as a person or an agent opens it.", watch);

@@ -90,6 +90,7 @@ function joinCard(room, host) {
  * @param {Update} update @returns {import("../table/table.js").TableView["cover"]}
  */
 export function coverFor({ code: room, plan, seats, opponent, ready }, update) {
+  if (arena.event) return undefined;
   const deserted = update.status === "over" && ready && opponent?.presence === "gone";
   if (!deserted && (update.status !== "waiting" || update.players.every(Boolean))) return undefined;
   const invite = plan.invite ?? (deserted && (opponent.kind === "human" ? "friend" : "agent"));

@@ -1,6 +1,7 @@
+import { arena } from "../arena.js";
 import { isLegal } from "../board/moves.js";
 import { fetchPreview, withQuery } from "../net/api.js";
-import { playFromHere } from "../table/command-bar.js";
+import { playFromHere, STANDINGS } from "../table/command-bar.js";
 import { ownName } from "../ui/preferences.js";
 import { enterRoom } from "./plan.js";
 import { passQuestion, resignQuestion } from "./questions.js";
@@ -49,6 +50,7 @@ export class Play {
     const fromHere = playFromHere(game, update.options, timeline, update.result?.reason === "finished");
     const newGame = { label: "New game", icon: "plus", href: withQuery("/play", { game: game.name }) };
     if (update.status === "waiting") {
+      if (arena.event) return [STANDINGS];
       const cancel = { ...newGame, label: "Cancel", icon: "close" };
       return !seats.length ? [newGame] : this.#room.ready ? [cancel] : [this.#ready("Start the game"), cancel];
     }
@@ -61,7 +63,7 @@ export class Play {
       ...(update.result ? { href: `/game/${update.game_id}` } : { disabled: true }),
     };
     if (seats.length) return update.result ? [this.#ready("Rematch"), replay, newGame] : this.#inPlay(update, game);
-    const free = update.open && update.players.some((player) => player?.presence === "gone");
+    const free = !arena.event && update.open && update.players.some((player) => player?.presence === "gone");
     return [free ? { label: "Take the free seat", primary: true, run: () => takeSeat(update.room) } : fromHere, replay];
   }
 

@@ -1,4 +1,4 @@
-import { gameNamed } from "../arena.js";
+import { arena, gameNamed } from "../arena.js";
 import { Board } from "../board/board.js";
 import { pieceIcon } from "../board/pictures.js";
 import { namesOf, verdict } from "../table/outcome.js";
@@ -29,10 +29,11 @@ class RoomCard {
     this.#shown = update;
 
     const [title, names] = [gameTitle(game, update.options), namesOf(update)];
+    const waiting = arena.event ? "Between games" : "Seat free";
     const stage = update.result
       ? verdict(update.result, names)
       : update.status === "waiting"
-        ? "Seat free"
+        ? waiting
         : `Move ${splitMoves(update.moves).length + 1}`;
     const tallies = [1, 2].map((seat) => game.painter.tally(update, seat)?.value);
     fillOnChange(this.#text, [title, stage, names, tallies], () => [

@@ -1,6 +1,10 @@
+import { arena } from "../arena.js";
 import { withQuery } from "../net/api.js";
 import { fillOnChange, h, setAttributes } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+
+/** @type {Command} */
+export const STANDINGS = { label: "Standings", icon: "crown", href: "/" };
 
 /** The row of things to do next. Its elements outlast updates, so that a click or the focus is never lost to one. */
 export class CommandBar {
@@ -44,12 +48,13 @@ export class CommandBar {
 }
 
 /**
- * Leads to a new game from the position on show.
+ * Leads to a new game from the position on show. An event's server seats nobody, and leads to its standings instead.
  * @param {Game} game @param {Options} options @param {import("./timeline.js").Timeline} timeline
  * @param {boolean} finished Whether the rules have ended the game, so that nothing can follow its last position.
  * @returns {Command}
  */
 export function playFromHere(game, options, { moves, ply, atEnd }, finished) {
+  if (arena.event) return STANDINGS;
   const command = { label: "Play from here", icon: "branch" };
   if (finished && atEnd) return { ...command, disabled: true };
   const query = { game: game.name, options: JSON.stringify(options), opening: moves.slice(0, ply).join(" ") };

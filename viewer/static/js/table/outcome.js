@@ -17,7 +17,7 @@ export const namesOf = ({ players }) => players.map((player) => player?.name ?? 
 /** @param {Result} result @param {string[]} names */
 export function verdict({ winner, reason }, names) {
   if (winner) return `${isolated(names[winner - 1])} wins`;
-  return { finished: "Draw", aborted: "Game aborted" }[reason] ?? "No result";
+  return { finished: "Draw", crash: "Both crashed", aborted: "Game aborted" }[reason] ?? "No result";
 }
 
 /** The score, the winner's first. @param {number[]} score @param {number | null} winner */
@@ -34,6 +34,9 @@ export function outcome({ sides, painter }, result, names, final) {
     const score = final.score ? `, ${scoreLine(final.score, winner)}` : "";
     const ending = `${winner ? `${sides[winner - 1]} has won` : "The game ended level"}${score}.`;
     return { title, detail: `${ending} ${painter.explain(final, sides)}`.trim(), tone: "over" };
+  }
+  if (reason === "crash" && !winner) {
+    return { title, detail: `It counts as a draw${detail ? `: ${detail}` : ""}.`, tone: "over" };
   }
   const cause = winner && Object.hasOwn(FORFEITS, reason) ? `${sides[2 - winner]} ${FORFEITS[reason]}` : "";
   const said = [cause, reason !== "disconnect" && detail].filter(Boolean).join(": ");

@@ -157,6 +157,11 @@ export class Table {
     };
     this.#board.show(picture, forwards);
     const label = `${title} board${ply ? `, after move ${ply}, ${moves[ply - 1]}` : ""}`;
-    this.#input.offer(label, game.sides, seated, pick);
+    // A notice lies over the top of the board, and once a person has moved it is only in their way.
+    const play = (/** @type {Move} */ move) => {
+      this.#notice.hidden = true;
+      pick?.(move);
+    };
+    this.#input.offer(label, game.sides, seated, pick && play);
   }
 }

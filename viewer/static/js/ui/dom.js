@@ -40,6 +40,17 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
+/** Adds a style sheet, unless the page has it. @param {string} name */
+export async function loadStyles(name) {
+  const href = `/css/${name}.css`;
+  if (document.querySelector(`link[href="${href}"]`)) return;
+  const link = document.head.appendChild(h("link", { rel: "stylesheet", href }));
+  await new Promise((onload, onerror) => Object.assign(link, { onload, onerror })).catch(() => {
+    link.remove();
+    throw new Error("the server cannot be reached");
+  });
+}
+
 /**
  * Sets text only if it differs, since even the same text again would be repainted.
  * @param {Element} element @param {string} text

@@ -1,0 +1,26 @@
+import { fetchRooms, poll } from "../net/api.js";
+import { RoomCards } from "../room/room-cards.js";
+import { h } from "../ui/dom.js";
+
+/** More would be too small to follow. The lobby has them all. */
+const MOST_BOARDS = 12;
+/** Often enough to show each move at a pace that people can follow. */
+const POLL_MS = 250;
+
+const byNumber = new Intl.Collator("en", { numeric: true });
+
+/** The boards of this server's event, in a grid that fills its space. @param {AbortSignal} signal */
+export function liveBoards(signal) {
+  const cards = new RoomCards(signal);
+  const element = h("section", { class: "live-boards", "aria-label": "Live boards" }, cards.element);
+  /** @param {{rooms: Update[]} | null} page */
+  function show(page) {
+    if (!page) return;
+    const columns = Math.ceil(Math.sqrt(page.rooms.length)) || 1;
+    element.style.setProperty("--columns", `${columns}`);
+    element.style.setProperty("--lines", `${Math.ceil(page.rooms.length / columns) || 1}`);
+    cards.show(page.rooms.toSorted((a, b) => byNumber.compare(a.room, b.room)));
+  }
+  poll(() => fetchRooms({ limit: MOST_BOARDS }), signal, show, POLL_MS);
+  return element;
+}
