@@ -60,6 +60,8 @@ class Connection:
             self._socket = self._opened.enter_context(dialling)
         except InvalidStatus as error:
             status, body = error.response.status_code, bytes(error.response.body).decode(errors="replace")
+            if 502 <= status <= 504:  # a proxy's answer while the arena behind it is down
+                return False
             raise ArenaError(f"the server answered {status}: {body}") from None
         except (InvalidURI, ValueError, SSLError) as error:
             cause = error.msg if isinstance(error, InvalidURI) else error

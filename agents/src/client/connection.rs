@@ -55,7 +55,8 @@ impl Connection {
                 }
                 Err(error) => {
                     return Err(End::Failed(format!(
-                        "cannot use the address {url:?} ({error}); write ws://HOST:PORT"
+                        "cannot use the address {:?} ({error}); write ws://HOST:PORT",
+                        without_query(url)
                     )));
                 }
             }
@@ -130,12 +131,16 @@ fn farewell() -> Option<CloseFrame> {
 
 fn may_pass(error: &Error) -> bool {
     use tungstenite::error::{ProtocolError, UrlError};
-    matches!(
-        error,
-        Error::Io(_)
-            | Error::Url(UrlError::UnableToConnect(_))
-            | Error::Protocol(ProtocolError::HandshakeIncomplete)
-    )
+    // A proxy answers so while the arena behind it is down.
+    let is_behind_proxy =
+        matches!(error, Error::Http(response) if (502..=504).contains(&response.status().as_u16()));
+    is_behind_proxy
+        || matches!(
+            error,
+            Error::Io(_)
+                | Error::Url(UrlError::UnableToConnect(_))
+                | Error::Protocol(ProtocolError::HandshakeIncomplete)
+        )
 }
 
 /// A query may hold a secret.

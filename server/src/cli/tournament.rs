@@ -138,7 +138,7 @@ impl Tournament {
                 let _ = store.put_plan(&contest.event, &Plan::Tournament(plan.clone()));
             }
             News::Waiting(names) => progress.note(&format!(
-                "Waiting for {} to connect. Ctrl-C prints the standings so far.",
+                "Waiting for {} to connect, or to answer a last turn. Ctrl-C prints the standings so far.",
                 names.join(", ")
             )),
         };
@@ -184,7 +184,7 @@ impl Tournament {
         let mut text = String::from("Give each remote entry its own address, and nobody else:\n");
         for (index, entrant) in remotes {
             let token = &tokens[entrant.name.as_str()];
-            stage.expect_remote(index, token.clone()).await?;
+            stage.expect_remote(server, index, token.clone()).await?;
             text += &format!("  {}  {}/?token={token}\n", entrant.name, self.listen.agents_url(server));
         }
         if server.share_url.is_none() {
@@ -228,7 +228,7 @@ impl Tournament {
         summary
             .left_out
             .iter()
-            .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.problem))?;
+            .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.in_full))?;
         Ok(writeln!(
             out,
             "\nGrades, plots and a page for each team:  arena report {} --out report{}",

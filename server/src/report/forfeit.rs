@@ -10,6 +10,9 @@ use crate::platform::quote;
 use crate::record::Record;
 use crate::referee::SWAPPED_HINT;
 
+/// Before each line of an agent's output.
+pub(super) const OUTPUT_MARGIN: &str = "    | ";
+
 const OUTPUT_LINES: usize = 12;
 const OUTPUT_WIDTH: usize = 200;
 
@@ -47,7 +50,7 @@ pub fn output_and_advice(output: &str) -> String {
         String::from(if lines.is_empty() { "\n  It printed nothing." } else { "\n  The end of its output:" });
     for line in &lines[lines.len().saturating_sub(OUTPUT_LINES)..] {
         let cut = if line.chars().count() > OUTPUT_WIDTH { "…" } else { "" };
-        let _ = write!(text, "\n    | {line:.OUTPUT_WIDTH$}{cut}");
+        let _ = write!(text, "\n{OUTPUT_MARGIN}{line:.OUTPUT_WIDTH$}{cut}");
     }
     SYMPTOMS
         .iter()
@@ -112,6 +115,7 @@ fn advice(record: &Record, loser: Seat, cause: &str) -> String {
     let says = |words: &str| cause.contains(words);
     let has_traceback = record.output.as_ref().is_some_and(|output| output[loser].contains("Traceback"));
     match record.reason {
+        Reason::Timeout if has_traceback => "It seems to have met an error, and then never answered.",
         Reason::Timeout => "It was too slow (--move-time and --clock set the limits), or it never answers: \
                             did its `deliberate` return None, or is its output not flushed?",
         Reason::IllegalMove if says(SWAPPED_HINT) => "Its x and y may be swapped: an action is [x, y], but the board is board[y][x].",

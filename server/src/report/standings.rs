@@ -4,6 +4,7 @@ use arena_games::GameKind;
 use serde::Serialize;
 
 use super::Table;
+use super::forfeit::{OUTPUT_MARGIN, last_words};
 use crate::event::{Pairings, Plan, TournamentPlan};
 use crate::stats::{Crosstable, Standing, Tally};
 
@@ -27,6 +28,9 @@ pub struct LeftOut {
     pub name: String,
     /// In one line, with none of the agent's output.
     pub problem: String,
+    /// The same with the last line that it printed, which is for the teacher and not for spectators.
+    #[serde(skip)]
+    pub in_full: String,
 }
 
 impl EventSummary {
@@ -40,9 +44,14 @@ impl EventSummary {
         let row =
             |own: &Standing| standings.iter().map(|other| results.between(&own.name, &other.name)).collect();
         let left_out = tournament.into_iter().flat_map(|plan| &plan.entries).filter_map(|entry| {
+            let mut lines = entry.problem.as_ref()?.lines();
+            let problem = lines.next()?.to_owned();
+            let output =
+                lines.filter_map(|line| line.strip_prefix(OUTPUT_MARGIN)).next_back().unwrap_or_default();
             Some(LeftOut {
                 name: entry.name.clone(),
-                problem: entry.problem.as_ref()?.lines().next()?.trim_end_matches('.').to_owned(),
+                in_full: problem.clone() + &last_words(output),
+                problem,
             })
         });
         Self {

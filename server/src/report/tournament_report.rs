@@ -107,7 +107,7 @@ impl TournamentReport {
                 .left_out
                 .iter()
                 .find(|out| out.name == entry.name)
-                .map(|out| format!("left out: {}", out.problem));
+                .map(|out| format!("left out: {}", out.in_full));
             let troubles_of: Vec<_> = left_out.into_iter().chain(self.forfeits.of(&entry.name)).collect();
             if !troubles_of.is_empty() {
                 troubles.push([entry.name.clone(), troubles_of.join("; ")]);
@@ -189,7 +189,7 @@ impl TournamentReport {
         let header = "rank,name,games,wins,draws,losses,points,score_percent,elo,elo_low,elo_high,forfeits,panel,problem";
         let mut sheet = format!("\u{feff}{header}\n").into_bytes();
         let problem = |name: &str| {
-            optional(summary.left_out.iter().find(|out| out.name == name).map(|out| text(&out.problem)))
+            optional(summary.left_out.iter().find(|out| out.name == name).map(|out| text(&out.in_full)))
         };
         for standing @ Standing {
             rank,

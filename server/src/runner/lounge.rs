@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use arena_protocol::ErrorCode;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
-use tokio_util::task::AbortOnDropHandle;
 
 use super::player::wrong_game;
 use crate::lobby::{Arrival, Ticket};
@@ -20,12 +19,17 @@ pub struct Lounge {
     pub profile: Profile,
     is_ready: watch::Receiver<bool>,
     calls: mpsc::Sender<Call>,
-    _task: AbortOnDropHandle<()>,
 }
 
 impl Lounge {
+    /// The lounge and its task, which sees the entry off once the lounge is dropped.
     /// `changed` is told whenever the entry becomes ready to play.
-    pub fn open(profile: Profile, ticket: Ticket, table: (Table, TableHandle), changed: Arc<Notify>) -> Self {
+    pub fn open(
+        profile: Profile,
+        ticket: Ticket,
+        table: (Table, TableHandle),
+        changed: Arc<Notify>,
+    ) -> (Self, impl Future<Output = ()>) {
         let ((tell_ready, is_ready), (calls, call_receiver)) = (watch::channel(false), mpsc::channel(1));
         let keeper = Keeper {
             profile: profile.clone(),
@@ -36,7 +40,7 @@ impl Lounge {
             tell_ready,
             changed,
         };
-        Self { profile, is_ready, calls, _task: AbortOnDropHandle::new(tokio::spawn(keeper.run())) }
+        (Self { profile, is_ready, calls }, keeper.run())
     }
 
     /// Whether the entry is connected, and neither playing nor still thinking.
@@ -72,7 +76,8 @@ impl Keeper {
             tokio::select! {
                 () = self.table.serve_until(|table| (table.readiness(&key) == Readiness::Ready) != is_ready) => {}
                 Some(arrival) = self.ticket.arrivals.recv() => self.admit(arrival),
-                Some(call) = self.calls.recv() => {
+                call = self.calls.recv() => {
+                    let Some(call) = call else { return self.table.dismiss_all_but(&[], "the tournament has stopped") };
                     if let Some(occupant) = is_ready.then(|| self.table.unseat(&key)).flatten() {
                         self.tell_ready.send_replace(false);
                         self.lend(occupant, call).await;
@@ -113,11 +118,5 @@ impl Keeper {
         };
         occupant.into_iter().for_each(|occupant| self.table.welcome(occupant));
         restarted.into_iter().for_each(|arrival| self.admit(arrival));
-    }
-}
-
-impl Drop for Keeper {
-    fn drop(&mut self) {
-        self.table.dismiss_all_but(&[], "the tournament has stopped");
     }
 }

@@ -120,15 +120,16 @@ impl Stage {
     }
 
     /// From now on, lets this entrant in with its token.
-    pub async fn expect_remote(&mut self, entrant: usize, token: String) -> Result<()> {
+    pub async fn expect_remote(&mut self, server: &Server, entrant: usize, token: String) -> Result<()> {
         // Its listing is dropped, so no spectator sees it.
         let (table, handle, _) = self.lend_table("waiting".to_owned()).await?;
-        let lounge = Lounge::open(
+        let (lounge, task) = Lounge::open(
             self.profile(entrant),
             self.lobby.tickets.issue(token),
             (table, handle),
             Arc::clone(&self.lounges_changed),
         );
+        server.sockets.spawn(task);
         self.lounges.insert(entrant, lounge);
         Ok(())
     }

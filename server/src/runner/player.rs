@@ -238,8 +238,8 @@ async fn launch(
             }
         }
     };
-    // With no file descriptor to spare, the arena could not have let the agent in.
-    io::pipe()?;
+    // With few file descriptors to spare, the arena may have failed to let the agent in.
+    drop([io::pipe()?, io::pipe()?, io::pipe()?, io::pipe()?]);
     process.finish(Duration::ZERO).await;
     let output = process.output.take();
     let advice = match program.wire {

@@ -89,7 +89,10 @@ impl Table {
     /// Between games, takes an occupant from the table with its connection open.
     pub fn unseat(&mut self, key: &str) -> Option<Occupant> {
         self.audience.notify();
-        Some(self.occupants.remove(self.index_of(key)?))
+        let mut occupant = self.occupants.remove(self.index_of(key)?);
+        // It may well skip a turn that is over, and nobody here can start it afresh.
+        occupant.owes_answer.take_if(|_| occupant.profile.resumable);
+        Some(occupant)
     }
 
     /// Between games, frees the seats of all but these occupants, and closes their connections.

@@ -32,7 +32,8 @@ pub struct Server {
     listeners: JoinSet<()>,
     lobby_task: JoinHandle<()>,
     writer_thread: thread::JoinHandle<()>,
-    sockets: TaskTracker,
+    /// The tasks that hold a WebSocket, which [`Self::stop`] waits for.
+    pub sockets: TaskTracker,
     stop: CancellationToken,
 }
 

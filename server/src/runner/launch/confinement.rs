@@ -19,6 +19,9 @@ const INHERITED_BY_SETUP: &str = "SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE 
 const THREAD_COUNTS: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS NUMEXPR_NUM_THREADS \
     VECLIB_MAXIMUM_THREADS NUMBA_NUM_THREADS RAYON_NUM_THREADS";
 
+/// Keeps pip's advice to upgrade from being the last line of a setup that fails.
+const QUIET_PIP: &str = "PIP_DISABLE_PIP_VERSION_CHECK";
+
 #[derive(Clone, Debug, Default)]
 pub struct Confinement {
     /// The tournament file's, which override any other.
@@ -41,6 +44,11 @@ impl Confinement {
             .split_whitespace()
             .chain(INHERITED_BY_SETUP.split_whitespace().filter(|_| self.is_setup));
         let inherited = names.filter_map(|name| Some((name, env::var_os(name)?)));
-        inherited.chain(THREAD_COUNTS.split_whitespace().map(|name| (name, "1".into())))
+        inherited.chain(
+            THREAD_COUNTS
+                .split_whitespace()
+                .chain(self.is_setup.then_some(QUIET_PIP))
+                .map(|name| (name, "1".into())),
+        )
     }
 }

@@ -79,7 +79,18 @@ impl Sandbox {
             Network::Seat(socket) => command.arg("--ro-bind").arg(socket).arg(SOCKET),
             Network::Shared => command.arg("--share-net"),
         };
-        command.args(["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", WORK, "--"]);
+        // Where the teacher is root, /proc/sys would otherwise be writable, with no capability at all.
+        command.args([
+            "--remount-ro",
+            "/proc",
+            "--remount-ro",
+            "/dev",
+            "--remount-ro",
+            "/",
+            "--chdir",
+            WORK,
+            "--",
+        ]);
         if let Network::Seat(_) = network {
             command.args([ARENA, "relay", SOCKET, "--"]);
         }

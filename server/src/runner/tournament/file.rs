@@ -80,12 +80,16 @@ impl TournamentFile {
             format!("{}, line {}", path.display(), line_starts.partition_point(|&start| start <= offset) + 1)
         };
         let written: Written = toml::from_str(&text).map_err(|error| {
-            let hint = if error.message().contains("escape") {
+            let hint = if ["escape", "unicode"].iter().any(|word| error.message().contains(word)) {
                 "; write a path with backslashes in 'single quotes'"
             } else {
                 ""
             };
-            anyhow!("{}: {}{hint}", place(error.span().map_or(0, |span| span.start)), error.message().trim())
+            anyhow!(
+                "{}: {}{hint}",
+                place(error.span().map_or(0, |span| span.start)),
+                error.message().trim().replace("u32", "a whole number").replace("u64", "a whole number")
+            )
         })?;
 
         let beside = |other: &Path| path.parent().unwrap_or(path).join(other);
@@ -244,16 +248,38 @@ impl Reader {
             Err(error) => return self.errors.push(format!("{place}: {name}: {error}")),
         };
         if let Some(dir) = settings.dir.take().filter(|_| matches!(agent, Agent::Program(_))) {
-            settings.dir = self.folder.join(&dir).canonicalize().ok().filter(|dir| dir.is_dir());
-            if settings.dir.is_none() {
-                return self.errors.push(format!(
-                    "{}: there is no folder {:?} for {name}",
-                    dir_place.unwrap_or(place),
-                    dir
-                ));
+            match self.find_dir(&dir, settings.sandbox) {
+                Ok(dir) => settings.dir = Some(dir),
+                Err(error) => {
+                    return self.errors.push(format!("{}: {name}: {error}", dir_place.unwrap_or(place)));
+                }
             }
         }
         self.entries.push(Entry { name, agent, settings });
+    }
+
+    fn find_dir(&self, written: &Path, is_sandboxed: bool) -> Result<PathBuf, String> {
+        // A roster that was saved on Windows has backslashes, which no folder has in its name.
+        let path: PathBuf =
+            self.folder.join(written.to_string_lossy().replace('\\', "/")).components().collect();
+        if is_sandboxed && path.is_symlink() {
+            return Err(format!(
+                "{written:?} is a link, which an unpacked archive may point anywhere; name the folder itself"
+            ));
+        }
+        path.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(|| {
+            let siblings =
+                path.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
+            let names: Vec<_> =
+                siblings.map(|sibling| sibling.file_name().to_string_lossy().into_owned()).collect();
+            let wanted = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            let nearest =
+                names.iter().map(|name| (strsim::levenshtein(&name.to_lowercase(), &wanted), name)).min();
+            let hint = nearest
+                .filter(|&(distance, _)| distance <= 4)
+                .map(|(_, name)| format!("; the nearest name there is {name:?}"));
+            format!("there is no folder {written:?}{}", hint.unwrap_or_default())
+        })
     }
 
     fn agent(&self, settings: &Settings) -> Result<Agent, String> {

@@ -75,7 +75,7 @@ pub fn plan(
     }
     ensure!(
         changed.is_empty(),
-        "the files or settings of {} have changed since games were played with them. Put them back, or play those games afresh with{}",
+        "the files or settings of {} have changed since games were played with them. Put them back, or play those games afresh with{}. Another `seed` starts the whole tournament afresh.",
         changed.join(", "),
         changed.iter().map(|name| format!(" --replay {}", quote(name))).collect::<String>()
     );

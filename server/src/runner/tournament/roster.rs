@@ -21,10 +21,16 @@ pub struct Roster {
 fn key_of(heading: &str) -> String {
     heading
         .to_lowercase()
-        .split([' ', '-', '_', '\u{a0}'])
+        .split([' ', '-', '_'])
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("_")
+}
+
+/// The reader takes quotes as text where a space comes before them, as in `a, "b"`.
+fn unquoted(cell: &str) -> &str {
+    let within = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    within.filter(|within| cell.starts_with(' ') && !within.contains('"')).unwrap_or(cell).trim()
 }
 
 /// The rows that are not empty, each with its line.
@@ -40,14 +46,14 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)>
         let start = record.position().map_or(counted, |position| position.byte() as usize);
         let start = text.len() - text[start..].trim_start_matches('\n').len();
         line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
-        (line, record.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>())
+        (line, record.iter().map(|cell| unquoted(cell).to_owned()).collect::<Vec<_>>())
     });
     rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
 }
 
 /// The header is the first row with a `name` column, which also tells the delimiter. Any title above it is skipped.
 pub fn read(text: &str) -> Roster {
-    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").replace('\u{200b}', "");
     let is_header = |cells: &[String]| cells.iter().any(|cell| key_of(cell) == "name");
     let headers = b",;\t".map(|delimiter| {
         rows(text, delimiter).find(|(_, cells)| is_header(cells)).map(|header| (delimiter, header))
