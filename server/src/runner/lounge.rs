@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arena_protocol::ErrorCode;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 
-use super::player::wrong_game;
+use super::arrival::wrong_game;
 use crate::lobby::{Arrival, Ticket};
 use crate::table::{CloseCode, Line, Occupant, Profile, Readiness, Table, TableHandle};
 

@@ -3,6 +3,7 @@
 //! A [`Director`] says what is to be played. Each worker plays one game at a time at a board of its own, where it
 //! keeps its players' processes from one game to the next.
 
+mod arrival;
 mod board;
 pub mod check;
 mod contest;

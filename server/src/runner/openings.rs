@@ -10,6 +10,7 @@ use crate::event::Openings;
 use crate::formats::Format;
 
 const MAX_OPENINGS: usize = 100_000;
+const DRAWN_AHEAD: usize = 8;
 
 /// Reads a file of openings, which is a transcript: the moves of one on each line.
 pub fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
@@ -47,7 +48,14 @@ pub fn opening(start: &AnyGame, moves: &str) -> Result<AnyGame> {
 pub fn each(openings: &Openings, start: &AnyGame, seed: u64) -> Box<dyn Iterator<Item = Result<AnyGame>>> {
     let start = start.clone();
     match openings {
-        Openings::Auto => Box::new(arena_agents::openings(&start, seed).map(Ok)),
+        Openings::Auto => {
+            // Drawn ahead on a thread of their own, since the runner's is on the clocks of the games being played.
+            let (drawn, openings) = std::sync::mpsc::sync_channel(DRAWN_AHEAD);
+            std::thread::spawn(move || {
+                arena_agents::openings(&start, seed).try_for_each(|opening| drawn.send(opening)).is_ok()
+            });
+            Box::new(openings.into_iter().map(Ok))
+        }
         Openings::None => Box::new(std::iter::repeat(start).map(Ok)),
         Openings::File { lines, .. } => {
             let lines = lines.clone();

@@ -1,5 +1,6 @@
 //! A tournament: from its file to the games that are still to be played.
 
+mod entries;
 mod file;
 mod identity;
 mod roster;
@@ -10,7 +11,8 @@ mod submission;
 mod tokens;
 mod workshop;
 
-pub use self::file::{Entry, TournamentFile};
+pub use self::entries::Entry;
+pub use self::file::TournamentFile;
 pub use self::identity::plan;
 pub use self::schedule::{News, Schedule, Shard};
 pub use self::tokens::{tokens, tokens_file};

@@ -1,0 +1,154 @@
+//! Sees a program from its spawning to its seat, or says why it never got there.
+
+use std::io;
+use std::time::Duration;
+
+use arena_games::GameKind;
+use arena_protocol::ErrorCode;
+use futures_util::future::{FutureExt, OptionFuture, join};
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::Stage;
+use super::launch::{self, Dial, Process, Program, Started, Wire};
+use crate::ids;
+use crate::lobby::{Arrival, Ticket};
+use crate::platform::{is_out_of_resources, relay_outwards};
+use crate::table::{CloseCode, Line, Occupant, Pipe, Profile, TableHandle};
+
+/// How long an agent's hello may still be on its way after the agent has exited.
+const LAST_WORDS: Duration = Duration::from_millis(200);
+
+pub enum Failure {
+    Agent { cause: String, output: Option<String>, advice: &'static str },
+    Machine(io::Error),
+}
+
+impl From<String> for Failure {
+    fn from(cause: String) -> Self {
+        Self::Agent { cause, output: None, advice: "" }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if is_out_of_resources(&error) {
+            Self::Machine(error)
+        } else {
+            format!("it cannot be run: {error}").into()
+        }
+    }
+}
+
+/// The process, and the task that carries its messages or lets its connections in.
+pub async fn launch(
+    stage: &Stage,
+    program: &Program,
+    limit: Duration,
+    profile: &Profile,
+    table: &TableHandle,
+) -> Result<(Process, AbortOnDropHandle<()>), Failure> {
+    let (tell_started, started) = oneshot::channel();
+    let mut started = started.fuse();
+    let (mut process, helper) = if program.wire == Wire::Socket {
+        let ticket = stage.lobby.tickets.issue(ids::secret());
+        let socket = program.sandbox().map(|sandbox| sandbox.scratch.join(ids::room()));
+        let relay = socket
+            .as_ref()
+            .map(|socket| relay_outwards(socket, stage.port, &ticket.secret))
+            .transpose()
+            .map_err(Failure::Machine)?;
+        let dial =
+            socket.as_deref().map_or(Dial::Port { port: stage.port, secret: &ticket.secret }, Dial::Relay);
+        let process = Process::spawn(program.command(dial)?)?;
+        let door = keep_door(ticket, profile.clone(), table.clone(), tell_started);
+        (process, tokio::spawn(join(door, OptionFuture::from(relay)).map(drop)))
+    } else {
+        let (process, stdin, stdout) = Process::spawn_piped(program.command(Dial::Nowhere)?)?;
+        let (pipe, end) = Pipe::new();
+        table.join(Occupant::new(profile.clone(), Line::Pipe(pipe), None)).await;
+        let bridge = match program.wire {
+            Wire::Gtp => tokio::spawn(launch::gtp_bridge(stdin, stdout, end, tell_started)),
+            _ => tokio::spawn(launch::stdio_bridge(stdin, stdout, end, tell_started)),
+        };
+        (process, bridge)
+    };
+    let helper = AbortOnDropHandle::new(helper);
+
+    let cause = loop {
+        let began = std::time::Instant::now();
+        let arrival = async {
+            tokio::select! {
+                biased;
+                Ok(outcome) = &mut started => outcome,
+                exit = process.exit() => match timeout(LAST_WORDS, &mut started).await {
+                    Ok(Ok(outcome)) => outcome,
+                    _ => Err(format!("it {exit} before it {}", sign_of_life(program.wire))),
+                },
+            }
+        };
+        match timeout(limit, arrival).await {
+            Ok(Ok(())) => return Ok((process, helper)),
+            Ok(Err(cause)) => break cause,
+            Err(_) if stage.stalls.any_since(began) && began.elapsed() > limit + LAST_WORDS => {}
+            Err(_) => {
+                break format!(
+                    "it had not {} after {} (the limit is --start-time, or start_time)",
+                    sign_of_life(program.wire),
+                    crate::referee::written(limit)
+                );
+            }
+        }
+    };
+    // With few file descriptors to spare, the arena may have failed to let the agent in.
+    drop([io::pipe()?, io::pipe()?, io::pipe()?, io::pipe()?]);
+    process.finish(Duration::ZERO).await;
+    let output = process.output.take();
+    let advice = match program.wire {
+        // The fault is then plain, and is not in how it connects.
+        _ if ["Traceback", "can't open file"].iter().any(|sign| output.contains(sign)) => "",
+        Wire::Socket => HOW_TO_CONNECT,
+        Wire::Gtp => "\n  Some engines need a flag to speak GTP, such as --mode gtp.",
+        Wire::Stdio => "",
+    };
+    Err(Failure::Agent { cause, output: Some(output), advice })
+}
+
+const HOW_TO_CONNECT: &str = "
+  An agent finds its address in the variable SERVER_URI, or where its command has {uri}. One that dials
+  ws://localhost:8765 is redirected only if it uses Python's websockets 15 or later. One that reads its
+  standard input needs stdio: or gtp: before its command.";
+
+fn sign_of_life(wire: Wire) -> &'static str {
+    match wire {
+        Wire::Socket => "connected",
+        Wire::Stdio => "read its first line",
+        Wire::Gtp => "answered `protocol_version`",
+    }
+}
+
+/// Seats the first connection that bears the ticket. Any later one resumes that seat.
+async fn keep_door(mut ticket: Ticket, profile: Profile, table: TableHandle, started: Started) {
+    let Some(Arrival { link, resumable, game }) = ticket.arrivals.recv().await else { return };
+    if let Some(cause) = wrong_game(game, table.game) {
+        link.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(&cause));
+        return drop(started.send(Err(cause)));
+    }
+    let key = profile.key.clone();
+    table.join(Occupant::new(Profile { resumable, ..profile }, Line::Socket(link), None)).await;
+    let _ = started.send(Ok(()));
+    while let Some(Arrival { link, .. }) = ticket.arrivals.recv().await {
+        if resumable {
+            table.resume(key.clone(), link).await;
+        } else {
+            link.refuse(CloseCode::Policy, ErrorCode::RoomFull.because("this agent is connected already"));
+        }
+    }
+}
+
+pub(super) fn wrong_game(wanted: Option<GameKind>, played: GameKind) -> Option<String> {
+    wanted
+        .filter(|&wanted| wanted != played)
+        .map(|wanted| format!("it asks to play {wanted}, but the game is {played}; see --game"))
+}
