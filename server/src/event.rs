@@ -5,12 +5,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_games::{BySeat, GameKind, Options, Seat};
+use arena_games::{AnyGame, BySeat, GameKind, Options, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::record::Record;
 use crate::referee::TimeControl;
-use crate::stats::SprtBounds;
+use crate::stats::{Duel, SprtBounds};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
@@ -153,6 +153,15 @@ impl Plan {
 }
 
 impl MatchPlan {
+    /// The count of its games, with none in it yet.
+    pub fn duel(&self) -> Duel {
+        // Drawn openings come round again only on a board as small as tic-tac-toe's.
+        let is_roomy =
+            AnyGame::new(self.game, &self.options).is_ok_and(|game| game.snapshot().board.width() > 4);
+        let duel = Duel::new(self.names(), self.sprt);
+        if self.openings == Openings::Auto && is_roomy { duel.with_fresh_openings() } else { duel }
+    }
+
     pub fn names(&self) -> [String; 2] {
         self.agents.each_ref().map(|who| who.name.clone())
     }

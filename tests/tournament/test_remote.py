@@ -196,3 +196,27 @@ def test_info_is_hidden_from_spectators_until_the_game_is_over(course, join):
     client.send(action="resign")
     game = client.receive("game_over")["game_id"]
     assert {"note": "my plan"} in fetch(run.port, f"/api/games/{game}")["info"]
+
+
+def test_one_late_answer_loses_one_game(course, join):
+    course.enter(remote("far", move_time="3s"), built_in("b"), games=4)
+    run = course.host()
+    client = join(run.urls["far"], protocol=1)
+    overdue = client.turn()
+    assert client.receive("game_over")["reason"] == "timeout"
+    run.process.wait_for("to answer a last turn")
+    client.play(overdue["valid_actions"][0])
+    play(client, 3)
+    run.finish()
+    assert sorted(game["reason"] for game in course.games()) == ["finished"] * 3 + ["timeout"]
+
+
+def test_an_entry_that_asks_for_one_game_forfeits_no_second(course, join):
+    course.enter(remote("far"), built_in("b"))
+    run = course.host()
+    for _ in range(2):
+        client = join(run.urls["far"], games=1)
+        client.play_out()
+        client.websocket.close()
+    run.finish()
+    assert [game["reason"] for game in course.games()] == ["finished"] * 2

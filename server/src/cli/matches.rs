@@ -45,7 +45,7 @@ impl Match {
     pub fn run(self) -> Result<()> {
         let (store, event, plan) = self.event()?;
         let contest = matches::contest(event.clone(), &plan, self.run.pace())?;
-        let mut duel = Duel::new(plan.names(), plan.sprt);
+        let mut duel = plan.duel();
         let mut forfeits = Forfeits::new(self.store.flag());
         store.games_of(&event, |record| {
             duel.add(&record);

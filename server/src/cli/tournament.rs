@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
@@ -10,7 +11,7 @@ use super::listen::{ListenArgs, USUAL_PORTS};
 use super::progress::Progress;
 use super::venue::RunArgs;
 use super::{tournament_check, usage};
-use crate::event::{Plan, TournamentPlan};
+use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::platform::quote;
 use crate::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
 use crate::runner::tournament::{self, News, Schedule, Shard, TournamentFile, Workshop};
@@ -86,10 +87,11 @@ impl Tournament {
             Some((&self.store.db, &event)),
             (&self.listen, port),
             async |server, interruptions| {
-                tokio::select! {
-                    ending = self.play(server, contest, &file, &workshop, &store, &mut plan) => ending,
-                    () = interruptions.next() => Ok(Ending::Interrupted),
-                }
+                let ending = tokio::select! {
+                    ending = self.play(server, contest, &file, &workshop, &store, &mut plan) => ending?,
+                    () = interruptions.next() => Ending::Interrupted,
+                };
+                Ok(self.run.linger(ending).await)
             },
         );
 
@@ -113,7 +115,14 @@ impl Tournament {
     ) -> Result<Ending> {
         let mut stage = Stage::new(contest, RoomKind::Tournament, server, self.run.jobs(), self.run.watch);
         self.invite_remotes(&mut stage, server).await?;
-        let (contest, planned) = (stage.contest(), plan.clone());
+        let contest = stage.contest();
+        // Whoever an earlier run left out is tried again.
+        let mut planned = plan.clone();
+        planned.entries.iter_mut().for_each(|entry| entry.problem = None);
+        // It is only for the report and the page. A store that cannot be written stops the run at its next game.
+        let update =
+            |plan: &TournamentPlan| drop(store.put_plan(&contest.event, &Plan::Tournament(plan.clone())));
+        let mut left_out = HashSet::new();
         let (mut progress, mut forfeits) = (Progress::new(Some(1), self.run.jobs()), Forfeits::default());
         let tell = |news: News| match news {
             News::Game { record, done, total } => {
@@ -125,6 +134,20 @@ impl Tournament {
                         record.detail.as_deref().unwrap_or_default()
                     ));
                 }
+                let has_recovered = |entry: &&mut EntryPlan| {
+                    !left_out.contains(&entry.name)
+                        && [&record.players.0, &record.players.1].contains(&&entry.name)
+                };
+                if plan
+                    .entries
+                    .iter_mut()
+                    .filter(has_recovered)
+                    .filter_map(|entry| entry.problem.take())
+                    .count()
+                    > 0
+                {
+                    update(plan);
+                }
                 progress.set_total(total);
                 progress.show(done, || {
                     format!("{} against {}: {}", record.players.0, record.players.1, record.result_text())
@@ -134,8 +157,8 @@ impl Tournament {
                 let entry = &mut plan.entries[failure.entrant];
                 progress.note(&format!("{} is left out: {failure}", entry.name));
                 entry.problem = Some(failure.to_string());
-                // It is only for the report and the page. A store that cannot be written stops the run at its next game.
-                let _ = store.put_plan(&contest.event, &Plan::Tournament(plan.clone()));
+                left_out.insert(entry.name.clone());
+                update(plan);
             }
             News::Waiting(names) => progress.note(&format!(
                 "Waiting for {} to connect, or to answer a last turn. Ctrl-C prints the standings so far.",
@@ -162,7 +185,7 @@ impl Tournament {
         while let Some(outcome) = prepared.next().await {
             outcome?.or_else(|failure| schedule.cannot_start(failure))?;
         }
-        Ok(self.run.linger(stage.run(server, &mut schedule, std::future::pending()).await?).await)
+        stage.run(server, &mut schedule, std::future::pending()).await
     }
 
     /// Prints each remote entry's address. A token never goes to the log, so with --json only its file is named.
@@ -229,6 +252,19 @@ impl Tournament {
             .left_out
             .iter()
             .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.in_full))?;
+        let is_listed = |name: &String| {
+            summary
+                .standings
+                .iter()
+                .map(|row| &row.name)
+                .chain(summary.left_out.iter().map(|out| &out.name))
+                .any(|listed| listed == name)
+        };
+        let unplayed: Vec<_> =
+            plan.entries.iter().map(|entry| &entry.name).filter(|name| !is_listed(name)).cloned().collect();
+        if !unplayed.is_empty() {
+            writeln!(out, "No game counts yet for {}.", unplayed.join(", "))?;
+        }
         Ok(writeln!(
             out,
             "\nGrades, plots and a page for each team:  arena report {} --out report{}",

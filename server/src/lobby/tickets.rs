@@ -1,6 +1,7 @@
 //! Secrets by which the runner's agents find their own seats.
 
 use std::collections::HashMap;
+use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use arena_games::GameKind;
@@ -14,6 +15,7 @@ pub struct Arrival {
     pub link: Box<Link>,
     pub resumable: bool,
     pub game: Option<GameKind>,
+    pub games: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Default)]

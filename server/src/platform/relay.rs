@@ -6,6 +6,7 @@ use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -35,15 +36,27 @@ pub fn relay_outwards(
     let request = format!("CONNECT seat:0 HTTP/1.1\r\nProxy-Authorization: Basic {credentials}\r\n\r\n");
     Ok(async move {
         let _deleted_at_the_end = socket;
-        let connections = unfold((), async |()| Some((listener.accept().await.ok()?.0, ())));
+        let connections = unfold((), async |()| Some((patiently(|| listener.accept()).await.ok()?.0, ())));
         connections
             .for_each_concurrent(MAX_CONNECTIONS, async |agent| drop(tunnel(agent, port, &request).await))
             .await;
     })
 }
 
+/// Waits out a want of file descriptors, since an agent whose connection were dropped for that would get the blame.
+async fn patiently<T, F: Future<Output = io::Result<T>>>(attempt: impl Fn() -> F) -> io::Result<T> {
+    loop {
+        match attempt().await {
+            Err(error) if super::is_out_of_resources(&error) => {
+                tokio::time::sleep(Duration::from_millis(50)).await
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
 async fn tunnel(mut agent: UnixStream, port: u16, request: &str) -> io::Result<()> {
-    let mut arena = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?;
+    let mut arena = patiently(|| TcpStream::connect((Ipv4Addr::LOCALHOST, port))).await?;
     arena.set_nodelay(true)?;
     arena.write_all(request.as_bytes()).await?;
     let mut answer = Vec::new();
@@ -77,7 +90,7 @@ pub fn relay_inwards(socket: &Path, port: u16, argv: &[OsString]) -> io::Result<
             _ = &mut serving => return Err(io::Error::other("cannot accept the agent's connections")),
         };
         // What it sent as it died is still to be passed on.
-        let _ = tokio::time::timeout(std::time::Duration::from_millis(20), serving).await;
+        let _ = tokio::time::timeout(Duration::from_millis(20), serving).await;
         Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
     })
 }

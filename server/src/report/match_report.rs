@@ -29,7 +29,7 @@ pub struct MatchReport {
 
 impl MatchReport {
     pub fn new(names: [String; 2], game: GameKind, plan: Option<MatchPlan>) -> Self {
-        let duel = Duel::new(names, plan.as_ref().and_then(|plan| plan.sprt));
+        let duel = plan.as_ref().map_or_else(|| Duel::new(names, None), MatchPlan::duel);
         let (forfeits, history, margins, has_score, efforts) = Default::default();
         Self { duel, game, plan, forfeits, history, margins, has_score, efforts }
     }

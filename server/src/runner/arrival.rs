@@ -130,13 +130,13 @@ fn sign_of_life(wire: Wire) -> &'static str {
 
 /// Seats the first connection that bears the ticket. Any later one resumes that seat.
 async fn keep_door(mut ticket: Ticket, profile: Profile, table: TableHandle, started: Started) {
-    let Some(Arrival { link, resumable, game }) = ticket.arrivals.recv().await else { return };
+    let Some(Arrival { link, resumable, game, games }) = ticket.arrivals.recv().await else { return };
     if let Some(cause) = wrong_game(game, table.game) {
         link.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(&cause));
         return drop(started.send(Err(cause)));
     }
     let key = profile.key.clone();
-    table.join(Occupant::new(Profile { resumable, ..profile }, Line::Socket(link), None)).await;
+    table.join(Occupant::new(Profile { resumable, ..profile }, Line::Socket(link), games)).await;
     let _ = started.send(Ok(()));
     while let Some(Arrival { link, .. }) = ticket.arrivals.recv().await {
         if resumable {

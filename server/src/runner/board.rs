@@ -135,8 +135,9 @@ impl<'a> Board<'a> {
             // It is stuck, or busy thinking on time that is the next game's.
             self.retire(Duration::ZERO, |_, player| at_fault.contains(&player.entrant)).await;
         }
-        self.retire(EXIT_GRACE, |_, player| {
-            entrants[player.entrant].restart || at_fault.contains(&player.entrant)
+        self.retire(EXIT_GRACE, |table, player| {
+            let is_done = table.readiness(&player.profile.key) == Readiness::Done;
+            is_done || entrants[player.entrant].restart || at_fault.contains(&player.entrant)
         })
         .await;
     }

@@ -70,6 +70,9 @@ impl Keeper {
     async fn run(mut self) {
         let key = self.profile.key.clone();
         loop {
+            if self.table.readiness(&key) == Readiness::Done {
+                self.table.dismiss_all_but(&[], "all games are played");
+            }
             let is_ready = self.table.readiness(&key) == Readiness::Ready;
             self.tell_ready.send_replace(is_ready);
             self.changed.notify_one();
@@ -88,7 +91,7 @@ impl Keeper {
     }
 
     /// The latest connection takes the place of any other, which may be dead without anyone knowing.
-    fn admit(&mut self, Arrival { link, resumable, game }: Arrival) {
+    fn admit(&mut self, Arrival { link, resumable, game, games }: Arrival) {
         if let Some(cause) = wrong_game(game, self.handle.game) {
             return link.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(cause));
         }
@@ -96,7 +99,7 @@ impl Keeper {
         self.table.welcome(Occupant::new(
             Profile { resumable, ..self.profile.clone() },
             Line::Socket(link),
-            None,
+            games,
         ));
     }
 

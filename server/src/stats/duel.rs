@@ -1,12 +1,12 @@
 //! A match between two agents, summed up from its games in any order.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use arena_games::{BySeat, Seat};
 use serde::Serialize;
 
-use super::pentanomial::{DistinctPairs, Pair};
+use super::pentanomial::{DistinctPairs, Pair, Seen};
 use super::sprt::Sprt;
 use super::{FEWEST_PAIRS, Pentanomial, SprtBounds, Tally, Timing};
 use crate::record::Record;
@@ -22,7 +22,7 @@ pub struct Duel {
     pub pairs: Pentanomial,
     pub sprt: Option<Sprt>,
     counted: DistinctPairs,
-    seen_games: HashSet<u64>,
+    seen_games: Seen,
     /// Games that wait for the other of their pair.
     halves: HashMap<u32, Pair>,
 }
@@ -53,9 +53,17 @@ impl Duel {
             pairs: Pentanomial::default(),
             sprt: sprt.map(Sprt::new),
             counted: DistinctPairs::default(),
-            seen_games: HashSet::new(),
+            seen_games: Seen::default(),
             halves: HashMap::new(),
         }
+    }
+
+    /// For a match in which no opening comes twice. A game can then repeat only where one opening runs into a longer
+    /// one, which is too rare to be worth memory that grows with the match.
+    pub fn with_fresh_openings(mut self) -> Self {
+        const REMEMBERED: Option<usize> = Some(10_000);
+        (self.seen_games.limit, self.counted.seen.limit) = (REMEMBERED, REMEMBERED);
+        self
     }
 
     pub fn seat_of_a(&self, record: &Record) -> Seat {
@@ -81,7 +89,7 @@ impl Duel {
         }
 
         let moves = record.forfeiters().next().is_none().then(|| hash((seat, &record.moves, record.winner)));
-        self.distinct_games += u64::from(moves.is_none_or(|moves| self.seen_games.insert(moves)));
+        self.distinct_games += u64::from(moves.is_none_or(|moves| self.seen_games.is_new(moves)));
         let half =
             Pair { half_points: record.winner.map_or(1, |winner| 2 * u8::from(winner == seat)), moves };
         record.pair.is_some_and(|number| self.add_half(number, half))

@@ -94,17 +94,32 @@ pub struct Pair {
     pub moves: Option<u64>,
 }
 
+/// The hashes of the games or pairs so far.
+#[derive(Debug, Default)]
+pub struct Seen {
+    hashes: HashSet<u64>,
+    /// Once it holds this many, it takes no more.
+    pub limit: Option<usize>,
+}
+
+impl Seen {
+    pub fn is_new(&mut self, hash: u64) -> bool {
+        let is_full = self.limit.is_some_and(|limit| self.hashes.len() >= limit);
+        if is_full { !self.hashes.contains(&hash) } else { self.hashes.insert(hash) }
+    }
+}
+
 /// Counts pairs, and those that repeat another move for move only once.
 #[derive(Debug, Default)]
 pub struct DistinctPairs {
     pub counts: Pentanomial,
-    seen: HashSet<u64>,
+    pub seen: Seen,
 }
 
 impl DistinctPairs {
     /// Returns whether it counted.
     pub fn add(&mut self, pair: Pair) -> bool {
-        let is_new = pair.moves.is_none_or(|moves| self.seen.insert(moves));
+        let is_new = pair.moves.is_none_or(|moves| self.seen.is_new(moves));
         self.counts.0[usize::from(pair.half_points)] += u64::from(is_new);
         is_new
     }

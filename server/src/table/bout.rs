@@ -25,6 +25,8 @@ pub enum Readiness {
     Ready,
     /// It has dropped, or is still thinking about the last game.
     Busy,
+    /// It has played the `games` of its hello.
+    Done,
     Gone,
 }
 
@@ -72,9 +74,10 @@ impl Table {
     }
 
     pub fn readiness(&self, key: &str) -> Readiness {
-        match self.index_of(key).map(|index| self.occupants[index].can_start()) {
-            Some(true) => Readiness::Ready,
-            Some(false) => Readiness::Busy,
+        match self.index_of(key).map(|index| &self.occupants[index]) {
+            Some(occupant) if occupant.games_left == Some(0) => Readiness::Done,
+            Some(occupant) if occupant.can_start() => Readiness::Ready,
+            Some(_) => Readiness::Busy,
             None => Readiness::Gone,
         }
     }
@@ -89,10 +92,7 @@ impl Table {
     /// Between games, takes an occupant from the table with its connection open.
     pub fn unseat(&mut self, key: &str) -> Option<Occupant> {
         self.audience.notify();
-        let mut occupant = self.occupants.remove(self.index_of(key)?);
-        // It may well skip a turn that is over, and nobody here can start it afresh.
-        occupant.owes_answer.take_if(|_| occupant.profile.resumable);
-        Some(occupant)
+        Some(self.occupants.remove(self.index_of(key)?))
     }
 
     /// Between games, frees the seats of all but these occupants, and closes their connections.

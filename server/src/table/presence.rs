@@ -92,6 +92,11 @@ impl Table {
                 self.forfeit(index, Reason::Disconnect, Some(cause), now);
                 self.vacate(index, CloseCode::Normal, "");
             } else if occupant.owes_answer.is_some_and(|until| until <= now) {
+                // Its `turn_id` would still tell a late answer apart.
+                if occupant.profile.resumable {
+                    self.occupants[index].owes_answer = None;
+                    continue;
+                }
                 let cause = format!(
                     "no answer to its last turn came within {} s of the game's end",
                     LATE_ANSWER_WAIT.as_secs()

@@ -76,10 +76,11 @@ async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Optio
                 Err(fault) => turn_away(link, CloseCode::Policy, fault),
             }
         }
-        Ok(Greeting { token: Some(token), profile, destination, .. }) => {
-            site.lobby
-                .tickets
-                .redeem(&token, Arrival { link, resumable: profile.resumable, game: destination.wish.game });
+        Ok(Greeting { token: Some(token), profile, destination, games, .. }) => {
+            site.lobby.tickets.redeem(
+                &token,
+                Arrival { link, resumable: profile.resumable, game: destination.wish.game, games },
+            );
         }
         Ok(Greeting { resume_key: Some(key), .. }) => site.lobby.resume(key, link).await,
         Ok(Greeting { profile, games, destination, .. }) => {

@@ -62,6 +62,9 @@ pub fn plan(
         if !retired.is_empty() && !earlier.iter().any(is_known) && !replayed.contains(&entry.name) {
             changed.push(entry.name.as_str());
         }
+        // It stays left out until it has played again, however this run ends.
+        let same = earlier.iter().find(|earlier| earlier.name == entry.name && earlier.digest == digest);
+        let problem = same.and_then(|earlier| earlier.problem.clone());
         let command =
             if let Agent::Program(program) = &entry.agent { Some(program.as_named()) } else { None };
         entries.push(EntryPlan {
@@ -70,7 +73,7 @@ pub fn plan(
             retired,
             panel: entry.settings.panel,
             command,
-            problem: None,
+            problem,
         });
     }
     ensure!(
