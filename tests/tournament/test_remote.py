@@ -204,7 +204,8 @@ def test_one_late_answer_loses_one_game(course, join):
     client = join(run.urls["far"], protocol=1)
     overdue = client.turn()
     assert client.receive("game_over")["reason"] == "timeout"
-    run.process.wait_for("to answer a last turn")
+    while client.receive("setup")["opponent"]:  # until it is back among those who wait
+        pass
     client.play(overdue["valid_actions"][0])
     play(client, 3)
     run.finish()
