@@ -1,7 +1,10 @@
 """The tournament file, the roster and `--check`."""
 
+import signal
+
 import pytest
 from course import built_in, built_ins, by_name, left_out, remote
+from desk import until
 
 TWO = '[[agents]]\nname = "a"\nbuiltin = "random"\n[[agents]]\nname = "b"\nbuiltin = "random"\n'
 
@@ -194,3 +197,14 @@ def test_an_entry_cannot_keep_a_good_score_by_refusing_to_start_again(course):
     result = course.tournament("-j", 1)
     assert by_name(result) == {"a": 6, "staff": 6}
     assert list(left_out(result)) == ["quitter"]
+
+
+def test_an_entry_stays_left_out_when_the_next_run_is_cut_short(course):
+    quitter = course.team("quitter", "on_game_over = lambda message: Path('agent.py').write_text('')", restart=True)
+    quitter["setup"] = ["sh", "-c", 'while [ -e "$0" ]; do sleep 0.1; done', str(course.folder / "hold")]
+    course.enter(quitter, *built_ins("ab"), games=4)
+    assert list(left_out(course.tournament("-j", 1))) == ["quitter"]
+    course.write("hold", "")
+    run = course.begin("--json")
+    until(lambda: "to play" in run.err)
+    assert by_name(run.end_with(signal.SIGINT).json()) == {"a": 4, "b": 4}
