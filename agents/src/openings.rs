@@ -1,6 +1,5 @@
 //! Openings for matches, so that two deterministic agents do not play the same two games for ever.
 
-use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use arena_games::{AnyGame, Cell, Game, Move, Visitor};
@@ -58,8 +57,27 @@ struct Drawer<G> {
     depth: u32,
     /// The middle half of the values that openings of this length have.
     balanced: RangeInclusive<i32>,
-    /// Short hashes are enough, since a clash only costs an opening.
-    seen: HashSet<u32>,
+    seen: Shapes,
+}
+
+/// A bit for each short hash, so that memory does not grow with the match. A clash only costs an opening.
+struct Shapes(Vec<u64>);
+
+impl Shapes {
+    /// 1 MiB, which is good for millions.
+    const WORDS: usize = 1 << 17;
+
+    fn new() -> Self {
+        Self(vec![0; Self::WORDS])
+    }
+
+    /// Returns whether it was new.
+    fn insert(&mut self, shape: u32) -> bool {
+        // The low bits of an FNV hash are its weakest, and the high ones lean low in the least of several.
+        let mixed = shape.wrapping_mul(0x9e37_79b9) as usize >> 9;
+        let (word, bit) = (&mut self.0[mixed / 64], 1 << (mixed % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
 }
 
 impl<G: Game> Drawer<G> {
@@ -95,7 +113,7 @@ impl<G: Game> Drawer<G> {
             length: 0,
             depth: depth as u32,
             balanced: 0..=0,
-            seen: HashSet::new(),
+            seen: Shapes::new(),
         };
         drawer.set_length(shortest);
         drawer
@@ -115,7 +133,7 @@ impl<G: Game> Drawer<G> {
             if self.lengths.contains(&(self.length + 1)) {
                 self.set_length(self.length + 1);
             } else {
-                self.seen.clear();
+                self.seen = Shapes::new();
                 self.set_length(*self.lengths.start());
             }
         }
@@ -201,6 +219,8 @@ fn shape<G: Game>(position: &G) -> u32 {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use arena_games::othello::Othello;
     use arena_games::tic_tac_toe::TicTacToe;
     use arena_games::{GameKind, Options};
