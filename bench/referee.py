@@ -63,7 +63,9 @@ def main() -> None:
         raise SystemExit(f"port {args.port} is in use")
 
     arena = [str(args.bin / "arena"), "serve", "--pace=0", "--pause=0", "--viewer-port=0", f"--port={args.port}"]
-    compare(arena, "floor", [str(args.bin / "floor"), f"--listen=127.0.0.1:{args.port}"], 200, args)
+    floor = [str(args.bin / "floor"), f"--listen=127.0.0.1:{args.port}"]
+    compare(arena, "floor", floor, 200, args)
+    compare(arena, "floor", floor, 2, args)
     if args.si2:
         compare(arena, "SI2", shlex.split(args.si2), 2, args)
 
