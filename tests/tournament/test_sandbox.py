@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import uuid
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -162,6 +163,17 @@ def test_a_relay_that_is_out_of_file_descriptors_costs_no_agent_its_place(course
     for run in runs:
         assert "left out" not in run.err
         assert "forfeited" not in run.err
+    until(lambda: not sandboxes_of(course))
+
+
+def sandboxes_of(course):
+    """One that is still being set up is known only by its command line."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        with suppress(OSError):
+            if str(course.scratch).encode() in path.read_bytes():
+                found.append(path.parent.name)
+    return found
 
 
 @needs_bubblewrap

@@ -31,7 +31,12 @@ impl Family {
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null());
-        Ok((child, Self { group, _guard: guard.process_group(group.as_raw_pid()).spawn()? }))
+        // With no guard there is no family to drop, but the child may have started others already.
+        let guard = guard
+            .process_group(group.as_raw_pid())
+            .spawn()
+            .inspect_err(|_| _ = kill_process_group(group, Signal::KILL))?;
+        Ok((child, Self { group, _guard: guard }))
     }
 }
 
