@@ -1,18 +1,22 @@
 //! The built-in agents, by name.
 
+use std::time::Duration;
+
 use arena_games::{AnyGame, Game, GameKind, Visitor};
 use rand::SeedableRng;
 
-use crate::engines::{Greedy, Mcts, Minimax, Random};
+use crate::engines::{Careless, Greedy, Mcts, Minimax, Random, Strongest};
 use crate::knowledge::Knowledge;
-use crate::{Agent, Choice, Clock, Rng, Turn};
+use crate::{Agent, Choice, Clock, Rng, Turn, parse_duration};
 
-const ALGORITHMS: [&str; 4] = ["random", "greedy", "minimax", "mcts"];
+const ALGORITHMS: [&str; 5] = ["random", "greedy", "minimax", "mcts", "max"];
 
 /// The most that settings may ask for. They bound the memory of a search; its time is the clock's to bound.
 const MAX_DEPTH: u64 = 64;
 const MAX_NODES: u64 = 1_000_000_000_000;
-const MAX_PLAYOUTS: u64 = 1_000_000;
+
+/// What `max` takes for a move, unless it is given a time or a number of nodes.
+const MAX_TIME: Duration = Duration::from_secs(1);
 
 /// A built-in agent for one game.
 ///
@@ -35,7 +39,11 @@ type Think = dyn FnMut(&AnyGame, &Clock) -> Option<Choice> + Send;
 pub struct BuiltInError(String);
 
 impl BuiltIn {
-    /// From the easiest up. Every game has them.
+    /// From the weakest up. Every game has them, and they are limited by nodes, not by time.
+    pub const LADDER: [&str; 8] =
+        ["level1", "level2", "level3", "level4", "level5", "level6", "level7", "level8"];
+
+    /// The steps of the ladder that suit people, from the easiest up.
     pub const LEVELS: [&str; 3] = ["easy", "medium", "hard"];
 
     /// `name` is a level, or an algorithm with its settings, as in `minimax:depth=3,eval=discs`. The same seed
@@ -87,7 +95,7 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
     let rng = Rng::seed_from_u64(seed);
     let (algorithm, settings) = name.split_once(':').unwrap_or((name, ""));
     let algorithm = algorithm.trim();
-    let known = [BuiltIn::LEVELS.to_vec(), Algorithms.visit::<G>()].concat();
+    let known = [&BuiltIn::LEVELS[..], &BuiltIn::LADDER, &Algorithms.visit::<G>()].concat();
     let unknown =
         || format!("{} has no built-in agent {algorithm:?}; it has {}", G::ABOUT.name, known.join(", "));
     let mut settings =
@@ -101,11 +109,19 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
             Box::new(Minimax::new(depth, nodes, settings.evaluation(&knowledge)?, rng))
         }
         "mcts" => {
-            Box::new(Mcts::new(settings.number("playouts", MAX_PLAYOUTS)?.unwrap_or(1000) as u32, seed))
+            let playouts = settings.number("playouts", Mcts::MOST_PLAYOUTS.into())?;
+            Box::new(Mcts::new(playouts.unwrap_or(1000) as u32, seed))
+        }
+        "max" => {
+            let (time, nodes) = (settings.time("time")?, settings.number("nodes", MAX_NODES)?);
+            let time = time.or(nodes.is_none().then_some(MAX_TIME));
+            Box::new(Strongest { engine: (knowledge.engine)(seed), nodes: nodes.unwrap_or(MAX_NODES), time })
         }
         _ => {
             if let Some(level) = BuiltIn::LEVELS.iter().position(|&level| level == algorithm) {
-                create(knowledge.levels[level], seed)?
+                create(knowledge.ladder[knowledge.for_people[level] - 1], seed)?
+            } else if let Some(step) = BuiltIn::LADDER.iter().position(|&step| step == algorithm) {
+                create(knowledge.ladder[step], seed)?
             } else if let Some((_, create)) =
                 knowledge.specialists.iter().find(|&&(name, _)| name == algorithm)
             {
@@ -114,6 +130,13 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
                 return Err(unknown());
             }
         }
+    };
+    let agent = match settings.number("random", 100)? {
+        // With the same seed, its random moves would follow the agent's own tie-breaks.
+        Some(percent) => {
+            Box::new(Careless { agent, percent: percent as u32, random: Random(Rng::seed_from_u64(!seed)) })
+        }
+        None => agent,
     };
     settings.finish().map(|()| agent)
 }
@@ -149,6 +172,12 @@ impl<'a> Settings<'a> {
             .ok_or_else(|| format!("{key} must be a whole number from 1 to {most}, not {value:?}"))
     }
 
+    fn time(&mut self, key: &'static str) -> Result<Option<Duration>, String> {
+        let read =
+            |value| parse_duration(value).map_err(|cause| format!("{key} cannot be {value:?}: {cause}"));
+        self.take(key).map(read).transpose()
+    }
+
     fn evaluation<G: Game>(&mut self, knowledge: &Knowledge<G>) -> Result<fn(&G) -> i32, String> {
         let wanted = self.take("eval");
         let found = knowledge.evaluations().find(|&(name, _)| wanted.is_none_or(|wanted| wanted == name));
@@ -165,7 +194,6 @@ impl<'a> Settings<'a> {
 
     fn finish(self) -> Result<(), String> {
         let Some((key, _)) = self.given.first() else { return Ok(()) };
-        let known = if self.known.is_empty() { "none".to_owned() } else { self.known.join(", ") };
-        Err(format!("{} has no setting {key:?}; it has {known}", self.algorithm))
+        Err(format!("{} has no setting {key:?}; it has {}", self.algorithm, self.known.join(", ")))
     }
 }

@@ -25,18 +25,22 @@ mod agent;
 mod built_in;
 mod client;
 mod clock;
+mod effort;
 mod engines;
 mod knowledge;
 mod openings;
+mod solver;
 
 pub use agent::{Agent, Choice, Generalist, Info, Turn};
 pub use arena_games as games;
 pub use built_in::{BuiltIn, BuiltInError};
 pub use client::{Join, parse_duration, parse_option, run, run_any};
 pub use clock::Clock;
+pub use effort::Effort;
 pub use engines::Mcts;
 pub use knowledge::{candidate_moves, evaluate};
 pub use openings::openings;
+pub use solver::{Solution, Solver};
 
 /// A named generator, so that a seed gives the same games on every machine and in every version.
 type Rng = rand::rngs::Xoshiro256PlusPlus;

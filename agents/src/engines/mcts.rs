@@ -6,9 +6,9 @@ use arena_games::{Game, Move, Seat};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::tactics;
+use super::{Engine, Finding, Value, tactics};
 use crate::knowledge::Knowledge;
-use crate::{Agent, Choice, Generalist, Info, Rng, Turn};
+use crate::{Agent, Choice, Effort, Generalist, Rng, Turn};
 
 /// How far UCT leans to moves that it has tried little, for results from 0 to 1.
 const EXPLORATION: f32 = 0.7;
@@ -33,6 +33,9 @@ pub struct Mcts {
 }
 
 impl Mcts {
+    /// Bounds the memory of a tree.
+    pub(crate) const MOST_PLAYOUTS: u32 = 1_000_000;
+
     /// Plays this many games to the end for each move, or as many as the clock allows.
     pub fn new(playouts: u32, seed: u64) -> Self {
         Self { playouts, rng: Rng::seed_from_u64(seed) }
@@ -47,26 +50,34 @@ impl<G: Game> Agent<G> for Mcts {
 
 impl Generalist for Mcts {
     fn choose<G: Game>(&mut self, turn: &Turn<G>) -> Choice {
+        let effort = Effort::of_nodes(self.playouts.into(), turn.clock);
+        self.search(turn, &effort).choice(turn.position, &effort)
+    }
+}
+
+impl<G: Game> Engine<G> for Mcts {
+    fn search(&mut self, turn: &Turn<G>, effort: &Effort) -> Finding {
         let knowledge = Knowledge::<G>::get();
         let mut root = Node::new(turn.game.moves().last().map_or(Move::PASS, |&(_, mv)| mv));
         root.adopt(tactics::safest_candidates(turn.position, &mut self.rng), turn.position, &knowledge);
         // A forced move needs only enough playouts for an evaluation.
         let playouts = if root.children.len() == 1 { self.playouts.min(100) } else { self.playouts };
-        while root.visits == 0 || root.visits < playouts && root.proof == 0 && !turn.clock.is_time_to_move() {
+        loop {
             root.explore(&mut turn.position.clone(), 0, &knowledge, &mut self.rng);
+            if !effort.spend(1) || root.visits == playouts || root.proof != 0 {
+                break;
+            }
         }
 
         root.children.sort_by_key(|child| Reverse((child.proof, child.visits, (2.0 * child.points) as u32)));
-        let shown = |child: &Node| Some((turn.position.notation(child.mv), child.shown_value()?));
+        let shown = |child: &Node| Some((child.mv, child.shown_value()?));
         let best = &root.children[0];
-        let info = Info {
-            eval: best.shown_value(),
-            depth: Some(root.main_line_length()),
-            nodes: Some(root.visits.into()),
+        Finding {
+            best: best.mv,
+            value: Value { result: best.shown_value().unwrap_or(0.0), score: None, exact: best.proof != 0 },
+            depth: root.main_line_length(),
             values: root.children.iter().filter_map(shown).take(MOVES_REPORTED).collect(),
-            ..Info::default()
-        };
-        Choice::Play(best.mv, info)
+        }
     }
 }
 

@@ -1,8 +1,10 @@
 //! The algorithms behind the built-in agents.
 
+pub(crate) mod cpu;
 mod mcts;
 mod minimax;
 mod simple;
+mod strongest;
 mod tactics;
 mod transpositions;
 mod value;
@@ -10,5 +12,6 @@ mod weakest_group;
 
 pub use mcts::Mcts;
 pub(crate) use minimax::Minimax;
-pub(crate) use simple::{Greedy, Random};
+pub(crate) use simple::{Careless, Greedy, Random};
+pub(crate) use strongest::{Engine, Finding, Strongest, Value};
 pub(crate) use weakest_group::WeakestGroup;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use arena_games::Game;
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::{tactics, value};
@@ -13,6 +14,20 @@ pub(crate) struct Random(pub Rng);
 impl<G: Game> Agent<G> for Random {
     fn choose(&mut self, turn: &Turn<G>) -> Choice {
         candidate_moves(turn.position).choose(&mut self.0).map_or(Choice::Resign, |&mv| mv.into())
+    }
+}
+
+/// Plays some of its moves at random, which makes the ladder's lowest steps.
+pub(crate) struct Careless<G> {
+    pub agent: Box<dyn Agent<G> + Send>,
+    pub percent: u32,
+    pub random: Random,
+}
+
+impl<G: Game> Agent<G> for Careless<G> {
+    fn choose(&mut self, turn: &Turn<G>) -> Choice {
+        let slips = self.random.0.random_ratio(self.percent, 100);
+        if slips { self.random.choose(turn) } else { self.agent.choose(turn) }
     }
 }
 

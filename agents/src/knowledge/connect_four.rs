@@ -5,7 +5,16 @@ use super::Knowledge;
 
 pub(super) const KNOWLEDGE: Knowledge<ConnectFour> = Knowledge {
     evaluations: &[("threats", threats)],
-    levels: ["minimax:depth=1,eval=none", "minimax:depth=3", "minimax:depth=42,nodes=1000000"],
+    ladder: [
+        "minimax:depth=1,eval=none,random=70",
+        "minimax:depth=1,eval=none,random=30",
+        "minimax:depth=1,eval=none",
+        "minimax:depth=1,eval=none",
+        "minimax:depth=3",
+        "minimax:depth=3",
+        "minimax:depth=42,nodes=1000000",
+        "minimax:depth=42,nodes=1000000",
+    ],
     candidates: |position| {
         let centre_first = [3, 2, 4, 1, 5, 0, 6].map(Move::column);
         centre_first.into_iter().filter(|&mv| position.check(mv).is_ok()).collect()

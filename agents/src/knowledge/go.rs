@@ -9,13 +9,23 @@ use crate::engines::WeakestGroup;
 pub(super) const KNOWLEDGE: Knowledge<Go> = Knowledge {
     evaluations: &[("liberties", liberties), ("area", |position| (100.0 * lead(position)) as i32)],
     depth: 2,
-    levels: ["mcts:playouts=30", "mcts:playouts=600", "mcts:playouts=8000"],
+    ladder: [
+        "mcts:playouts=30,random=70",
+        "mcts:playouts=30,random=30",
+        "mcts:playouts=30",
+        "mcts:playouts=30",
+        "mcts:playouts=600",
+        "mcts:playouts=600",
+        "mcts:playouts=8000",
+        "mcts:playouts=8000",
+    ],
     specialists: &[("weakest-group", |rng| Box::new(WeakestGroup(rng)))],
     candidates,
     appeal: Some(appeal),
     winning_moves,
     should_pass,
     playout,
+    ..Knowledge::GENERAL
 };
 
 /// Killing a group can take giving up this many stones inside its eye.

@@ -8,10 +8,13 @@ mod tic_tac_toe;
 mod ultimate;
 
 use std::any::Any;
+use std::num::NonZeroUsize;
 
 use arena_games::{Game, Move, Outcome};
 
-use crate::{Agent, Rng};
+use crate::engines::Engine;
+use crate::solver::Solve;
+use crate::{Agent, Mcts, Rng};
 
 const REGISTRY: [&dyn Any; 5] = [
     &othello::KNOWLEDGE,
@@ -33,8 +36,16 @@ pub(crate) struct Knowledge<G: 'static> {
     evaluations: &'static [Evaluation<G>],
     /// `minimax`'s, unless set.
     pub depth: u32,
-    /// The agents that `easy`, `medium` and `hard` stand for.
-    pub levels: [&'static str; 3],
+    /// The agents that `level1` to `level8` stand for.
+    pub ladder: [&'static str; 8],
+    /// The levels, counted from 1, that `easy`, `medium` and `hard` stand for.
+    pub for_people: [usize; 3],
+    /// Makes the strongest engine, from a seed.
+    pub engine: fn(u64) -> Box<dyn Engine<G>>,
+    /// The nodes that an analysis gives that engine for each position: about a tenth of a second's worth.
+    pub analysis_nodes: u64,
+    /// Makes an exact solver that uses this many threads.
+    pub solver: Option<fn(NonZeroUsize) -> Solve<G>>,
     pub specialists: &'static [Specialist<G>],
     /// The legal moves that are worth a thought, the likeliest first. Empty only when the game is over.
     pub candidates: fn(&G) -> Vec<Move>,
@@ -53,7 +64,20 @@ impl<G: Game> Knowledge<G> {
     const GENERAL: Self = Self {
         evaluations: &[("score", |position| (100.0 * lead(position)) as i32)],
         depth: 4,
-        levels: ["minimax:depth=1,eval=none", "mcts:playouts=500", "mcts:playouts=20000"],
+        ladder: [
+            "mcts:playouts=10,random=70",
+            "mcts:playouts=10,random=30",
+            "mcts:playouts=20",
+            "mcts:playouts=100",
+            "mcts:playouts=500",
+            "mcts:playouts=2000",
+            "mcts:playouts=10000",
+            "mcts:playouts=50000",
+        ],
+        for_people: [3, 5, 7],
+        engine: |seed| Box::new(Mcts::new(Mcts::MOST_PLAYOUTS, seed)),
+        analysis_nodes: 10_000,
+        solver: None,
         specialists: &[],
         candidates: |position| position.legal_moves().collect(),
         appeal: None,

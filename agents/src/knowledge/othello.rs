@@ -7,7 +7,16 @@ use super::Knowledge;
 
 pub(super) const KNOWLEDGE: Knowledge<Othello> = Knowledge {
     evaluations: &[("positional", positional), ("mobility", mobility), ("discs", discs)],
-    levels: ["minimax:depth=1,eval=discs", "minimax:depth=2", "minimax:depth=20,nodes=1000000"],
+    ladder: [
+        "minimax:depth=1,eval=discs,random=70",
+        "minimax:depth=1,eval=discs,random=30",
+        "minimax:depth=1,eval=discs",
+        "minimax:depth=1,eval=discs",
+        "minimax:depth=2",
+        "minimax:depth=2",
+        "minimax:depth=20,nodes=1000000",
+        "minimax:depth=20,nodes=1000000",
+    ],
     candidates,
     ..Knowledge::GENERAL
 };

@@ -6,7 +6,16 @@ use super::Knowledge;
 pub(super) const KNOWLEDGE: Knowledge<TicTacToe> = Knowledge {
     evaluations: &[("lines", lines)],
     // `medium` goes for the most lines, but does not see a fork coming.
-    levels: ["minimax:depth=1,eval=none", "minimax:depth=1", "minimax:depth=9"],
+    ladder: [
+        "minimax:depth=1,eval=none,random=70",
+        "minimax:depth=1,eval=none,random=30",
+        "minimax:depth=1,eval=none",
+        "minimax:depth=1,eval=none",
+        "minimax:depth=1",
+        "minimax:depth=1",
+        "minimax:depth=9",
+        "minimax:depth=9",
+    ],
     ..Knowledge::GENERAL
 };
 

@@ -6,7 +6,16 @@ use super::tic_tac_toe::promise;
 
 pub(super) const KNOWLEDGE: Knowledge<UltimateTicTacToe> = Knowledge {
     evaluations: &[("lines", lines)],
-    levels: ["minimax:depth=1,eval=none", "minimax:depth=2", "mcts:playouts=50000"],
+    ladder: [
+        "minimax:depth=1,eval=none,random=70",
+        "minimax:depth=1,eval=none,random=30",
+        "minimax:depth=1,eval=none",
+        "minimax:depth=1,eval=none",
+        "minimax:depth=2",
+        "minimax:depth=2",
+        "mcts:playouts=50000",
+        "mcts:playouts=50000",
+    ],
     ..Knowledge::GENERAL
 };
 

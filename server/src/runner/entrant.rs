@@ -77,5 +77,8 @@ impl Agent {
 
 /// Those of every game, so that one which does not play this game is told so.
 fn built_in_names() -> impl Iterator<Item = &'static str> {
-    BuiltIn::LEVELS.into_iter().chain(GameKind::ALL.iter().flat_map(|&game| BuiltIn::algorithms(game)))
+    BuiltIn::LEVELS
+        .into_iter()
+        .chain(BuiltIn::LADDER)
+        .chain(GameKind::ALL.iter().flat_map(|&game| BuiltIn::algorithms(game)))
 }
