@@ -8,7 +8,10 @@ use serde_json::Value;
 
 use crate::erased::Position;
 use crate::options::Start;
-use crate::{Game, GameKind, Illegal, Move, Options, OptionsError, Outcome, Passing, Seat, Snapshot};
+use crate::{
+    Board, Details, Game, GameKind, Illegal, Move, Options, OptionsError, Outcome, Passing, Seat, SetUpError,
+    Snapshot,
+};
 
 /// A game of any kind, from its start to the present position. Forced passes are played as they arise.
 ///
@@ -46,6 +49,26 @@ impl AnyGame {
     /// The start of a game. Options that are left out take their defaults.
     pub fn new(kind: GameKind, options: &Options) -> Result<Self, OptionsError> {
         Start::new(kind, options).map(|start| Self::at(Arc::new(start)))
+    }
+
+    /// A game of this kind and options that starts from a board, with `turn` to move. If `turn` must pass, that is
+    /// done, so [`Self::turn`] may be the other seat. A record cannot hold such a game.
+    ///
+    /// Ultimate tic-tac-toe needs `active_macro` in `details`. Go starts with no ko, passes or captures.
+    ///
+    /// ```
+    /// use arena_games::{AnyGame, Board, Details, Options, Seat};
+    ///
+    /// let start = AnyGame::new("tic-tac-toe".parse()?, &Options::new())?;
+    /// let board = Board::try_from(vec![vec![1, 1, 0], vec![2, 0, 0], vec![0, 0, 0]])?;
+    /// assert_eq!(start.set_up(&board, Seat::Two, &Details::new())?.snapshot().valid_actions.len(), 6);
+    /// assert!(start.set_up(&board, Seat::One, &Details::new()).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_up(&self, board: &Board, turn: Seat, details: &Details) -> Result<Self, SetUpError> {
+        let position = self.start.position.with_board(board, turn, details).map_err(SetUpError)?;
+        let start = Start { kind: self.kind(), options: self.options().clone(), position, is_set_up: true };
+        Ok(Self::at(Arc::new(start)))
     }
 
     fn at(start: Arc<Start>) -> Self {
@@ -217,10 +240,13 @@ impl AnyGame {
     }
 }
 
-/// Two games are equal when they have the same kind, options and moves.
+/// Two games are equal when they have the same kind, options, start and moves.
 impl PartialEq for AnyGame {
     fn eq(&self, other: &Self) -> bool {
-        self.kind() == other.kind() && self.options() == other.options() && self.moves == other.moves
+        self.kind() == other.kind()
+            && self.options() == other.options()
+            && self.start.position.key() == other.start.position.key()
+            && self.moves == other.moves
     }
 }
 
@@ -230,6 +256,9 @@ impl fmt::Display for AnyGame {
         write!(f, "{}", self.kind())?;
         if !self.options().is_empty() {
             write!(f, " {}", Value::from(self.options().clone()))?;
+        }
+        if self.start.is_set_up {
+            write!(f, " from a board")?;
         }
         if !self.text.is_empty() {
             write!(f, " after {}", self.text)?;

@@ -60,6 +60,16 @@ impl Board {
         self.cells.chunks(self.width)
     }
 
+    /// The `[x, y]` and owner of each piece, by y and then x.
+    pub fn pieces(&self) -> impl Iterator<Item = ([u8; 2], Seat)> {
+        self.rows().zip(0..=u8::MAX).flat_map(|(row, y)| {
+            row.iter().zip(0..=u8::MAX).filter_map(move |(cell, x)| match *cell {
+                Cell::Piece(seat) => Some(([x, y], seat)),
+                _ => None,
+            })
+        })
+    }
+
     /// How many pieces `seat` has on the board.
     pub fn count(&self, seat: Seat) -> u32 {
         self.cells.iter().filter(|&&cell| cell == Cell::Piece(seat)).count() as u32

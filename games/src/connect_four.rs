@@ -2,6 +2,7 @@
 //! from the bottom; the seventh bit stays empty, so that no line runs from one column into the next.
 
 use crate::bits::{self, Bits};
+use crate::set_up::{bitboards, check_race};
 use crate::{About, Board, BySeat, Detail, Details, Game, Illegal, Move, NoOptions, Outcome, Passing, Seat};
 
 const WIDTH: u8 = 7;
@@ -64,6 +65,10 @@ fn line_starts(pieces: u64, step: u8) -> u64 {
     pairs & pairs >> (2 * step)
 }
 
+fn has_line(pieces: u64) -> bool {
+    DIRECTIONS.into_iter().any(|step| line_starts(pieces, step) != 0)
+}
+
 fn coordinates(index: u8) -> [u8; 2] {
     [index / STRIDE, HEIGHT - 1 - index % STRIDE]
 }
@@ -111,7 +116,7 @@ impl Game for ConnectFour {
     fn play_unchecked(&mut self, mv: Move) {
         let own = self.pieces[self.turn] | self.resting_cell(mv);
         self.pieces[self.turn] = own;
-        self.won = DIRECTIONS.into_iter().any(|step| line_starts(own, step) != 0);
+        self.won = has_line(own);
         self.turn = !self.turn;
     }
 
@@ -134,6 +139,20 @@ impl Game for ConnectFour {
         });
         let cells: Vec<_> = Bits::<u64>(lines).map(coordinates).collect();
         Details::from([("winning_line".into(), Detail::neutral(cells))])
+    }
+
+    fn with_board(&self, board: &Board, turn: Seat, _: &Details) -> Result<Self, String> {
+        let pieces = bitboards(board, |x, y| 1_u64 << (STRIDE * x + HEIGHT - 1 - y));
+        let (all, last) = (pieces.0 | pieces.1, pieces[!turn]);
+        if let Some([x, y]) = Bits(all & !(all << 1 | BOTTOM_ROW)).next().map(coordinates) {
+            return Err(format!("the piece on board[{y}][{x}] floats above an empty cell"));
+        }
+        let won = has_line(last);
+        let mut on_top = Bits(last & !(all >> 1));
+        if won && !has_line(pieces[turn]) && on_top.all(|index| has_line(last & !(1 << index))) {
+            return Err("a line was there before the last move, and would have ended the game".to_owned());
+        }
+        check_race::<Self>(board, turn, pieces.map(has_line)).map(|()| Self { pieces, turn, won })
     }
 
     fn landing(&self, mv: Move) -> [u8; 2] {

@@ -1,10 +1,13 @@
 use std::any::Any;
 
-use crate::{Game, Illegal, Move, Outcome, Seat, Snapshot};
+use crate::set_up::check_shape;
+use crate::{Board, Details, Game, Illegal, Move, Outcome, Seat, Snapshot};
 
 /// The part of [`Game`] that works through a pointer.
 pub(crate) trait Position: Any + Send + Sync {
     fn boxed(&self) -> Box<dyn Position>;
+    fn with_board(&self, board: &Board, turn: Seat, details: &Details) -> Result<Box<dyn Position>, String>;
+    fn key(&self) -> u64;
     fn turn(&self) -> Seat;
     fn outcome(&self) -> Option<Outcome>;
     fn must_pass(&self) -> bool;
@@ -26,6 +29,15 @@ impl Clone for Box<dyn Position> {
 impl<G: Game> Position for G {
     fn boxed(&self) -> Box<dyn Position> {
         Box::new(self.clone())
+    }
+
+    fn with_board(&self, board: &Board, turn: Seat, details: &Details) -> Result<Box<dyn Position>, String> {
+        check_shape(board, &self.board())?;
+        Ok(Box::new(Game::with_board(self, board, turn, details)?))
+    }
+
+    fn key(&self) -> u64 {
+        Game::key(self)
     }
 
     fn turn(&self) -> Seat {

@@ -69,6 +69,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         Some(Move::at(column, row.checked_sub(1)?))
     }
 
+    /// The position with this board and side to move under the same options, or why play cannot lead to it.
+    /// `details` are fields of a `state`, for what a board does not tell. It is asked only of a board that has the
+    /// game's size and holds nothing but pieces.
+    fn with_board(&self, _board: &Board, _turn: Seat, _details: &Details) -> Result<Self, String> {
+        Err(format!("{} cannot start from a board, only from its moves", Self::ABOUT.name))
+    }
+
     /// Lets a finished game go on where records of it sometimes do, as Go's do after two passes.
     fn reopen(&mut self) {}
 

@@ -31,6 +31,7 @@ mod options;
 mod perft;
 mod registry;
 mod seat;
+mod set_up;
 mod snapshot;
 
 pub use any_game::{AnyGame, MoveError};
@@ -42,4 +43,5 @@ pub use options::{Options, OptionsError};
 pub use perft::perft;
 pub use registry::{GameKind, UnknownGame, Visitor};
 pub use seat::{BySeat, Seat};
+pub use set_up::SetUpError;
 pub use snapshot::{Detail, Details, Score, Snapshot};

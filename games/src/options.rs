@@ -17,6 +17,8 @@ pub(crate) struct Start {
     pub kind: GameKind,
     pub options: Options,
     pub position: Box<dyn Position>,
+    /// Whether the position is from a board, and not the one that the options give.
+    pub is_set_up: bool,
 }
 
 impl Start {
@@ -60,6 +62,6 @@ impl Visitor for Begin<'_> {
             serde_path_to_error::deserialize(self.0).map_err(|error| format!("option {error}"))?;
         let position = Box::new(G::new(&given)?);
         let options = serde_json::json!(given).as_object().cloned().unwrap_or_default();
-        Ok(Start { kind, options, position })
+        Ok(Start { kind, options, position, is_set_up: false })
     }
 }

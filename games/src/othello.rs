@@ -1,7 +1,8 @@
 //! Othello on two 64-bit boards, in which `board[y][x]` is bit `8 * y + x`.
 
 use crate::bits::{self, Bits};
-use crate::{About, Board, BySeat, Game, Illegal, Move, NoOptions, Outcome, Passing, Score, Seat};
+use crate::set_up::bitboards;
+use crate::{About, Board, BySeat, Details, Game, Illegal, Move, NoOptions, Outcome, Passing, Score, Seat};
 
 /// Columns b to g: a run of discs that is flipped sideways never reaches an edge column.
 const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
@@ -90,6 +91,14 @@ fn flips(mover: u64, waiter: u64, placed: u64) -> u64 {
     flipped
 }
 
+/// The discs that a chain of touching ones joins to `from`.
+fn joined(from: u64, discs: u64) -> u64 {
+    const COLUMN_A: u64 = 0x0101_0101_0101_0101;
+    let row = from | from << 1 & !COLUMN_A | (from & !COLUMN_A) >> 1;
+    let grown = (row | row << 8 | row >> 8) & discs;
+    if grown == from { from } else { joined(grown, discs) }
+}
+
 impl Game for Othello {
     const ABOUT: About = About {
         name: "othello",
@@ -148,5 +157,19 @@ impl Game for Othello {
 
     fn score(&self) -> Option<BySeat<Score>> {
         Some(self.counts().map(Score::from))
+    }
+
+    fn with_board(&self, board: &Board, turn: Seat, _: &Details) -> Result<Self, String> {
+        let discs = bitboards(board, |x, y| square(Move::at(x, y)));
+        let (all, centre) = (discs.0 | discs.1, Self::default().mover | Self::default().waiter);
+        let first_of =
+            |squares: u64| Bits(squares).next().map(|at| self.write_move(Move::at(at % 8, at / 8)));
+        if let Some(empty) = first_of(centre & !all) {
+            Err(format!("{empty} is empty, but the four centre squares never are"))
+        } else if let Some(astray) = first_of(all & !joined(centre, all)) {
+            Err(format!("the disc on {astray} is cut off from the centre"))
+        } else {
+            Ok(Self::with(discs[turn], discs[!turn], turn))
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! Tic-tac-toe on two 9-bit boards, in which `board[y][x]` is bit `3 * y + x`.
 
 use crate::bits::{self, Bits};
+use crate::set_up::{bitboards, check_race};
 use crate::{About, Board, BySeat, Detail, Details, Game, Illegal, Move, NoOptions, Outcome, Passing, Seat};
 
 /// Every cell. In octal, each digit is a row.
@@ -105,5 +106,10 @@ impl Game for TicTacToe {
 
     fn details(&self) -> Details {
         winning_line(self.marks[!self.turn])
+    }
+
+    fn with_board(&self, board: &Board, turn: Seat, _: &Details) -> Result<Self, String> {
+        let marks = bitboards(board, |x, y| cell(Move::at(x, y)));
+        check_race::<Self>(board, turn, marks.map(has_line)).map(|()| Self { marks, turn })
     }
 }

@@ -2,6 +2,7 @@
 //! numbered 0 to 8 like the cells of [tic-tac-toe](crate::tic_tac_toe), and sets of them are 9-bit boards.
 
 use crate::bits::{self, Bits};
+use crate::set_up::{bitboards, check_race};
 use crate::tic_tac_toe::{has_line, winning_line};
 use crate::{
     About, Board, BySeat, Cell, Detail, Details, Game, Illegal, Move, NoOptions, Outcome, Passing, Seat,
@@ -74,6 +75,16 @@ fn cells_of(sub_board: u8) -> u128 {
 
 fn cell(mv: Move) -> u128 {
     1 << (9 * mv.y() + mv.x())
+}
+
+/// The sub-board that `active_macro` names.
+fn active_sub_board(details: &Details) -> Result<Option<u8>, &'static str> {
+    let read = |detail| serde_json::from_value::<Option<[u8; 2]>>(serde_json::json!(detail)).ok();
+    match details.get("active_macro").and_then(read) {
+        Some(None) => Ok(None),
+        Some(Some([row @ 0..3, column @ 0..3])) => Ok(Some(3 * row + column)),
+        _ => Err("the board needs active_macro: the [row, column] of a sub-board, or null for a free choice"),
+    }
 }
 
 impl Game for UltimateTicTacToe {
@@ -153,5 +164,30 @@ impl Game for UltimateTicTacToe {
         details.insert("macro_board".into(), Detail::Board(macro_board));
         details.insert("active_macro".into(), Detail::neutral(active_macro));
         details
+    }
+
+    fn with_board(&self, board: &Board, turn: Seat, details: &Details) -> Result<Self, String> {
+        let marks = bitboards(board, |x, y| cell(Move::at(x, y)));
+        let (open, active) = (ALL_CELLS & !(marks.0 | marks.1), active_sub_board(details)?);
+        let mut position = Self { marks, open, active, turn, ..Self::default() };
+        let name = |sub_board: u8| format!("sub-board [{}, {}]", sub_board / 3, sub_board % 3);
+        for sub_board in 0..9 {
+            let lines = BySeat::from_fn(|seat| has_line(position.marks(seat, sub_board)));
+            if lines == BySeat(true, true) {
+                return Err(format!("both players have a line in {}", name(sub_board)));
+            } else if let Some(winner) = Seat::BOTH.into_iter().find(|&seat| lines[seat]) {
+                position.won[winner] |= 1 << sub_board;
+                position.open &= !cells_of(sub_board);
+            } else if open & cells_of(sub_board) == 0 {
+                position.drawn |= 1 << sub_board;
+            }
+        }
+        if has_line(position.won[!turn]) {
+            (position.open, position.active) = (0, None);
+        }
+        if let Some(closed) = position.active.filter(|_| position.playable() == 0) {
+            return Err(format!("active_macro names {}, which is closed", name(closed)));
+        }
+        check_race::<Self>(board, turn, position.won.map(has_line)).map(|()| position)
     }
 }

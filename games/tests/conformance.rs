@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 use arena_games::{
     AnyGame, Board, Cell, Detail, Game, GameKind, Illegal, Move, Options, Passing, Seat, Snapshot, Visitor,
 };
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
 /// Each start is played until it has given this many positions.
@@ -26,18 +26,18 @@ fn starts() -> Vec<AnyGame> {
     defaults.chain(more).map(|(kind, options)| AnyGame::new(kind, &options).unwrap()).collect()
 }
 
+struct RandomMove<'a>(&'a AnyGame, &'a mut Xoshiro256PlusPlus);
+
+impl Visitor for RandomMove<'_> {
+    type Output = Option<Move>;
+
+    fn visit<G: Game>(self) -> Option<Move> {
+        self.0.position::<G>().unwrap().random_move(self.1)
+    }
+}
+
 /// Random games, each as the list of its stages from the start to the end.
 fn random_games() -> Vec<Vec<AnyGame>> {
-    struct RandomMove<'a>(&'a AnyGame, &'a mut Xoshiro256PlusPlus);
-
-    impl Visitor for RandomMove<'_> {
-        type Output = Option<Move>;
-
-        fn visit<G: Game>(self) -> Option<Move> {
-            self.0.position::<G>().unwrap().random_move(self.1)
-        }
-    }
-
     let mut games = Vec::new();
     for start in starts() {
         let (mut rng, mut positions) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
@@ -162,6 +162,49 @@ at_positions!(every 53, fn random_moves_are_uniform<G>(position, game) {
     let moves = counts.len() as f64;
     assert!(chi_squared < moves + 8.0 * moves.sqrt() + 28.0, "{game}: {counts:?}");
 });
+
+at_positions!(every 3, fn a_board_and_a_side_to_move_give_the_position_back<G>(position, game) {
+    let (board, turn, details) = (position.board(), position.turn(), position.details());
+    let again = match position.with_board(&board, turn, &details) {
+        Err(refusal) if refusal.contains("cannot start from a board") => return,
+        again => again.unwrap_or_else(|why| panic!("{game}: {why}")),
+    };
+    assert_eq!((again.board(), again.turn(), again.score()), (board.clone(), turn, position.score()), "{game}");
+    assert!(position.legal_moves().all(|mv| again.check(mv).is_ok()), "{game}");
+    // Where a player may pass freely, the board does not tell what came before.
+    if G::ABOUT.passing != Passing::Freely {
+        assert_eq!((again.key(), again.outcome(), again.details()), (position.key(), position.outcome(), details.clone()), "{game}");
+        assert!(again.legal_moves().eq(position.legal_moves()), "{game}");
+    }
+
+    let set_up = game.set_up(&board, turn, &details).unwrap();
+    let must_pass = again.legal_moves().next() == Some(Move::PASS);
+    assert_eq!((set_up.snapshot().board, set_up.turn() != turn), (board, must_pass), "{game}");
+    assert_eq!((&set_up.rewound(0), set_up.options()), (&set_up, game.options()), "{game}");
+});
+
+#[test]
+fn a_spoilt_board_is_refused_or_plays_to_an_end() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for game in random_games().iter().flatten().step_by(29) {
+        let Snapshot { board, details, .. } = game.snapshot();
+        let mut rows: Vec<Vec<u8>> = serde_json::from_value(json!(board)).unwrap();
+        let set_up = |rows: &[Vec<u8>], turn| game.set_up(&rows.to_vec().try_into().unwrap(), turn, &details);
+        assert!(set_up(&rows[1..], game.turn()).unwrap_err().to_string().contains("rows of"), "{game}");
+        for _ in 0..rng.random_range(1..4) {
+            let y = rng.random_range(0..rows.len());
+            rows[y][rng.random_range(0..board.width())] = rng.random_range(0..4);
+        }
+        for mut spoilt in Seat::BOTH.into_iter().filter_map(|turn| set_up(&rows, turn).ok()) {
+            assert_eq!(json!(spoilt.snapshot().board), json!(rows), "{game}");
+            for _ in 0..LONGEST_GAME {
+                let Some(mv) = spoilt.kind().visit(RandomMove(&spoilt, &mut rng)) else { break };
+                spoilt.play(mv).unwrap();
+            }
+            assert!(spoilt.outcome().is_some(), "{game}: {rows:?}");
+        }
+    }
+}
 
 #[test]
 fn keys_tell_positions_apart_and_spread_over_a_table() {

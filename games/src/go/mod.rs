@@ -240,6 +240,13 @@ impl Game for Go {
         Some(Move::at(x as u8, self.size().checked_sub(row).unwrap_or(self.size())))
     }
 
+    fn with_board(&self, board: &Board, turn: Seat, _: &Details) -> Result<Self, String> {
+        let mut stones = BySeat(Vec::new(), Vec::new());
+        board.pieces().for_each(|([x, y], seat)| stones[seat].push(self.write_move(Move::at(x, y))));
+        let (size, komi, ko, BySeat(black, white)) = (self.size(), self.komi, self.ko, stones);
+        Self::new(&GoOptions { size, komi, ko, handicap: 0, black, white, first: Some(turn) })
+    }
+
     fn reopen(&mut self) {
         self.passes = 0;
         if self.moves_left == 0 {

@@ -7,6 +7,7 @@ mod grid;
 mod othello;
 mod perft;
 mod plain_go;
+mod set_up;
 mod tic_tac_toe;
 
 use std::path::Path;
