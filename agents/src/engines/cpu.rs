@@ -58,3 +58,15 @@ macro_rules! with_best_cpu {
     };
 }
 pub(crate) use with_best_cpu;
+
+/// Asks for this to be brought into the cache, while other work goes on.
+#[inline(always)]
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "a vector instruction"))]
+pub(crate) fn prefetch<T>(_item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(_item).cast());
+    }
+}

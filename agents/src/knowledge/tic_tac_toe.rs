@@ -2,6 +2,7 @@ use arena_games::Game;
 use arena_games::tic_tac_toe::{LINES, TicTacToe};
 
 use super::Knowledge;
+use crate::engines::{Exhaustive, Hybrid, playout, solver};
 
 pub(super) const KNOWLEDGE: Knowledge<TicTacToe> = Knowledge {
     evaluations: &[("lines", lines)],
@@ -16,6 +17,8 @@ pub(super) const KNOWLEDGE: Knowledge<TicTacToe> = Knowledge {
         "minimax:depth=9",
         "minimax:depth=9",
     ],
+    engine: |seed| Box::new(Hybrid::new(Exhaustive::new(|_, _| true), |_| 1000, playout, seed)),
+    solver: Some(|_| solver(Exhaustive::new(|_, _| true))),
     ..Knowledge::GENERAL
 };
 
