@@ -57,6 +57,21 @@ impl BuiltIn {
         game.visit(Algorithms)
     }
 
+    /// How far above `random` each step of the [ladder](Self::LADDER) plays this game, in Elo.
+    pub fn ladder_elo(game: GameKind) -> [u16; 8] {
+        struct Elo;
+
+        impl Visitor for Elo {
+            type Output = [u16; 8];
+
+            fn visit<G: Game>(self) -> [u16; 8] {
+                Knowledge::<G>::get().ladder_elo
+            }
+        }
+
+        game.visit(Elo)
+    }
+
     /// `None` where the game is over, or is not the one that this agent was made for.
     pub fn choose(&mut self, game: &AnyGame, clock: &Clock) -> Option<Choice> {
         self.0(game, clock)

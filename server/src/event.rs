@@ -1,43 +1,65 @@
-//! What is stored of a match or a tournament beside its games: only what it takes to go on with it.
+//! What is stored of a match, a tournament or a rating beside its games: only what it takes to play it.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_games::{AnyGame, BySeat, GameKind, Options, Seat};
+use arena_games::{AnyGame, BySeat, GameKind, Options, OptionsError, Seat};
 use serde::{Deserialize, Serialize};
 
 use crate::record::Record;
 use crate::referee::TimeControl;
-use crate::stats::{Duel, SprtBounds};
+use crate::stats::{Duel, Ladder, SprtBounds};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Plan {
     Match(Box<MatchPlan>),
     Tournament(TournamentPlan),
+    Rating(Box<RatingPlan>),
     /// A match whose games came from another store, which is never stored itself.
     #[serde(skip)]
     Imported {
         game: GameKind,
         names: [String; 2],
     },
+    /// The same of a rating.
+    #[serde(skip)]
+    ImportedRating {
+        game: GameKind,
+        name: String,
+    },
+}
+
+/// What holds for every game of a match or a rating.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conditions {
+    pub game: GameKind,
+    pub options: Options,
+    pub seed: u64,
+    pub time: TimeControl,
+    pub start_time: Duration,
+    pub restart: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MatchPlan {
     pub agents: [AgentPlan; 2],
-    pub game: GameKind,
-    pub options: Options,
-    pub seed: u64,
+    pub conditions: Conditions,
     /// `None` where the SPRT alone ends the match.
     pub pairs: Option<u32>,
     pub sprt: Option<SprtBounds>,
     pub openings: Openings,
-    pub time: TimeControl,
-    pub start_time: Duration,
-    pub restart: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RatingPlan {
+    pub agent: AgentPlan,
+    pub conditions: Conditions,
+    pub pairs: u32,
+    /// The levels' Elo when it was played, since a later version may have other levels.
+    pub ladder: Ladder,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +69,7 @@ pub struct AgentPlan {
     pub agent: String,
     /// The folder that it runs in, as an absolute path.
     pub dir: PathBuf,
-    /// That folder as `--dir-a` or `--dir-b` named it, if one did.
+    /// That folder as a flag named it, if one did.
     pub dir_as_given: Option<PathBuf>,
 }
 
@@ -117,7 +139,11 @@ impl Plan {
     }
 
     pub fn kind(&self) -> &'static str {
-        if self.as_tournament().is_some() { "tournament" } else { "match" }
+        match self {
+            Self::Match(_) | Self::Imported { .. } => "match",
+            Self::Tournament(_) => "tournament",
+            Self::Rating(_) | Self::ImportedRating { .. } => "rating",
+        }
     }
 
     pub fn title(&self) -> String {
@@ -125,13 +151,18 @@ impl Plan {
             Self::Match(plan) => plan.names().join(" against "),
             Self::Imported { names, .. } => names.join(" against "),
             Self::Tournament(plan) => plan.title.clone(),
+            Self::Rating(plan) => format!("{} against the ladder", plan.agent.name),
+            Self::ImportedRating { name, .. } => format!("{name} against the ladder"),
         }
     }
 
     pub fn game(&self) -> GameKind {
         match self {
-            Self::Match(plan) => plan.game,
-            Self::Tournament(TournamentPlan { game, .. }) | Self::Imported { game, .. } => *game,
+            Self::Match(plan) => plan.conditions.game,
+            Self::Rating(plan) => plan.conditions.game,
+            Self::Tournament(TournamentPlan { game, .. })
+            | Self::Imported { game, .. }
+            | Self::ImportedRating { game, .. } => *game,
         }
     }
 
@@ -139,7 +170,8 @@ impl Plan {
     pub fn scheduled(&self) -> Option<u64> {
         match self {
             Self::Match(plan) => plan.pairs.map(|pairs| 2 * u64::from(pairs)),
-            Self::Imported { .. } => None,
+            Self::Rating(plan) => Some(2 * u64::from(plan.pairs)),
+            Self::Imported { .. } | Self::ImportedRating { .. } => None,
             Self::Tournament(plan) => {
                 let is_played = |pairing: &&[usize; 2]| {
                     pairing.iter().all(|&index| plan.entries[index].problem.is_none())
@@ -152,12 +184,17 @@ impl Plan {
     }
 }
 
+impl Conditions {
+    pub fn start(&self) -> Result<AnyGame, OptionsError> {
+        AnyGame::new(self.game, &self.options)
+    }
+}
+
 impl MatchPlan {
     /// The count of its games, with none in it yet.
     pub fn duel(&self) -> Duel {
         // Drawn openings come round again only on a board as small as tic-tac-toe's.
-        let is_roomy =
-            AnyGame::new(self.game, &self.options).is_ok_and(|game| game.snapshot().board.width() > 4);
+        let is_roomy = self.conditions.start().is_ok_and(|game| game.snapshot().board.width() > 4);
         let duel = Duel::new(self.names(), self.sprt);
         if self.openings == Openings::Auto && is_roomy { duel.with_fresh_openings() } else { duel }
     }

@@ -1,5 +1,7 @@
 //! The stored game.
 
+use std::sync::OnceLock;
+
 use arena_games::{AnyGame, Board, BySeat, GameKind, Options, Score, Seat};
 use arena_protocol::{Reason, Verdict};
 use jiff::Timestamp;
@@ -45,7 +47,13 @@ pub struct Record {
     /// The end of what each launched agent printed during the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<BySeat<String>>,
+    #[serde(skip)]
+    pub unforced: Unforced,
 }
+
+/// The index and the mover of each move that was not forced. It takes a replay, so it is kept once it is asked for.
+#[derive(Clone, Debug, Default)]
+pub struct Unforced(OnceLock<Vec<(usize, Seat)>>);
 
 fn is_default(humans: &BySeat<bool>) -> bool {
     *humans == BySeat::default()
@@ -76,6 +84,7 @@ impl Record {
             times_ms: Vec::new(),
             info: Vec::new(),
             output: None,
+            unforced: Unforced::default(),
         }
     }
 
@@ -92,6 +101,11 @@ impl Record {
         ![Reason::Aborted, Reason::Unknown].contains(&self.reason)
     }
 
+    /// 0 for a loss, 1 for a draw and 2 for a win.
+    pub fn half_points(&self, seat: Seat) -> u8 {
+        self.winner.map_or(1, |winner| 2 * u8::from(winner == seat))
+    }
+
     /// Who lost by a fault: nobody, the loser, or both.
     pub fn forfeiters(&self) -> impl Iterator<Item = Seat> {
         let is_forfeit = self.has_result() && ![Reason::Finished, Reason::Resign].contains(&self.reason);
@@ -100,10 +114,13 @@ impl Record {
 
     /// The index and the mover of each move that a player chose: none of the opening, and no forced pass.
     pub fn chosen_moves(&self) -> impl Iterator<Item = (usize, Seat)> {
-        let (mut chosen, mut next) = (Vec::new(), None);
-        // A stored game has been checked, so it replays.
-        let _ = self.replay(|game| chosen.extend(next.replace((game.moves().len(), game.turn()))));
-        chosen.into_iter().filter(|&(ply, _)| ply >= self.opening_plies)
+        let unforced = self.unforced.0.get_or_init(|| {
+            let (mut unforced, mut next) = (Vec::new(), None);
+            // A stored game has been checked, so it replays.
+            let _ = self.replay(|game| unforced.extend(next.replace((game.moves().len(), game.turn()))));
+            unforced
+        });
+        unforced.iter().copied().filter(|&(ply, _)| ply >= self.opening_plies)
     }
 
     /// Plays the moves through. `seen` is shown the start, and the game after each move that was not forced.

@@ -38,6 +38,8 @@ pub(crate) struct Knowledge<G: 'static> {
     pub depth: u32,
     /// The agents that `level1` to `level8` stand for.
     pub ladder: [&'static str; 8],
+    /// Each level's measured Elo above `random`. It never falls, and levels that play alike have one figure.
+    pub ladder_elo: [u16; 8],
     /// The levels, counted from 1, that `easy`, `medium` and `hard` stand for.
     pub for_people: [usize; 3],
     /// Makes the strongest engine, from a seed.
@@ -74,6 +76,7 @@ impl<G: Game> Knowledge<G> {
             "mcts:playouts=10000",
             "mcts:playouts=50000",
         ],
+        ladder_elo: [220, 440, 660, 880, 1100, 1320, 1540, 1760],
         for_people: [3, 5, 7],
         engine: |seed| Box::new(Mcts::new(Mcts::MOST_PLAYOUTS, seed)),
         analysis_nodes: 10_000,

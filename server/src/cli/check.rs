@@ -7,8 +7,8 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::args::GameArgs;
+use super::conditions::agent_dir;
 use super::listen::ListenArgs;
-use super::match_plan::agent_dir;
 use super::usage;
 use super::venue::RunArgs;
 use crate::platform::quote;

@@ -8,11 +8,11 @@ use super::listen::ListenArgs;
 use super::match_plan::PlanArgs;
 use super::progress::Progress;
 use super::venue::RunArgs;
-use crate::event::{MatchPlan, Plan};
+use crate::event::{Conditions, MatchPlan, Plan};
 use crate::ids;
 use crate::record::Record;
 use crate::report::{self, Forfeits, MatchSummary};
-use crate::runner::{Ending, Stage, matches};
+use crate::runner::{Contest, Ending, Stage, matches};
 use crate::stats::{Duel, FEWEST_PAIRS};
 use crate::store::Store;
 use crate::table::RoomKind;
@@ -44,7 +44,7 @@ pub struct Match {
 impl Match {
     pub fn run(self) -> Result<()> {
         let (store, event, plan) = self.event()?;
-        let contest = matches::contest(event.clone(), &plan, self.run.pace())?;
+        let contest = Contest::new(event.clone(), &plan.conditions, &plan.agents, self.run.pace())?;
         let mut duel = plan.duel();
         let mut forfeits = Forfeits::new(self.store.flag());
         store.games_of(&event, |record| {
@@ -56,20 +56,14 @@ impl Match {
         let [a, b] = &plan.agents;
         eprintln!(
             "Match {event}: {} against {} at {}, with seed {}",
-            a.name, b.name, contest.start, plan.seed
+            a.name, b.name, contest.start, contest.seed
         );
         if duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped()) {
             eprintln!("Its SPRT has stopped, so there are no more games to play.");
         }
         let mut progress = Progress::new(plan.pairs.map(|pairs| 2 * u64::from(pairs)), self.run.jobs());
         let on_game = |duel: &Duel, record: &Record| {
-            for loser in forfeits.add(record) {
-                let cause = record.detail.as_deref().unwrap_or_default();
-                progress.note(&format!(
-                    "{} forfeited game {} (later forfeits like it are only counted): {cause}",
-                    record.players[loser], record.id
-                ));
-            }
+            progress.note_forfeits(&mut forfeits, record);
             progress.show(duel.tally.games(), || standing(duel));
         };
         store.put_plan(&event, &Plan::Match(Box::new(plan.clone())))?;
@@ -115,20 +109,20 @@ impl Match {
     }
 
     fn print(&self, event: &str, plan: &MatchPlan, duel: &Duel, forfeits: &Forfeits) -> Result<()> {
-        let mut out = stdout().lock();
+        let (mut out, Conditions { game, seed, .. }) = (stdout().lock(), &plan.conditions);
         if self.json {
             return Ok(writeln!(
                 out,
                 "{}",
-                serde_json::to_string(&MatchSummary::new(event, plan.game, Some(plan.seed), duel))?
+                serde_json::to_string(&MatchSummary::new(event, *game, Some(*seed), duel))?
             )?);
         }
         // The verdict comes last, where it stays on the screen.
         for (heading, text) in forfeits.describe(|_| true, |name| plan.check_arguments(name)) {
             writeln!(out, "\n{heading}\n{text}")?;
         }
-        writeln!(out, "\n{}\n", report::results_table(duel, plan.game))?;
-        report::verdict(duel, plan.game).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        writeln!(out, "\n{}\n", report::results_table(duel, *game))?;
+        report::verdict(duel, *game).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         let db = self.store.flag();
         writeln!(out, "\nPlots and tables:  arena report {event} --out report{db}")?;
         if let Some(more) =

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod conditions;
 mod export;
 mod games;
 mod import;
@@ -11,9 +12,11 @@ mod match_plan;
 mod matches;
 mod perft;
 mod progress;
+mod rate;
 mod relay;
 mod report;
 mod serve;
+mod solve;
 mod tournament;
 mod tournament_check;
 mod venue;
@@ -42,11 +45,13 @@ enum Command {
     Match(Box<matches::Match>),
     Tournament(tournament::Tournament),
     Check(check::Check),
+    Rate(Box<rate::Rate>),
     Report(report::Report),
     Games(games::Games),
     Export(export::Export),
     Import(import::Import),
     Perft(perft::Perft),
+    Solve(solve::Solve),
     Relay(relay::Relay),
 }
 
@@ -60,7 +65,7 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(solve::shield_boards(std::env::args_os()));
     // The other commands tell of faults themselves, and a line for each game would bury what they print.
     log::start(if matches!(cli.command, Command::Serve(_)) { Level::INFO } else { Level::ERROR });
     let outcome = match cli.command {
@@ -69,11 +74,13 @@ pub fn main() -> ExitCode {
         Command::Tournament(command) => command.run(),
         Command::Relay(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Rate(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Games(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Perft(command) => command.run(),
+        Command::Solve(command) => command.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader such as `head` has seen all that it wants.

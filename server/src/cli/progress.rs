@@ -5,8 +5,11 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-const LINE_PERIOD: Duration = Duration::from_secs(5);
-const BAR_PERIOD: Duration = Duration::from_millis(100);
+use crate::record::Record;
+use crate::report::{Forfeits, count};
+
+pub const LINE_PERIOD: Duration = Duration::from_secs(5);
+pub const BAR_PERIOD: Duration = Duration::from_millis(100);
 
 pub struct Progress {
     bar: Option<ProgressBar>,
@@ -56,24 +59,36 @@ impl Progress {
             return;
         }
         let (began, done_before) = (self.began, *self.done_before.get_or_insert(done.saturating_sub(1)));
-        let count = match self.total {
+        let games = match self.total {
             // The first games end together, however many run at once, so they tell too little of the rate.
             Some(total) if done < total && done - done_before >= self.jobs => {
                 let left = (now - began).mul_f64((total - done) as f64 / (done - done_before) as f64);
                 format!("{done}/{total} games, {} left", HumanDuration(left))
             }
             Some(total) => format!("{done}/{total} games"),
-            None => crate::report::count(done, "game"),
+            None => count(done, "game"),
         };
         match &self.bar {
             Some(bar) => {
                 bar.set_position(done);
-                bar.set_prefix(count);
+                bar.set_prefix(games);
                 bar.set_message(standing());
             }
-            None => self.note(&format!("{count}; {}", standing())),
+            None => self.note(&format!("{games}; {}", standing())),
         }
         self.next_showing = now + if self.bar.is_some() { BAR_PERIOD } else { LINE_PERIOD };
+    }
+
+    /// Counts a game's forfeits, and tells of each that is the first of its kind.
+    pub fn note_forfeits(&self, forfeits: &mut Forfeits, record: &Record) {
+        for loser in forfeits.add(record) {
+            self.note(&format!(
+                "{} forfeited game {} (later forfeits like it are only counted): {}",
+                record.players[loser],
+                record.id,
+                record.detail.as_deref().unwrap_or_default()
+            ));
+        }
     }
 
     /// A line that stays.

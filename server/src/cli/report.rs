@@ -11,13 +11,13 @@ use super::args::StoreArgs;
 use crate::event::{MatchPlan, Plan, TournamentPlan};
 use crate::formats::{Exporter, Format};
 use crate::record::Record;
-use crate::report::{self, MatchReport, MatchSummary, TournamentReport};
+use crate::report::{self, MatchReport, MatchSummary, RatingReport, TournamentReport};
 use crate::store::Store;
 
 /// The results as JSON, and the name and text of each file.
 type Made = (Value, Vec<(String, String)>);
 
-/// Write a report of a match or a tournament: Markdown, SVG plots, and the CSV files behind them
+/// Write a report of a match, a tournament or a rating: Markdown, SVG plots, and the CSV files behind them
 #[derive(Args)]
 #[command(after_help = "Example: arena report last --out report")]
 pub struct Report {
@@ -38,9 +38,15 @@ impl Report {
         let store = self.store.open_existing()?;
         let event = store.find_event(&self.event)?;
         let (mut summary, files) = match store.plan_or_guess(&event)? {
-            Plan::Match(plan) => self.of_match(&store, &event, plan.names(), plan.game, Some(*plan))?,
+            Plan::Match(plan) => {
+                self.of_match(&store, &event, plan.names(), plan.conditions.game, Some(*plan))?
+            }
             Plan::Imported { game, names } => self.of_match(&store, &event, names, game, None)?,
             Plan::Tournament(plan) => self.of_tournament(&store, &event, plan)?,
+            Plan::Rating(plan) => self.of_rating(&store, &event, RatingReport::of(&plan))?,
+            Plan::ImportedRating { game, name } => {
+                self.of_rating(&store, &event, RatingReport::imported(&name, game))?
+            }
         };
         for (name, text) in &files {
             self.create(name)?.write_all(text.as_bytes())?;
@@ -68,7 +74,7 @@ impl Report {
         game: GameKind,
         plan: Option<MatchPlan>,
     ) -> Result<Made> {
-        let seed = plan.as_ref().map(|plan| plan.seed);
+        let seed = plan.as_ref().map(|plan| plan.conditions.seed);
         let mut report = MatchReport::new(names, game, plan);
         self.write_sheets(store, event, |_| true, |record| report.add(record))?;
         let is_unpaired = seed.is_none() && report.duel.pairs.total() == 0;
@@ -87,6 +93,11 @@ impl Report {
         self.write_sheets(store, event, |record| field.seats(record).is_some(), |record| report.add(record))?;
         let summary = report.summary(event);
         Ok((json!(summary), report.files(&summary)?))
+    }
+
+    fn of_rating(&self, store: &Store, event: &str, mut report: RatingReport) -> Result<Made> {
+        self.write_sheets(store, event, |_| true, |record| report.add(record))?;
+        Ok((report.summary(event), report.files(event)?))
     }
 
     /// Writes the CSV files of the games that count, one game at a time, and shows each to `take`.

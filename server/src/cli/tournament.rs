@@ -14,7 +14,7 @@ use super::{tournament_check, usage};
 use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::platform::quote;
 use crate::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
-use crate::runner::tournament::{self, News, Schedule, Shard, TournamentFile, Workshop};
+use crate::runner::tournament::{self, News, Results, Schedule, Shard, Share, TournamentFile, Workshop};
 use crate::runner::{Agent, Contest, Director, Ending, Stage};
 use crate::stats::Crosstable;
 use crate::store::Store;
@@ -74,7 +74,9 @@ impl Tournament {
 
         let (store, contest) = (self.store.open()?, file.contest(workshop.entrants.clone(), self.run.pace()));
         let event = contest.event.clone();
-        let mut plan = tournament::plan(&file, &contest, &store, &self.replay)?;
+        let plan = file.plan(&contest);
+        let results = Results::read(&store, &event, &plan, self.shard.unwrap_or(Shard::WHOLE))?;
+        let mut plan = tournament::resumed(plan, store.plan(&event)?, &results, &self.replay)?;
         for entry in
             plan.entries.iter().filter(|entry| self.replay.contains(&entry.name) && entry.retired.is_empty())
         {
@@ -88,7 +90,7 @@ impl Tournament {
             (&self.listen, port),
             async |server, interruptions| {
                 let ending = tokio::select! {
-                    ending = self.play(server, contest, &file, &workshop, &store, &mut plan) => ending?,
+                    ending = self.play(server, contest, (&file, &workshop), &store, &mut plan, results.share.clone()) => ending?,
                     () = interruptions.next() => Ending::Interrupted,
                 };
                 Ok(self.run.linger(ending).await)
@@ -97,7 +99,7 @@ impl Tournament {
 
         let resume = "Finished games are kept; run the same command to go on.";
         let ending = ending.map_err(|error| anyhow::anyhow!("{error:#}\n{resume}"))?;
-        self.print(&event, plan, &store)?;
+        self.print(&event, &plan, &results.into_crosstable(&store, &plan)?)?;
         if ending == Ending::Interrupted {
             bail!("interrupted. {resume}");
         }
@@ -108,17 +110,14 @@ impl Tournament {
         &self,
         server: &Server,
         contest: Contest,
-        file: &TournamentFile,
-        workshop: &Workshop,
+        (file, workshop): (&TournamentFile, &Workshop),
         store: &Store,
         plan: &mut TournamentPlan,
+        share: Share,
     ) -> Result<Ending> {
         let mut stage = Stage::new(contest, RoomKind::Tournament, server, self.run.jobs(), self.run.watch);
         self.invite_remotes(&mut stage, server).await?;
         let contest = stage.contest();
-        // Whoever an earlier run left out is tried again.
-        let mut planned = plan.clone();
-        planned.entries.iter_mut().for_each(|entry| entry.problem = None);
         // It is only for the report and the page. A store that cannot be written stops the run at its next game.
         let update =
             |plan: &TournamentPlan| drop(store.put_plan(&contest.event, &Plan::Tournament(plan.clone())));
@@ -126,14 +125,7 @@ impl Tournament {
         let (mut progress, mut forfeits) = (Progress::new(Some(1), self.run.jobs()), Forfeits::default());
         let tell = |news: News| match news {
             News::Game { record, done, total } => {
-                for loser in forfeits.add(record) {
-                    progress.note(&format!(
-                        "{} forfeited game {} (later forfeits like it are only counted): {}",
-                        record.players[loser],
-                        record.id,
-                        record.detail.as_deref().unwrap_or_default()
-                    ));
-                }
+                progress.note_forfeits(&mut forfeits, record);
                 let has_recovered = |entry: &&mut EntryPlan| {
                     !left_out.contains(&entry.name)
                         && [&record.players.0, &record.players.1].contains(&&entry.name)
@@ -165,13 +157,12 @@ impl Tournament {
                 names.join(", ")
             )),
         };
-        let mut schedule =
-            Schedule::new(&stage, store, &planned, &file.openings, self.shard.unwrap_or(Shard::WHOLE), tell)?;
-        let (done, total) = schedule.progress();
+        let Share { done, total, .. } = share;
+        let mut schedule = Schedule::new(&stage, store, share, &file.openings, tell);
         eprintln!(
             "Tournament {}: {} at {}, with {} to play",
             contest.event,
-            count(planned.entries.len() as u64, "agent"),
+            count(contest.entrants.len() as u64, "agent"),
             contest.start,
             count(total - done, "game")
         );
@@ -222,15 +213,8 @@ impl Tournament {
         Ok(())
     }
 
-    fn print(&self, event: &str, plan: TournamentPlan, store: &Store) -> Result<()> {
-        let (field, mut results) = (plan.field(), Crosstable::default());
-        store.results_of(event, |_, record| {
-            if field.seats(&record).is_some() {
-                results.add(&record);
-            }
-            Ok(())
-        })?;
-        let summary = EventSummary::new(event, &Plan::Tournament(plan.clone()), &results);
+    fn print(&self, event: &str, plan: &TournamentPlan, results: &Crosstable) -> Result<()> {
+        let summary = EventSummary::new(event, &Plan::Tournament(plan.clone()), results);
         let mut out = stdout().lock();
         if self.json {
             return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);

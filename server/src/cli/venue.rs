@@ -1,4 +1,4 @@
-//! What `match`, `tournament` and `check` share: the server on which their games are played.
+//! What `match`, `tournament`, `rate` and `check` share: the server on which their games are played.
 
 use std::num::NonZeroUsize;
 use std::path::Path;

@@ -6,6 +6,7 @@ mod foreign;
 mod jsonl;
 mod lines;
 mod pgn;
+pub mod positions;
 mod sgf;
 mod transcript;
 

@@ -48,16 +48,12 @@ pub fn read(lines: Lines<impl Read>, start: AnyGame) -> impl Iterator<Item = Ent
             Ok(line) => String::from_utf8_lossy(&line).into_owned(),
             Err(error) => return Some(Entry::new(number, |_| Err(error))),
         };
-        // What a spreadsheet puts around and between its cells.
-        let words = line.replace(['"', ',', ';'], " ");
-        let first = words.split_whitespace().next()?;
         if let Some(heading) = line.strip_prefix(HEADING) {
             let named = read_heading(heading).context("in the heading");
             start = named.as_ref().ok().cloned();
             named.err().map(|error| Entry::new(number, |_| Err(error)))
-        } else if first.starts_with('#') || first.eq_ignore_ascii_case("moves") {
-            None
         } else {
+            let words = content(&line)?;
             Some(Entry::new(number, |warnings| {
                 read_game(start.as_ref().context("the heading above it cannot be read")?, &words, warnings)
             }))
@@ -71,15 +67,32 @@ fn read_heading(heading: &str) -> Result<AnyGame> {
 }
 
 fn read_game(start: &AnyGame, line: &str, warnings: &mut Vec<String>) -> Result<Record> {
-    let line = line.split('#').next().unwrap_or_default().trim();
+    let (game, _) = play_line(start, line, warnings)?;
+    foreign::record(&game, foreign::by_rules(&game), &Particulars::default())
+}
+
+/// A line without its comment, and without what a spreadsheet puts around and between its cells. `None` where that
+/// leaves nothing but the header of a column.
+pub fn content(line: &str) -> Option<String> {
+    let words = line.split('#').next()?.replace(['"', ',', ';'], " ");
+    (!words.split_whitespace().next()?.eq_ignore_ascii_case("moves")).then(|| words.trim().to_owned())
+}
+
+/// The game after a line's moves, and the part of the line that holds them: its first word, if that has several.
+pub fn play_line<'a>(
+    start: &AnyGame,
+    line: &'a str,
+    warnings: &mut Vec<String>,
+) -> Result<(AnyGame, &'a str)> {
     let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let is_whole_game = start.split_move(first).is_some_and(|(_, more)| !more.is_empty());
-    let game = consistency::played(start.clone(), if is_whole_game { first } else { line }).map_err(hint)?;
+    let moves = if is_whole_game { first } else { line };
+    let game = consistency::played(start.clone(), moves).map_err(hint)?;
     if is_whole_game && rest.contains(char::is_alphabetic) && consistency::played(game.clone(), rest).is_ok()
     {
         warnings.push("only the first word is read; put a space after every move, or after none".to_owned());
     }
-    foreign::record(&game, foreign::by_rules(&game), &Particulars::default())
+    Ok((game, moves))
 }
 
 /// A line that goes wrong at once is most likely of another game.

@@ -5,11 +5,7 @@ use std::collections::BTreeMap;
 use arena_games::{GameKind, Seat};
 use serde::Serialize;
 
-use super::forfeit::option;
 use super::{Table, count};
-use crate::event::{MatchPlan, Openings};
-use crate::platform::quote;
-use crate::referee::written;
 use crate::stats::{
     Decision, Duel, FEWEST_PAIRS, MOST_REPEATS, Pentanomial, SprtBounds, Stronger, Tally, rounded,
 };
@@ -27,18 +23,16 @@ pub fn verdict(duel: &Duel, game: GameKind) -> Vec<String> {
             duel.pairs.total()
         ));
     }
-    for side in duel.sides.iter().filter(|side| !side.forfeits.is_empty()) {
-        let reasons: Vec<_> =
-            side.forfeits.iter().map(|(reason, games)| format!("{games} by {reason}")).collect();
-        sentences.push(format!(
-            "{} forfeited {}: {}.",
-            side.name,
-            count(side.forfeits.values().sum(), "game"),
-            reasons.join(", ")
-        ));
-    }
+    sentences.extend(duel.sides.iter().filter_map(|side| forfeited(&side.name, &side.forfeits)));
     sentences.extend(sequential_test(duel));
     sentences
+}
+
+/// A sentence on an agent's forfeits, which are counted by reason, if it has any.
+pub(super) fn forfeited(name: &str, forfeits: &BTreeMap<String, u64>) -> Option<String> {
+    let reasons: Vec<_> = forfeits.iter().map(|(reason, games)| format!("{games} by {reason}")).collect();
+    let games = count(forfeits.values().sum(), "game");
+    (!reasons.is_empty()).then(|| format!("{name} forfeited {games}: {}.", reasons.join(", ")))
 }
 
 fn comparison(duel: &Duel, games: &str) -> String {
@@ -143,44 +137,6 @@ pub fn results_table(duel: &Duel, game: GameKind) -> Table {
         );
     }
     table
-}
-
-impl MatchPlan {
-    /// The arguments that name this agent to `arena check`.
-    pub fn check_arguments(&self, name: &str) -> Option<String> {
-        let who = self.agents.iter().find(|who| who.name == name)?;
-        let dir = who.dir_as_given.as_ref().map(|dir| format!(" --dir {}", quote(&dir.to_string_lossy())));
-        let limit = self.time.allowance().map(|time| format!(" --move-time {}", written(time)));
-        Some(quote(&who.agent) + &dir.unwrap_or_default() + &limit.unwrap_or_default())
-    }
-}
-
-/// The command that plays the same match again.
-pub fn repeat_command(plan: &MatchPlan) -> String {
-    let mut flags = vec![("--game".to_owned(), plan.game.to_string())];
-    let mut add =
-        |flag: &str, value: Option<String>| flags.extend(value.map(|value| (flag.to_owned(), value)));
-    plan.options.iter().for_each(|(name, value)| add("--option", Some(option(name, value))));
-    add("--games", plan.pairs.map(|pairs| (2 * u64::from(pairs)).to_string()));
-    add("--seed", Some(plan.seed.to_string()));
-    add("--sprt", plan.sprt.map(|bounds| bounds.to_string()));
-    add("--move-time", plan.time.move_time.map(written));
-    add("--clock", plan.time.clock.map(|clock| clock.to_string()));
-    add(
-        "--openings",
-        match &plan.openings {
-            Openings::Auto => None,
-            Openings::None => Some("none".to_owned()),
-            Openings::File { path, .. } => Some(path.display().to_string()),
-        },
-    );
-    for (who, side) in plan.agents.iter().zip(["a", "b"]) {
-        add(&format!("--name-{side}"), (who.name != who.agent).then(|| who.name.clone()));
-        add(&format!("--dir-{side}"), who.dir_as_given.as_ref().map(|dir| dir.display().to_string()));
-    }
-    let flags: String = flags.iter().map(|(flag, value)| format!(" {flag} {}", quote(value))).collect();
-    let restart = if plan.restart { " --restart" } else { "" };
-    format!("arena match {} {}{flags}{restart}", quote(&plan.agents[0].agent), quote(&plan.agents[1].agent))
 }
 
 /// What `match --json` prints, all from A's side.

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use arena_games::{MARKS, Seat};
 use arena_protocol::Reason;
 
+use super::markdown::{code_block, escape};
 use crate::platform::quote;
 use crate::record::Record;
 use crate::referee::SWAPPED_HINT;
@@ -177,6 +178,15 @@ impl Forfeits {
                 super::count(kind.count, "game"),
                 record.detail.as_deref().unwrap_or_default()
             )
+        })
+    }
+
+    /// All the examples as a section of a Markdown page; nothing where there are none.
+    pub(super) fn section(&self, agent: impl Fn(&str) -> Option<String>) -> String {
+        let examples = self.describe(|_| true, agent);
+        let heading = if examples.is_empty() { "" } else { "## Forfeits\n\n" };
+        examples.iter().fold(heading.to_owned(), |section, (heading, text)| {
+            section + &format!("### {}\n\n{}\n", escape(heading), code_block(text))
         })
     }
 

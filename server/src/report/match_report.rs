@@ -10,7 +10,7 @@ use arena_protocol::Reason;
 use super::figures::{ByMove, Effort, History, margin};
 use super::markdown::{code_block, escape};
 use super::plots::{self, Labels};
-use super::{Forfeits, Table, repeat_command, results_table, verdict};
+use super::{Forfeits, Table, results_table, verdict};
 use crate::event::{MatchPlan, Openings};
 use crate::record::Record;
 use crate::stats::Duel;
@@ -69,13 +69,7 @@ impl MatchReport {
             write!(page, "## {heading}\n\n![{heading}]({name}.svg)\n\n{}\n\n", escape(&caption))?;
             files.push((format!("{name}.svg"), svg));
         }
-        let forfeits = self.forfeits.describe(|_| true, |name| self.plan.as_ref()?.check_arguments(name));
-        if !forfeits.is_empty() {
-            page += "## Forfeits\n\n";
-            forfeits.iter().try_for_each(|(heading, text)| {
-                write!(page, "### {}\n\n{}\n", escape(heading), code_block(text))
-            })?;
-        }
+        page += &self.forfeits.section(|name| self.plan.as_ref()?.check_arguments(name));
         page += &self.method(event);
         files.push(("report.md".to_owned(), page));
         Ok(files)
@@ -178,8 +172,8 @@ impl MatchReport {
         let repeat = self.plan.as_ref().map(|plan| {
             format!(
                 "\nThe seed was {}. This command plays the match again:\n\n{}",
-                plan.seed,
-                code_block(&repeat_command(plan))
+                plan.conditions.seed,
+                code_block(&plan.command())
             )
         });
         format!(

@@ -37,13 +37,12 @@ impl TournamentReport {
     pub fn add(&mut self, record: &Record) {
         self.results.add(record);
         self.forfeits.add(record);
-        let moves: Vec<_> = record.chosen_moves().collect();
         for seat in Seat::BOTH {
             let timing = self.timings.entry(record.players[seat].clone()).or_default();
-            moves
-                .iter()
-                .filter(|(_, mover)| *mover == seat)
-                .filter_map(|&(ply, _)| record.times_ms.get(ply))
+            record
+                .chosen_moves()
+                .filter(|&(_, mover)| mover == seat)
+                .filter_map(|(ply, _)| record.times_ms.get(ply))
                 .for_each(|&time| timing.add(time));
         }
     }

@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
+use anyhow::{Error, Result, anyhow};
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, Seat};
 use jiff::Timestamp;
 
 use super::entrant::{Agent, Entrant};
+use super::player::NoStart;
+use crate::event::{AgentPlan, Conditions};
 use crate::ids;
 use crate::record::Record;
 use crate::referee::{Heading, Terms};
@@ -37,6 +40,22 @@ impl Fixture {
 }
 
 impl Contest {
+    /// Of agents that the command line named.
+    pub fn new(event: String, conditions: &Conditions, agents: &[AgentPlan], pace: Duration) -> Result<Self> {
+        let Conditions { game, seed, time, start_time, restart, .. } = *conditions;
+        let entrant = |who: &AgentPlan| {
+            let agent = Agent::parse(&who.agent, game, who.dir.clone()).map_err(Error::msg)?;
+            Ok(Entrant { name: who.name.clone(), agent, time, start_time, restart, digest: None })
+        };
+        let entrants = agents.iter().map(entrant).collect::<Result<_>>()?;
+        Ok(Self { event, start: conditions.start()?, seed, entrants, pace })
+    }
+
+    /// The error that ends an event which cannot go on without this agent.
+    pub fn no_start(&self, failure: &NoStart) -> Error {
+        anyhow!("{} cannot start: {failure}", self.entrants[failure.entrant].name)
+    }
+
     pub fn players(&self, fixture: &Fixture) -> BySeat<&Entrant> {
         fixture.seats.map(|index| &self.entrants[index])
     }

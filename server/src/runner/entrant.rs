@@ -24,6 +24,20 @@ pub struct Entrant {
     pub digest: Option<String>,
 }
 
+impl Entrant {
+    /// A built-in agent with no limit on its time, which therefore plays alike on every machine.
+    pub fn untimed(built_in: &str) -> Self {
+        Self {
+            name: built_in.to_owned(),
+            agent: Agent::BuiltIn(built_in.to_owned()),
+            time: TimeControl::default(),
+            start_time: Duration::ZERO,
+            restart: false,
+            digest: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Agent {
     /// Its name, with any settings.
@@ -41,10 +55,11 @@ impl Agent {
             return Self::built_in(text, game);
         }
         let program = Program::parse(text, dir)?;
+        let distance = |name: &&str| strsim::damerau_levenshtein(name, &head);
         if program.argv.len() == 1
             && program.command(Dial::Nowhere).is_err()
             && let Some(meant) =
-                built_in_names().find(|name| strsim::damerau_levenshtein(name, &head) <= name.len() / 3)
+                built_in_names().filter(|name| distance(name) <= name.len() / 3).min_by_key(distance)
         {
             return Err(format!("{head} is neither a built-in agent nor a program; did you mean {meant}?"));
         }

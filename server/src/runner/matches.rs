@@ -1,36 +1,13 @@
 //! A match: two agents, pair after pair.
 
-use std::time::Duration;
+use anyhow::Result;
+use arena_games::Seat;
 
-use anyhow::{Error, Result, anyhow};
-use arena_games::{AnyGame, Seat};
-
-use super::{Agent, Contest, Director, Entrant, Fixture, Next, NoStart, openings};
+use super::{Contest, Director, Fixture, Next, NoStart, openings};
 use crate::event::MatchPlan;
 use crate::record::Record;
 use crate::stats::Duel;
 use crate::store::Store;
-
-pub fn contest(event: String, plan: &MatchPlan, pace: Duration) -> Result<Contest> {
-    let entrants = plan.agents.iter().map(|who| {
-        let agent = Agent::parse(&who.agent, plan.game, who.dir.clone()).map_err(Error::msg)?;
-        Ok(Entrant {
-            name: who.name.clone(),
-            agent,
-            time: plan.time,
-            start_time: plan.start_time,
-            restart: plan.restart,
-            digest: None,
-        })
-    });
-    Ok(Contest {
-        event,
-        start: AnyGame::new(plan.game, &plan.options)?,
-        seed: plan.seed,
-        entrants: entrants.collect::<Result<_>>()?,
-        pace,
-    })
-}
 
 pub struct Match<'a, F> {
     duel: &'a mut Duel,
@@ -54,7 +31,7 @@ impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
         let numbered = (0..plan.pairs.unwrap_or(u32::MAX)).zip(openings::each(
             &plan.openings,
             &contest.start,
-            plan.seed,
+            contest.seed,
         ));
         let fixtures = numbered.flat_map(|(pair, opening)| match opening {
             Ok(opening) => Fixture::pair(pair, [0, 1], &opening).map(Ok).into(),
@@ -94,7 +71,7 @@ impl<F: FnMut(&Duel, &Record)> Director for Match<'_, F> {
     }
 
     fn cannot_start(&mut self, failure: NoStart) -> Result<()> {
-        Err(anyhow!("{} cannot start: {failure}", self.contest.entrants[failure.entrant].name))
+        Err(self.contest.no_start(&failure))
     }
 
     fn is_sequential(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Plays the games of a match or a tournament, several at once.
+//! Plays the games of a match, a tournament or a rating, several at once.
 //!
 //! A [`Director`] says what is to be played. Each worker plays one game at a time at a board of its own, where it
 //! keeps its players' processes from one game to the next.
@@ -14,6 +14,7 @@ mod lounge;
 pub mod matches;
 mod openings;
 mod player;
+pub mod rating;
 mod stalls;
 pub mod tournament;
 mod worker;
@@ -55,6 +56,8 @@ pub enum Next {
     Play(Vec<Fixture>),
     /// There is more, but it needs a remote entry that is absent or playing.
     Wait,
+    /// What comes next depends on games that are being played.
+    AwaitResults,
     Done,
 }
 
@@ -180,7 +183,7 @@ impl Stage {
         results: &mut mpsc::Receiver<Result<Record>>,
         interrupt: impl Future<Output = ()>,
     ) -> Result<Ending> {
-        let mut interrupt = pin!(interrupt);
+        let (mut interrupt, result_came) = (pin!(interrupt), Notify::new());
         let mut idle: Vec<_> =
             (1..=self.jobs).rev().map(|number| Worker::new(self, ledger.clone(), number)).collect();
         let mut busy = FuturesUnordered::<LocalBoxFuture<(Worker, Vec<Fixture>, Result<(), Setback>)>>::new();
@@ -194,6 +197,13 @@ impl Stage {
                         let outcome = worker.work(&games).await;
                         (worker, games, outcome)
                     })),
+                    Next::AwaitResults => {
+                        let news = result_came.notified();
+                        busy.push(Box::pin(async move {
+                            worker.hold(news).await;
+                            (worker, Vec::new(), Ok(()))
+                        }));
+                    }
                     // Nobody serves an idle worker's table, so its players are sent away first.
                     _ if worker.has_board() => busy.push(Box::pin(async move {
                         worker.rest().await;
@@ -208,7 +218,10 @@ impl Stage {
             tokio::select! {
                 biased;
                 () = &mut interrupt => return Ok(Ending::Interrupted),
-                Some(record) = results.recv() => director.stored(&record?)?,
+                Some(record) = results.recv() => {
+                    director.stored(&record?)?;
+                    result_came.notify_waiters();
+                }
                 Some((worker, games, outcome)) = busy.next() => {
                     idle.push(worker);
                     let is_played = outcome.is_ok();

@@ -72,6 +72,14 @@ impl<'a> Worker<'a> {
         self.board.is_some()
     }
 
+    /// Keeps its players at their table until `news` comes.
+    pub async fn hold(&mut self, news: impl Future<Output = ()>) {
+        match &mut self.board {
+            Some(board) => board.table.serve_during(news).await,
+            None => news.await,
+        }
+    }
+
     /// Sends its players away, and gives them the time to exit.
     pub async fn rest(&mut self) {
         if let Some(mut board) = self.board.take() {

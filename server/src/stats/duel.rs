@@ -90,8 +90,7 @@ impl Duel {
 
         let moves = record.forfeiters().next().is_none().then(|| hash((seat, &record.moves, record.winner)));
         self.distinct_games += u64::from(moves.is_none_or(|moves| self.seen_games.is_new(moves)));
-        let half =
-            Pair { half_points: record.winner.map_or(1, |winner| 2 * u8::from(winner == seat)), moves };
+        let half = Pair { half_points: record.half_points(seat), moves };
         record.pair.is_some_and(|number| self.add_half(number, half))
     }
 

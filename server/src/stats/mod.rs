@@ -1,6 +1,9 @@
 //! What games say about strength. docs/comparing-agents.md gives the method.
 
+mod climb;
 mod duel;
+mod ladder;
+mod likelihood;
 mod pentanomial;
 mod ratings;
 mod sprt;
@@ -9,7 +12,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use self::climb::Climb;
 pub use self::duel::{Duel, Stronger};
+pub use self::ladder::{LEVELS, Ladder, Place, Rating};
 pub use self::pentanomial::{Estimate, Pentanomial};
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
 pub use self::standings::{Crosstable, Standing};

@@ -1,11 +1,10 @@
-//! One likelihood over pairs of games, which gives both the interval and the sequential test.
+//! Pairs of games against one opponent, with the interval and the likelihood ratio that they give.
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 
-/// Half the 95% point of the chi-squared distribution with one degree of freedom.
-const LOSS_AT_BOUND: f64 = 3.841_459 / 2.0;
+use super::likelihood::{LOSS_AT_BOUND, bisect, loss, share_at};
 
 /// Stands in an empty cell, so that an outcome which has not been seen is not taken as impossible.
 const UNSEEN: f64 = 0.001;
@@ -48,8 +47,7 @@ impl Pentanomial {
 
     /// The log-likelihood ratio of the first agent being `elo1` rather than `elo0` stronger.
     pub fn llr(self, elo0: f64, elo1: f64) -> f64 {
-        let share = |elo: f64| 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
-        if self.total() == 0 { 0.0 } else { self.loss(share(elo0)) - self.loss(share(elo1)) }
+        if self.total() == 0 { 0.0 } else { self.loss(share_at(elo0)) - self.loss(share_at(elo1)) }
     }
 
     /// How many pairs in all it would take to tell the agents apart, if results went on like these. `None` where
@@ -59,30 +57,28 @@ impl Pentanomial {
         (!is_level).then(|| self.total() as f64 * LOSS_AT_BOUND / self.loss(0.5))
     }
 
+    /// Each count, with how far its pairs are above this share of the points.
+    pub(super) fn cells(self, share: f64) -> [(f64, f64); 5] {
+        let counts = self.padded();
+        std::array::from_fn(|cell| (counts[cell], SHARES[cell] - share))
+    }
+
+    /// How many pairs' worth of points it has beyond this share of them.
+    pub(super) fn surplus(self, share: f64) -> f64 {
+        self.0.iter().zip(SHARES).map(|(&count, cell)| count as f64 * (cell - share)).sum()
+    }
+
     fn padded(self) -> [f64; 5] {
         self.0.map(|count| (count as f64).max(UNSEEN))
     }
 
-    /// How much less likely than the observed distribution is the likeliest one whose mean is `share`.
     fn loss(self, share: f64) -> f64 {
-        let cells = || self.padded().into_iter().zip(SHARES).map(move |(count, cell)| (count, cell - share));
-        let slope = |t: f64| cells().map(|(count, offset)| count * offset / (1.0 + t * offset)).sum::<f64>();
-        let t = bisect(-1.0 / (1.0 - share), 1.0 / share, |t| slope(t) > 0.0);
-        cells().map(|(count, offset)| count * (t * offset).ln_1p()).sum()
+        loss(&self.cells(share))
     }
 }
 
 fn mean(counts: [f64; 5]) -> f64 {
     counts.iter().zip(SHARES).map(|(count, share)| count * share).sum::<f64>() / counts.iter().sum::<f64>()
-}
-
-/// The point between `low` and `high` at which `is_below` turns false.
-fn bisect(mut low: f64, mut high: f64, is_below: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..50 {
-        let middle = low.midpoint(high);
-        if is_below(middle) { low = middle } else { high = middle }
-    }
-    low.midpoint(high)
 }
 
 /// Two games from one opening, with the seats swapped.

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::iter::Sum;
 
 use arena_games::Seat;
 use serde::Serialize;
@@ -34,6 +35,16 @@ impl Tally {
     /// The same games from the other side.
     pub fn reversed(self) -> Self {
         Self { wins: self.losses, draws: self.draws, losses: self.wins }
+    }
+}
+
+impl Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, Self { wins, draws, losses }| Self {
+            wins: sum.wins + wins,
+            draws: sum.draws + draws,
+            losses: sum.losses + losses,
+        })
     }
 }
 

@@ -1,8 +1,9 @@
+use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, GameKind, Options, Seat};
 use arena_protocol::Reason;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::pentanomial::Pair;
 use super::sprt::Sprt;
@@ -210,4 +211,152 @@ fn the_pairs_said_to_be_needed_are_just_enough() {
     let factor = Pentanomial(counts).pairs_to_decide().unwrap() / 41.0;
     let low = |factor: f64| Pentanomial(counts.map(|count| count * factor as u64)).estimate().unwrap().low;
     assert!(low(factor.floor()) < 0.5 && 0.5 < low(factor.ceil()));
+}
+
+const EVEN: Ladder = Ladder([220, 440, 660, 880, 1100, 1320, 1540, 1760]);
+const UNEVEN: Ladder = Ladder([100, 450, 550, 900, 1000, 1350, 1450, 1800]);
+
+/// Its top is perfect play, as in tic-tac-toe.
+const SHORT: Ladder = Ladder([100, 200, 300, 300, 400, 400, 450, 450]);
+
+/// Counts of pairs against levels, which are numbered from 1.
+fn against(results: &[(usize, [u64; 5])]) -> [Pentanomial; LEVELS] {
+    let mut pairs = [Pentanomial::default(); LEVELS];
+    results.iter().for_each(|&(level, counts)| pairs[level - 1] = Pentanomial(counts));
+    pairs
+}
+
+/// The pairs of one rating of an agent whose true Elo is known.
+fn climb(
+    ladder: Ladder,
+    elo: f64,
+    (draws, bias): (f64, f64),
+    pairs: u32,
+    seed: u32,
+) -> [Pentanomial; LEVELS] {
+    let mut levels = ladder.0.map(|level| {
+        let rng = StdRng::seed_from_u64(u64::from(seed) << 16 | u64::from(level));
+        Simulation { rng, ..Simulation::new(elo - f64::from(level), draws, bias) }
+    });
+    let (mut climb, mut results) = (Climb::new(ladder), against(&[]));
+    for pair in 0..pairs {
+        let level = climb.choose().unwrap();
+        let half_points = levels[level].pair().half_points;
+        [half_points / 2, half_points.div_ceil(2)].into_iter().for_each(|game| climb.add(pair, game));
+        results[level].0[usize::from(half_points)] += 1;
+    }
+    results
+}
+
+/// How often a rating's interval holds the truth, and its median width in Elo.
+fn rating_coverage(ladder: Ladder, elo: f64, play: (f64, f64), pairs: u32, runs: u32) -> (f64, f64) {
+    let ratings: Vec<_> =
+        (0..runs).map(|seed| ladder.rating(&climb(ladder, elo, play, pairs, seed)).unwrap()).collect();
+    let held = ratings.iter().filter(|rating| (rating.low..=rating.high).contains(&elo)).count();
+    let mut widths: Vec<_> = ratings.iter().map(|rating| rating.high - rating.low).collect();
+    widths.sort_by(f64::total_cmp);
+    (held as f64 / f64::from(runs), widths[widths.len() / 2])
+}
+
+#[test]
+fn a_ratings_interval_holds_the_truth_about_as_often_as_it_says() {
+    for (ladder, elo, play, pairs, expected) in [
+        (EVEN, 500.0, (0.1, 0.3), 50, 0.9..0.99),
+        (UNEVEN, 1400.0, (0.6, 0.8), 50, 0.9..0.99),
+        (EVEN, 1000.0, (0.1, 0.0), 10, 0.87..1.0),
+    ] {
+        let (coverage, _) = rating_coverage(ladder, elo, play, pairs, 150);
+        assert!(expected.contains(&coverage), "{coverage} at {elo} Elo over {pairs} pairs");
+    }
+}
+
+#[test]
+#[ignore = "slow; prints the figures of docs/comparing-agents.md"]
+fn large_simulation_of_ratings() {
+    for pairs in [FEWEST_PAIRS as u32, 10, 50, 500] {
+        let mut cases = Vec::new();
+        for (ladder, elo) in [(EVEN, 150.0), (UNEVEN, 700.0), (EVEN, 1100.0), (UNEVEN, 1600.0)] {
+            for play in [(0.0, 0.0), (0.1, 0.3), (0.6, 0.8)] {
+                let (coverage, width) = rating_coverage(ladder, elo, play, pairs, 1000);
+                cases.push((coverage, width.round()));
+            }
+        }
+        println!("coverage and median width over {pairs} pairs: {cases:?}");
+        assert!(cases.iter().all(|&(coverage, _)| coverage > 0.8));
+    }
+}
+
+#[test]
+fn a_rating_spends_most_pairs_on_the_two_nearest_levels() {
+    for (elo, nearest) in
+        [(-500.0, [0, 1]), (330.0, [0, 1]), (1210.0, [4, 5]), (1650.0, [6, 7]), (3000.0, [6, 7])]
+    {
+        let near = |seed| {
+            let pairs = climb(EVEN, elo, (0.1, 0.3), 50, seed);
+            nearest.iter().map(|&level| pairs[level].total()).sum::<u64>()
+        };
+        let mean = (0..20).map(near).sum::<u64>() / 20;
+        assert!(mean >= 38, "{mean} of 50 at {elo} Elo");
+    }
+}
+
+#[test]
+fn the_order_in_which_games_end_does_not_change_a_ratings_levels() {
+    let levels = |jobs: usize| {
+        let (mut climb, mut levels, mut playing) = (Climb::new(EVEN), Vec::new(), Vec::new());
+        let mut rng = StdRng::seed_from_u64(1);
+        while levels.len() < 60 {
+            if playing.len() < jobs
+                && let Some(level) = climb.choose()
+            {
+                let pair = levels.len() as u32;
+                playing.extend([3, 5].map(|odds| (pair, 2 * u8::from(pair * 7 % odds + 1 > level as u32))));
+                levels.push(level);
+            } else {
+                playing.shuffle(&mut rng);
+                let (pair, half_points) = playing.pop().unwrap();
+                climb.add(pair, half_points);
+            }
+        }
+        levels
+    };
+    assert_eq!([levels(4), levels(100)], [levels(1), levels(1)]);
+}
+
+#[test]
+fn a_rating_against_one_level_is_that_of_a_match() {
+    let Rating { elo, low, high } = EVEN.rating(&against(&[(4, [30, 6, 18, 0, 6])])).unwrap();
+    assert_eq!([elo, low, high].map(|elo| rounded(elo - 880.0, 1)), [-168.4, -241.9, -97.2]);
+    assert_eq!(EVEN.rating(&against(&[(4, [1, 0, 0, 0, 1]), (5, [2, 0, 0, 0, 0])])), None);
+}
+
+#[test]
+fn a_sweep_leaves_a_rating_one_bound() {
+    let [won, lost] =
+        [(8, [0, 0, 0, 0, 50]), (1, [50, 0, 0, 0, 0])].map(|all| EVEN.rating(&against(&[all])).unwrap());
+    assert_eq!([won.elo, rounded(won.low, 1), won.high], [f64::INFINITY, 2321.9, f64::INFINITY]);
+    assert_eq!([lost.elo, lost.low, rounded(lost.high, 1)], [f64::NEG_INFINITY, f64::NEG_INFINITY, -341.9]);
+    assert_eq!([EVEN.place(won.elo), EVEN.place(lost.elo)], [Place::Above, Place::Below]);
+}
+
+#[test]
+fn equal_levels_are_stepped_over() {
+    let places = [99.0, 250.0, 300.0, 425.0, 450.0, 451.0].map(|elo| SHORT.place(elo));
+    let [a, b, c, d] = [2.5, 4.0, 6.5, 8.0].map(Place::Level);
+    assert_eq!(places, [Place::Below, a, b, c, d, Place::Above]);
+}
+
+#[test]
+fn a_perfect_player_is_as_strong_as_a_perfect_top_level_however_it_fares_below() {
+    for below in [[0, 0, 9, 0, 0], [0, 0, 0, 0, 9]] {
+        let rating =
+            SHORT.rating(&against(&[(6, below), (7, [0, 0, 3, 0, 0]), (8, [0, 0, 3, 0, 0])])).unwrap();
+        assert!(rating.elo == 450.0 && rating.low <= 450.0 && rating.high >= 450.0, "{rating:?}");
+    }
+    assert_eq!(SHORT.rating(&against(&[(6, [0, 0, 0, 0, 9]), (8, [0, 1, 9, 0, 0])])).unwrap().elo, 450.0);
+}
+
+#[test]
+fn no_games_ladder_ever_falls() {
+    GameKind::ALL.iter().for_each(|&game| assert!(BuiltIn::ladder_elo(game).is_sorted(), "{game}"));
 }

@@ -1,8 +1,9 @@
-//! The plans of matches and tournaments.
+//! The plans of matches, tournaments and ratings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
+use arena_agents::BuiltIn;
 use arena_games::Seat;
 use rusqlite::OptionalExtension;
 
@@ -34,7 +35,9 @@ impl Store {
         }
         // Each name's digest in the game that it started last, and the first game of the schedule.
         let (mut latest, mut first) = (BTreeMap::new(), None::<Record>);
+        let mut names = BTreeSet::new();
         self.results_of(event, |_, record| {
+            names.extend([record.players.0.clone(), record.players.1.clone()]);
             for (seat, digests) in
                 Seat::BOTH.into_iter().filter_map(|seat| Some((seat, record.digests.as_ref()?)))
             {
@@ -50,7 +53,12 @@ impl Store {
         })?;
         let Record { game, players, .. } = first.with_context(|| format!("event {event} has no games"))?;
         if latest.is_empty() {
-            return Ok(Plan::Imported { game, names: [players.0, players.1] });
+            let others: Vec<_> =
+                names.iter().filter(|name| !BuiltIn::LADDER.contains(&name.as_str())).collect();
+            return Ok(match others[..] {
+                [name] if names.len() > 2 => Plan::ImportedRating { game, name: name.clone() },
+                _ => Plan::Imported { game, names: [players.0, players.1] },
+            });
         }
         let entries = latest
             .into_iter()

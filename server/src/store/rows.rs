@@ -7,7 +7,7 @@ use rusqlite::{Connection, Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::to_string;
 
-use crate::record::{FORMAT, Record};
+use crate::record::{FORMAT, Record, Unforced};
 
 /// The columns that [`read`] takes: these, and then [`NOTES`] or [`NO_NOTES`].
 pub const COLUMNS: &str = "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
@@ -79,6 +79,7 @@ pub fn read(row: &Row) -> Result<Record> {
             times_ms: json(row, 17)?,
             info: json(row, 18)?,
             output: json(row, 19)?,
+            unforced: Unforced::default(),
         })
     };
     record().with_context(|| format!("cannot read the stored game {id}"))

@@ -12,9 +12,8 @@ use tokio::time::timeout;
 use self::probes::Probe;
 use super::board::Board;
 use super::player::Setback;
-use super::{Agent, Entrant, Fixture, NoStart, Stage, openings};
+use super::{Entrant, Fixture, NoStart, Stage, openings};
 use crate::record::Record;
-use crate::referee::TimeControl;
 use crate::table::Table;
 
 /// The longest that an answer is waited for after its deadline, to tell a slow agent from a silent one.
@@ -22,14 +21,7 @@ const LATE_WAIT: Duration = Duration::from_secs(5);
 
 /// The entrant that plays the other side, which must be the contest's last.
 pub fn sparring_partner() -> Entrant {
-    Entrant {
-        name: "random".to_owned(),
-        agent: Agent::BuiltIn("random".to_owned()),
-        time: TimeControl::default(),
-        start_time: Duration::ZERO,
-        restart: false,
-        digest: None,
-    }
+    Entrant::untimed("random")
 }
 
 /// One position that was tried.

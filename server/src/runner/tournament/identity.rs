@@ -1,17 +1,14 @@
 //! Which event a file stands for, and which of its stored games still count.
 
-use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use arena_games::Seat;
 
-use super::TournamentFile;
+use super::{Entry, Results, TournamentFile};
 use crate::event::{EntryPlan, Openings, Plan, TournamentPlan};
 use crate::ids;
 use crate::platform::quote;
 use crate::runner::{Agent, Contest, Entrant};
-use crate::store::Store;
 
 impl TournamentFile {
     /// The event's id leaves out the entries and `games`, so that a late entry or more games go on with the same event.
@@ -31,50 +28,48 @@ impl TournamentFile {
             pace,
         }
     }
+
+    /// The plan as it would be with no earlier run.
+    pub fn plan(&self, contest: &Contest) -> TournamentPlan {
+        let entry_plan = |(entry, entrant): (&Entry, &Entrant)| EntryPlan {
+            name: entry.name.clone(),
+            digest: entrant.digest.clone().unwrap_or_default(),
+            panel: entry.settings.panel,
+            command: if let Agent::Program(program) = &entry.agent { Some(program.as_named()) } else { None },
+            ..EntryPlan::default()
+        };
+        TournamentPlan {
+            title: self.name.clone(),
+            game: self.start.kind(),
+            format: self.format,
+            seed: Some(self.seed),
+            pairs: self.pairs,
+            entries: self.entries.iter().zip(&contest.entrants).map(entry_plan).collect(),
+        }
+    }
 }
 
-/// The plan for this run. It fails where an entry has changed since it played, unless that is to be `replayed`.
-pub fn plan(
-    file: &TournamentFile,
-    contest: &Contest,
-    store: &Store,
+/// The plan with what earlier runs have left. It fails where an entry has changed since it played, unless that is to
+/// be `replayed`.
+pub fn resumed(
+    mut plan: TournamentPlan,
+    earlier: Option<Plan>,
+    results: &Results,
     replayed: &[String],
 ) -> Result<TournamentPlan> {
-    let mut played_as = HashMap::<String, BTreeSet<String>>::new();
-    store.results_of(&contest.event, |_, record| {
-        for (seat, digests) in
-            Seat::BOTH.into_iter().zip(std::iter::repeat(&record.digests).map_while(Option::as_ref))
-        {
-            played_as.entry(record.players[seat].clone()).or_default().insert(digests[seat].clone());
-        }
-        Ok(())
-    })?;
-    let earlier = store.plan(&contest.event)?;
     let earlier = earlier.as_ref().and_then(Plan::as_tournament).map_or(&[][..], |plan| &plan.entries);
-
-    let (mut entries, mut changed) = (Vec::new(), Vec::new());
-    for (entry, entrant) in file.entries.iter().zip(&contest.entrants) {
-        let digest = entrant.digest.clone().unwrap_or_default();
-        let mut retired = played_as.remove(&entry.name).unwrap_or_default();
-        retired.remove(&digest);
-        let is_known =
-            |earlier: &EntryPlan| earlier.name == entry.name && retired.is_subset(&earlier.retired);
-        if !retired.is_empty() && !earlier.iter().any(is_known) && !replayed.contains(&entry.name) {
+    let mut changed = Vec::new();
+    for entry in &mut plan.entries {
+        entry.retired = results.played_as.get(&entry.name).cloned().unwrap_or_default();
+        entry.retired.remove(&entry.digest);
+        let earlier = earlier.iter().find(|earlier| earlier.name == entry.name);
+        let is_known = earlier.is_some_and(|earlier| entry.retired.is_subset(&earlier.retired));
+        if !entry.retired.is_empty() && !is_known && !replayed.contains(&entry.name) {
             changed.push(entry.name.as_str());
         }
         // It stays left out until it has played again, however this run ends.
-        let same = earlier.iter().find(|earlier| earlier.name == entry.name && earlier.digest == digest);
-        let problem = same.and_then(|earlier| earlier.problem.clone());
-        let command =
-            if let Agent::Program(program) = &entry.agent { Some(program.as_named()) } else { None };
-        entries.push(EntryPlan {
-            name: entry.name.clone(),
-            digest,
-            retired,
-            panel: entry.settings.panel,
-            command,
-            problem,
-        });
+        entry.problem =
+            earlier.filter(|earlier| earlier.digest == entry.digest).and_then(|same| same.problem.clone());
     }
     ensure!(
         changed.is_empty(),
@@ -82,12 +77,5 @@ pub fn plan(
         changed.join(", "),
         changed.iter().map(|name| format!(" --replay {}", quote(name))).collect::<String>()
     );
-    Ok(TournamentPlan {
-        title: file.name.clone(),
-        game: file.start.kind(),
-        format: file.format,
-        seed: Some(file.seed),
-        pairs: file.pairs,
-        entries,
-    })
+    Ok(plan)
 }

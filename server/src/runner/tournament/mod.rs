@@ -3,17 +3,21 @@
 mod entries;
 mod file;
 mod identity;
+mod results;
 mod roster;
 mod schedule;
 mod scratch;
 mod settings;
+mod share;
 mod submission;
 mod tokens;
 mod workshop;
 
 pub use self::entries::Entry;
 pub use self::file::TournamentFile;
-pub use self::identity::plan;
-pub use self::schedule::{News, Schedule, Shard};
+pub use self::identity::resumed;
+pub use self::results::Results;
+pub use self::schedule::{News, Schedule};
+pub use self::share::{Shard, Share};
 pub use self::tokens::{tokens, tokens_file};
 pub use self::workshop::Workshop;

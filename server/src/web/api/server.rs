@@ -21,6 +21,7 @@ pub async fn describe(State(site): State<Arc<Site>>) -> Json<Value> {
             "action_fields": about.action_fields,
             "options": start.options(),
             "levels": BuiltIn::LEVELS,
+            "ladder": BuiltIn::LADDER,
             "algorithms": BuiltIn::algorithms(kind),
             "formats": Format::of(kind).collect::<Vec<_>>(),
             "start": start.snapshot(),

@@ -1,0 +1,105 @@
+//! The flags that `match` and `rate` share, and how they read an agent.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use arena_agents::parse_option;
+use arena_games::{AnyGame, GameKind};
+use clap::Args;
+use serde_json::Value;
+
+use super::usage;
+use crate::event::{AgentPlan, Conditions};
+use crate::record::checked_name;
+use crate::referee::{GameClock, TimeControl, parse_limit};
+use crate::runner::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME};
+
+/// Each is optional, so that a match which is resumed can tell what was given from what was not.
+#[derive(Args)]
+pub struct ConditionArgs {
+    /// The game, such as othello, connect4, ttt, uttt or go [default: othello]
+    #[arg(long)]
+    game: Option<GameKind>,
+    /// An option of the game, such as size=13 for Go
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
+    options: Vec<(String, Value)>,
+    /// Decides the openings and the built-in agents' moves [default: a random one]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// The limit for each move [default: 60s, or none with --clock]
+    #[arg(long, value_name = "TIME", value_parser = parse_limit)]
+    move_time: Option<Duration>,
+    /// An agent's time for a game, and its increment, such as 1m+1s
+    #[arg(long, value_name = "TIME+TIME")]
+    clock: Option<GameClock>,
+    /// How long an agent may take to start [default: 30s]
+    #[arg(long, value_name = "TIME", value_parser = parse_limit)]
+    start_time: Option<Duration>,
+    /// Start a fresh process for every game
+    #[arg(long)]
+    restart: bool,
+}
+
+impl ConditionArgs {
+    pub fn afresh(&self) -> Result<Conditions> {
+        let start = AnyGame::new(self.game.unwrap_or_default(), &self.options.iter().cloned().collect())
+            .map_err(usage)?;
+        Ok(Conditions {
+            game: start.kind(),
+            options: start.options().clone(),
+            // Short enough to type, and to be exact in any JSON reader.
+            seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
+            time: TimeControl {
+                move_time: self.move_time.or(self.clock.is_none().then_some(DEFAULT_MOVE_TIME)),
+                clock: self.clock,
+            },
+            start_time: self.start_time.unwrap_or(DEFAULT_START_TIME),
+            restart: self.restart,
+        })
+    }
+
+    /// Each flag that must stay as it was when an event goes on, and whether it has changed.
+    pub fn changes(&self, stored: &Conditions) -> Result<[(&'static str, bool); 5]> {
+        let options = stored.options.clone().into_iter().chain(self.options.clone()).collect();
+        Ok([
+            ("--game", differs(self.game, stored.game)),
+            ("--option", AnyGame::new(stored.game, &options).map_err(usage)? != stored.start()?),
+            ("--seed", differs(self.seed, stored.seed)),
+            ("--move-time", differs(self.move_time.map(Some), stored.time.move_time)),
+            ("--clock", differs(self.clock.map(Some), stored.time.clock)),
+        ])
+    }
+
+    /// The stored conditions with the flags that may change.
+    pub fn resumed(&self, stored: Conditions) -> Conditions {
+        Conditions {
+            start_time: self.start_time.unwrap_or(stored.start_time),
+            restart: self.restart || stored.restart,
+            ..stored
+        }
+    }
+}
+
+pub fn differs<T: PartialEq>(given: Option<T>, stored: T) -> bool {
+    given.is_some_and(|given| given != stored)
+}
+
+pub fn parse_name(name: &str) -> Result<String, String> {
+    Some(checked_name(name)?).filter(|name| !name.is_empty()).ok_or("it is empty".to_owned())
+}
+
+/// An agent's folder as an absolute path.
+pub fn agent_dir(given: Option<&Path>) -> Result<PathBuf> {
+    let dir = given.unwrap_or(".".as_ref());
+    if !dir.is_dir() {
+        return Err(usage(format!("there is no folder {}", dir.display())));
+    }
+    std::path::absolute(dir).context("cannot tell which folder this is")
+}
+
+pub fn agent_plan(agent: &str, name: Option<&str>, dir: Option<&Path>, game: GameKind) -> Result<AgentPlan> {
+    let (dir_as_given, dir) = (dir.map(Path::to_owned), agent_dir(dir)?);
+    let own_name = Agent::parse(agent, game, dir.clone()).map_err(usage)?.name();
+    Ok(AgentPlan { name: name.map_or(own_name, str::to_owned), agent: agent.to_owned(), dir, dir_as_given })
+}

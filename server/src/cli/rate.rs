@@ -1,0 +1,127 @@
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use arena_agents::BuiltIn;
+use clap::Args;
+
+use super::args::StoreArgs;
+use super::conditions::{ConditionArgs, agent_plan, parse_name};
+use super::listen::ListenArgs;
+use super::progress::Progress;
+use super::usage;
+use super::venue::RunArgs;
+use crate::event::{Plan, RatingPlan};
+use crate::ids;
+use crate::record::Record;
+use crate::report::{Forfeits, RatingReport, count};
+use crate::runner::rating::{self, Rating};
+use crate::runner::{Ending, Stage};
+use crate::stats::Ladder;
+use crate::table::RoomKind;
+
+/// Place an agent on the ladder of built-in levels
+///
+/// It plays pairs of games against the levels that are nearest to it. Only the agent is on the clock, so a level is
+/// as strong on one machine as on another.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  arena rate \"python my_agent.py\"
+  arena rate \"stdio:./bot\" --game connect4 -n 400 --move-time 1s")]
+pub struct Rate {
+    /// A command, stdio:COMMAND, gtp:COMMAND or a built-in agent
+    agent: String,
+    /// How many games, rounded up to pairs
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    games: u32,
+    #[command(flatten)]
+    conditions: ConditionArgs,
+    /// What to call the agent [default: its script's or program's name]
+    #[arg(long, value_parser = parse_name, allow_hyphen_values = true)]
+    name: Option<String>,
+    /// The folder to run the agent in [default: this one]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+impl Rate {
+    pub fn run(self) -> Result<()> {
+        let (plan, event) = (self.plan()?, ids::event());
+        let contest = rating::contest(event.clone(), &plan, self.run.pace())?;
+        self.store.open()?.put_plan(&event, &Plan::Rating(Box::new(plan.clone())))?;
+        let name = &plan.agent.name;
+        eprintln!(
+            "Rating {event}: {name} against the ladder at {}, with seed {}",
+            contest.start, contest.seed
+        );
+
+        let (mut report, mut forfeits) = (RatingReport::of(&plan), Forfeits::new(self.store.flag()));
+        let mut progress = Progress::new(Some(2 * u64::from(plan.pairs)), self.run.jobs());
+        let on_game = |record: &Record| {
+            report.add(record);
+            progress.note_forfeits(&mut forfeits, record);
+            let so_far = || report.place().map(|place| format!(", so far {place}")).unwrap_or_default();
+            progress.show(report.tally().games(), || format!("{name} {}{}", report.tally(), so_far()));
+        };
+        let ending = self.run.with_server(
+            &contest.start.clone(),
+            Some((&self.store.db, &event)),
+            (&ListenArgs::default(), 0),
+            async |server, interruptions| {
+                let stage = Stage::new(contest, RoomKind::Match, server, self.run.jobs(), self.run.watch);
+                let mut director = Rating::new(stage.contest(), &plan, on_game);
+                Ok(self.run.linger(stage.run(server, &mut director, interruptions.next()).await?).await)
+            },
+        );
+        drop(progress);
+
+        let ending = ending?;
+        self.print(&event, &plan, &report, &forfeits)?;
+        if ending == Ending::Interrupted {
+            let finished = count(report.tally().games(), "finished game");
+            bail!("interrupted; the result rests on {finished} of {}", 2 * plan.pairs);
+        }
+        Ok(())
+    }
+
+    fn plan(&self) -> Result<RatingPlan> {
+        let conditions = self.conditions.afresh()?;
+        let mut agent = agent_plan(&self.agent, self.name.as_deref(), self.dir.as_deref(), conditions.game)?;
+        if BuiltIn::LADDER.contains(&agent.name.as_str()) {
+            if self.name.is_some() {
+                return Err(usage(format!("--name cannot be {}, which is one of its opponents", agent.name)));
+            }
+            agent.name += "-a";
+        }
+        let ladder = Ladder(BuiltIn::ladder_elo(conditions.game));
+        Ok(RatingPlan { agent, conditions, pairs: self.games.div_ceil(2), ladder })
+    }
+
+    fn print(
+        &self,
+        event: &str,
+        plan: &RatingPlan,
+        report: &RatingReport,
+        forfeits: &Forfeits,
+    ) -> Result<()> {
+        let mut out = stdout().lock();
+        if self.json {
+            return Ok(writeln!(out, "{}", report.summary(event))?);
+        }
+        // The verdict comes last, where it stays on the screen.
+        for (heading, text) in forfeits.describe(|_| true, |name| plan.check_arguments(name)) {
+            writeln!(out, "\n{heading}\n{text}")?;
+        }
+        if report.tally().games() > 0 {
+            writeln!(out, "\n{}\n", report.table())?;
+        }
+        Ok(report.sentences().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?)
+    }
+}

@@ -1,0 +1,218 @@
+//! An agent's place on the ladder: in sentences, as a table, as JSON, and as `report.md`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use anyhow::Result;
+use arena_agents::BuiltIn;
+use arena_games::GameKind;
+use serde_json::{Value, json};
+
+use super::duel::forfeited;
+use super::markdown::{code_block, escape};
+use super::{Forfeits, Table, count};
+use crate::event::RatingPlan;
+use crate::record::Record;
+use crate::stats::{Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Rating, Tally, rounded};
+
+pub struct RatingReport {
+    name: String,
+    game: GameKind,
+    ladder: Ladder,
+    /// `None` where the games were imported.
+    plan: Option<RatingPlan>,
+    /// The agent against each level.
+    duels: [Duel; LEVELS],
+    forfeits: Forfeits,
+}
+
+impl RatingReport {
+    pub fn of(plan: &RatingPlan) -> Self {
+        Self {
+            ladder: plan.ladder,
+            plan: Some(plan.clone()),
+            ..Self::imported(&plan.agent.name, plan.conditions.game)
+        }
+    }
+
+    pub fn imported(name: &str, game: GameKind) -> Self {
+        Self {
+            name: name.to_owned(),
+            game,
+            ladder: Ladder(BuiltIn::ladder_elo(game)),
+            plan: None,
+            duels: BuiltIn::LADDER.map(|level| Duel::new([name, level].map(str::to_owned), None)),
+            forfeits: Forfeits::default(),
+        }
+    }
+
+    pub fn add(&mut self, record: &Record) {
+        let players = [&record.players.0, &record.players.1];
+        let is_played = |duel: &&mut Duel| duel.sides.iter().all(|side| players.contains(&&side.name));
+        if let Some(duel) = self.duels.iter_mut().find(is_played) {
+            duel.add(record);
+            self.forfeits.add(record);
+        }
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.duels.iter().map(|duel| duel.tally).sum()
+    }
+
+    /// Such as `between level 4 and level 5`; `None` while there are too few pairs.
+    pub fn place(&self) -> Option<String> {
+        Some(match self.ladder.place(self.rating()?.elo) {
+            Place::Level(level) if level < LEVELS as f64 => {
+                format!("between level {} and level {}", level.floor(), level.floor() + 1.0)
+            }
+            Place::Level(top) => format!("as strong as level {top}"),
+            beyond => figure(beyond),
+        })
+    }
+
+    /// The agent's results against each level that it met.
+    pub fn table(&self) -> Table {
+        let mut table = Table::new(["opponent", "its Elo", "score", "games", "wins", "draws", "losses"]);
+        for (level, tally) in self.met() {
+            let score = format!("{:.0}%", 100.0 * tally.points() / tally.games() as f64);
+            let counts =
+                [tally.games(), tally.wins, tally.draws, tally.losses].map(|count| count.to_string());
+            table.push(
+                [BuiltIn::LADDER[level].to_owned(), self.ladder.0[level].to_string(), score]
+                    .into_iter()
+                    .chain(counts),
+            );
+        }
+        table
+    }
+
+    /// What qualifies the verdict, and last the verdict itself.
+    pub fn sentences(&self) -> Vec<String> {
+        let (pairs, counted) =
+            (self.duels.iter().map(|duel| duel.pairs.total()).sum::<u64>(), self.counted_pairs());
+        let repeats = (counted < pairs).then(|| {
+            format!("Pairs that repeat another move for move count once, which leaves {counted} of {pairs}.")
+        });
+        let caveats = [self.equal_levels(), repeats, forfeited(&self.name, &self.forfeits_by_reason())];
+        caveats.into_iter().flatten().chain([self.verdict()]).collect()
+    }
+
+    /// What `rate --json` prints.
+    pub fn summary(&self, event: &str) -> Value {
+        let figures = self.rating().map_or([None; 3], |Rating { elo, low, high }| [elo, low, high].map(Some));
+        let [elo, elo_low, elo_high] =
+            figures.map(|elo| elo.filter(|elo| elo.is_finite()).map(|elo| rounded(elo, 1)));
+        let [level, level_low, level_high] = figures.map(|elo| {
+            elo.map(|elo| match self.ladder.place(elo) {
+                Place::Below => 1.0,
+                Place::Level(level) => rounded(level, 2),
+                Place::Above => LEVELS as f64,
+            })
+        });
+        let levels = self.met().map(|(level, tally)| {
+            let Tally { wins, draws, losses } = tally;
+            json!({
+                "level": level + 1, "elo": self.ladder.0[level],
+                "games": tally.games(), "wins": wins, "draws": draws, "losses": losses,
+            })
+        });
+        let tally = self.tally();
+        json!({
+            "event": event, "game": self.game, "agent": self.name,
+            "seed": self.plan.as_ref().map(|plan| plan.conditions.seed),
+            "games": tally.games(), "wins": tally.wins, "draws": tally.draws, "losses": tally.losses,
+            "verdict": self.place(),
+            "level": level, "level_low": level_low, "level_high": level_high,
+            "elo": elo, "elo_low": elo_low, "elo_high": elo_high,
+            "levels": levels.collect::<Vec<_>>(),
+            "forfeits": self.forfeits_by_reason(),
+        })
+    }
+
+    /// Each file's name and text.
+    pub fn files(&self, event: &str) -> Result<Vec<(String, String)>> {
+        let mut page = format!("# {} against the ladder\n\n", escape(&self.name));
+        self.sentences().iter().rev().try_for_each(|sentence| write!(page, "{}\n\n", escape(sentence)))?;
+        write!(
+            page,
+            "## Results\n\n{}\nA level's Elo is its lead over `random`.\n\n",
+            self.table().markdown()
+        )?;
+        page += &self.forfeits.section(|name| self.plan.as_ref()?.check_arguments(name));
+        let repeat = self.plan.as_ref().map(|plan| {
+            format!("\nThis command plays the same games again:\n\n{}", code_block(&plan.command()))
+        });
+        write!(
+            page,
+            "## Method\n\nThe games were played in pairs, each from an opening drawn from the seed, with the seats swapped, \
+             against the levels that earlier pairs had shown to be nearest. The interval holds every strength that a \
+             likelihood-ratio test on those pairs does not reject at the 5% level, taking the levels' Elo as exact. \
+             A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and \
+             [moves.csv](moves.csv) one for each move. Made by Board Arena {}.\n",
+            repeat.unwrap_or_default(),
+            escape(event),
+            env!("CARGO_PKG_VERSION")
+        )?;
+        Ok(vec![("report.md".to_owned(), page)])
+    }
+
+    fn verdict(&self) -> String {
+        let (name, games) =
+            (&self.name, format!("{} of {}", count(self.tally().games(), "game"), self.game.about().title));
+        let Some((place, Rating { elo, low, high })) = self.place().zip(self.rating()) else {
+            return format!(
+                "It is too early to place {name} on the ladder: that takes {FEWEST_PAIRS} different pairs, and its {games} make {}.",
+                self.counted_pairs()
+            );
+        };
+        let [estimate, low, high] = [elo, low, high].map(|elo| self.ladder.place(elo));
+        let about = match estimate {
+            Place::Level(level) if level < LEVELS as f64 => format!(", at about {level:.1}"),
+            _ => String::new(),
+        };
+        let interval = match (low, high) {
+            (_, Place::Below) | (Place::Above, _) => "with 95% confidence".to_owned(),
+            _ => format!("95% interval {} to {}", figure(low), figure(high)),
+        };
+        format!("After {games}, {name} is {place}{about} ({interval}).")
+    }
+
+    fn equal_levels(&self) -> Option<String> {
+        let numbers: Vec<_> = (1..=LEVELS).collect();
+        let alike =
+            numbers.chunk_by(|a, b| self.ladder.0[a - 1] == self.ladder.0[b - 1]).filter(|run| run.len() > 1);
+        let runs: Vec<_> =
+            alike.map(|run| run.iter().map(usize::to_string).collect::<Vec<_>>().join(" = ")).collect();
+        (!runs.is_empty())
+            .then(|| format!("Some levels of this game are equally strong: {}.", runs.join(", ")))
+    }
+
+    fn rating(&self) -> Option<Rating> {
+        self.ladder.rating(&self.duels.each_ref().map(Duel::counted))
+    }
+
+    fn counted_pairs(&self) -> u64 {
+        self.duels.iter().map(|duel| duel.counted().total()).sum()
+    }
+
+    /// Each level's index, with the agent's results.
+    fn met(&self) -> impl Iterator<Item = (usize, Tally)> {
+        self.duels.iter().map(|duel| duel.tally).enumerate().filter(|(_, tally)| tally.games() > 0)
+    }
+
+    fn forfeits_by_reason(&self) -> BTreeMap<String, u64> {
+        let mut all = BTreeMap::new();
+        for (reason, games) in self.duels.iter().flat_map(|duel| &duel.sides[0].forfeits) {
+            *all.entry(reason.clone()).or_default() += games;
+        }
+        all
+    }
+}
+
+fn figure(place: Place) -> String {
+    match place {
+        Place::Below => "below level 1".to_owned(),
+        Place::Level(level) => format!("{level:.1}"),
+        Place::Above => format!("above level {LEVELS}"),
+    }
+}

@@ -1,0 +1,68 @@
+//! All that a run needs to know of a tournament's stored games, for which it reads each of them once.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::Result;
+use arena_games::Seat;
+
+use super::{Shard, Share};
+use crate::event::TournamentPlan;
+use crate::stats::Crosstable;
+use crate::store::{Filter, Store};
+
+pub struct Results {
+    event: String,
+    /// The number of the last game that was read.
+    read_to: i64,
+    /// By name: every digest under which an entry has played.
+    pub(super) played_as: HashMap<String, BTreeSet<String>>,
+    pub share: Share,
+    crosstable: Crosstable,
+}
+
+impl Results {
+    /// `plan` leaves nobody out, since whoever an earlier run left out is tried again.
+    pub fn read(store: &Store, event: &str, plan: &TournamentPlan, shard: Shard) -> Result<Self> {
+        let (read_to, played_as, crosstable) = Default::default();
+        let mut results =
+            Self { event: event.to_owned(), read_to, played_as, share: Share::new(plan, shard), crosstable };
+        results.read_on(store, plan)?;
+        Ok(results)
+    }
+
+    /// The games that count at the end of the run, with those that were stored meanwhile, by whichever shard.
+    pub fn into_crosstable(mut self, store: &Store, plan: &TournamentPlan) -> Result<Crosstable> {
+        // The games of an entry that was left out after all cannot be taken out of the sums.
+        if plan
+            .entries
+            .iter()
+            .any(|entry| entry.problem.is_some() && self.played_as.contains_key(&entry.name))
+        {
+            (self.read_to, self.crosstable) = Default::default();
+        }
+        self.read_on(store, plan)?;
+        Ok(self.crosstable)
+    }
+
+    fn read_on(&mut self, store: &Store, plan: &TournamentPlan) -> Result<()> {
+        let field = plan.field();
+        let filter =
+            Filter { event: Some(self.event.clone()), after: Some(self.read_to), ..Filter::default() };
+        store.results(&filter, |number, record| {
+            self.read_to = self.read_to.max(number);
+            if let Some(digests) = &record.digests {
+                for seat in Seat::BOTH {
+                    self.played_as
+                        .entry(record.players[seat].clone())
+                        .or_default()
+                        .insert(digests[seat].clone());
+                }
+            }
+            if let Some(seats) = field.seats(&record) {
+                self.share.count(seats, &record);
+                self.crosstable.add(&record);
+            }
+            Ok(())
+        })
+    }
+}

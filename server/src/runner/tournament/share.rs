@@ -1,0 +1,96 @@
+//! The games of a tournament that fall to one run, and how many of them are still to be played.
+
+use std::str::FromStr;
+
+use arena_games::BySeat;
+
+use crate::event::TournamentPlan;
+use crate::record::Record;
+
+/// One of several even shares of a tournament's pairs, written `K/N` with K from 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// The first pair of a pairing that is this shard's. All pairs are dealt out in turn, pairing after pairing, so
+    /// an entry that is added at the end of the file moves none of the others.
+    fn first_pair(self, pairing: usize, pairs: u32) -> u64 {
+        (self.index + self.count - pairing as u64 * u64::from(pairs) % self.count) % self.count
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = |text: &str| text.trim().parse::<u32>().ok().map(u64::from);
+        match text.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
+            Some((index, count)) if index < count => Ok(Self { index, count }),
+            Some(_) => Err("K counts from 0, so it must be below N"),
+            None => Err("write it as K/N, such as 0/4"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Share {
+    pairs: u32,
+    shard: Shard,
+    pub(super) pairings: Vec<[usize; 2]>,
+    /// For each pairing: how many of this shard's games are not stored yet.
+    missing: Vec<u64>,
+    pub done: u64,
+    pub total: u64,
+}
+
+impl Share {
+    pub(super) fn new(plan: &TournamentPlan, shard: Shard) -> Self {
+        let (pairs, pairings) = (plan.pairs, plan.pairings());
+        let games = |pairing| {
+            2 * u64::from(pairs).saturating_sub(shard.first_pair(pairing, pairs)).div_ceil(shard.count)
+        };
+        let missing: Vec<_> = (0..pairings.len()).map(games).collect();
+        Self { pairs, shard, pairings, done: 0, total: missing.iter().sum(), missing }
+    }
+
+    /// Of a pairing that has games to play: its pair that follows this one, or with none its first.
+    pub(super) fn next_pair(&self, pairing: usize, after: Option<u32>) -> Option<u32> {
+        let pair = after
+            .map_or(self.shard.first_pair(pairing, self.pairs), |pair| u64::from(pair) + self.shard.count);
+        (pair < self.pairs.into() && self.missing[pairing] > 0).then_some(pair as u32)
+    }
+
+    pub(super) fn pairing(&self, BySeat(one, two): BySeat<usize>) -> Option<usize> {
+        self.pairings
+            .binary_search_by_key(&(one.max(two), one.min(two)), |&[earlier, later]| (later, earlier))
+            .ok()
+    }
+
+    pub(super) fn count(&mut self, seats: BySeat<usize>, record: &Record) {
+        let is_ours = |&pairing: &usize| {
+            record.pair.is_some_and(|pair| {
+                u64::from(pair) % self.shard.count == self.shard.first_pair(pairing, self.pairs)
+            })
+        };
+        if let Some(pairing) =
+            self.pairing(seats).filter(is_ours).filter(|&pairing| self.missing[pairing] > 0)
+        {
+            self.missing[pairing] -= 1;
+            self.done += 1;
+        }
+    }
+
+    /// Gives up the games that this entrant has not played.
+    pub(super) fn leave_out(&mut self, entrant: usize) {
+        for (missing, _) in
+            self.missing.iter_mut().zip(&self.pairings).filter(|(_, pairing)| pairing.contains(&entrant))
+        {
+            self.total -= std::mem::take(missing);
+        }
+    }
+}
