@@ -12,15 +12,15 @@ import json
 import random
 import re
 import shlex
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 
 import pyspiel  # type: ignore[import-not-found, unused-ignore]
+from harness import argument_parser, at_least, compare
 
 RANDOM = ["random", "random"]
 
@@ -79,55 +79,32 @@ def peak_mib(arena: Path, games: int) -> float:
     return kib / 1024
 
 
-def speed(args: argparse.Namespace) -> tuple[float, float]:
+def speed(args: argparse.Namespace, _folder: Path) -> Iterator[tuple[float, float]]:
     """Othello games a second: the arena at -j 1, and the OpenSpiel loop."""
-    return args.games / seconds(args.arena, RANDOM, args.games, jobs=1), args.games / open_spiel_seconds(args.games)
+    for _ in range(args.rounds):
+        yield args.games / seconds(args.arena, RANDOM, args.games, jobs=1), args.games / open_spiel_seconds(args.games)
 
 
-def scaling(args: argparse.Namespace) -> tuple[float, float]:
+def scaling(args: argparse.Namespace, _folder: Path) -> Iterator[tuple[float, float]]:
     """The gain over -j 1 between CPU-bound agents: of -j 2, and of two separate runs."""
     agents, games = ["stdio:" + shlex.join([sys.executable, "-c", THINKER])] * 2, args.slow_games
-    alone = seconds(args.arena, agents, games, jobs=1)
-    together = seconds(args.arena, agents, games, jobs=2)
-    return alone / together, 2 * alone / seconds(args.arena, agents, games, jobs=1, copies=2)
+    for _ in range(args.rounds):
+        alone = seconds(args.arena, agents, games, jobs=1)
+        together = seconds(args.arena, agents, games, jobs=2)
+        yield alone / together, 2 * alone / seconds(args.arena, agents, games, jobs=1, copies=2)
 
 
-def memory(args: argparse.Namespace) -> tuple[float, float]:
+def memory(args: argparse.Namespace, _folder: Path) -> Iterator[tuple[float, float]]:
     """Peak MiB: with ten times the games, and with the games."""
-    return peak_mib(args.arena, 10 * args.games), peak_mib(args.arena, args.games)
-
-
-BENCHMARKS: dict[str, Callable[[argparse.Namespace], tuple[float, float]]] = {
-    "speed": speed,
-    "scaling": scaling,
-    "memory": memory,
-}
+    for _ in range(args.rounds):
+        yield peak_mib(args.arena, 10 * args.games), peak_mib(args.arena, args.games)
 
 
 def main() -> None:
-    """Prints the medians of each benchmark."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("arena", type=Path, help="the release build")
-    parser.add_argument("--only", choices=BENCHMARKS, help="run this one alone")
-    parser.add_argument("--rounds", type=int, default=3, help="for each benchmark (default: 3)")
-    parser.add_argument("--games", type=int, default=10_000, help="between random agents (default: 10000)")
-    parser.add_argument("--slow-games", type=int, default=40, help="between CPU-bound agents (default: 40)")
-    args = parser.parse_args()
-    if not args.arena.is_file():
-        parser.error(f"there is no file {args.arena}")
-    if min(args.rounds, args.games, args.slow_games) < 1:
-        parser.error("--rounds, --games and --slow-games must be at least 1")
-    args.arena = args.arena.absolute()
-
-    for name in [args.only] if args.only else BENCHMARKS:
-        rounds = [BENCHMARKS[name](args) for _ in range(args.rounds)]
-        first, second = (statistics.median(figures) for figures in zip(*rounds, strict=True))
-        ratios = [one / other for one, other in rounds]
-        print(
-            f"{BENCHMARKS[name].__doc__}\n  {first:,.2f} and {second:,.2f}; "
-            f"ratio {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
-            flush=True,
-        )
+    parser = argument_parser(__doc__)
+    parser.add_argument("--games", type=at_least(1), default=10_000, help="between random agents (default: 10000)")
+    parser.add_argument("--slow-games", type=at_least(1), default=40, help="between CPU-bound agents (default: 40)")
+    compare(parser, [speed, scaling, memory], ".2f")
 
 
 if __name__ == "__main__":

@@ -12,15 +12,15 @@ import os
 import random
 import re
 import sqlite3
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
+
+from harness import argument_parser, at_least, compare, run
 
 # It keeps its own account, since starting Python is no thinking, and would flatter the runner.
 THINKER = """
@@ -42,14 +42,6 @@ with connect(os.environ["SERVER_URI"], proxy=None) as arena, open("thought", "a"
 """
 
 THINKERS = 4
-
-
-def run(arena: Path, folder: Path, *arguments: str, stdin: str = "") -> str:
-    command = [str(arena), *arguments, "--db=arena.db"]
-    done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise SystemExit(f"arena {arguments[0]} failed:\n{done.stderr}")
-    return done.stdout
 
 
 def own_cpu_seconds(process: "subprocess.Popen[bytes]") -> float:
@@ -135,38 +127,12 @@ def ratings(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, flo
         yield fitting, both - fitting
 
 
-BENCHMARKS: dict[str, Callable[[argparse.Namespace, Path], Iterator[tuple[float, float]]]] = {
-    "cpu": cpu,
-    "ratings": ratings,
-}
-
-
 def main() -> None:
-    """Prints the medians of each benchmark."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("arena", type=Path, help="the release build")
-    parser.add_argument("--only", choices=BENCHMARKS, help="run this one alone")
-    parser.add_argument("--rounds", type=int, default=3, help="for each benchmark (default: 3)")
-    parser.add_argument("--slow-games", type=int, default=4, help="for each pairing of thinkers (default: 4)")
-    parser.add_argument("--agents", type=int, default=1000, help="to rate (default: 1000)")
-    parser.add_argument("--games", type=int, default=1_000_000, help="to rate them by (default: 1000000)")
-    args = parser.parse_args()
-    if not args.arena.is_file():
-        parser.error(f"there is no file {args.arena}")
-    if min(args.rounds, args.slow_games, args.games) < 1 or args.agents < 2:
-        parser.error("--rounds, --slow-games and --games must be at least 1, and --agents at least 2")
-    args.arena = args.arena.absolute()
-
-    for name in [args.only] if args.only else BENCHMARKS:
-        with tempfile.TemporaryDirectory() as folder:
-            rounds = list(BENCHMARKS[name](args, Path(folder)))
-        first, second = (statistics.median(figures) for figures in zip(*rounds, strict=True))
-        ratios = [one / other for one, other in rounds]
-        print(
-            f"{BENCHMARKS[name].__doc__}\n  {first:,.2f} and {second:,.2f}; "
-            f"ratio {statistics.median(ratios):.1%} ({min(ratios):.1%} to {max(ratios):.1%})",
-            flush=True,
-        )
+    parser = argument_parser(__doc__)
+    parser.add_argument("--slow-games", type=at_least(1), default=4, help="for each pairing of thinkers (default: 4)")
+    parser.add_argument("--agents", type=at_least(2), default=1000, help="to rate (default: 1000)")
+    parser.add_argument("--games", type=at_least(1), default=1_000_000, help="to rate them by (default: 1000000)")
+    compare(parser, [cpu, ratings], ".1%")
 
 
 if __name__ == "__main__":
