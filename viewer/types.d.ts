@@ -94,7 +94,7 @@ interface Standing extends Tally {
 
 interface EventHeading {
   id: string;
-  kind: "match" | "tournament";
+  kind: "match" | "tournament" | "rating";
   title: string;
   game: string;
 }
@@ -119,6 +119,7 @@ interface Game {
   action_fields: string[];
   options: Options;
   levels: string[];
+  ladder: string[];
   algorithms: string[];
   formats: string[];
   start: Position;

@@ -37,13 +37,15 @@ test("a game against medium is two clicks from the front page", async ({ me }) =
   await expect(me.player(2)).toContainText("medium");
 });
 
-test("an algorithm can be the opponent", async ({ me }) => {
-  await me.open("/play");
-  await me.page.getByRole("radio", { name: "Algorithm" }).check();
-  await me.page.getByRole("combobox", { name: "Algorithm" }).selectOption("greedy");
-  await me.press("Start the game");
-  await expect(me.player(2)).toContainText("greedy");
-});
+for (const opponent of ["greedy", "level8", "max"]) {
+  test(`${opponent} can be the opponent`, async ({ me }) => {
+    await me.open("/play");
+    await me.page.getByRole("radio", { name: "Other" }).check();
+    await me.page.getByRole("combobox", { name: "Level or algorithm" }).selectOption(opponent);
+    await me.press("Start the game");
+    await expect(me.player(2)).toContainText(opponent);
+  });
+}
 
 test("take back, restart, resign and rematch", async ({ me }) => {
   await me.start("computer", { game: "othello" }, { choices: ["Easy"] });

@@ -43,8 +43,8 @@ fn server_describes_what_is_on_offer() {
         "version": env!("CARGO_PKG_VERSION"), "default_game": "go", "agent_port": arena.port, "share_url": null,
         "games": [
             {"name": "othello", "title": "Othello", "sides": ["Black", "White"], "start": {"score": [2, 2]}},
-            {"name": "connect-four", "action_fields": ["column"]},
-            {"name": "tic-tac-toe"},
+            {"name": "connect-four", "action_fields": ["column"], "algorithms": ["random", "greedy", "minimax", "mcts", "max"]},
+            {"name": "tic-tac-toe", "ladder": ["level1", "level2", "level3", "level4", "level5", "level6", "level7", "level8"]},
             {"name": "ultimate-tic-tac-toe"},
             {"name": "go", "options": {"size": 13}},
         ],
@@ -57,7 +57,7 @@ fn server_describes_what_is_on_offer() {
 fn every_opponent_on_offer_can_be_had_with_the_options_on_offer() {
     let arena = Arena::start("");
     for game in list(&arena.get("/api/server")["games"]) {
-        for name in list(&game["levels"]).iter().chain(list(&game["algorithms"])) {
+        for name in ["levels", "ladder", "algorithms"].into_iter().flat_map(|key| list(&game[key])) {
             let mut ada =
                 arena.agent(json!({"game": game["name"], "options": game["options"], "opponent": name}));
             assert_has!(ada.next_game(), game["start"]);

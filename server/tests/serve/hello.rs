@@ -108,6 +108,11 @@ fn a_bad_hello_is_refused_with_its_cause() {
         (json!({"game": "ttt", "opening": "a1 a2 b1 b2 c1"}), "bad_opening", "no game to play"),
         (json!({"opponent": "minmax"}), "unknown_opponent", "minimax"),
         (json!({"opponent": "minimax:depth=999"}), "unknown_opponent", "depth"),
+        (json!({"opponent": "level9"}), "unknown_opponent", "level8"),
+        (json!({"opponent": "level8:nodes=1000000000"}), "unknown_opponent", "no setting"),
+        (json!({"opponent": "max:threads=64"}), "unknown_opponent", "no setting"),
+        (json!({"opponent": "max:time=soon"}), "unknown_opponent", "time"),
+        (json!({"opponent": "max:nodes=99999999999999"}), "unknown_opponent", "nodes"),
         (json!({"opponent": "echo hello"}), "unknown_opponent", "no built-in agent"),
         (json!({"resume_key": "nonsense"}), "unauthorized", "resume_key"),
     ] {

@@ -17,12 +17,12 @@ import { capitalised } from "../ui/format.js";
 
 /** @typedef {import("../ui/controls.js").Choice} Choice */
 
-const ALGORITHM = "algorithm";
+const OTHER = "other";
 
 /** @param {string[]} names @returns {Choice[]} */
 const asChoices = (names) => names.map((name) => [name, name]);
 
-const middleLevel = (/** @type {Game} */ { levels }) => levels[levels.length >> 1] ?? ALGORITHM;
+const middleLevel = (/** @type {Game} */ { levels }) => levels[levels.length >> 1] ?? OTHER;
 
 /** @param {Game} game @param {string} seat */
 const sideField = ({ sides }, seat) =>
@@ -39,9 +39,9 @@ const sideField = ({ sides }, seat) =>
 
 /** @param {Game} game */
 function opponentFields(game) {
-  const levels = [...game.levels, ALGORITHM].map((level) => /** @type {Choice} */ ([level, capitalised(level)]));
-  const algorithms = field("Algorithm", select(ALGORITHM, asChoices(game.algorithms), null));
-  return h("div", { class: "opponent" }, radios("Opponent", "level", levels, middleLevel(game)), algorithms);
+  const levels = [...game.levels, OTHER].map((level) => /** @type {Choice} */ ([level, capitalised(level)]));
+  const others = field("Level or algorithm", select(OTHER, asChoices([...game.ladder, ...game.algorithms]), null));
+  return h("div", { class: "opponent" }, radios("Opponent", "level", levels, middleLevel(game)), others);
 }
 
 /** @param {Record<string, string>} answers @param {object} table @param {object} [more] */
@@ -62,12 +62,12 @@ export const MODES = [
   {
     name: "computer",
     title: "Play the computer",
-    blurb: "Choose a difficulty, or one of the classic algorithms.",
+    blurb: "Choose a difficulty, a level of the ladder, or one of the classic algorithms.",
     icon: "computer",
     submit: "Start the game",
     fields: (game, seat) => [opponentFields(game), sideField(game, seat), nameField()],
     plan: (answers, table) => ({
-      seats: onePerson(answers, table, { opponent: answers.level === ALGORITHM ? answers.algorithm : answers.level }),
+      seats: onePerson(answers, table, { opponent: answers.level === OTHER ? answers.other : answers.level }),
     }),
   },
   {
@@ -113,7 +113,7 @@ export const MODES = [
     icon: "eye",
     submit: "Start watching",
     fields: (game) => {
-      const agents = [...game.levels, ...game.algorithms];
+      const agents = [...game.levels, ...game.ladder, ...game.algorithms];
       return [middleLevel(game), agents[agents.length - 1]].map((suggested, index) =>
         field(`Starts as ${game.sides[index]}`, select(`agent${index + 1}`, asChoices(agents), suggested)),
       );
