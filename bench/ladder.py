@@ -4,7 +4,8 @@
     python bench/ladder.py target/release/arena --game connect4 --games 400
 
 Each two neighbours play an `arena tournament` of their own. Levels are limited by nodes, so a seed gives the same
-figures on any machine, however busy. The last line is for `ladder_elo` in agents/src/knowledge.
+figures on any machine, however busy. The last line, in which no figure falls, is for `ladder_elo` in
+agents/src/knowledge. Give levels that are the same agent one figure there.
 """
 
 import argparse
@@ -51,7 +52,7 @@ def main() -> None:
         for level in range(1, args.top + 1):
             lead, margin, results = step(args, folder, level)
             total, variance = total + lead, variance + margin**2
-            totals.append(round(total))
+            totals.append(max([0, *totals, round(total)]))
             figures = f"{lead:+.0f} ± {margin:.0f}", f"{total:.0f} ± {math.sqrt(variance):.0f}"
             print(f"{LADDER[level]:8}{results:>18}{figures[0]:>14}{figures[1]:>16}", flush=True)
     print(f"ladder_elo: {totals},")

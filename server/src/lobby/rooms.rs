@@ -3,7 +3,6 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use arena_agents::BuiltIn;
 use arena_games::{AnyGame, Seat};
 use arena_protocol::{ErrorCode, Fault, PlayerKind};
 use tokio::sync::watch;
@@ -214,11 +213,11 @@ impl Rooms {
     fn built_in(&self, name: &str, start: &AnyGame) -> Result<Occupant, Fault> {
         let unknown = |cause: String| ErrorCode::UnknownOpponent.because(cause);
         let name = checked_name(name).map_err(unknown)?;
-        let agent =
-            BuiltIn::new(start.kind(), &name, rand::random()).map_err(|error| unknown(error.to_string()))?;
+        let engine = Engine::forgetful(start.kind(), &name, self.engines.clone())
+            .map_err(|error| unknown(error.to_string()))?;
         let profile =
             Profile { key: ids::secret(), name, kind: PlayerKind::Builtin, keeps: None, resumable: false };
-        Ok(Occupant::new(profile, Line::Engine(Engine::new(agent, self.engines.clone())), None))
+        Ok(Occupant::new(profile, Line::Engine(engine), None))
     }
 
     fn open(&mut self, code: Option<String>, start: AnyGame, kind: RoomKind) -> Result<String, Fault> {

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use arena_agents::{BuiltIn, Choice, Clock};
-use arena_games::AnyGame;
+use arena_agents::{BuiltIn, BuiltInError, Choice, Clock};
+use arena_games::{AnyGame, GameKind};
 use arena_protocol::TimeLeft;
 use futures_util::FutureExt;
 use tokio::sync::Semaphore;
@@ -26,9 +26,25 @@ impl EnginePool {
 }
 
 pub struct Engine {
-    agent: Arc<Mutex<BuiltIn>>,
+    mind: Mind,
     pool: EnginePool,
     thought: Option<Thought>,
+}
+
+#[derive(Clone)]
+enum Mind {
+    Kept(Arc<Mutex<BuiltIn>>),
+    /// The name of an agent that is made anew for each move.
+    Afresh(Arc<str>),
+}
+
+impl Mind {
+    fn choose(&self, game: &AnyGame, clock: &Clock) -> Option<Choice> {
+        match self {
+            Self::Kept(agent) => agent.lock().unwrap_or_else(PoisonError::into_inner).choose(game, clock),
+            Self::Afresh(name) => BuiltIn::new(game.kind(), name, rand::random()).ok()?.choose(game, clock),
+        }
+    }
 }
 
 /// A search that is queued or running. Dropping it stops it.
@@ -45,19 +61,23 @@ impl Drop for Thought {
 
 impl Engine {
     pub fn new(agent: BuiltIn, pool: EnginePool) -> Self {
-        Self { agent: Arc::new(Mutex::new(agent)), pool, thought: None }
+        Self { mind: Mind::Kept(Arc::new(Mutex::new(agent))), pool, thought: None }
+    }
+
+    /// One that keeps no table or tree between moves, so that the pool's threads bound the memory of any number.
+    pub fn forgetful(game: GameKind, name: &str, pool: EnginePool) -> Result<Self, BuiltInError> {
+        BuiltIn::new(game, name, 0).map(|_| Self { mind: Mind::Afresh(name.into()), pool, thought: None })
     }
 
     /// Starts on a move, in place of any that it was thinking about.
     pub fn think(&mut self, game: AnyGame, time: TimeLeft) {
         let clock = Clock::start(time);
-        let (agent, pool, own_clock) = (Arc::clone(&self.agent), self.pool.clone(), clock.clone());
+        let (mind, pool, own_clock) = (self.mind.clone(), self.pool.clone(), clock.clone());
         let task = tokio::spawn(async move {
             let thread = pool.threads.acquire_owned().await.ok()?;
             let search = move || {
                 let _held_until_the_end = thread;
-                let mut agent = agent.lock().unwrap_or_else(PoisonError::into_inner);
-                agent.choose(&game, &own_clock.limited_to(pool.longest_think))
+                mind.choose(&game, &own_clock.limited_to(pool.longest_think))
             };
             tokio::task::spawn_blocking(search).await.ok()?
         });
@@ -65,7 +85,7 @@ impl Engine {
     }
 
     pub fn renew(&mut self, agent: BuiltIn) {
-        self.agent = Arc::new(Mutex::new(agent));
+        self.mind = Mind::Kept(Arc::new(Mutex::new(agent)));
     }
 
     pub fn stop(&mut self) {

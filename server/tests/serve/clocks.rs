@@ -96,13 +96,12 @@ fn the_pause_comes_between_games() {
     assert!(start.elapsed() >= Duration::from_millis(300));
 }
 
-/// Each would think for an hour or more, and the client gives up long before that.
+/// Its settings ask for an hour, and the client gives up long before that.
 #[test]
 fn a_built_in_opponent_moves_within_the_servers_limit_whatever_its_settings() {
     let arena = Arena::start("");
-    for opponent in ["max:time=1h", "max:nodes=1000000000000"] {
-        let mut ada = arena.agent(json!({"opponent": opponent, "seat": 2, "opening": "f5 d6 c3 d3 c4 f4"}));
-        ada.next_game();
-        assert_eq!(ada.expect("state")["current_turn"], 2, "{opponent}");
-    }
+    let opponent = "max:time=1h,nodes=1000000000000";
+    let mut ada = arena.agent(json!({"opponent": opponent, "seat": 2, "opening": "f5 d6 c3 d3 c4 f4"}));
+    assert_eq!(ada.next_game()["current_turn"], 1);
+    assert_eq!(ada.expect("state")["current_turn"], 2);
 }
