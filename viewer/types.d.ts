@@ -73,6 +73,44 @@ interface Replay extends Omit<GameSummary, "plies"> {
   info: unknown[];
   movers: number[];
   positions: Position[];
+  analyzed: boolean;
+}
+
+/** What a position is worth to one side; docs/analysis.md describes this and the next two. */
+interface Value {
+  result: number;
+  score: number | null;
+  exact: boolean;
+}
+
+interface ReviewedMove {
+  number: number;
+  seat: number;
+  move: string;
+  best: string;
+  before: Value;
+  after: Value;
+  loss: number | null;
+  mark: "blunder" | "likely_blunder" | "mistake" | null;
+}
+
+interface Review {
+  moves: ReviewedMove[];
+}
+
+interface AnalysisProgress {
+  waiting: boolean;
+  done: number;
+  total: number;
+}
+
+/** What an analysis adds to a table. */
+interface Commentary {
+  /** Stands in for the table's own graph. */
+  graph(thinking: boolean): HTMLElement;
+  /** Lines for the move list, by move number. */
+  notes?: Map<number, HTMLElement>;
+  overlay?: (ctx: CanvasRenderingContext2D) => void;
 }
 
 interface Tally {

@@ -22,6 +22,7 @@
 //! ```
 
 mod agent;
+mod analysis;
 mod built_in;
 mod client;
 mod clock;
@@ -32,6 +33,7 @@ mod openings;
 mod solver;
 
 pub use agent::{Agent, Choice, Generalist, Info, Turn};
+pub use analysis::{Analyst, Appraisal};
 pub use arena_games as games;
 pub use built_in::{BuiltIn, BuiltInError};
 pub use client::{Join, parse_duration, parse_option, run, run_any};

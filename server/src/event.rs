@@ -123,8 +123,10 @@ pub struct EntryPlan {
     /// Earlier digests, whose games `--replay` has set aside.
     pub retired: BTreeSet<String>,
     pub panel: bool,
-    /// As `arena check` would take it, where it is a program.
+    /// As `arena check` would take it, unless it dials in.
     pub command: Option<String>,
+    /// The folder that a program runs in, or in a copy of.
+    pub dir: Option<String>,
     /// Why the last run left it out, if it did.
     pub problem: Option<String>,
 }

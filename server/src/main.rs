@@ -1,5 +1,6 @@
 //! The `arena` command. docs/architecture.md says how these modules stand to one another.
 
+mod analysis;
 mod cli;
 mod event;
 mod formats;

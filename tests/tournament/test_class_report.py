@@ -71,3 +71,21 @@ def test_a_tournament_with_no_games_has_a_report(course):
     assert course.tournament()["standings"] == []
     assert [row["games"] for row in course.report().values()] == ["0", "0"]
     assert "NaN" not in course.read("report/report.md")
+
+
+def test_an_analysis_reaches_each_teams_page_and_its_commands_run(course):
+    course.enter(course.team("first"), built_in("strong", "minimax:depth=9"), built_in("weak"), games=4, seed=1)
+    course.tournament()
+    narrowed = course.run("analyze", "--event", "last", "--player", "first", "--json").json()
+    assert (narrowed["games"], [agent["name"] for agent in narrowed["agents"]]) == (8, ["first"])
+    course.report()
+    assert "Only 8 of the 12 games" in course.read("report/report.md")
+
+    first, strong, weak = course.run("analyze", "--event", "last", "--json").json()["agents"]
+    assert (first, strong["loss"]) == (narrowed["agents"][0], 0)
+    course.shell(weak["worst"][0]["command"])
+    course.report()
+    own_command = re.search(r"^arena check .*", course.read("report/teams/first.md"), re.MULTILINE)[0]
+    for command in first["worst"][0]["command"], f"cd teams/first && {own_command}":
+        assert course.shell(f"{command} --json").json()["checks"][0]["moves"][0] == first["worst"][0]["move"]
+    assert "gave nothing away" in course.read("report/teams/strong.md")

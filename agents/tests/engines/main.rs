@@ -1,5 +1,6 @@
 //! The built-in agents, as their users meet them: by name, with a seed.
 
+mod analysis;
 mod clock;
 mod go;
 mod names;

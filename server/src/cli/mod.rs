@@ -1,5 +1,6 @@
 //! The command line: one file for each command, and all the printing.
 
+mod analyze;
 mod args;
 mod check;
 mod conditions;
@@ -48,6 +49,7 @@ enum Command {
     Rate(Box<rate::Rate>),
     Report(report::Report),
     Games(games::Games),
+    Analyze(analyze::Analyze),
     Export(export::Export),
     Import(import::Import),
     Perft(perft::Perft),
@@ -77,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Rate(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Games(command) => command.run(),
+        Command::Analyze(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Import(command) => command.run(),
         Command::Perft(command) => command.run(),

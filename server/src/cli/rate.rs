@@ -65,7 +65,7 @@ impl Rate {
         let (mut report, mut forfeits) = (RatingReport::of(&plan), Forfeits::new(self.store.flag()));
         let mut progress = Progress::new(Some(2 * u64::from(plan.pairs)), self.run.jobs());
         let on_game = |record: &Record| {
-            report.add(record);
+            report.add(record, None);
             progress.note_forfeits(&mut forfeits, record);
             let so_far = || report.place().map(|place| format!(", so far {place}")).unwrap_or_default();
             progress.show(report.tally().games(), || format!("{name} {}{}", report.tally(), so_far()));

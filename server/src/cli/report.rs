@@ -8,6 +8,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::args::StoreArgs;
+use crate::analysis::Review;
 use crate::event::{MatchPlan, Plan, TournamentPlan};
 use crate::formats::{Exporter, Format};
 use crate::record::Record;
@@ -76,13 +77,16 @@ impl Report {
     ) -> Result<Made> {
         let seed = plan.as_ref().map(|plan| plan.conditions.seed);
         let mut report = MatchReport::new(names, game, plan);
-        self.write_sheets(store, event, |_| true, |record| report.add(record))?;
+        self.write_sheets(store, event, |_| true, |record, review| report.add(record, review))?;
         let is_unpaired = seed.is_none() && report.duel.pairs.total() == 0;
         ensure!(
             !is_unpaired,
             "event {event} has no pair of games with the seats swapped, so there is nothing to compare"
         );
-        Ok((json!(MatchSummary::new(event, game, seed, &report.duel)), report.files(event)?))
+        Ok((
+            json!(MatchSummary::new(event, game, seed, &report.duel)),
+            report.files(event, &self.analyze_command(event))?,
+        ))
     }
 
     fn of_tournament(&self, store: &Store, event: &str, plan: TournamentPlan) -> Result<Made> {
@@ -90,14 +94,19 @@ impl Report {
             eprintln!("warning: {}", report::GUESSED);
         }
         let (field, mut report) = (plan.field(), TournamentReport::new(plan.clone()));
-        self.write_sheets(store, event, |record| field.seats(record).is_some(), |record| report.add(record))?;
+        self.write_sheets(
+            store,
+            event,
+            |record| field.seats(record).is_some(),
+            |record, review| report.add(record, review),
+        )?;
         let summary = report.summary(event);
-        Ok((json!(summary), report.files(&summary)?))
+        Ok((json!(summary), report.files(&summary, &self.analyze_command(event))?))
     }
 
     fn of_rating(&self, store: &Store, event: &str, mut report: RatingReport) -> Result<Made> {
-        self.write_sheets(store, event, |_| true, |record| report.add(record))?;
-        Ok((report.summary(event), report.files(event)?))
+        self.write_sheets(store, event, |_| true, |record, review| report.add(record, review))?;
+        Ok((report.summary(event), report.files(event, &self.analyze_command(event))?))
     }
 
     /// Writes the CSV files of the games that count, one game at a time, and shows each to `take`.
@@ -106,7 +115,7 @@ impl Report {
         store: &Store,
         event: &str,
         counts: impl Fn(&Record) -> bool,
-        mut take: impl FnMut(&Record),
+        mut take: impl FnMut(&Record, Option<&Review>),
     ) -> Result<()> {
         let [mut games, mut moves] =
             [self.create("games.csv")?, self.create("moves.csv")?].map(BufWriter::new);
@@ -114,14 +123,19 @@ impl Report {
         moves.write_all(&report::moves_header()?)?;
         store.games_of(event, |record| {
             if counts(&record) {
-                take(&record);
+                let review = store.review(&record)?;
+                take(&record, review.as_ref());
                 exporter.write(&record)?;
-                moves.write_all(&report::moves_rows(&record)?)?;
+                moves.write_all(&report::moves_rows(&record, review.as_ref())?)?;
             }
             Ok(())
         })?;
         games.flush()?;
         Ok(moves.flush()?)
+    }
+
+    fn analyze_command(&self, event: &str) -> String {
+        format!("arena analyze --event {event}{}", self.store.flag())
     }
 
     fn create(&self, name: &str) -> Result<File> {

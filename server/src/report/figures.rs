@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use arena_games::Seat;
 use serde_json::Value;
 
+use crate::analysis::Review;
 use crate::record::Record;
 use crate::stats::Pentanomial;
 
@@ -35,13 +36,17 @@ impl ByMove {
 pub struct Effort {
     pub time_ms: ByMove,
     pub nodes: ByMove,
+    /// In hundredths of a point.
+    pub loss: ByMove,
 }
 
 impl Effort {
-    pub fn add(&mut self, record: &Record, seat: Seat) {
+    pub fn add(&mut self, record: &Record, review: Option<&Review>, seat: Seat) {
         for (ply, _) in record.chosen_moves().filter(|&(_, mover)| mover == seat) {
             record.times_ms.get(ply).into_iter().for_each(|&time| self.time_ms.add(ply, time.into()));
             info_number(record, ply, "nodes").into_iter().for_each(|nodes| self.nodes.add(ply, nodes));
+            let loss = review.and_then(|review| review.moves.get(ply)?.loss);
+            loss.into_iter().for_each(|loss| self.loss.add(ply, 100.0 * loss));
         }
     }
 }

@@ -92,19 +92,19 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
     }
     let _ = write!(text, "\n{}\n  {advice}", output_of(record, loser));
     if let Some(agent) = agent {
-        let options: String = record
-            .options
-            .iter()
-            .map(|(name, value)| format!(" --option {}", quote(&option(name, value))))
-            .collect();
-        let _ = write!(
-            text,
-            "\n  Try it again: arena check {agent} --game {}{options} --position {}",
-            record.game,
-            quote(&record.moves)
-        );
+        let _ = write!(text, "\n  Try it again: {}", check_command(agent, record, &record.moves));
     }
     text
+}
+
+/// The command that puts an agent in the position after these moves of a game.
+pub(super) fn check_command(agent: &str, record: &Record, moves: &str) -> String {
+    let options: String = record
+        .options
+        .iter()
+        .map(|(name, value)| format!(" --option {}", quote(&option(name, value))))
+        .collect();
+    format!("arena check {agent} --game {}{options} --position {}", record.game, quote(moves))
 }
 
 /// As `--option` takes it.

@@ -10,7 +10,8 @@ use arena_protocol::Reason;
 use super::figures::{ByMove, Effort, History, margin};
 use super::markdown::{code_block, escape};
 use super::plots::{self, Labels};
-use super::{Forfeits, Table, results_table, verdict};
+use super::{Forfeits, Losses, Table, results_table, verdict};
+use crate::analysis::Review;
 use crate::event::{MatchPlan, Openings};
 use crate::record::Record;
 use crate::stats::Duel;
@@ -21,6 +22,7 @@ pub struct MatchReport {
     /// `None` where the games were imported.
     plan: Option<MatchPlan>,
     forfeits: Forfeits,
+    losses: Losses,
     history: History,
     margins: BTreeMap<i32, u64>,
     has_score: bool,
@@ -30,19 +32,20 @@ pub struct MatchReport {
 impl MatchReport {
     pub fn new(names: [String; 2], game: GameKind, plan: Option<MatchPlan>) -> Self {
         let duel = plan.as_ref().map_or_else(|| Duel::new(names, None), MatchPlan::duel);
-        let (forfeits, history, margins, has_score, efforts) = Default::default();
-        Self { duel, game, plan, forfeits, history, margins, has_score, efforts }
+        let (forfeits, losses, history, margins, has_score, efforts) = Default::default();
+        Self { duel, game, plan, forfeits, losses, history, margins, has_score, efforts }
     }
 
     /// Takes the games in the order of the schedule.
-    pub fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &Record, review: Option<&Review>) {
         if self.duel.add(record) {
             self.history.add(self.duel.tally.games(), self.duel.counted());
         }
         self.forfeits.add(record);
+        self.losses.add(record, review, |name| self.plan.as_ref()?.check_arguments(name));
         let seat = self.duel.seat_of_a(record);
-        self.efforts[0].add(record, seat);
-        self.efforts[1].add(record, !seat);
+        self.efforts[0].add(record, review, seat);
+        self.efforts[1].add(record, review, !seat);
         if record.reason == Reason::Finished {
             let margin = margin(record, seat);
             *self.margins.entry(margin.abs().ceil().copysign(margin) as i32).or_default() += 1;
@@ -50,8 +53,8 @@ impl MatchReport {
         }
     }
 
-    /// Each file's name and text.
-    pub fn files(&self, event: &str) -> Result<Vec<(String, String)>> {
+    /// Each file's name and text. `analyze` is the command that analyses the event.
+    pub fn files(&self, event: &str, analyze: &str) -> Result<Vec<(String, String)>> {
         let [a, b] = self.duel.sides.each_ref().map(|side| escape(&side.name));
         let mut page = format!("# {a} against {b}\n\n");
         verdict(&self.duel, self.game)
@@ -69,6 +72,8 @@ impl MatchReport {
             write!(page, "## {heading}\n\n![{heading}]({name}.svg)\n\n{}\n\n", escape(&caption))?;
             files.push((format!("{name}.svg"), svg));
         }
+        page += &self.losses.section(analyze, |_| true)?;
+        files.extend(self.losses.file()?);
         page += &self.forfeits.section(|name| self.plan.as_ref()?.check_arguments(name));
         page += &self.method(event);
         files.push(("report.md".to_owned(), page));
@@ -149,6 +154,13 @@ impl MatchReport {
                 "mean nodes",
                 "As each agent reported in its info.",
                 by_move(|effort| &effort.nodes),
+            ),
+            (
+                "loss",
+                "Loss by move number",
+                "mean loss (% of a point)",
+                "What each agent's move gave away, by the analysis.",
+                by_move(|effort| &effort.loss),
             ),
         ] {
             if series.iter().any(|(_, points)| !points.is_empty()) {

@@ -1,8 +1,10 @@
 //! An event in words, tables and plots. Nothing here prints or writes: it makes text.
 
+mod analysis;
 mod duel;
 mod figures;
 mod forfeit;
+mod losses;
 mod markdown;
 mod match_report;
 mod plots;
@@ -14,8 +16,10 @@ mod standings;
 mod table;
 mod tournament_report;
 
+pub use self::analysis::{LOSSES_LEGEND, VALUES_LEGEND, marks_by_player, moves_table};
 pub use self::duel::{MatchSummary, results_table, verdict};
 pub use self::forfeit::{Forfeits, describe_forfeit, last_words, output_and_advice, output_of};
+pub use self::losses::Losses;
 pub use self::match_report::MatchReport;
 pub use self::rating_report::RatingReport;
 pub use self::sheets::{moves_header, moves_rows};

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 
 use super::duel::forfeited;
 use super::markdown::{code_block, escape};
-use super::{Forfeits, Table, count};
+use super::{Forfeits, Losses, Table, count};
+use crate::analysis::Review;
 use crate::event::RatingPlan;
 use crate::record::Record;
 use crate::stats::{Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Rating, Tally, rounded};
@@ -24,6 +25,7 @@ pub struct RatingReport {
     /// The agent against each level.
     duels: [Duel; LEVELS],
     forfeits: Forfeits,
+    losses: Losses,
 }
 
 impl RatingReport {
@@ -43,15 +45,17 @@ impl RatingReport {
             plan: None,
             duels: BuiltIn::LADDER.map(|level| Duel::new([name, level].map(str::to_owned), None)),
             forfeits: Forfeits::default(),
+            losses: Losses::default(),
         }
     }
 
-    pub fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &Record, review: Option<&Review>) {
         let players = [&record.players.0, &record.players.1];
         let is_played = |duel: &&mut Duel| duel.sides.iter().all(|side| players.contains(&&side.name));
         if let Some(duel) = self.duels.iter_mut().find(is_played) {
             duel.add(record);
             self.forfeits.add(record);
+            self.losses.add(record, review, |name| self.plan.as_ref()?.check_arguments(name));
         }
     }
 
@@ -129,8 +133,8 @@ impl RatingReport {
         })
     }
 
-    /// Each file's name and text.
-    pub fn files(&self, event: &str) -> Result<Vec<(String, String)>> {
+    /// Each file's name and text. `analyze` is the command that analyses the event.
+    pub fn files(&self, event: &str, analyze: &str) -> Result<Vec<(String, String)>> {
         let mut page = format!("# {} against the ladder\n\n", escape(&self.name));
         self.sentences().iter().rev().try_for_each(|sentence| write!(page, "{}\n\n", escape(sentence)))?;
         write!(
@@ -138,6 +142,7 @@ impl RatingReport {
             "## Results\n\n{}\nA level's Elo is its lead over `random`.\n\n",
             self.table().markdown()
         )?;
+        page += &self.losses.section(analyze, |name| name == self.name)?;
         page += &self.forfeits.section(|name| self.plan.as_ref()?.check_arguments(name));
         let repeat = self.plan.as_ref().map(|plan| {
             format!("\nThis command plays the same games again:\n\n{}", code_block(&plan.command()))
@@ -153,7 +158,7 @@ impl RatingReport {
             escape(event),
             env!("CARGO_PKG_VERSION")
         )?;
-        Ok(vec![("report.md".to_owned(), page)])
+        Ok(self.losses.file()?.into_iter().chain([("report.md".to_owned(), page)]).collect())
     }
 
     fn verdict(&self) -> String {

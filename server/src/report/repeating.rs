@@ -1,9 +1,24 @@
 //! The command lines that play an event, or try one of its agents, again.
 
 use super::forfeit::option;
-use crate::event::{AgentPlan, Conditions, MatchPlan, Openings, RatingPlan};
+use crate::event::{AgentPlan, Conditions, MatchPlan, Openings, Plan, RatingPlan};
 use crate::platform::quote;
 use crate::referee::written;
+
+impl Plan {
+    /// The arguments that name an agent to `arena check` on the machine that ran the event, where they are known.
+    pub fn check_arguments(&self, name: &str) -> Option<String> {
+        match self {
+            Self::Match(plan) => plan.check_arguments(name),
+            Self::Rating(plan) => plan.check_arguments(name),
+            Self::Tournament(plan) => {
+                let entry = plan.entries.iter().find(|entry| entry.name == name)?;
+                Some(quote(entry.command.as_deref()?) + &flag("dir", entry.dir.as_ref()))
+            }
+            Self::Imported { .. } | Self::ImportedRating { .. } => None,
+        }
+    }
+}
 
 impl MatchPlan {
     /// The arguments that name this agent to `arena check`.
@@ -31,9 +46,9 @@ impl MatchPlan {
 }
 
 impl RatingPlan {
-    /// The arguments that name the rated agent to `arena check`.
+    /// The arguments that name the rated agent to `arena check`. Any other is a level, which its name stands for.
     pub fn check_arguments(&self, name: &str) -> Option<String> {
-        (name == self.agent.name).then(|| self.agent.check_arguments(&self.conditions))
+        Some(if name == self.agent.name { self.agent.check_arguments(&self.conditions) } else { quote(name) })
     }
 
     pub(super) fn command(&self) -> String {

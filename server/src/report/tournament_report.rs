@@ -8,7 +8,8 @@ use arena_games::Seat;
 
 use super::markdown::{code_block, escape};
 use super::standings::signed;
-use super::{EventSummary, Forfeits, Table, count, ratings_plot};
+use super::{EventSummary, Forfeits, LOSSES_LEGEND, Losses, Table, count, ratings_plot};
+use crate::analysis::Review;
 use crate::event::{Plan, TournamentPlan};
 use crate::formats::csv::{optional, row, text};
 use crate::platform::quote;
@@ -25,18 +26,21 @@ pub struct TournamentReport {
     plan: TournamentPlan,
     results: Crosstable,
     forfeits: Forfeits,
+    losses: Losses,
     timings: HashMap<String, Timing>,
 }
 
 impl TournamentReport {
     pub fn new(plan: TournamentPlan) -> Self {
-        Self { plan, results: Crosstable::default(), forfeits: Forfeits::default(), timings: HashMap::new() }
+        let (results, forfeits, losses, timings) = Default::default();
+        Self { plan, results, forfeits, losses, timings }
     }
 
     /// Takes a game that counts in the standings.
-    pub fn add(&mut self, record: &Record) {
+    pub fn add(&mut self, record: &Record, review: Option<&Review>) {
         self.results.add(record);
         self.forfeits.add(record);
+        self.losses.add(record, review, |name| check_arguments(&self.plan, name));
         for seat in Seat::BOTH {
             let timing = self.timings.entry(record.players[seat].clone()).or_default();
             record
@@ -51,14 +55,15 @@ impl TournamentReport {
         EventSummary::new(event, &Plan::Tournament(self.plan.clone()), &self.results)
     }
 
-    /// Each file's name and text.
-    pub fn files(&self, summary: &EventSummary) -> Result<Vec<(String, String)>> {
+    /// Each file's name and text. `analyze` is the command that analyses the event.
+    pub fn files(&self, summary: &EventSummary, analyze: &str) -> Result<Vec<(String, String)>> {
         let pages = page_names(self.plan.entries.iter().map(|entry| entry.name.as_str()));
         let mut files = vec![
-            ("report.md".to_owned(), self.main_page(summary, &pages)?),
+            ("report.md".to_owned(), self.main_page(summary, &pages, analyze)?),
             ("standings.csv".to_owned(), self.grade_book(summary)?),
             ("crosstable.csv".to_owned(), crosstable_sheet(summary)?),
         ];
+        files.extend(self.losses.file()?);
         if !summary.standings.is_empty() {
             files.push(("ratings.svg".to_owned(), ratings_plot::draw(&summary.standings)?));
         }
@@ -68,7 +73,7 @@ impl TournamentReport {
         Ok(files)
     }
 
-    fn main_page(&self, summary: &EventSummary, pages: &[String]) -> Result<String> {
+    fn main_page(&self, summary: &EventSummary, pages: &[String], analyze: &str) -> Result<String> {
         let played = match summary.scheduled {
             Some(scheduled) if scheduled > summary.games => {
                 format!("{} of {scheduled} games so far", summary.games)
@@ -119,6 +124,7 @@ impl TournamentReport {
                 troubles.markdown()
             )?;
         }
+        page += &self.losses.section(analyze, |_| false)?;
         page += "## Teams\n\n";
         self.plan
             .entries
@@ -171,14 +177,14 @@ impl TournamentReport {
         if let Some(problem) = self.plan.problem_of(name) {
             write!(page, "## Why it was left out\n\n{}\n", code_block(problem))?;
         }
-        let command = self
-            .plan
-            .entries
-            .iter()
-            .find(|entry| entry.name == name)
-            .and_then(|entry| entry.command.as_deref());
-        for (heading, text) in self.forfeits.describe(|loser| loser == name, |_| command.map(quote)) {
+        for (heading, text) in
+            self.forfeits.describe(|loser| loser == name, |_| check_arguments(&self.plan, name))
+        {
             write!(page, "## {}\n\n{}\n", escape(&heading), code_block(&text))?;
+        }
+        if let Some(agent) = self.losses.agents.get(name) {
+            let games = count(agent.games, "game");
+            write!(page, "## Analysis of {games}\n\n{LOSSES_LEGEND}\n\n{}", agent.markdown()?)?;
         }
         Ok(page)
     }
@@ -222,6 +228,11 @@ impl TournamentReport {
         }
         Ok(String::from_utf8(sheet)?)
     }
+}
+
+/// An entry as `arena check` would take it in the team's own folder.
+fn check_arguments(plan: &TournamentPlan, name: &str) -> Option<String> {
+    plan.entries.iter().find(|entry| entry.name == name)?.command.as_deref().map(quote)
 }
 
 fn crosstable_sheet(summary: &EventSummary) -> Result<String> {

@@ -1,11 +1,13 @@
 //! The games, in one SQLite file that several programs may use at once.
 
+mod analyses;
 mod events;
 mod filter;
 mod rows;
 mod schema;
 mod writer;
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -78,6 +80,26 @@ impl Store {
         visit: impl FnMut(i64, Record) -> Result<()>,
     ) -> Result<()> {
         self.select(NO_NOTES, filter, &format!("seq DESC LIMIT {}", limit.map_or(-1, i64::from)), visit)
+    }
+
+    /// The games that [`Self::newest_first`] visits. No query stays open between two of them, so the caller may write.
+    pub fn in_pages(&self, mut filter: Filter) -> impl Iterator<Item = Result<Record>> {
+        const PAGE: u32 = 500;
+        let mut page = VecDeque::new();
+        std::iter::from_fn(move || {
+            if page.is_empty() {
+                let read = self.newest_first(&filter.clone(), Some(PAGE), |number, record| {
+                    filter.before = Some(number);
+                    page.push_back(record);
+                    Ok(())
+                });
+                if let Err(error) = read {
+                    return Some(Err(error));
+                }
+            }
+            page.pop_front().map(Ok)
+        })
+        .fuse()
     }
 
     fn select(

@@ -32,6 +32,7 @@ pub use self::access::{Access, AllowedOrigin, is_loopback};
 pub use self::listener::{Port, addresses};
 pub use self::server::{Address, Server};
 use self::tunnel::Secret;
+use crate::analysis::Queue;
 use crate::lobby::Lobby;
 use crate::store::Store;
 
@@ -44,6 +45,7 @@ pub struct Site {
     lobby: Lobby,
     store: Mutex<Store>,
     standings: Mutex<api::Kept>,
+    analyses: Queue,
     access: Access,
     agent_port: u16,
     /// Where other machines can reach the page, if they can.

@@ -11,6 +11,7 @@ use tokio_util::task::TaskTracker;
 
 use super::listener::Front;
 use super::{Access, Port, Site, router};
+use crate::analysis::Queue;
 use crate::lobby::{Lobby, Settings};
 use crate::store::{Store, Writer};
 
@@ -53,6 +54,7 @@ impl Server {
             lobby: lobby.clone(),
             store: Mutex::new(open()?),
             standings: Mutex::default(),
+            analyses: Queue::default(),
             access,
             agent_port: numbers[0],
             share_url: share_url.clone(),

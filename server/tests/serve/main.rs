@@ -6,6 +6,7 @@
 mod support;
 
 mod access;
+mod analysis;
 mod api;
 mod chat;
 mod clocks;

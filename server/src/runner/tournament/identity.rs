@@ -35,7 +35,17 @@ impl TournamentFile {
             name: entry.name.clone(),
             digest: entrant.digest.clone().unwrap_or_default(),
             panel: entry.settings.panel,
-            command: if let Agent::Program(program) = &entry.agent { Some(program.as_named()) } else { None },
+            command: match &entry.agent {
+                Agent::Program(program) => Some(program.as_named()),
+                Agent::BuiltIn(name) => Some(name.clone()),
+                Agent::Remote => None,
+            },
+            dir: match &entry.agent {
+                Agent::Program(program) => {
+                    Some(entry.settings.dir.as_ref().unwrap_or(&program.dir).display().to_string())
+                }
+                _ => None,
+            },
             ..EntryPlan::default()
         };
         TournamentPlan {

@@ -35,3 +35,11 @@ CREATE TABLE events (
     id   TEXT NOT NULL UNIQUE,
     plan TEXT NOT NULL
 ) STRICT;
+
+-- What the engine found in a game (docs/analysis.md). Losses and marks are derived from it.
+CREATE TABLE analyses (
+    game_id   TEXT PRIMARY KEY REFERENCES games (id) ON DELETE CASCADE,
+    version   INTEGER NOT NULL, -- of the engines
+    effort    REAL NOT NULL,
+    positions TEXT NOT NULL     -- the best move and seat 1's value, at the start and after each move
+) STRICT;

@@ -68,7 +68,11 @@ pub async fn replay(
     Named(id): Named,
     Parameters(query): Parameters<ReplayQuery>,
 ) -> Result<Response> {
-    off_runtime(move || replay::answer(stored(&site, &id)?, query)).await
+    off_runtime(move || {
+        let analyzed = store(&site).analysis_depth(&id)?.is_some();
+        replay::answer(stored(&site, &id)?, analyzed, query)
+    })
+    .await
 }
 
 #[derive(Deserialize)]
@@ -100,7 +104,7 @@ pub(super) fn store(site: &Site) -> MutexGuard<'_, Store> {
     site.store.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn stored(site: &Site, id: &str) -> Result<Record> {
+pub(super) fn stored(site: &Site, id: &str) -> Result<Record> {
     let record = store(site).game(id)?.ok_or_else(|| Error::not_found(format!("there is no game {id:?}")))?;
     // What agents print is for whoever ran them, not for everyone who can reach the page.
     Ok(Record { output: None, ..record })

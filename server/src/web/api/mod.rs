@@ -1,5 +1,6 @@
 //! The JSON API that docs/api.md describes.
 
+mod analysis;
 mod games;
 mod preview;
 mod replay;
@@ -31,13 +32,14 @@ pub fn router() -> Router<Arc<Site>> {
         .route("/games", get(games::list))
         .route("/games/{id}", get(games::replay))
         .route("/games/{id}/record", get(games::download))
+        .route("/games/{id}/analysis", get(analysis::read).post(analysis::make))
         .route("/events", get(standings::events))
         .route("/events/{id}", get(standings::event))
         .route("/leaderboard", get(standings::leaderboard))
         .route("/preview", get(preview::preview))
         .fallback(async || Error::not_found("the API has no such route"))
         .method_not_allowed_fallback(async || {
-            Error(StatusCode::METHOD_NOT_ALLOWED, "the API takes only GET".into())
+            Error(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method".into())
         })
 }
 
@@ -64,7 +66,7 @@ impl IntoResponse for Error {
 impl From<anyhow::Error> for Error {
     fn from(cause: anyhow::Error) -> Self {
         error!("cannot answer a request: {cause:#}");
-        Self(StatusCode::INTERNAL_SERVER_ERROR, "the server could not read that; its log says why".into())
+        Self(StatusCode::INTERNAL_SERVER_ERROR, "the server could not do that; its log says why".into())
     }
 }
 

@@ -19,9 +19,10 @@ struct Replay {
     record: Record,
     movers: Vec<Seat>,
     positions: Vec<Snapshot>,
+    analyzed: bool,
 }
 
-pub fn answer(record: Record, ReplayQuery { from }: ReplayQuery) -> Result<Response> {
+pub fn answer(record: Record, analyzed: bool, ReplayQuery { from }: ReplayQuery) -> Result<Response> {
     let mut positions = Vec::new();
     let game = record.replay(|game| {
         // A forced pass that is written shares the position of the move before it.
@@ -30,5 +31,5 @@ pub fn answer(record: Record, ReplayQuery { from }: ReplayQuery) -> Result<Respo
         }
     })?;
     let movers = game.moves().iter().map(|&(seat, _)| seat).collect();
-    Ok(Json(Replay { record, movers, positions }).into_response())
+    Ok(Json(Replay { record, movers, positions, analyzed }).into_response())
 }

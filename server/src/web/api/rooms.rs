@@ -61,5 +61,5 @@ pub async fn replay(
         .record()
         .await
         .ok_or_else(|| Error::not_found(format!("no game has begun in room {code:?}")))?;
-    off_runtime(move || replay::answer(record, query)).await
+    off_runtime(move || replay::answer(record, false, query)).await
 }

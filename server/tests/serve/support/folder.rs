@@ -25,6 +25,14 @@ impl Folder {
         self.0.path().join("arena.db")
     }
 
+    /// Stores the game of a transcript's line, and returns its id.
+    #[track_caller]
+    pub fn import(&self, flags: &str, moves: &str) -> String {
+        std::fs::write(self.0.path().join("game.txt"), moves).unwrap();
+        self.output(&format!("import game.txt {flags}"));
+        super::text(&self.json_lines("games --json --limit 1")[0][0]["id"]).to_owned()
+    }
+
     pub fn sqlite(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.store()).unwrap()
     }

@@ -15,6 +15,7 @@ const SMALL = 280;
  * @property {boolean} [choosing] Whether a person is to choose one of them.
  * @property {Map<string, number>} [values] What the last mover made of the moves that it had.
  * @property {Position} [before] The position in which it had them.
+ * @property {(ctx: CanvasRenderingContext2D) => void} [overlay] Draws over the pieces.
  */
 
 /** A square canvas that shows a position. It draws only when something has changed, and at most once a frame. */
@@ -83,7 +84,7 @@ export class Board {
   }
 
   /** @param {Picture} picture */
-  #draw({ painter, position, hints, choosing = false, values, before = position }) {
+  #draw({ painter, position, hints, choosing = false, values, before = position, overlay }) {
     const elapsed = performance.now() - (this.#animation?.start ?? 0);
     if (elapsed >= painter.duration) this.#animation = null;
     const pointed = this.#pointer?.move;
@@ -101,6 +102,7 @@ export class Board {
       small: this.canvas.clientWidth < SMALL,
     });
     ctx.restore();
+    overlay?.(ctx);
     if (values?.size) paintValues(ctx, allMoves(painter, before), values, position.board, view.side);
     if (pointed && this.#pointer?.outlined) {
       const bounds = [pointed.cell[0] + 0.03, pointed.cell[1] + 0.03, 0.94, 0.94];

@@ -33,6 +33,9 @@ export const fetchGames = (query) => get("games", query);
 /** @param {string} id @returns {Promise<Replay>} */
 export const fetchGame = (id) => get(`games/${encodeURIComponent(id)}`);
 
+/** @param {string} id @returns {Promise<Review>} */
+export const fetchAnalysis = (id) => get(`games/${encodeURIComponent(id)}/analysis`);
+
 /** @param {string} id @param {string} format */
 export const recordUrl = (id, format) => withQuery(`/api/games/${encodeURIComponent(id)}/record`, { format });
 

@@ -1,11 +1,11 @@
-import { gameNamed } from "../arena.js";
-import { fetchGame, recordUrl } from "../net/api.js";
+import { arena, gameNamed } from "../arena.js";
+import { fetchAnalysis, fetchGame, recordUrl } from "../net/api.js";
 import { rewriteUrl, setTitle } from "../router.js";
 import { playFromHere } from "../table/command-bar.js";
 import { outcome } from "../table/outcome.js";
 import { Table } from "../table/table.js";
 import { Timeline } from "../table/timeline.js";
-import { h } from "../ui/dom.js";
+import { h, loadStyles } from "../ui/dom.js";
 import { dateTime, gameTitle } from "../ui/format.js";
 
 /** Browsers limit how often the address may change, and a dragged slider would go over that. */
@@ -21,9 +21,20 @@ export default async function gamePage({ id, query, signal }) {
   const timeline = new Timeline(render);
   const table = new Table(timeline, signal);
   const downloads = game.formats.map((format) => ({ label: `As ${format}`, href: recordUrl(id, format) }));
+  const canAnalyze = replay.moves !== "" && (replay.analyzed || !arena.event);
+  const notify = (/** @type {string} */ text) => table.notify(text);
+  const complain = (/** @type {Error} */ { message }) => notify(`No analysis: ${message}.`);
+  /** @type {import("../analysis/analysis.js").Analysis | undefined} */
+  let analysis;
   let addressTimer = 0;
 
+  async function loadAnalysis() {
+    const [{ Analysis }] = await Promise.all([import("../analysis/analysis.js"), loadStyles("analysis")]);
+    return (analysis ??= new Analysis(replay, game, timeline, signal, { render, notify }));
+  }
+
   function render() {
+    const run = () => loadAnalysis().then((loaded) => signal.aborted || loaded.press(), complain);
     table.show({
       game,
       title,
@@ -32,10 +43,12 @@ export default async function gamePage({ id, query, signal }) {
       result: replay,
       status: outcome(game, replay, replay.players, replay.positions[replay.positions.length - 1]),
       commands: [
+        ...(canAnalyze ? [{ label: analysis?.label ?? "Analyze", icon: "graph", run }] : []),
         playFromHere(game, replay.options, timeline, replay.reason === "finished"),
         { label: "Download", icon: "download", downloads },
       ],
       thinking: replay.info.some(Boolean),
+      ...analysis?.view,
     });
     const address = timeline.atEnd ? location.pathname : `?move=${timeline.ply}`;
     clearTimeout(addressTimer);
@@ -44,6 +57,9 @@ export default async function gamePage({ id, query, signal }) {
 
   setTitle(`${replay.players.join(" – ")} · ${title}`);
   timeline.load(replay);
+  if (canAnalyze && replay.analyzed) {
+    await Promise.all([loadAnalysis(), fetchAnalysis(id)]).then(([loaded, review]) => loaded.take(review), complain);
+  }
   const move = Number.parseInt(query.get("move") ?? "");
   timeline.seek(Number.isNaN(move) ? Infinity : move);
   return h("div", { class: "table-page" }, table.element);

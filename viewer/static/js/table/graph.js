@@ -10,7 +10,7 @@ const LEAST_PLIES = 10;
  * own typical size, on a curve that flattens out.
  * @param {(Step | undefined)[]} steps @param {number} seat
  */
-function heights(steps, seat) {
+export function heights(steps, seat) {
   const evals = steps.flatMap((step, ply) =>
     step?.mover === seat && step.thought.eval !== undefined ? [[ply, step.thought.eval]] : [],
   );
@@ -69,7 +69,7 @@ export class Graph {
 }
 
 /** @param {number} seat @param {number[][]} points */
-function curve(seat, points) {
+export function curve(seat, points) {
   const line = points.map(([ply, height]) => `${ply},${-height.toFixed(3)}`);
   return svg(
     "g",

@@ -17,6 +17,8 @@ export class MoveList {
   #rows = new WeakMap();
   /** @type {HTMLElement | undefined} */
   #current;
+  /** @type {Commentary["notes"]} */
+  #notes;
   #timeline;
 
   /** @param {import("./timeline.js").Timeline} timeline */
@@ -25,8 +27,11 @@ export class MoveList {
     new ResizeObserver(() => this.#reveal()).observe(this.#list);
   }
 
-  /** @param {Game} game @param {boolean} thinking Whether to show what the players reported. */
-  show(game, thinking) {
+  /**
+   * @param {Game} game @param {boolean} thinking Whether to show what the players reported.
+   * @param {Commentary["notes"]} notes
+   */
+  show(game, thinking, notes) {
     const { steps, ply } = this.#timeline;
     this.element.classList.toggle("brief", !thinking);
     const rows = steps.map((step, at) =>
@@ -35,7 +40,13 @@ export class MoveList {
     const shown = rows.filter((row) => row !== undefined);
     const grew = shown.length !== this.#list.children.length;
     arrange(this.#list, shown);
-    if (rows[ply] === this.#current && !(grew && this.#timeline.atEnd)) return;
+    const noted = notes !== this.#notes;
+    if (noted) {
+      this.#notes?.forEach((note) => note.remove());
+      notes?.forEach((note, at) => rows[at]?.append(note));
+      this.#notes = notes;
+    }
+    if (rows[ply] === this.#current && !noted && !(grew && this.#timeline.atEnd)) return;
     if (this.#current) setAttributes(this.#current, { "aria-current": null });
     this.#current = rows[ply];
     this.#current?.setAttribute("aria-current", "step");

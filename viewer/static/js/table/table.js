@@ -2,7 +2,7 @@ import { Board } from "../board/board.js";
 import { BoardInput } from "../board/input.js";
 import { announce } from "../ui/announce.js";
 import { tabs } from "../ui/controls.js";
-import { fillOnChange, h, setText } from "../ui/dom.js";
+import { arrange, fillOnChange, h, setText } from "../ui/dom.js";
 import { CommandBar } from "./command-bar.js";
 import { Graph } from "./graph.js";
 import { MoveList } from "./move-list.js";
@@ -28,6 +28,7 @@ const NOTICE_MS = 3500;
  * @property {{running: number, since: number}} [clocks] Whose clock runs, and when the players' times were right.
  * @property {Position} [imagined] Drawn in place of the present position.
  * @property {{key: unknown, build: () => HTMLElement}} [cover] A card over the board, rebuilt when its key changes.
+ * @property {Commentary} [commentary]
  */
 
 /** A board with its players, moves and commands: the heart of the live pages and of the replay. */
@@ -38,6 +39,7 @@ export class Table {
   #players;
   #graph;
   #moves;
+  #record = h("div", { class: "record" });
   #stepper;
   #tabs;
   #commands = new CommandBar();
@@ -68,7 +70,7 @@ export class Table {
       if (this.#shown) this.show(this.#shown.view);
     });
 
-    const record = h("div", { class: "record" }, this.#graph.element, this.#moves.element);
+    const record = this.#record;
     this.#tabs = tabs(
       chat
         ? [
@@ -101,7 +103,7 @@ export class Table {
 
   /** @param {TableView} view */
   show(view) {
-    const { game, title, caption, result, status, cover } = view;
+    const { game, title, caption, result, status, cover, commentary } = view;
     const { steps, ply, atEnd, id } = this.#timeline;
     const position = view.imagined ?? /** @type {Step} */ (steps[ply]).position;
     const inPlay = !cover && !(result && atEnd);
@@ -114,7 +116,8 @@ export class Table {
     this.#players.forEach((bar, index) => bar.show(view, position, inPlay && position.current_turn === index + 1));
     this.#graph.element.hidden = !thinking;
     if (thinking) this.#graph.show(game.sides, namesOf(view));
-    this.#moves.show(game, thinking);
+    arrange(this.#record, [commentary?.graph(thinking) ?? this.#graph.element, this.#moves.element]);
+    this.#moves.show(game, thinking, commentary?.notes);
     this.#stepper.show();
     this.#commands.show(view.commands);
     fillOnChange(this.#heading, [title, caption], () => [
@@ -142,7 +145,7 @@ export class Table {
   }
 
   /** @param {TableView} view @param {Position} position @param {boolean} inPlay */
-  #showBoard({ game, title, ownSeats = [], pick, imagined }, position, inPlay) {
+  #showBoard({ game, title, ownSeats = [], pick, imagined, commentary }, position, inPlay) {
     const { steps, ply, atEnd, id, moves } = this.#timeline;
     const seated = inPlay && ownSeats.length > 0;
     const choosing = pick !== undefined;
@@ -154,6 +157,7 @@ export class Table {
       hints: inPlay && !imagined && (choosing || !seated || !atEnd),
       values: this.#thinking.checked && !imagined ? steps[ply]?.thought.values : undefined,
       before: steps[ply - 1]?.position,
+      overlay: commentary?.overlay,
     };
     this.#board.show(picture, forwards);
     const label = `${title} board${ply ? `, after move ${ply}, ${moves[ply - 1]}` : ""}`;

@@ -1,0 +1,93 @@
+//! What an analysis says of each move.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use arena_games::{BySeat, GameKind, Seat};
+use serde::Serialize;
+
+use super::{Analysis, Depth, Value, is_from_elsewhere};
+use crate::record::Record;
+use crate::stats::rounded;
+
+/// The least estimated losses that are marked, in points.
+const LIKELY_BLUNDER: f64 = 0.3;
+const MISTAKE: f64 = 0.15;
+
+/// docs/analysis.md describes each field of this and of its moves.
+#[derive(Debug, Serialize)]
+pub struct Review {
+    id: String,
+    game: GameKind,
+    players: BySeat<String>,
+    #[serde(flatten)]
+    pub depth: Depth,
+    pub moves: Vec<ReviewedMove>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ReviewedMove {
+    pub number: usize,
+    pub seat: Seat,
+    #[serde(rename = "move")]
+    pub played: String,
+    pub best: String,
+    pub before: Value,
+    pub after: Value,
+    /// `None` for a move that is not held against its player.
+    pub loss: Option<f64>,
+    pub mark: Option<Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    /// It is proven to change the outcome.
+    Blunder,
+    LikelyBlunder,
+    Mistake,
+}
+
+impl Review {
+    pub fn new(record: &Record, analysis: &Analysis) -> Result<Self> {
+        let game = record.replay(|_| {})?;
+        let fits = analysis.positions.len() == game.moves().len() + 1;
+        ensure!(fits, "the stored analysis of game {} does not fit its moves", record.id);
+        let mut chosen = record.chosen_moves().map(|(ply, _)| ply).peekable();
+        let moves = game.moves().iter().zip(analysis.positions.windows(2)).enumerate();
+        let moves = moves.map(|(ply, (&(seat, mv), positions))| {
+            let played = game.notation(mv);
+            let best = positions[0].best.clone().unwrap_or_else(|| played.clone());
+            let [before, after] = [0, 1].map(|index| positions[index].value.to(seat));
+            let is_judged = chosen.next_if_eq(&ply).is_some() && !(mv.is_pass() && is_from_elsewhere(record));
+            // A fall after the engine's own choice is one that it did not see coming either.
+            let fall = if played == best { 0.0 } else { (before.result - after.result).max(0.0) };
+            let loss = is_judged.then(|| rounded(fall / 2.0, 3));
+            let mark = loss.and_then(|loss| Mark::of(loss, before.exact && after.exact));
+            ReviewedMove { number: ply + 1, seat, played, best, before, after, loss, mark }
+        });
+        let (id, players) = (record.id.clone(), record.players.clone());
+        Ok(Self { id, game: record.game, players, depth: analysis.depth, moves: moves.collect() })
+    }
+}
+
+impl Mark {
+    fn of(loss: f64, is_proven: bool) -> Option<Self> {
+        match loss {
+            LIKELY_BLUNDER.. if is_proven => Some(Self::Blunder),
+            LIKELY_BLUNDER.. => Some(Self::LikelyBlunder),
+            MISTAKE.. => Some(Self::Mistake),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Blunder => "blunder",
+            Self::LikelyBlunder => "likely blunder",
+            Self::Mistake => "mistake",
+        })
+    }
+}

@@ -1,0 +1,210 @@
+use std::collections::BTreeSet;
+use std::io::{BufWriter, Write, stdout};
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use arena_agents::Clock;
+use clap::{ArgGroup, Args};
+use serde_json::json;
+use tokio::task::JoinSet;
+
+use super::args::StoreArgs;
+use super::progress::Progress;
+use crate::analysis::{Analysis, Depth};
+use crate::platform::Interruptions;
+use crate::record::Record;
+use crate::report::{self, LOSSES_LEGEND, Losses, VALUES_LEGEND, count};
+use crate::store::{Filter, Store};
+
+const EFFORTS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
+const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
+
+/// Give each move's value and the best move, and find the blunders
+///
+/// Analyses are stored, so a second run does only what is missing, and `report` and the viewer show them.
+#[derive(Args)]
+#[command(group = ArgGroup::new("games").required(true).args(["id", "event"]), after_help = "Examples:
+  arena analyze 1ncd8w2f7k3m9xqa
+  arena analyze --event last --player my_agent")]
+pub struct Analyze {
+    /// The game, as `arena games` lists it
+    #[arg(value_name = "GAME_ID")]
+    id: Option<String>,
+    /// Every game of this match, tournament or rating, or of the `last`
+    #[arg(long)]
+    event: Option<String>,
+    /// Only this agent, and its games
+    #[arg(long, value_name = "NAME", conflicts_with = "id")]
+    player: Option<String>,
+    /// How hard to search, from 0.01 to 1000; 1 is about a tenth of a second for each position
+    #[arg(long, value_name = "N", default_value = "1", value_parser = parse_effort)]
+    effort: f64,
+    /// How many games to analyse at once [default: one for each processor]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+fn parse_effort(text: &str) -> Result<f64, String> {
+    let effort = text.trim().parse().ok().filter(|effort| EFFORTS.contains(effort));
+    effort.ok_or_else(|| format!("write a number from {} to {}", EFFORTS.start(), EFFORTS.end()))
+}
+
+impl Analyze {
+    pub fn run(self) -> Result<()> {
+        let store = self.store.open_existing()?;
+        let mut out = BufWriter::new(stdout());
+        match &self.event {
+            Some(event) => self.of_event(&store, &store.find_event(event)?, &mut out)?,
+            None => self.of_game(&store, self.id.as_deref().unwrap_or_default(), &mut out)?,
+        }
+        Ok(out.flush()?)
+    }
+
+    fn of_game(&self, store: &Store, id: &str, out: &mut impl Write) -> Result<()> {
+        let Some(record) = store.game(id.trim())? else {
+            let hint = if store.find_event(id).is_ok() { "; for an event, use --event" } else { "" };
+            bail!("there is no game {id:?} in {}{hint}", self.store.db.display());
+        };
+        self.complete(store, || std::iter::once(Ok(record.clone())))?;
+        let review = store.review(&record)?.context("the analysis is gone from the store")?;
+        if self.json {
+            return Ok(writeln!(out, "{}", serde_json::to_string(&review)?)?);
+        }
+
+        let (title, result) = (record.game.about().title, record.result_text());
+        writeln!(out, "{title}, game {}: {result}\n", record.id)?;
+        if review.moves.is_empty() {
+            return Ok(writeln!(out, "It has no moves.")?);
+        }
+        writeln!(out, "{}\n", report::moves_table(&record, &review))?;
+        writeln!(out, "{VALUES_LEGEND} The effort was {}.\n", review.depth.effort)?;
+        writeln!(out, "{}", report::marks_by_player(&record, &review).join("\n"))?;
+        let plan = record.event.as_deref().map(|event| store.plan(event)).transpose()?.flatten();
+        let mut losses = Losses::default();
+        losses.add(&record, Some(&review), |name| plan.as_ref()?.check_arguments(name));
+        for (agent, worst) in losses.agents().filter_map(|agent| Some((agent, agent.worst.first()?))) {
+            if let Some(command) = &worst.command {
+                writeln!(out, "\nTry {} on move {} again:\n  {command}", agent.name, worst.reviewed.number)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn of_event(&self, store: &Store, event: &str, out: &mut impl Write) -> Result<()> {
+        let plan = store.plan_or_guess(event)?;
+        let field = plan.as_tournament().map(|plan| plan.field());
+        let counts = |record: &Record| field.as_ref().is_none_or(|field| field.seats(record).is_some());
+        let filter =
+            Filter { event: Some(event.to_owned()), player: self.player.clone(), ..Filter::default() };
+        let games = || store.in_pages(filter.clone()).filter(|record| record.as_ref().map_or(true, counts));
+        self.complete(store, games)?;
+
+        let mut losses = Losses::default();
+        for record in games() {
+            let record = record?;
+            losses.add(&record, store.review(&record)?.as_ref(), |name| plan.check_arguments(name));
+        }
+        match &self.player {
+            Some(name) if losses.games == 0 => {
+                let mut names = BTreeSet::new();
+                store.results_of(event, |_, Record { players, .. }| {
+                    Ok(names.extend([players.0, players.1]))
+                })?;
+                let names = Vec::from_iter(names).join(", ");
+                bail!("no game of {name:?} counts in event {event}, whose players are {names}");
+            }
+            Some(name) => losses.keep_only(name),
+            None if losses.games == 0 => bail!("event {event} has no games to analyse"),
+            None => {}
+        }
+        if self.json {
+            let agents: Vec<_> = losses.agents().collect();
+            let summary =
+                json!({ "event": event, "game": plan.game(), "games": losses.analyzed, "agents": agents });
+            return Ok(writeln!(out, "{summary}")?);
+        }
+
+        let (title, games) = (plan.game().about().title, count(losses.analyzed, "game"));
+        writeln!(out, "{}: {games} of {title}\n\n{}", plan.title(), losses.table())?;
+        for agent in losses.agents() {
+            writeln!(out, "\n{}\n\n{}", agent.verdict(), agent.phases_table())?;
+            for worst in &agent.worst {
+                writeln!(out, "\n{}", worst.sentence())?;
+                worst.command.iter().try_for_each(|command| writeln!(out, "  {command}"))?;
+            }
+        }
+        Ok(writeln!(out, "\n{LOSSES_LEGEND}\n{VALUES_LEGEND}")?)
+    }
+
+    /// Analyses those of the games that have no analysis this deep, and stores each as it is done.
+    fn complete<I>(&self, store: &Store, games: impl Fn() -> I) -> Result<()>
+    where
+        I: Iterator<Item = Result<Record>>,
+    {
+        let missing = || {
+            let if_missing = |record: Record| {
+                Ok((store.analysis_depth(&record.id)? < Some(Depth::of(self.effort))).then_some(record))
+            };
+            games().filter_map(move |record| record.and_then(if_missing).transpose())
+        };
+        let (total, positions) = missing().try_fold((0, 0), |(games, positions), record| {
+            record.map(|record| (games + 1, positions + record.plies() + 1))
+        })?;
+        if total == 0 {
+            return Ok(());
+        }
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(self.jobs())
+            .build()?;
+        let clock = Clock::default();
+        let outcome = runtime.block_on(self.work(store, missing(), (total, positions), &clock));
+        clock.stop();
+        outcome
+    }
+
+    async fn work(
+        &self,
+        store: &Store,
+        mut games: impl Iterator<Item = Result<Record>>,
+        (total, positions): (u64, usize),
+        clock: &Clock,
+    ) -> Result<()> {
+        let mut interruptions = Interruptions::catch()?;
+        let mut progress = Progress::new(Some(total), self.jobs());
+        let (mut running, mut done, searched) = (JoinSet::new(), 0, Arc::new(AtomicUsize::new(0)));
+        loop {
+            for record in games.by_ref().take(self.jobs() - running.len()) {
+                let (record, effort, clock, searched) =
+                    (record?, self.effort, clock.clone(), Arc::clone(&searched));
+                running.spawn_blocking(move || (Analysis::of(&record, effort, &clock, &searched), record.id));
+            }
+            tokio::select! {
+                biased;
+                () = interruptions.next() => {
+                    bail!("interrupted after {done} of {}, which are stored; the same command goes on", count(total, "game"));
+                }
+                ended = running.join_next() => {
+                    let Some((analysis, id)) = ended.transpose()? else { return Ok(()) };
+                    analysis?.iter().try_for_each(|analysis| store.put_analysis(&id, analysis))?;
+                    done += 1;
+                }
+                () = tokio::time::sleep(PROGRESS_PERIOD) => {}
+            }
+            progress.show(done, || format!("{} of {positions} positions", searched.load(Ordering::Relaxed)));
+        }
+    }
+
+    fn jobs(&self) -> usize {
+        self.jobs
+            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+}
