@@ -72,8 +72,8 @@ impl Side {
     }
 }
 
-/// Plays at random, but wins the game where it can, and otherwise a sub-board, and sends the opponent to no win
-/// where it has a choice.
+/// Plays at random, but takes a win in one, and tries to give the opponent neither that nor a free choice. Taking
+/// every sub-board that it can would make the search weaker.
 pub(crate) fn playout(position: &mut UltimateTicTacToe, _: Move, rng: &mut Rng) -> Option<Seat> {
     play(position, rng, |_, _| ())
 }
@@ -88,16 +88,13 @@ fn play(position: &UltimateTicTacToe, rng: &mut Rng, mut watch: impl FnMut(usize
         if mover.decisive() & allowed != 0 {
             return Some(mover.seat);
         }
-        let sub = any_of(preferring(allowed, mover.ripe), rng);
+        let sub = any_of(allowed, rng);
         let empty = ALL & !(mover.marks[sub] | other.marks[sub]);
-        let fatal = other.decisive() & open;
-        let safe = if fatal == 0 { ALL } else { open & !fatal };
-        let winning = completing(mover.marks[sub]);
-        let cell = any_of(preferring(preferring(empty, safe), winning), rng);
+        let cell = any_of(preferring(empty, open & !other.decisive()), rng);
         watch(sub, cell);
 
+        let (left, wins) = (empty & !(1 << cell), completing(mover.marks[sub]) >> cell & 1);
         mover.marks[sub] |= 1 << cell;
-        let (left, wins) = (empty & !(1 << cell), winning >> cell & 1);
         mover.won |= wins << sub;
         open &= !((wins | u16::from(left == 0)) << sub);
         mover.review(sub, left);

@@ -1,0 +1,113 @@
+"""Times `arena solve` on Pascal Pons's six sets of Connect Four positions, beside BitBully.
+
+    cargo build --release
+    python bench/connect_four.py target/release/arena FOLDER
+
+FOLDER holds the sets, from Test_L3_R1.txt to Test_L1_R3.txt, with moves and a score on each line. It needs
+`pip install bitbully`. Both sides use one thread and no book, begin each set with an empty table, keep it from one
+position to the next, and must give every score. They take turns, and each is timed by the CPU that it uses.
+
+Starting up is not counted: BitBully's making of its table, and the least that `arena solve` takes for one trivial
+position. The arena's time does include reading, printing, growing its table and finding a best move.
+"""
+
+import argparse
+import json
+import resource
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from bitbully import bitbully_core  # type: ignore[import-not-found, import-untyped, unused-ignore]
+
+Position = tuple[str, int]
+"""The columns played, and the mover's score."""
+
+# How many of each set's first positions are solved, unless --all is given.
+SETS = {"L3_R1": 1000, "L2_R1": 1000, "L2_R2": 1000, "L1_R1": 1000, "L1_R2": 40, "L1_R3": 4}
+
+WIN_IN_ONE: Position = ("121212", 18)
+
+
+def children_cpu() -> float:
+    """The CPU seconds that finished child processes have used."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def check(solver: str, positions: list[Position], scores: list[int]) -> None:
+    for (moves, expected), score in zip(positions, scores, strict=True):
+        if score != expected:
+            raise SystemExit(f"{solver} gives {moves} the score {score}, not {expected}")
+
+
+def our_round(arena: Path, positions: list[Position]) -> tuple[float, int]:
+    """CPU seconds and nodes."""
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "positions.txt")
+        file.write_text("".join(f"{moves}\n" for moves, _ in positions))
+        command = [str(arena.absolute()), "solve", "--game=connect-four", "--threads=1", "--json", "--file", str(file)]
+        before = children_cpu()
+        output = subprocess.check_output(command)
+        seconds = children_cpu() - before
+    solutions = [json.loads(line) for line in output.splitlines()]
+    check("the arena", positions, [solution["score"] for solution in solutions])
+    return seconds, sum(solution["nodes"] for solution in solutions)
+
+
+def their_round(positions: list[Position]) -> tuple[float, int]:
+    """CPU seconds and nodes."""
+    solver, boards = bitbully_core.BitBullyCore(), [bitbully_core.BoardCore() for _ in positions]
+    for board, (moves, _) in zip(boards, positions, strict=True):
+        board.setBoard([int(column) - 1 for column in moves])
+    before = time.process_time()
+    scores = [solver.mtdf(board, 0) for board in boards]
+    seconds = time.process_time() - before
+    check("BitBully", positions, scores)
+    return seconds, solver.getNodeCounter()
+
+
+def compare(arena: Path, name: str, positions: list[Position], rounds: int) -> str:
+    """One row of the table."""
+    start_up = min(our_round(arena, [WIN_IN_ONE])[0] for _ in range(5))
+    ours, theirs = [], []
+    for _ in range(rounds):
+        seconds, our_nodes = our_round(arena, positions)
+        ours.append(seconds - start_up)
+        seconds, their_nodes = their_round(positions)
+        theirs.append(seconds)
+    ratios = [our / their for our, their in zip(ours, theirs, strict=True)]
+    return (
+        f"| {name} | {len(positions)} | {statistics.median(ours):.4f} s | {statistics.median(theirs):.4f} s "
+        f"| {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) "
+        f"| {our_nodes:,} | {their_nodes:,} |"
+    )
+
+
+def main() -> None:
+    """Prints a Markdown table of medians."""
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("arena", type=Path, help="the release build of `arena`")
+    parser.add_argument("folder", type=Path, help="where the sets are")
+    parser.add_argument("--rounds", type=int, default=3, help="for each set (default: 3)")
+    parser.add_argument("--only", choices=SETS, action="append", help="a set to solve (default: each)")
+    parser.add_argument("--all", action="store_true", help="solve every position, which takes hours")
+    args = parser.parse_args()
+    files = {name: args.folder / f"Test_{name}.txt" for name in args.only or SETS}
+    for file in [args.arena, *files.values()]:
+        if not file.is_file():
+            parser.error(f"there is no file {file}")
+    if args.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    print("| set | positions | arena | BitBully | ratio (range) | our nodes | BitBully's |")
+    print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
+    for name, file in files.items():
+        lines = [line.split() for line in file.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+        positions = [(moves, int(score)) for moves, score in lines[: None if args.all else SETS[name]]]
+        print(compare(args.arena, name, positions, args.rounds), flush=True)
+
+
+if __name__ == "__main__":
+    main()
