@@ -10,15 +10,16 @@ use crate::engines::{Hybrid, solver};
 pub(super) const KNOWLEDGE: Knowledge<ConnectFour> = Knowledge {
     evaluations: &[("threats", threats)],
     ladder: [
-        "minimax:depth=1,eval=none,random=70",
-        "minimax:depth=1,eval=none,random=30",
-        "minimax:depth=1,eval=none",
-        "minimax:depth=1,eval=none",
-        "minimax:depth=3",
-        "minimax:depth=3",
-        "minimax:depth=42,nodes=1000000",
-        "minimax:depth=42,nodes=1000000",
+        "mcts:playouts=10,random=70",
+        "mcts:playouts=10,random=33",
+        "mcts:playouts=10",
+        "mcts:playouts=90",
+        "mcts:playouts=420",
+        "max:nodes=5000",
+        "max:nodes=40000",
+        "max:nodes=600000",
     ],
+    for_people: [3, 5, 7],
     candidates: |position| {
         let centre_first = [3, 2, 4, 1, 5, 0, 6].map(Move::column);
         centre_first.into_iter().filter(|&mv| position.check(mv).is_ok()).collect()

@@ -6,17 +6,18 @@ use crate::engines::{Exhaustive, Hybrid, playout, solver};
 
 pub(super) const KNOWLEDGE: Knowledge<TicTacToe> = Knowledge {
     evaluations: &[("lines", lines)],
-    // `medium` goes for the most lines, but does not see a fork coming.
+    // Level 3 goes for the most lines, but does not see a fork coming. The levels above it never lose.
     ladder: [
-        "minimax:depth=1,eval=none,random=70",
-        "minimax:depth=1,eval=none,random=30",
-        "minimax:depth=1,eval=none",
+        "minimax:depth=1,eval=none,random=50",
         "minimax:depth=1,eval=none",
         "minimax:depth=1",
-        "minimax:depth=1",
+        "minimax:depth=9",
+        "minimax:depth=9",
+        "minimax:depth=9",
         "minimax:depth=9",
         "minimax:depth=9",
     ],
+    for_people: [2, 3, 4],
     engine: |seed| Box::new(Hybrid::new(Exhaustive::new(|_, _| true), |_| 1000, playout, seed)),
     solver: Some(|_| solver(Exhaustive::new(|_, _| true))),
     ..Knowledge::GENERAL

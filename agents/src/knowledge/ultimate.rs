@@ -9,17 +9,18 @@ use crate::engines::{Exhaustive, Hybrid, solver, ultimate};
 pub(super) const KNOWLEDGE: Knowledge<UltimateTicTacToe> = Knowledge {
     evaluations: &[("lines", lines)],
     ladder: [
-        "minimax:depth=1,eval=none,random=70",
-        "minimax:depth=1,eval=none,random=30",
         "minimax:depth=1,eval=none",
-        "minimax:depth=1,eval=none",
-        "minimax:depth=2",
-        "minimax:depth=2",
-        "mcts:playouts=50000",
-        "mcts:playouts=50000",
+        "mcts:playouts=20",
+        "mcts:playouts=65",
+        "mcts:playouts=200",
+        "max:nodes=1000",
+        "max:nodes=2800",
+        "max:nodes=9000",
+        "max:nodes=27000",
     ],
+    for_people: [1, 3, 6],
     engine: |seed| Box::new(Hybrid::new(Exhaustive::new(may_win), provers_share, ultimate::playout, seed)),
-    analysis_nodes: 100_000,
+    analysis_nodes: 80_000,
     solver: Some(|_| solver(Exhaustive::new(may_win))),
     ..Knowledge::GENERAL
 };
