@@ -17,7 +17,7 @@ fn clock(time_left_ms: u64, clock_ms: Option<u64>) -> Clock {
 fn with_no_time_left_every_agent_answers_without_a_search() {
     for &kind in GameKind::ALL {
         let game = AnyGame::new(kind, &Options::new()).unwrap();
-        for name in BuiltIn::LEVELS.into_iter().chain([ENDLESS, "mcts:playouts=1000000"]) {
+        for name in BuiltIn::LEVELS.into_iter().chain([ENDLESS, "mcts:playouts=1000000", "max"]) {
             let (_, info) = think(&mut agent(&game, name, 0), &game, &clock(0, None));
             assert!(info.nodes <= Some(64), "{name} in {kind}: {info:?}");
         }
@@ -32,6 +32,23 @@ fn a_search_ends_when_it_is_time_to_move() {
             let (_, info) = think(&mut agent(&game, name, 0), &game, &clock);
             assert!(clock.is_time_to_move() && info.depth < Some(64), "{name}");
         }
+    }
+}
+
+#[test]
+fn max_stops_at_the_first_of_its_time_its_nodes_and_the_clock() {
+    let short = || Clock::default().limited_to(Duration::from_millis(20));
+    for game in ["c4", "uttt"].map(|game| played(game, "")) {
+        let nodes = |name, clock: &Clock| think(&mut agent(&game, name, 0), &game, clock).1.nodes.unwrap();
+        assert!((5000..5500).contains(&nodes("max:time=1h,nodes=5000", &Clock::default())));
+
+        let its_time = short();
+        nodes("max:time=20ms,nodes=1000000000000", &Clock::default());
+        assert!(its_time.is_time_to_move());
+
+        let clock = short();
+        nodes("max:time=1h", &clock);
+        assert!(clock.is_time_to_move());
     }
 }
 

@@ -3,7 +3,9 @@
 mod analysis;
 mod clock;
 mod go;
+mod ladder;
 mod names;
+mod solvers;
 mod strength;
 mod tactics;
 
@@ -11,7 +13,7 @@ use arena_agents::games::{AnyGame, GameKind, Move, Options, Seat};
 use arena_agents::{BuiltIn, Choice, Clock, Info};
 
 /// Every agent that looks ahead.
-const SEARCHERS: [&str; 5] = ["easy", "medium", "hard", "minimax", "mcts"];
+const SEARCHERS: [&str; 6] = ["easy", "medium", "hard", "minimax", "mcts", "max:nodes=2000"];
 
 /// The start of a game, with Go on a small board.
 fn small(kind: GameKind) -> AnyGame {

@@ -1,17 +1,19 @@
+use std::time::Duration;
+
 use arena_agents::games::GameKind;
 use arena_agents::{BuiltIn, Clock};
 
-use crate::{agent, choice, play_out, played, small, think};
+use crate::{agent, choice_text, play_out, played, small, think};
 
 #[test]
 fn every_game_has_the_levels_and_its_listed_algorithms() {
     for &kind in GameKind::ALL {
         let algorithms = BuiltIn::algorithms(kind);
-        assert_eq!(algorithms[..4], ["random", "greedy", "minimax", "mcts"]);
+        assert_eq!(algorithms[..5], ["random", "greedy", "minimax", "mcts", "max"]);
         assert_eq!(algorithms.contains(&"weakest-group"), kind.name() == "go");
-        for name in algorithms.into_iter().chain(BuiltIn::LEVELS) {
-            let game = small(kind);
-            assert!(game.check(choice(&game, name, 0)).is_ok());
+        for name in algorithms.into_iter().chain(BuiltIn::LEVELS).chain(BuiltIn::LADDER) {
+            let (game, clock) = (small(kind), Clock::default().limited_to(Duration::from_millis(5)));
+            assert!(game.check(think(&mut agent(&game, name, 0), &game, &clock).0).is_ok());
         }
     }
 }
@@ -33,11 +35,23 @@ fn settings_bound_the_search_however_they_are_typed() {
 }
 
 #[test]
+fn any_agent_plays_the_given_share_of_its_moves_at_random() {
+    // Six random moves in seven miss the win.
+    let game = played("c4", "414141");
+    let misses = |name: &str| (0..700).filter(|&seed| choice_text(&game, name, seed) != "4").count();
+    for name in ["greedy", "minimax", "mcts", "max", "level8"] {
+        assert_eq!(misses(name), 0, "{name}");
+        assert!((110..190).contains(&misses(&format!("{name}:random=25"))), "{name}");
+        assert!((560..640).contains(&misses(&format!("{name}:random=100"))), "{name}");
+    }
+}
+
+#[test]
 fn a_wrong_name_is_told_why() {
     let cases = [
         (
             "minmax",
-            r#"othello has no built-in agent "minmax"; it has easy, medium, hard, random, greedy, minimax, mcts"#,
+            r#"othello has no built-in agent "minmax"; it has easy, medium, hard, level1, level2, level3, level4, level5, level6, level7, level8, random, greedy, minimax, mcts, max"#,
         ),
         ("weakest-group", r#"othello has no built-in agent "weakest-group""#),
         ("", r#"othello has no built-in agent """#),
@@ -51,7 +65,12 @@ fn a_wrong_name_is_told_why() {
             r#"othello has no eval "threats"; it has positional, mobility, discs, none"#,
         ),
         ("mcts:playouts=-1", r#"playouts must be a whole number from 1 to 1000000, not "-1""#),
-        ("hard:depth=3", r#"hard has no setting "depth"; it has none"#),
+        ("hard:depth=3", r#"hard has no setting "depth"; it has random"#),
+        ("max:depth=3", r#"max has no setting "depth"; it has time, nodes, random"#),
+        ("max:time=soon", r#"time cannot be "soon": "#),
+        ("max:nodes=0", r#"nodes must be a whole number from 1 to 1000000000000, not "0""#),
+        ("level9", r#"othello has no built-in agent "level9""#),
+        ("level2:random=101", r#"random must be a whole number from 1 to 100, not "101""#),
     ];
     for (name, expected) in cases {
         let error = BuiltIn::new("othello".parse().unwrap(), name, 0).err().expect(name).to_string();

@@ -100,7 +100,8 @@ fn a_lost_engine_holds_out_longest() {
         // Blocking a win in one is not enough here.
         if plies.contains(&3) && plies.contains(&5) {
             checked += 1;
-            for name in ["hard", "minimax:depth=6", "mcts:playouts=20000"] {
+            // `mcts` is left out: it stops at the first win that it proves, which need not be the quickest.
+            for name in ["hard", "minimax:depth=6", "max:nodes=100000"] {
                 assert_eq!(survived(choice(&game, name, 0)), Some(5), "{name} in {game}");
             }
         }

@@ -32,3 +32,47 @@ pub(super) fn ceiling(board: Board) -> Option<i32> {
         Some(0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use arena_games::Game;
+    use arena_games::connect_four::ConnectFour;
+    use rand::SeedableRng;
+    use rand::seq::IteratorRandom;
+
+    use super::*;
+    use crate::Rng;
+
+    /// Whether the mover can score `threshold` or more.
+    fn reaches(position: &ConnectFour, threshold: i32) -> bool {
+        match position.outcome() {
+            Some(end) => {
+                threshold <= end.winner().map_or(0, |seat| position.pieces(seat).count_ones() as i32 - 22)
+            }
+            None => position.legal_moves().any(|mv| !reaches(&position.after(mv), 1 - threshold)),
+        }
+    }
+
+    #[test]
+    fn no_play_beats_the_ceiling() {
+        let rng = &mut Rng::seed_from_u64(1);
+        let mut bounded = [0; 2];
+        for _ in 0..1000 {
+            let mut position = ConnectFour::default();
+            while let Some(next) = position
+                .legal_moves()
+                .map(|mv| position.after(mv))
+                .filter(|next| next.outcome().is_none() && !Board::of(next).can_win())
+                .choose(rng)
+            {
+                position = next;
+                let board = Board::of(&position);
+                if let Some(ceiling) = ceiling(board).filter(|_| board.empty_cells() <= 14) {
+                    assert!(!reaches(&position, ceiling + 1), "{position:?}");
+                    bounded[board.empty_cells() as usize % 2] += 1;
+                }
+            }
+        }
+        assert!(bounded.iter().all(|&count| count > 100), "{bounded:?}");
+    }
+}

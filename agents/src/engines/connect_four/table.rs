@@ -133,3 +133,33 @@ impl Table {
         bucket.0[usize::from(slot)].store(hash.blank().0 | work << 16 | bounds, Relaxed);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_growing_table_forgets_nothing_more_and_confuses_nothing() {
+        let keys = || (1..3000_u64).chain((12..KEY_BITS).map(|bit| 1 << bit | 1));
+        let bounds_of = |key: u64| (-((key % 19) as i32), (key % 17) as i32);
+        let held = |table: &Table| -> Vec<_> {
+            let entries = keys().map(|key| (key, table.get(Hash::of(key))));
+            let known = entries.filter(|(_, entry)| entry.lower() > -Entry::BEYOND);
+            known
+                .inspect(|&(key, entry)| assert_eq!((entry.lower(), entry.upper()), bounds_of(key)))
+                .map(|(key, _)| key)
+                .collect()
+        };
+        let mut table = Table::new();
+        for key in keys() {
+            let (lower, upper) = bounds_of(key);
+            table.put(Hash::of(key), lower, upper, key % 100);
+        }
+        let at_first = held(&table);
+        assert!(at_first.len() > 900);
+        for _ in 0..5 {
+            table.grow();
+            assert_eq!(held(&table), at_first);
+        }
+    }
+}
