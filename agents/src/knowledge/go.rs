@@ -4,21 +4,24 @@ use rand::RngExt;
 
 use super::{Knowledge, lead};
 use crate::Rng;
-use crate::engines::WeakestGroup;
+use crate::engines::{GoEngine, WeakestGroup};
 
 pub(super) const KNOWLEDGE: Knowledge<Go> = Knowledge {
     evaluations: &[("liberties", liberties), ("area", |position| (100.0 * lead(position)) as i32)],
     depth: 2,
     ladder: [
-        "mcts:playouts=30,random=70",
-        "mcts:playouts=30,random=30",
-        "mcts:playouts=30",
-        "mcts:playouts=30",
-        "mcts:playouts=600",
-        "mcts:playouts=600",
-        "mcts:playouts=8000",
-        "mcts:playouts=8000",
+        "max:nodes=1,random=76",
+        "max:nodes=1,random=49",
+        "max:nodes=1,random=23",
+        "max:nodes=1",
+        "max:nodes=9",
+        "max:nodes=25",
+        "max:nodes=62",
+        "max:nodes=160",
     ],
+    for_people: [4, 6, 8],
+    engine: |seed| Box::new(GoEngine::new(seed)),
+    analysis_nodes: 3000,
     specialists: &[("weakest-group", |rng| Box::new(WeakestGroup(rng)))],
     candidates,
     appeal: Some(appeal),

@@ -39,6 +39,11 @@ impl Go {
         self.stones.size()
     }
 
+    /// The points that White is given.
+    pub fn komi(&self) -> f64 {
+        self.komi.0
+    }
+
     /// The stones that each seat has captured.
     pub fn captures(&self) -> BySeat<u32> {
         self.captures
