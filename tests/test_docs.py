@@ -11,6 +11,8 @@ import board_arena
 
 PAGE_NAMES = ["writing-an-agent.md", "python.md", "../README.md"]
 PAGES = {name: (ROOT / "docs" / name).read_text(encoding="utf-8") for name in PAGE_NAMES}
+# tests/gym checks the rest of this page, where the gym is installed.
+PAGES["python.md"] = PAGES["python.md"].partition("## Searching and training")[0]
 
 
 def blocks(language):

@@ -9,9 +9,12 @@ use serde_json::Value;
 use crate::erased::Position;
 use crate::options::Start;
 use crate::{
-    Board, Details, Game, GameKind, Illegal, Move, Options, OptionsError, Outcome, Passing, Seat, SetUpError,
-    Snapshot,
+    Board, BySeat, Details, Game, GameKind, Illegal, Move, Options, OptionsError, Outcome, Passing, Score,
+    Seat, SetUpError, Snapshot,
 };
+
+/// In characters of text notation.
+const LONGEST_MOVE: usize = 8;
 
 /// A game of any kind, from its start to the present position. Forced passes are played as they arise.
 ///
@@ -107,6 +110,19 @@ impl AnyGame {
         self.position.outcome()
     }
 
+    pub fn board(&self) -> Board {
+        self.position.board()
+    }
+
+    pub fn score(&self) -> Option<BySeat<Score>> {
+        self.position.score()
+    }
+
+    /// The legal moves but for a pass, as in a `state`.
+    pub fn valid_actions(&self) -> Vec<Move> {
+        self.position.placements()
+    }
+
     /// The written moves so far, each with who made it.
     pub fn moves(&self) -> &[(Seat, Move)] {
         &self.moves
@@ -135,7 +151,6 @@ impl AnyGame {
 
     /// Splits a word such as `f5d6c3` or `4453` into its first move and the rest.
     pub fn split_move<'a>(&self, word: &'a str) -> Option<(Move, &'a str)> {
-        const LONGEST_MOVE: usize = 8;
         (1..=word.len().min(LONGEST_MOVE)).rev().find_map(|len| {
             let (first, rest) = word.split_at_checked(len)?;
             Some((self.read_move(first)?, rest))
@@ -158,6 +173,17 @@ impl AnyGame {
         self.push(mv);
         self.pass_while_forced();
         Ok(())
+    }
+
+    /// A copy in which this move has been played, made faster than by [`Clone`] and [`Self::play`].
+    pub fn after(&self, mv: Move) -> Result<Self, Illegal> {
+        // A clone has no room to spare, so the move would have it copied again.
+        let mut moves = Vec::with_capacity(self.moves.len() + 1);
+        moves.extend_from_slice(&self.moves);
+        let text = String::with_capacity(self.text.len() + 1 + LONGEST_MOVE) + &self.text;
+        let mut next =
+            Self { start: Arc::clone(&self.start), position: self.position.clone(), moves, text, ..*self };
+        next.play(mv).map(|()| next)
     }
 
     /// Plays moves in text notation, with or without spaces or commas between them. A forced pass may be

@@ -31,7 +31,10 @@ iterate_bits!(u16, u64, u128);
 
 /// Whose bitboard has this bit set.
 pub(crate) fn owner<T: Copy + Into<u128>>(pieces: BySeat<T>, index: u8) -> Option<Seat> {
-    Seat::BOTH.into_iter().find(|&seat| pieces[seat].into() >> index & 1 == 1)
+    // A table, since a branch on each cell of a board is mostly guessed wrong.
+    const OWNERS: [Option<Seat>; 4] = [None, Some(Seat::One), Some(Seat::Two), None];
+    let BySeat(one, two) = pieces.map(|pieces| (pieces.into() >> index) as usize & 1);
+    OWNERS[one | two << 1]
 }
 
 /// A well-spread hash of one word: the SplitMix64 step, which is a bijection.

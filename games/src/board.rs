@@ -24,13 +24,19 @@ impl From<Option<Seat>> for Cell {
     }
 }
 
+impl From<Cell> for u8 {
+    fn from(cell: Cell) -> Self {
+        match cell {
+            Cell::Empty => 0,
+            Cell::Piece(seat) => seat.into(),
+            Cell::Drawn => 3,
+        }
+    }
+}
+
 impl Serialize for Cell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u8(match self {
-            Self::Empty => 0,
-            Self::Piece(seat) => (*seat).into(),
-            Self::Drawn => 3,
-        })
+        serializer.serialize_u8((*self).into())
     }
 }
 
@@ -44,6 +50,7 @@ pub struct Board {
 
 impl Board {
     /// Asks `cell(x, y)` for each point.
+    #[inline(always)] // with a constant size the loops unroll, which makes it three times as quick
     pub fn from_fn<C: Into<Cell>>(width: u8, height: u8, mut cell: impl FnMut(u8, u8) -> C) -> Self {
         let mut cells = Vec::with_capacity(usize::from(width) * usize::from(height));
         for y in 0..height {
@@ -54,6 +61,11 @@ impl Board {
 
     pub fn width(&self) -> usize {
         self.width
+    }
+
+    /// Row after row.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
@@ -75,7 +87,8 @@ impl Board {
         self.cells.iter().filter(|&&cell| cell == Cell::Piece(seat)).count() as u32
     }
 
-    pub(crate) fn exchange(&mut self) {
+    /// Gives each player the other's pieces.
+    pub fn exchange(&mut self) {
         for cell in &mut self.cells {
             *cell = match *cell {
                 Cell::Piece(seat) => Cell::Piece(!seat),

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use crate::set_up::check_shape;
-use crate::{Board, Details, Game, Illegal, Move, Outcome, Seat, Snapshot};
+use crate::{Board, BySeat, Details, Game, Illegal, Move, Outcome, Score, Seat, Snapshot};
 
 /// The part of [`Game`] that works through a pointer.
 pub(crate) trait Position: Any + Send + Sync {
@@ -10,6 +10,9 @@ pub(crate) trait Position: Any + Send + Sync {
     fn key(&self) -> u64;
     fn turn(&self) -> Seat;
     fn outcome(&self) -> Option<Outcome>;
+    fn board(&self) -> Board;
+    fn score(&self) -> Option<BySeat<Score>>;
+    fn placements(&self) -> Vec<Move>;
     fn must_pass(&self) -> bool;
     fn check(&self, mv: Move) -> Result<(), Illegal>;
     fn play_unchecked(&mut self, mv: Move);
@@ -32,7 +35,7 @@ impl<G: Game> Position for G {
     }
 
     fn with_board(&self, board: &Board, turn: Seat, details: &Details) -> Result<Box<dyn Position>, String> {
-        check_shape(board, &self.board())?;
+        check_shape(board, &Game::board(self))?;
         Ok(Box::new(Game::with_board(self, board, turn, details)?))
     }
 
@@ -46,6 +49,20 @@ impl<G: Game> Position for G {
 
     fn outcome(&self) -> Option<Outcome> {
         Game::outcome(self)
+    }
+
+    fn board(&self) -> Board {
+        Game::board(self)
+    }
+
+    fn score(&self) -> Option<BySeat<Score>> {
+        Game::score(self)
+    }
+
+    fn placements(&self) -> Vec<Move> {
+        let mut moves: Vec<Move> = self.legal_moves().collect();
+        moves.pop_if(|mv| mv.is_pass());
+        moves
     }
 
     fn must_pass(&self) -> bool {
@@ -77,15 +94,13 @@ impl<G: Game> Position for G {
     }
 
     fn snapshot(&self) -> Snapshot {
-        let mut valid_actions: Vec<Move> = self.legal_moves().collect();
-        valid_actions.pop_if(|mv| mv.is_pass());
         Snapshot {
-            board: self.board(),
+            board: Game::board(self),
             current_turn: Game::turn(self),
-            valid_actions,
+            valid_actions: self.placements(),
             last_move: None,
             skipped: None,
-            score: self.score(),
+            score: Game::score(self),
             details: self.details(),
         }
     }

@@ -58,7 +58,8 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// The text notation of a move on the board, which is no pass. By default `a1` is the top left.
     fn write_move(&self, mv: Move) -> String {
-        let mut text = String::from(char::from(b'a' + mv.x()));
+        let mut text = String::with_capacity(4);
+        text.push(char::from(b'a' + mv.x()));
         text.push_str(itoa::Buffer::new().format(mv.y() + 1));
         text
     }

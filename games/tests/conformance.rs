@@ -93,6 +93,9 @@ at_positions!(every 1, fn moves_are_ordered_and_run_out_exactly_at_the_end<G>(po
     assert_eq!(moves.is_empty(), position.outcome().is_some(), "{game}");
     let order = |mv: &Move| (mv.is_pass(), mv.y(), mv.x(), mv.fields().get(2).copied());
     assert!(moves.is_sorted_by(|a, b| order(a) < order(b)), "{game}: {moves:?}");
+    let board = position.board();
+    let is_within = |mv: &Move| usize::from(mv.x()) < board.width() && usize::from(mv.y()) < board.rows().len();
+    assert!(moves.iter().all(is_within), "{game}: {moves:?}");
     let passes = moves.contains(&Move::PASS);
     match G::ABOUT.passing {
         Passing::Never => assert!(!passes, "{game}"),
@@ -252,6 +255,8 @@ fn snapshots_tell_what_may_be_played_and_what_just_was() {
 
             let (mover, mv) = game.moves()[before.moves().len()];
             assert_eq!(mover, before.turn());
+            let copy = before.after(mv).unwrap();
+            assert_eq!((copy.moves_text(), &copy.snapshot()), (game.moves_text(), &snapshot));
             let landed = snapshot.last_move.map(|at| cell(&snapshot.board, at));
             assert_eq!(landed, (!mv.is_pass()).then_some(Cell::Piece(mover)), "{game}");
 

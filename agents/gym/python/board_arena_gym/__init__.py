@@ -1,0 +1,24 @@
+"""Board Arena's own rules and engines, for searching and training in Python.
+
+The environments that need an extra are in `board_arena_gym.pettingzoo` and `board_arena_gym.gymnasium`.
+"""
+
+from ._batch import BatchEnv, Step
+from ._match import Match, play_match
+from ._native import GAMES, BuiltIn, Position
+from ._solve import Solution, solve
+from ._types import PASS, RESIGN
+
+__all__ = [
+    "GAMES",
+    "PASS",
+    "RESIGN",
+    "BatchEnv",
+    "BuiltIn",
+    "Match",
+    "Position",
+    "Solution",
+    "Step",
+    "play_match",
+    "solve",
+]

@@ -1,0 +1,87 @@
+"""A match between a function and a built-in agent, in this process."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral
+
+from ._native import BuiltIn, Openings, Position
+from ._types import RESIGN, Action
+
+Agent = Callable[[Position], Action]
+
+
+@dataclass(frozen=True, repr=False)
+class Match:
+    """The games of a match, counted from the function's side."""
+
+    results: tuple[int, ...]
+    """For each game: 1 for a win, 0 for a draw, and -1 for a loss."""
+
+    positions: tuple[Position, ...]
+    """Where each game ended. The function is player 1 in the first of a pair, and player 2 in the second."""
+
+    @property
+    def wins(self) -> int:
+        return self.results.count(1)
+
+    @property
+    def draws(self) -> int:
+        return self.results.count(0)
+
+    @property
+    def losses(self) -> int:
+        return self.results.count(-1)
+
+    @property
+    def score(self) -> float:
+        """The share of the points, from 0 to 1."""
+        return (self.wins + self.draws / 2) / len(self.results)
+
+    def __repr__(self) -> str:
+        return f"<Match: won {self.wins}, drew {self.draws}, lost {self.losses} ({self.score:.1%})>"
+
+
+def play_match(
+    agent: Agent,
+    opponent: str,
+    game: str = "othello",
+    *,
+    games: int = 100,
+    seed: int | None = None,
+    openings: bool = True,
+    **options: object,
+) -> Match:
+    """Plays `agent`, a function from a position to an action, against the built-in agent named `opponent`.
+
+    Each opening is played twice, with the seats swapped, so `games` is rounded up to pairs. With `openings=False`,
+    every game begins at the start.
+    """
+    if not callable(agent):
+        raise TypeError(f"agent must be a function from a position to an action, not {agent!r}")
+    if not isinstance(games, Integral) or games < 1:
+        raise ValueError(f"games must be a whole number from 1 up, not {games!r}")
+    start, built_in = Position(game, **options), BuiltIn(game, opponent, seed=seed)
+    drawn = Openings(start, seed) if openings else None
+    played = []
+    for _ in range(0, games, 2):
+        opening = next(drawn) if drawn else start
+        played += [_play(opening, player, agent, built_in) for player in (1, 2)]
+    results, positions = zip(*played, strict=True)
+    return Match(results, positions)
+
+
+def reward(position: Position, player: int) -> int:
+    """1 if `player` has won, -1 if the other has, else 0."""
+    return 0 if position.winner is None else 1 if position.winner == player else -1
+
+
+def _play(position: Position, player: int, agent: Agent, built_in: BuiltIn) -> tuple[int, Position]:
+    while not position.is_over:
+        action = agent(position) if position.current_turn == player else built_in.choose(position)
+        if isinstance(action, str) and action == RESIGN:
+            return -1, position
+        try:
+            position = position.play(action)
+        except ValueError as cause:
+            raise ValueError(f"{cause}, in {position!r}\n{position}") from None
+    return reward(position, player), position
