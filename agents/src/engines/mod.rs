@@ -2,12 +2,9 @@
 
 pub(crate) mod connect_four;
 pub(crate) mod cpu;
-<<<<<<< HEAD
 mod exhaustive;
-mod hybrid;
-=======
 mod go;
->>>>>>> 815a59d (wip)
+mod hybrid;
 mod mcts;
 mod meter;
 mod minimax;
@@ -21,12 +18,9 @@ pub(crate) mod ultimate;
 mod value;
 mod weakest_group;
 
-<<<<<<< HEAD
 pub(crate) use exhaustive::Exhaustive;
-pub(crate) use hybrid::Hybrid;
-=======
 pub(crate) use go::GoEngine;
->>>>>>> 815a59d (wip)
+pub(crate) use hybrid::Hybrid;
 pub use mcts::Mcts;
 pub(crate) use mcts::playout;
 pub(crate) use minimax::Minimax;

@@ -7,8 +7,11 @@ use arena_agents::BuiltIn;
 use crate::{play_out, played};
 
 /// For each level, a digest of its game against the level below, from the first seat.
-const PINNED: &[(&str, [u16; 8])] =
-    &[("connect-four", [28602, 26168, 53989, 45137, 56157, 35637, 54748, 51523]), ("tic-tac-toe", [35617, 53375, 38497, 39713, 65505, 20513, 8673, 28385]), ("ultimate-tic-tac-toe", [19805, 44176, 7280, 53627, 7016, 14964, 63718, 1234])];
+const PINNED: &[(&str, [u16; 8])] = &[
+    ("connect-four", [28602, 26168, 53989, 45137, 56157, 35637, 54748, 51523]),
+    ("tic-tac-toe", [35617, 53375, 38497, 39713, 65505, 20513, 8673, 28385]),
+    ("ultimate-tic-tac-toe", [19805, 44176, 7280, 53627, 7016, 14964, 63718, 1234]),
+];
 
 fn digest(game: &str, step: usize) -> u16 {
     let below = step.checked_sub(1).map_or("random", |below| BuiltIn::LADDER[below]);
