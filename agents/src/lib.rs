@@ -40,6 +40,9 @@ pub use client::{Join, parse_duration, parse_option, run, run_any};
 pub use clock::Clock;
 pub use effort::Effort;
 pub use engines::Mcts;
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use engines::othello::training::OthelloTraining;
 pub use knowledge::{candidate_moves, evaluate};
 pub use openings::openings;
 pub use solver::{Solution, Solver};

@@ -2,12 +2,14 @@
 
 pub(crate) mod connect_four;
 pub(crate) mod cpu;
+mod crew;
 mod exhaustive;
 mod go;
 mod hybrid;
 mod mcts;
 mod meter;
 mod minimax;
+pub(crate) mod othello;
 mod proof;
 mod simple;
 mod strongest;

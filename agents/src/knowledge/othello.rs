@@ -4,19 +4,24 @@ use arena_games::othello::Othello;
 use arena_games::{Game, Move, Seat};
 
 use super::Knowledge;
+use crate::engines::othello::OthelloEngine;
 
 pub(super) const KNOWLEDGE: Knowledge<Othello> = Knowledge {
     evaluations: &[("positional", positional), ("mobility", mobility), ("discs", discs)],
     ladder: [
-        "minimax:depth=1,eval=discs,random=70",
-        "minimax:depth=1,eval=discs,random=30",
-        "minimax:depth=1,eval=discs",
-        "minimax:depth=1,eval=discs",
-        "minimax:depth=2",
-        "minimax:depth=2",
-        "minimax:depth=20,nodes=1000000",
-        "minimax:depth=20,nodes=1000000",
+        "minimax:depth=1,random=50",
+        "minimax:depth=1",
+        "minimax:depth=3",
+        "max:nodes=1",
+        "max:nodes=300",
+        "max:nodes=3000",
+        "max:nodes=30000",
+        "max:nodes=300000",
     ],
+    for_people: [1, 3, 5],
+    engine: |seed| Box::new(OthelloEngine::new(seed)),
+    analysis_nodes: 1_500_000,
+    solver: Some(OthelloEngine::solver),
     candidates,
     ..Knowledge::GENERAL
 };

@@ -1,25 +1,23 @@
 //! Connect Four's exact solver, and playouts for the positions that it has no time for.
 
 mod board;
-mod crew;
 mod parity;
 mod playout;
 mod search;
 mod table;
 
 use std::num::NonZeroUsize;
-use std::thread;
 
 use arena_games::connect_four::ConnectFour;
 use arena_games::{Game, Move, Outcome};
 
 use self::board::Board;
 pub(crate) use self::board::ODD_ROWS;
-use self::crew::Crew;
 pub(crate) use self::playout::playout;
 use self::search::Search;
 use self::table::Table;
 use super::cpu::with_best_cpu;
+use super::crew::Crew;
 use super::meter::Meter;
 use super::proof::{Proof, Prover};
 use crate::Effort;
@@ -40,7 +38,7 @@ impl ConnectFourProver {
     }
 
     fn search(&self, board: Board, threshold: i32, effort: &Effort, until: u64) -> Option<i32> {
-        let search = |crew, until| {
+        let search = |crew: Option<&Crew>, until| {
             let meter = Meter::start(effort, until)?;
             with_best_cpu!(cpu => Search { cpu, table: &self.table, crew, meter }.bound(board, threshold))
         };
@@ -50,14 +48,7 @@ impl ConnectFourProver {
         if let Some(bound) = search(None, until.min(effort.nodes() + NODES_ALONE)) {
             return Some(bound);
         }
-        let crew = Crew::new();
-        let work = || search(Some(&crew), until).inspect(|_| crew.finish());
-        thread::scope(|scope| {
-            // Any one thread finds the answer, so it does no harm if the system refuses some.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..self.threads.get()).map_while(spawn).collect();
-            work().or_else(|| helpers.into_iter().find_map(|helper| helper.join().ok()?))
-        })
+        Crew::run(self.threads, |crew| search(Some(crew), until))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::board::{Board, ODD_ROWS, STRIDE, each};
-use super::crew::Crew;
 use super::parity;
 use super::table::{Hash, Table};
 use crate::engines::cpu::Cpu;
+use crate::engines::crew::Crew;
 use crate::engines::meter::Meter;
 
 /// A search of fewer plies than this is too small for threads to divide.
@@ -113,7 +113,7 @@ impl<C: Cpu> Search<'_, C> {
     fn share(&mut self, crew: &Crew, hash: Hash, mut waiting: &mut [Child], threshold: i32) -> Option<i32> {
         let mut best = i32::MIN;
         // The first move is likely to be the only one needed, so all threads join in it.
-        let is_free = |child: &Child, best| best == i32::MIN || !crew.is_busy_with(child.hash);
+        let is_free = |child: &Child, best| best == i32::MIN || !crew.is_busy_with(child.hash.0);
         while best < threshold
             && let Some(child) = take_best(&mut waiting, |child| (is_free(child, best), child.appeal))
         {
@@ -124,9 +124,9 @@ impl<C: Cpu> Search<'_, C> {
             if crew.is_done() {
                 return None;
             }
-            crew.set_busy_with(child.hash, true);
+            crew.set_busy_with(child.hash.0, true);
             best = best.max(-self.search(child.board, child.hash, 1 - threshold)?);
-            crew.set_busy_with(child.hash, false);
+            crew.set_busy_with(child.hash.0, false);
         }
         Some(best)
     }

@@ -13,7 +13,7 @@ const CHECK_BITS: u32 = KEY_BITS - FEWEST_INDEX_BITS;
 
 /// A key with its bits spread, one to one, over the top of a word.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Hash(u64);
+pub(super) struct Hash(pub u64);
 
 impl Hash {
     #[inline(always)]
@@ -22,7 +22,7 @@ impl Hash {
     }
 
     #[inline(always)]
-    pub fn index(self, bits: u32) -> usize {
+    fn index(self, bits: u32) -> usize {
         (self.0 >> (64 - bits)) as usize
     }
 
