@@ -11,16 +11,15 @@ Starting up is not counted: BitBully's making of its table, and the least that `
 position. The arena's time does include reading, printing, growing its table and finding a best move.
 """
 
-import argparse
 import json
-import resource
 import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from bitbully import bitbully_core  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from bitbully import bitbully_core
+from harness import argument_parser, at_least, children_cpu
 
 Position = tuple[str, int]
 """The columns played, and the mover's score."""
@@ -29,12 +28,6 @@ Position = tuple[str, int]
 SETS = {"L3_R1": 1000, "L2_R1": 1000, "L2_R2": 1000, "L1_R1": 1000, "L1_R2": 40, "L1_R3": 4}
 
 WIN_IN_ONE: Position = ("121212", 18)
-
-
-def children_cpu() -> float:
-    """The CPU seconds that finished child processes have used."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def check(solver: str, positions: list[Position], scores: list[int]) -> None:
@@ -48,7 +41,7 @@ def our_round(arena: Path, positions: list[Position]) -> tuple[float, int]:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "positions.txt")
         file.write_text("".join(f"{moves}\n" for moves, _ in positions))
-        command = [str(arena.absolute()), "solve", "--game=connect-four", "--threads=1", "--json", "--file", str(file)]
+        command = [str(arena), "solve", "--game=connect-four", "--threads=1", "--json", "--file", str(file)]
         before = children_cpu()
         output = subprocess.check_output(command)
         seconds = children_cpu() - before
@@ -88,19 +81,16 @@ def compare(arena: Path, name: str, positions: list[Position], rounds: int) -> s
 
 def main() -> None:
     """Prints a Markdown table of medians."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("arena", type=Path, help="the release build of `arena`")
+    parser = argument_parser(__doc__)
     parser.add_argument("folder", type=Path, help="where the sets are")
-    parser.add_argument("--rounds", type=int, default=3, help="for each set (default: 3)")
+    parser.add_argument("--rounds", type=at_least(1), default=3, help="for each set (default: 3)")
     parser.add_argument("--only", choices=SETS, action="append", help="a set to solve (default: each)")
     parser.add_argument("--all", action="store_true", help="solve every position, which takes hours")
     args = parser.parse_args()
     files = {name: args.folder / f"Test_{name}.txt" for name in args.only or SETS}
-    for file in [args.arena, *files.values()]:
+    for file in files.values():
         if not file.is_file():
             parser.error(f"there is no file {file}")
-    if args.rounds < 1:
-        parser.error("--rounds must be at least 1")
     print("| set | positions | arena | BitBully | ratio (range) | our nodes | BitBully's |")
     print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
     for name, file in files.items():

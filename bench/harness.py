@@ -1,6 +1,8 @@
 """What the benchmarks of the `arena` binary share: their command line, running it, and summing up rounds."""
 
 import argparse
+import os
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -39,6 +41,19 @@ def run(arena: Path, folder: Path, *arguments: str, stdin: str = "") -> str:
     if done.returncode != 0:
         raise SystemExit(f"arena {arguments[0]} failed:\n{done.stderr}")
     return done.stdout
+
+
+def children_cpu() -> float:
+    """The CPU seconds that finished child processes have used."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def own_cpu_at_exit(pid: int) -> float:
+    """Waits for a child, and gives the CPU seconds that it used without those of its own children. It needs Linux."""
+    os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def compare(parser: argparse.ArgumentParser, benchmarks: list[Benchmark], ratio_format: str) -> None:

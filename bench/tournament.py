@@ -8,7 +8,6 @@ It needs `websockets`, about 1 GB in the temp folder, and Linux, whose /proc tel
 
 import argparse
 import json
-import os
 import random
 import re
 import sqlite3
@@ -20,7 +19,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from harness import argument_parser, at_least, compare, run
+from harness import argument_parser, at_least, compare, own_cpu_at_exit, run
 
 # It keeps its own account, since starting Python is no thinking, and would flatter the runner.
 THINKER = """
@@ -44,13 +43,6 @@ with connect(os.environ["SERVER_URI"], proxy=None) as arena, open("thought", "a"
 THINKERS = 4
 
 
-def own_cpu_seconds(process: "subprocess.Popen[bytes]") -> float:
-    """Waits for a process to end, and reads its account before it is reaped."""
-    os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
 def cpu(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, float]]:
     """CPU seconds at 10 ms a move: the runner's own, and its agents' thinking."""
     (folder / "thinker.py").write_text(THINKER)
@@ -63,7 +55,7 @@ def cpu(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, float]]
             runner = subprocess.Popen(
                 [args.arena, "tournament", "class.toml", *flags], cwd=folder, stdout=out, stderr=err
             )
-            own = own_cpu_seconds(runner)
+            own = own_cpu_at_exit(runner.pid)
         standings = json.loads((folder / "out").read_text())["standings"] if runner.wait() == 0 else []
         if len(standings) < THINKERS or any(standing["forfeits"] for standing in standings):
             raise SystemExit(f"the tournament failed, or had a forfeit:\n{(folder / 'err').read_text()}")

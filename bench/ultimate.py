@@ -10,7 +10,6 @@ that use the time. The arena's time includes all that it does as the referee; Op
 
 import argparse
 import json
-import os
 import shlex
 import subprocess
 import sys
@@ -20,9 +19,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pyspiel  # type: ignore[import-not-found, unused-ignore]
+import pyspiel
+from harness import argument_parser, at_least, own_cpu_at_exit
 
-from board_arena import Action, BaseAgent, Board, argument_parser
+import board_arena
+from board_arena import Action, BaseAgent, Board
 
 TRIALS = 2
 TRIAL_GAMES = 6
@@ -79,13 +80,6 @@ class Result:
     """The mean CPU time of a move."""
 
 
-def own_cpu_at_exit(pid: int) -> float:
-    """Waits for a child, and gives the CPU seconds that it used without those of its own children."""
-    os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
 def play(arena: Path, nodes: int, simulations: int, games: int, seed: int) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         db = f"--db={Path(folder, 'arena.db')}"
@@ -105,22 +99,17 @@ def play(arena: Path, nodes: int, simulations: int, games: int, seed: int) -> Re
 
 def main() -> None:
     """Prints a Markdown table."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("arena", type=Path, help="the release build of `arena`")
-    parser.add_argument("--games", type=int, default=100, help="(default: 100)")
-    parser.add_argument("--move-ms", type=int, default=20, help="each side's mean CPU time for a move (default: 20)")
+    parser = argument_parser(__doc__)
+    parser.add_argument("--games", type=at_least(2), default=100, help="(default: 100)")
+    parser.add_argument("--move-ms", type=at_least(1), default=20, help="mean CPU time for a move (default: 20)")
     parser.add_argument("--seed", type=int, default=1, help="(default: 1)")
     parser.add_argument("--be-open-spiel", type=int, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.be_open_spiel:
-        OpenSpielAgent(args.be_open_spiel).main(argument_parser().parse_args([]))
+        OpenSpielAgent(args.be_open_spiel).main(board_arena.argument_parser().parse_args([]))
         return
-    if not args.arena.is_file():
-        parser.error(f"there is no file {args.arena}")
-    if min(args.games, args.move_ms) < 1:
-        parser.error("--games and --move-ms must be at least 1")
 
-    arena, nodes, simulations = args.arena.absolute(), 500 * args.move_ms, 50 * args.move_ms
+    arena, nodes, simulations = args.arena, 500 * args.move_ms, 50 * args.move_ms
     for trial in range(TRIALS):
         result = play(arena, nodes, simulations, TRIAL_GAMES, args.seed + 1 + trial)
         nodes = round(nodes * args.move_ms / result.our_ms)
