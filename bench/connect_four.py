@@ -7,8 +7,8 @@ FOLDER holds the sets, from Test_L3_R1.txt to Test_L1_R3.txt, with moves and a s
 `pip install bitbully`. Both sides use one thread and no book, begin each set with an empty table, keep it from one
 position to the next, and must give every score. They take turns, and each is timed by the CPU that it uses.
 
-Starting up is not counted: BitBully's making of its table, and the least that `arena solve` takes for one trivial
-position. The arena's time does include reading, printing, growing its table and finding a best move.
+The ratio is that of the searches, since BitBully is handed its boards ready made. The arena's search includes growing
+its table and finding a best move. Its whole process, which also starts, reads and prints, has a column of its own.
 """
 
 import json
@@ -25,9 +25,7 @@ Position = tuple[str, int]
 """The columns played, and the mover's score."""
 
 # How many of each set's first positions are solved, unless --all is given.
-SETS = {"L3_R1": 1000, "L2_R1": 1000, "L2_R2": 1000, "L1_R1": 1000, "L1_R2": 40, "L1_R3": 4}
-
-WIN_IN_ONE: Position = ("121212", 18)
+SETS = {"L3_R1": 500, "L2_R1": 500, "L2_R2": 500, "L1_R1": 500, "L1_R2": 40, "L1_R3": 4}
 
 
 def check(solver: str, positions: list[Position], scores: list[int]) -> None:
@@ -36,8 +34,8 @@ def check(solver: str, positions: list[Position], scores: list[int]) -> None:
             raise SystemExit(f"{solver} gives {moves} the score {score}, not {expected}")
 
 
-def our_round(arena: Path, positions: list[Position]) -> tuple[float, int]:
-    """CPU seconds and nodes."""
+def our_round(arena: Path, positions: list[Position]) -> tuple[float, float, int]:
+    """The CPU seconds of the searches and of the process, and the nodes."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "positions.txt")
         file.write_text("".join(f"{moves}\n" for moves, _ in positions))
@@ -47,7 +45,8 @@ def our_round(arena: Path, positions: list[Position]) -> tuple[float, int]:
         seconds = children_cpu() - before
     solutions = [json.loads(line) for line in output.splitlines()]
     check("the arena", positions, [solution["score"] for solution in solutions])
-    return seconds, sum(solution["nodes"] for solution in solutions)
+    searches, nodes = (sum(solution[key] for solution in solutions) for key in ("cpu_seconds", "nodes"))
+    return searches, seconds, nodes
 
 
 def their_round(positions: list[Position]) -> tuple[float, int]:
@@ -64,18 +63,18 @@ def their_round(positions: list[Position]) -> tuple[float, int]:
 
 def compare(arena: Path, name: str, positions: list[Position], rounds: int) -> str:
     """One row of the table."""
-    start_up = min(our_round(arena, [WIN_IN_ONE])[0] for _ in range(5))
-    ours, theirs = [], []
+    ours, processes, theirs = [], [], []
     for _ in range(rounds):
-        seconds, our_nodes = our_round(arena, positions)
-        ours.append(seconds - start_up)
+        seconds, process, our_nodes = our_round(arena, positions)
+        ours.append(seconds)
+        processes.append(process)
         seconds, their_nodes = their_round(positions)
         theirs.append(seconds)
     ratios = [our / their for our, their in zip(ours, theirs, strict=True)]
     return (
         f"| {name} | {len(positions)} | {statistics.median(ours):.4f} s | {statistics.median(theirs):.4f} s "
         f"| {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) "
-        f"| {our_nodes:,} | {their_nodes:,} |"
+        f"| {statistics.median(processes):.4f} s | {our_nodes:,} | {their_nodes:,} |"
     )
 
 
@@ -91,8 +90,8 @@ def main() -> None:
     for file in files.values():
         if not file.is_file():
             parser.error(f"there is no file {file}")
-    print("| set | positions | arena | BitBully | ratio (range) | our nodes | BitBully's |")
-    print("| --- | ---: | ---: | ---: | --- | ---: | ---: |")
+    print("| set | positions | arena | BitBully | ratio (range) | whole process | our nodes | BitBully's |")
+    print("| --- | ---: | ---: | ---: | --- | ---: | ---: | ---: |")
     for name, file in files.items():
         lines = [line.split() for line in file.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
         positions = [(moves, int(score)) for moves, score in lines[: None if args.all else SETS[name]]]

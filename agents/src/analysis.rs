@@ -14,6 +14,10 @@ const SEED: u64 = 0;
 /// Where a move seems to lower the result by this much, the better one is searched as it was.
 const SUSPECT: f64 = 0.2;
 
+/// Where what followed belies a search by this much, it missed something, and gets so many times the nodes.
+const SURPRISE: f64 = 0.5;
+const SECOND_LOOK: u64 = 8;
+
 /// What a position is worth to seat 1, and its best move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -93,7 +97,7 @@ struct Review<'a, G> {
 impl<G: Game> Review<'_, G> {
     /// It goes from the end, since what the engine learns there helps with the positions before.
     fn of(mut self, game: &AnyGame, progress: &AtomicUsize) -> Option<Vec<Appraisal>> {
-        let mut after = self.search(game, !self.passes_end)?;
+        let mut after = self.search(game, !self.passes_end, self.nodes)?;
         let mut appraisals = vec![after];
         progress.fetch_add(1, Ordering::Relaxed);
         for (ply, &(_, played)) in game.moves().iter().enumerate().rev() {
@@ -110,17 +114,27 @@ impl<G: Game> Review<'_, G> {
 
     /// Appraises a position, given the move that was played in it and what that led to.
     fn compare(&mut self, game: &AnyGame, played: Appraisal) -> Option<Appraisal> {
-        let mover = game.turn();
-        let mut found = self.search(game, !self.passes_end || game.outcome().is_some())?;
+        let (mover, reopens) = (game.turn(), !self.passes_end || game.outcome().is_some());
+        let fall = |found: Appraisal| found.of(mover).0 - played.of(mover).0;
+        let mut found = self.search(game, reopens, self.nodes)?;
+        if !found.exact && (fall(found) <= -SURPRISE || fall(found) >= SURPRISE && found.best == played.best)
+        {
+            found = self.search(game, reopens, SECOND_LOOK * self.nodes)?;
+        }
         // A search that starts a move later sees further, and that alone would make many moves look like mistakes.
-        if !found.exact && found.best != played.best && found.of(mover).0 - played.of(mover).0 >= SUSPECT {
+        if !found.exact && found.best != played.best && fall(found) >= SUSPECT {
             let mut line = game.clone();
             if line.play(found.best?).is_ok() {
-                found =
-                    Appraisal { best: found.best, ..self.search(&line, !self.passes_end)? }.as_bound(mover);
+                found = Appraisal { best: found.best, ..self.search(&line, !self.passes_end, self.nodes)? }
+                    .as_bound(mover);
             }
         }
-        Some(match (played.of(mover) >= found.of(mover), found.exact, played.exact) {
+        // A move with no score is not known to equal one that has a score.
+        let is_as_good = match (played.score, found.score) {
+            (None, Some(_)) => fall(found) < 0.0,
+            _ => played.of(mover) >= found.of(mover),
+        };
+        Some(match (is_as_good, found.exact, played.exact) {
             (false, ..) | (true, true, false) => found,
             (true, false, true) => played.as_bound(mover),
             (true, ..) => Appraisal { best: played.best, ..found },
@@ -128,12 +142,12 @@ impl<G: Game> Review<'_, G> {
     }
 
     /// `None` where the clock was stopped.
-    fn search(&mut self, game: &AnyGame, reopens: bool) -> Option<Appraisal> {
+    fn search(&mut self, game: &AnyGame, reopens: bool, nodes: u64) -> Option<Appraisal> {
         let mut position = game.position::<G>()?.clone();
         if reopens {
             position.reopen();
         }
-        let effort = Effort::of_nodes(self.nodes, self.clock);
+        let effort = Effort::of_nodes(nodes, self.clock);
         let (best, value) = if position.outcome().is_some() {
             (None, final_value(&position))
         } else {

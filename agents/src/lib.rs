@@ -33,6 +33,7 @@ mod openings;
 mod solver;
 
 pub use agent::{Agent, Choice, Generalist, Info, Turn};
+#[doc(hidden)]
 pub use analysis::{Analyst, Appraisal};
 pub use arena_games as games;
 pub use built_in::{BuiltIn, BuiltInError};
@@ -44,6 +45,7 @@ pub use engines::Mcts;
 #[doc(hidden)]
 pub use engines::othello::training::OthelloTraining;
 pub use knowledge::{candidate_moves, evaluate};
+#[doc(hidden)]
 pub use openings::openings;
 pub use solver::{Solution, Solver};
 

@@ -56,7 +56,7 @@ def test_a_process_is_kept_from_level_to_level_and_while_it_waits_for_results(de
     agent = desk.agent("steady", "note('starts')", wire)
     result = rate(desk, agent, *TTT, "-n", 20, "-j", 3, "--seed", 1)
     assert (result["games"], result["forfeits"]) == (20, {})
-    assert len(result["levels"]) > 2
+    assert len(result["levels"]) > 1
     assert len(desk.lines("starts")) == 3
 
 

@@ -112,6 +112,7 @@ def test_no_moves_are_the_start(desk):
         ([LAST_SQUARE[1:], "black"], "63 squares"),
         ([LAST_SQUARE, "-"], "side to move"),
         ([LAST_SQUARE, "2"], "side to move"),
+        (["--Z" + "X" * 61, "X"], "square c1 is 'Z'"),
         (["X" * 10 + "é" + "X" * 53, "X"], "square c2 is 'é'"),
         (["X" * 27 + "-" + "X" * 36, "X"], "d4 is empty"),
         (["D4", "--game", "go"], "Go is too large to solve"),

@@ -59,7 +59,7 @@ test("one button draws the analysis, whose marks lead to their moves by click an
   await me.page.keyboard.press("n");
   await expect(me.currentMove).toHaveText("a3");
 
-  await me.press("Hide analysis");
+  await me.press("Hide");
   await expect(me.page.locator(".mark, .verdict")).toHaveCount(0);
   await expect.poll(() => ringed(me, id, "tic-tac-toe")).toEqual([]);
   await me.page.reload();

@@ -19,6 +19,7 @@ pub(super) const KNOWLEDGE: Knowledge<ConnectFour> = Knowledge {
         "max:nodes=40000",
         "max:nodes=600000",
     ],
+    ladder_elo: [173, 390, 602, 900, 1155, 1323, 1500, 1717],
     for_people: [3, 5, 7],
     candidates: |position| {
         let centre_first = [3, 2, 4, 1, 5, 0, 6].map(Move::column);

@@ -76,6 +76,7 @@ impl<G: Game> Knowledge<G> {
             "mcts:playouts=10000",
             "mcts:playouts=50000",
         ],
+        // A guess, since it cannot be measured without the game.
         ladder_elo: [220, 440, 660, 880, 1100, 1320, 1540, 1760],
         for_people: [3, 5, 7],
         engine: |seed| Box::new(Mcts::new(Mcts::MOST_PLAYOUTS, seed)),

@@ -6,18 +6,19 @@ use crate::engines::{Exhaustive, Hybrid, playout, solver};
 
 pub(super) const KNOWLEDGE: Knowledge<TicTacToe> = Knowledge {
     evaluations: &[("lines", lines)],
-    // Level 3 goes for the most lines, but does not see a fork coming. The levels above it never lose.
+    // From level 3 on, they never lose.
     ladder: [
-        "minimax:depth=1,eval=none,random=50",
-        "minimax:depth=1,eval=none",
-        "minimax:depth=1",
+        "minimax:depth=1,eval=none,random=55",
+        "minimax:depth=1,eval=none,random=18",
+        "minimax:depth=9",
         "minimax:depth=9",
         "minimax:depth=9",
         "minimax:depth=9",
         "minimax:depth=9",
         "minimax:depth=9",
     ],
-    for_people: [2, 3, 4],
+    ladder_elo: [120, 230, 346, 346, 346, 346, 346, 346],
+    for_people: [1, 2, 3],
     engine: |seed| Box::new(Hybrid::new(Exhaustive::new(|_, _| true), |_| 1000, playout, seed)),
     solver: Some(|_| solver(Exhaustive::new(|_, _| true))),
     ..Knowledge::GENERAL

@@ -18,6 +18,7 @@ pub(super) const KNOWLEDGE: Knowledge<UltimateTicTacToe> = Knowledge {
         "max:nodes=9000",
         "max:nodes=27000",
     ],
+    ladder_elo: [227, 428, 577, 775, 1032, 1301, 1531, 1731],
     for_people: [1, 3, 6],
     engine: |seed| Box::new(Hybrid::new(Exhaustive::new(may_win), provers_share, ultimate::playout, seed)),
     analysis_nodes: 80_000,

@@ -68,6 +68,20 @@ fn values_keep_their_sign_across_othello_passes() {
 }
 
 #[test]
+fn a_search_that_the_next_move_belies_is_made_again() {
+    // At first sight White's b8, the 40th move, is the best and keeps a lead. In truth it loses.
+    let game = played(
+        "othello",
+        "f5f4g3f6d3f3e6c3c4b4d6g4b5c5e3f7c6d7b6c7e7f8h4c2d2a4e8d8a6d1e2b3g5a5g6a7c1b1c8b8b2e1a3f2a8a1a2h3b7h5",
+    );
+    let appraisals = appraise(Analyst::new(0.5), &game);
+    for (ply, pair) in appraisals.windows(2).enumerate().skip(38) {
+        let was_best = pair[0].best == Some(game.moves()[ply].1);
+        assert!(!was_best || pair[0].result * pair[1].result > 0.0, "move {}: {pair:?}", ply + 1);
+    }
+}
+
+#[test]
 fn every_game_is_analysed_alike_each_time_also_when_it_is_unfinished() {
     for name in ["othello", "connect4", "ttt", "uttt", "go"] {
         let game = random_game(name, 1).rewound(4);

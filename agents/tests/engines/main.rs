@@ -13,7 +13,7 @@ use arena_agents::games::{AnyGame, GameKind, Move, Options, Seat};
 use arena_agents::{BuiltIn, Choice, Clock, Info};
 
 /// Every agent that looks ahead.
-const SEARCHERS: [&str; 6] = ["easy", "medium", "hard", "minimax", "mcts", "max:nodes=2000"];
+const SEARCHERS: [&str; 5] = ["hard", "minimax:depth=1,eval=none", "minimax", "mcts", "max:nodes=2000"];
 
 /// The start of a game, with Go on a small board.
 fn small(kind: GameKind) -> AnyGame {

@@ -1,4 +1,4 @@
-//! The exact solvers of Connect Four and the tic-tac-toes, and `max` where it can use them.
+//! The exact solvers, and `max` where it can use them.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use arena_agents::games::connect_four::ConnectFour;
 use arena_agents::games::tic_tac_toe::TicTacToe;
 use arena_agents::games::ultimate::UltimateTicTacToe;
-use arena_agents::games::{AnyGame, Game, Outcome};
+use arena_agents::games::{AnyGame, Board, Details, Game, Outcome, Seat};
 use arena_agents::{Clock, Effort, Solution, Solver};
 
 use crate::{after, agent, choice, play_out, played, think};
@@ -110,6 +110,26 @@ fn the_public_connect_four_sets_get_their_scores() {
 }
 
 #[test]
+fn the_ffo_positions_get_their_scores_and_a_best_move() {
+    let Some(data) = std::env::var_os("ARENA_REFERENCE_DATA") else {
+        return eprintln!("skipped: ARENA_REFERENCE_DATA is not set");
+    };
+    let text = std::fs::read_to_string(Path::new(&data).join("othello/ffo-1-44.tsv")).unwrap();
+    let (start, mut solver) = (played("othello", ""), solver("othello", 2));
+    let rows: Vec<Vec<_>> = text.lines().skip(1).map(|line| line.split('\t').collect()).collect();
+    assert_eq!(rows.len(), 44);
+    for row in rows {
+        let seat = |mark| [(b'X', Seat::One), (b'O', Seat::Two)].into_iter().find(|pair| pair.0 == mark);
+        let board =
+            Board::from_fn(8, 8, |x, y| seat(row[1].as_bytes()[usize::from(8 * y + x)]).map(|pair| pair.1));
+        let game = start.set_up(&board, seat(row[2].as_bytes()[0]).unwrap().1, &Details::new()).unwrap();
+        let solution = solve(&mut solver, &game);
+        assert_eq!(solution.score.to_string(), row[4], "position {}", row[0]);
+        assert!(row[5].contains(&game.notation(solution.best.unwrap())), "position {}", row[0]);
+    }
+}
+
+#[test]
 fn threads_and_a_mirror_change_no_score() {
     for seed in 0..8 {
         let game = play_out(&played("c4", ""), ["level5"; 2], seed).rewound(11);
@@ -122,7 +142,7 @@ fn threads_and_a_mirror_change_no_score() {
 
 #[test]
 fn a_long_solve_shows_its_progress_and_can_be_stopped() {
-    for (name, threads) in [("c4", 1), ("c4", 2), ("uttt", 1)] {
+    for (name, threads) in [("c4", 1), ("c4", 2), ("uttt", 1), ("othello", 2)] {
         let (start, clock, mut solver) = (played(name, ""), Clock::default(), solver(name, threads));
         let effort = Effort::new(&clock);
         std::thread::scope(|scope| {
@@ -134,7 +154,7 @@ fn a_long_solve_shows_its_progress_and_can_be_stopped() {
             assert_eq!(search.join().unwrap(), None);
         });
         let end = play_out(&start, ["level3", "random"], 0);
-        assert!(solve(&mut solver, &end.rewound(end.moves().len() - 1)).score > 0, "{name}");
+        assert!(solve(&mut solver, &end.rewound(end.moves().len() - 1)).best.is_some(), "{name}");
     }
 }
 

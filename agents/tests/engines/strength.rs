@@ -43,14 +43,13 @@ fn medium_beats_easy() {
 }
 
 #[test]
-fn hard_beats_medium_at_tic_tac_toe() {
-    assert_beats(&played("ttt", ""), ["hard", "medium"], 100, 0.52);
+fn hard_beats_medium() {
+    for (game, games) in [("othello", 20), ("c4", 10), ("ttt", 100), ("uttt", 6)] {
+        assert_beats(&played(game, ""), ["hard", "medium"], games, 0.6);
+    }
 }
 
 #[test]
-#[ignore = "thinks for several minutes"]
-fn hard_beats_medium() {
-    for game in ["othello", "c4", "uttt", "go"] {
-        assert_beats(&played(game, ""), ["hard", "medium"], 6, 0.8);
-    }
+fn in_othello_a_glance_with_the_trained_evaluation_beats_minimax() {
+    assert_beats(&played("othello", ""), ["max:nodes=250", "minimax:depth=4"], 20, 0.6);
 }

@@ -25,7 +25,7 @@ fn wins_in_one(game: &AnyGame, mv: Move) -> bool {
 }
 
 #[test]
-fn every_level_takes_a_win_in_one() {
+fn every_searcher_takes_a_win_in_one() {
     for &kind in GameKind::ALL {
         let winnable =
             endings(kind, 1).filter(|game| moves(game).into_iter().any(|mv| wins_in_one(game, mv)));
@@ -40,7 +40,7 @@ fn every_level_takes_a_win_in_one() {
 }
 
 #[test]
-fn every_level_blocks_a_win_in_one() {
+fn every_searcher_blocks_a_win_in_one() {
     let loses = |game: &AnyGame, mv| {
         let next = after(game, mv);
         next.turn() != game.turn() && moves(&next).into_iter().any(|reply| wins_in_one(&next, reply))
@@ -91,7 +91,7 @@ fn plies_survived(position: &ConnectFour, mv: Move, most: u32) -> Option<u32> {
 fn a_lost_engine_holds_out_longest() {
     let mut checked = 0;
     for seed in 0..100 {
-        let end = play_out(&played("c4", ""), ["easy", "medium"], seed);
+        let end = play_out(&played("c4", ""), ["minimax:depth=1,eval=none", "minimax:depth=3"], seed);
         let game = end.rewound(end.moves().len() - 6);
         let survived = |mv| plies_survived(game.position().unwrap(), mv, 5);
         let Some(plies) = moves(&game).into_iter().map(survived).collect::<Option<Vec<_>>>() else {
@@ -141,7 +141,7 @@ fn a_seed_repeats_a_game_and_another_varies_it() {
 #[test]
 fn equal_moves_are_chosen_at_random() {
     // By symmetry, Othello's four first moves are equal.
-    for name in ["random", "greedy", "easy", "medium", "minimax", "mcts:playouts=20"] {
+    for name in ["random", "greedy", "easy", "minimax", "mcts:playouts=20", "max:nodes=1"] {
         let firsts: HashSet<_> = (0..40).map(|seed| choice(&played("othello", ""), name, seed)).collect();
         assert_eq!(firsts.len(), 4, "{name}");
     }

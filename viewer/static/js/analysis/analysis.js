@@ -37,7 +37,7 @@ export class Analysis {
   /** The button's. */
   get label() {
     if (this.#request) return "Cancel";
-    return this.#found && !this.#hidden ? "Hide analysis" : "Analyze";
+    return this.#found && !this.#hidden ? "Hide" : "Analyze";
   }
 
   /** @returns {{commentary?: Commentary, status?: Status}} What it adds to the table's view. */

@@ -22,7 +22,7 @@ const ROUNDS_REMEMBERED: usize = 24;
 pub struct OthelloTraining {
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    #[arg(long, default_value_t = 40)]
+    #[arg(long, default_value_t = 30)]
     rounds: u32,
     /// Games in each round
     #[arg(long, default_value_t = 20_000)]
@@ -40,11 +40,7 @@ impl OthelloTraining {
         let mut remembered: VecDeque<Vec<Sample>> = VecDeque::new();
         (0..self.rounds).map(move |round| {
             // Deep searches are wasted on a young evaluation.
-            let (depth, solved_from) = match round {
-                0..6 => (2, 10),
-                6..30 => (4, 12),
-                _ => (5, 13),
-            };
+            let (depth, solved_from) = if round < 6 { (2, 10) } else { (4, 12) };
             let weights = model.weights();
             let evaluation = Evaluation::new(&weights);
             let samples =
