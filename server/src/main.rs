@@ -4,6 +4,8 @@ mod analysis;
 mod cli;
 mod event;
 mod formats;
+#[cfg(test)]
+mod fuzz;
 mod ids;
 mod lobby;
 mod platform;

@@ -1,6 +1,5 @@
 use std::collections::BTreeSet;
 use std::io::{BufWriter, Write, stdout};
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -11,7 +10,7 @@ use clap::{ArgGroup, Args};
 use serde_json::json;
 use tokio::task::JoinSet;
 
-use super::args::StoreArgs;
+use super::args::{StoreArgs, jobs_or_processors};
 use super::progress::Progress;
 use crate::analysis::{Analysis, Depth};
 use crate::platform::Interruptions;
@@ -116,7 +115,8 @@ impl Analyze {
             Some(name) if losses.games == 0 => {
                 let mut names = BTreeSet::new();
                 store.results_of(event, |_, Record { players, .. }| {
-                    Ok(names.extend([players.0, players.1]))
+                    names.extend([players.0, players.1]);
+                    Ok(())
                 })?;
                 let names = Vec::from_iter(names).join(", ");
                 bail!("no game of {name:?} counts in event {event}, whose players are {names}");
@@ -204,7 +204,6 @@ impl Analyze {
     }
 
     fn jobs(&self) -> usize {
-        self.jobs
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+        jobs_or_processors(self.jobs)
     }
 }

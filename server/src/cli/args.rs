@@ -60,3 +60,8 @@ impl GameArgs {
         AnyGame::new(self.game, &self.options.iter().cloned().collect()).map_err(usage)
     }
 }
+
+/// The value of `--jobs`.
+pub fn jobs_or_processors(jobs: Option<u16>) -> usize {
+    jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+}

@@ -3,6 +3,7 @@
 mod analyze;
 mod args;
 mod check;
+mod completions;
 mod conditions;
 mod export;
 mod games;
@@ -54,6 +55,7 @@ enum Command {
     Import(import::Import),
     Perft(perft::Perft),
     Solve(solve::Solve),
+    Completions(completions::Completions),
     Relay(relay::Relay),
 }
 
@@ -84,6 +86,7 @@ pub fn main() -> ExitCode {
         Command::Import(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Solve(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader such as `head` has seen all that it wants.

@@ -1,6 +1,5 @@
 //! What `match`, `tournament`, `rate` and `check` share: the server on which their games are played.
 
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,6 +8,7 @@ use arena_agents::parse_duration;
 use arena_games::AnyGame;
 use clap::Args;
 
+use super::args::jobs_or_processors;
 use super::listen::{ListenArgs, USUAL_PORTS};
 use crate::lobby::Settings;
 use crate::platform::Interruptions;
@@ -35,8 +35,7 @@ pub struct RunArgs {
 impl RunArgs {
     /// Only one of a game's two agents thinks at a time, so each game takes one processor.
     pub fn jobs(&self) -> usize {
-        self.jobs
-            .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+        jobs_or_processors(self.jobs)
     }
 
     pub fn pace(&self) -> Duration {

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use anyhow::{Result, anyhow};
+use bytesize::ByteSize;
 use encoding_rs::Encoding;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
@@ -58,7 +59,7 @@ impl<R: Read> Iterator for Lines<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let line = match self.read_line().transpose()? {
             Ok(line) if line.len() > self.max_bytes => {
-                Err(anyhow!("a line may take up to {} KiB", self.max_bytes >> 10))
+                Err(anyhow!("a line may take up to {:.0}", ByteSize(self.max_bytes as u64)))
             }
             // Files that were joined keep their byte order marks.
             Ok(line) => Ok(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii().to_vec()),

@@ -100,7 +100,7 @@ impl GameText {
         };
         self.bytes += line.len();
         if self.bytes > MAX_GAME_BYTES {
-            self.fault = Some(anyhow!("a game may take up to {} KiB", MAX_GAME_BYTES >> 10));
+            self.fault = Some(anyhow!("a game may take up to {} MiB", MAX_GAME_BYTES >> 20));
             return self.movetext.replace_range(.., "\n");
         }
         self.is_garbled |= str::from_utf8(&line).is_err();

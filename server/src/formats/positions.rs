@@ -54,8 +54,7 @@ pub fn read(file: impl Read, start: &AnyGame) -> impl Iterator<Item = (usize, Re
     })
 }
 
-/// Whether a character stands for a square of a board.
-pub fn is_square(mark: char) -> bool {
+fn is_square(mark: char) -> bool {
     owner(mark).is_some()
 }
 
@@ -70,7 +69,7 @@ fn owner(mark: char) -> Option<Option<Seat>> {
 }
 
 /// Most of its first row must be squares. That lets a mistyped board be reported as one, and no list of moves passes.
-fn is_board(words: &str) -> bool {
+pub fn is_board(words: &str) -> bool {
     let first_row = words.chars().filter(|mark| !mark.is_whitespace()).take(SIDE.into());
     first_row.filter(|&mark| is_square(mark)).count() > usize::from(SIDE / 2)
 }

@@ -3,6 +3,8 @@
 
 mod directory;
 mod rooms;
+#[cfg(test)]
+mod tests;
 mod tickets;
 mod wish;
 

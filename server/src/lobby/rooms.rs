@@ -76,7 +76,7 @@ impl Rooms {
 
     pub async fn resume(&mut self, key: String, link: Box<Link>) {
         match self.whereabouts.get(&key) {
-            Some(code) => self.by_code[code].table.resume(key, link).await,
+            Some(code) => self.by_code[code].table.resume(key, Line::Socket(link)).await,
             None => link.refuse(CloseCode::Policy, no_held_seat()),
         }
     }
@@ -237,12 +237,14 @@ impl Rooms {
         }
         let room = Room { code: code.clone(), start: start.clone(), kind };
         let (table, handle, listing) = self.lay_table(room.clone());
+        let table = Box::new(table);
         let run = async move {
             let _listed_until_the_end = listing;
             (table.run().await, start)
         };
         let task = self.tables.spawn(run).id();
-        self.by_code.insert(code.clone(), Entry { room, table: handle, task, members: Vec::new() });
+        self.by_code
+            .insert(code.clone(), Entry { room, table: handle, task, members: Vec::with_capacity(2) });
         Ok(code)
     }
 

@@ -1,12 +1,14 @@
 use std::fs::{OpenOptions, Permissions};
 use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 
 use rustix::io::Errno;
-use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
+use tokio::net::TcpStream;
 use tokio::process::{Child, ChildStdin, Command};
 use tokio::signal::unix::{Signal as Listener, SignalKind, signal};
 
@@ -87,6 +89,11 @@ pub fn limit_memory(command: &mut Command, bytes: u64) -> Result<(), String> {
     // SAFETY: between fork and exec, the closure makes one system call, and neither allocates nor takes a lock.
     unsafe { command.pre_exec(limit) };
     Ok(())
+}
+
+/// A socket's number among this process's open files, and how many of those it may have.
+pub fn file_number_and_limit(socket: &TcpStream) -> Option<(u64, u64)> {
+    Some((socket.as_raw_fd().try_into().ok()?, getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)))
 }
 
 /// Makes the file, where it is new, readable by its owner alone.

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitStatus;
 
+use tokio::net::TcpStream;
 use tokio::process::{Child, ChildStdin, Command};
 use win32job::{ExtendedLimitInfo, Job};
 
@@ -44,6 +45,11 @@ pub fn is_termination(_: ExitStatus) -> bool {
 
 pub fn describe(status: ExitStatus) -> String {
     format!("exited with status {}", status.code().unwrap_or_default())
+}
+
+/// Sockets are not numbered here, and only memory limits them.
+pub fn file_number_and_limit(_: &TcpStream) -> Option<(u64, u64)> {
+    None
 }
 
 pub fn split(line: &str) -> Result<Vec<String>, String> {

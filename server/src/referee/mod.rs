@@ -26,6 +26,9 @@ pub const LONG_SILENCE: Duration = Duration::from_secs(30);
 /// Added to the error for an illegal `[x,y]` where `[y,x]` is legal.
 pub const SWAPPED_HINT: &str = "are x and y swapped?";
 
+/// Why a built-in agent that panics forfeits.
+pub const SEARCH_FAILED: &str = "its search failed";
+
 /// Server-wide, so that an answer meant for one game never fits another.
 static NEXT_TURN_ID: AtomicU64 = AtomicU64::new(1);
 

@@ -140,7 +140,7 @@ async fn keep_door(mut ticket: Ticket, profile: Profile, table: TableHandle, sta
     let _ = started.send(Ok(()));
     while let Some(Arrival { link, .. }) = ticket.arrivals.recv().await {
         if resumable {
-            table.resume(key.clone(), link).await;
+            table.resume(key.clone(), Line::Socket(link)).await;
         } else {
             link.refuse(CloseCode::Policy, ErrorCode::RoomFull.because("this agent is connected already"));
         }

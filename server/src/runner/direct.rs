@@ -1,5 +1,6 @@
 //! A game between two built-in agents, which drive the referee on one thread with no table between them.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use arena_agents::{BuiltIn, Choice, Clock};
@@ -8,7 +9,7 @@ use arena_protocol::Reason;
 
 use crate::record::Record;
 use crate::referee::request::Answer;
-use crate::referee::{Event, Referee};
+use crate::referee::{Event, Referee, SEARCH_FAILED};
 
 /// Blocks until the game is over. The referee's terms must have no pace.
 pub fn play(mut referee: Referee, mut agents: BySeat<BuiltIn>) -> Record {
@@ -18,11 +19,13 @@ pub fn play(mut referee: Referee, mut agents: BySeat<BuiltIn>) -> Record {
             return record;
         }
         let seat = referee.game().turn();
-        let event = match agents[seat].choose(referee.game(), &Clock::start(referee.time_left(seat, now))) {
-            Some(Choice::Play(mv, info)) => {
+        let clock = Clock::start(referee.time_left(seat, now));
+        let event = match catch_unwind(AssertUnwindSafe(|| agents[seat].choose(referee.game(), &clock))) {
+            Ok(Some(Choice::Play(mv, info))) => {
                 Event::Answer { seat, answer: Answer::chosen(mv, &info), sent: b"a move" }
             }
-            _ => Event::Forfeit { seat, reason: Reason::Resign, detail: None },
+            Ok(_) => Event::Forfeit { seat, reason: Reason::Resign, detail: None },
+            Err(_) => Event::Forfeit { seat, reason: Reason::Crash, detail: Some(SEARCH_FAILED.to_owned()) },
         };
         now = Instant::now();
         referee.handle(event, now);

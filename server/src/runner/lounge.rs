@@ -114,7 +114,7 @@ impl Keeper {
             tokio::select! {
                 occupant = &mut returned => break occupant,
                 Some(arrival) = self.ticket.arrivals.recv() => match resumable && arrival.resumable {
-                    true => board.resume(self.profile.key.clone(), arrival.link).await,
+                    true => board.resume(self.profile.key.clone(), Line::Socket(arrival.link)).await,
                     false => restarted = Some(arrival),
                 },
             }

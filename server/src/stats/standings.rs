@@ -70,6 +70,10 @@ impl Crosstable {
             .add(record, if one < two { Seat::One } else { Seat::Two });
     }
 
+    pub fn agents(&self) -> usize {
+        self.agents.len()
+    }
+
     /// One agent's results against another; `None` where they have not met.
     pub fn between(&self, name: &str, opponent: &str) -> Option<Tally> {
         let (&own, &other) = self.indices.get(name).zip(self.indices.get(opponent))?;

@@ -9,7 +9,6 @@ use rusqlite::OptionalExtension;
 
 use super::Store;
 use crate::event::{EntryPlan, Pairings, Plan, TournamentPlan};
-use crate::record::Record;
 
 impl Store {
     /// Stores or replaces a plan, and makes its event the `last`.
@@ -33,9 +32,9 @@ impl Store {
         if let Some(plan) = self.plan(event)? {
             return Ok(plan);
         }
-        // Each name's digest in the game that it started last, and the first game of the schedule.
-        let (mut latest, mut first) = (BTreeMap::new(), None::<Record>);
-        let mut names = BTreeSet::new();
+        // Each name's digest in the game that it started last.
+        let mut latest = BTreeMap::new();
+        let (mut names, mut game) = (BTreeSet::new(), None);
         self.results_of(event, |_, record| {
             names.extend([record.players.0.clone(), record.players.1.clone()]);
             for (seat, digests) in
@@ -44,20 +43,20 @@ impl Store {
                 let seen = latest.entry(record.players[seat].clone()).or_default();
                 *seen = std::cmp::max(std::mem::take(seen), (record.started_at, digests[seat].clone()));
             }
-            first = first
-                .take()
-                .into_iter()
-                .chain([record])
-                .min_by_key(|record| (record.pair, record.started_at));
+            game = Some(record.game);
             Ok(())
         })?;
-        let Record { game, players, .. } = first.with_context(|| format!("event {event} has no games"))?;
+        let game = game.with_context(|| format!("event {event} has no games"))?;
         if latest.is_empty() {
             let others: Vec<_> =
                 names.iter().filter(|name| !BuiltIn::LADDER.contains(&name.as_str())).collect();
             return Ok(match others[..] {
                 [name] if names.len() > 2 => Plan::ImportedRating { game, name: name.clone() },
-                _ => Plan::Imported { game, names: [players.0, players.1] },
+                // The games do not tell which agent was named first.
+                _ => {
+                    let names = [names.first(), names.last()].map(|name| name.cloned().unwrap_or_default());
+                    Plan::Imported { game, names }
+                }
             });
         }
         let entries = latest

@@ -60,4 +60,60 @@ impl Filter {
         });
         (conditions.join(" AND "), parameters)
     }
+
+    /// A query for the games, the last stored first. It walks the index that is likely to be the narrowest, which
+    /// SQLite cannot know without statistics. A player's games are two such walks, one for each seat, merged.
+    pub(super) fn newest_first(&self, columns: &str) -> String {
+        let condition = self.sql().0;
+        let walks: &[(&str, &str)] = match self {
+            Self { result: Some(ResultFilter::Forfeit), .. } => &[("games_forfeited", "TRUE")],
+            Self { result: Some(ResultFilter::Aborted), .. } => &[("games_aborted", "TRUE")],
+            Self { opponent: Some(_), .. } => &[
+                ("games_by_players", "player1 = :player AND player2 = :opponent"),
+                ("games_by_players", "player1 = :opponent AND player2 = :player AND player1 <> :player"),
+            ],
+            Self { player: Some(_), .. } => &[
+                ("games_by_player1", "player1 = :player"),
+                ("games_by_player2", "player2 = :player AND player1 <> :player"),
+            ],
+            Self { event: Some(_), .. } => &[("games_by_event", "TRUE")],
+            Self { result: Some(ResultFilter::Draw), .. } => &[("games_drawn", "TRUE")],
+            Self { game: Some(_), .. } => &[("games_by_game", "TRUE")],
+            _ => return format!("SELECT {columns} FROM games WHERE {condition} ORDER BY seq DESC"),
+        };
+        let select = |(index, seat): &(&str, &str)| {
+            format!("SELECT {columns} FROM games INDEXED BY {index} WHERE {seat} AND {condition}")
+        };
+        walks.iter().map(select).collect::<Vec<_>>().join(" UNION ALL ") + " ORDER BY seq DESC"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ResultFilter::*;
+    use super::*;
+    use crate::store::Store;
+
+    #[test]
+    fn no_page_of_history_is_sorted() {
+        let store = Store::empty().unwrap();
+        let results = [First, Second, Draw, Forfeit, Aborted, Won, Lost].map(Some).into_iter().chain([None]);
+        for (result, choices) in results.flat_map(|result| (0..32).map(move |choices| (result, choices))) {
+            let chosen = |bit: u32| (choices >> bit & 1 == 1).then(String::new);
+            let filter = Filter {
+                game: chosen(0).map(|_| GameKind::default()),
+                event: chosen(1),
+                player: chosen(2),
+                opponent: chosen(2).and(chosen(3)),
+                before: chosen(4).map(|_| 1),
+                result: result.filter(|result| chosen(2).is_some() || ![Won, Lost].contains(result)),
+                after: None,
+            };
+            let mut explain =
+                store.0.prepare(&format!("EXPLAIN QUERY PLAN {}", filter.newest_first("seq"))).unwrap();
+            let steps = explain.query_map(filter.sql().1.as_slice(), |row| row.get::<_, String>(3)).unwrap();
+            let plan = steps.collect::<Result<String, _>>().unwrap();
+            assert!(plan.contains("games") && !plan.contains("TEMP B-TREE"), "{filter:?}: {plan}");
+        }
+    }
 }

@@ -15,6 +15,8 @@ use rusqlite::{Connection, TransactionBehavior};
 
 pub use self::filter::{Filter, ResultFilter};
 use self::rows::{COLUMNS, NO_NOTES, NOTES};
+#[cfg(test)]
+pub use self::writer::Job;
 pub use self::writer::Writer;
 use crate::record::Record;
 
@@ -79,7 +81,8 @@ impl Store {
         limit: Option<u32>,
         visit: impl FnMut(i64, Record) -> Result<()>,
     ) -> Result<()> {
-        self.select(NO_NOTES, filter, &format!("seq DESC LIMIT {}", limit.map_or(-1, i64::from)), visit)
+        let query = filter.newest_first(&format!("{COLUMNS}, {NO_NOTES}, seq"));
+        self.visit(&format!("{query} LIMIT {}", limit.map_or(-1, i64::from)), filter, visit)
     }
 
     /// The games that [`Self::newest_first`] visits. No query stays open between two of them, so the caller may write.
@@ -107,12 +110,24 @@ impl Store {
         notes: &str,
         filter: &Filter,
         order: &str,
+        visit: impl FnMut(i64, Record) -> Result<()>,
+    ) -> Result<()> {
+        let (condition, _) = filter.sql();
+        self.visit(
+            &format!("SELECT {COLUMNS}, {notes}, seq FROM games WHERE {condition} ORDER BY {order}"),
+            filter,
+            visit,
+        )
+    }
+
+    fn visit(
+        &self,
+        sql: &str,
+        filter: &Filter,
         mut visit: impl FnMut(i64, Record) -> Result<()>,
     ) -> Result<()> {
-        let (condition, parameters) = filter.sql();
-        let sql = format!("SELECT {COLUMNS}, {notes}, seq FROM games WHERE {condition} ORDER BY {order}");
-        let mut query = self.0.prepare_cached(&sql)?;
-        let mut found = query.query(parameters.as_slice())?;
+        let mut query = self.0.prepare_cached(sql)?;
+        let mut found = query.query(filter.sql().1.as_slice())?;
         while let Some(row) = found.next()? {
             visit(row.get(20)?, rows::read(row)?)?;
         }

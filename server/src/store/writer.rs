@@ -10,15 +10,21 @@ use crate::record::Record;
 /// The most games that wait for the disk, and that one commit holds.
 const QUEUE: usize = 1024;
 
-type Job = (Record, oneshot::Sender<Result<Record, String>>);
+pub type Job = (Record, oneshot::Sender<Result<Record, String>>);
 
 #[derive(Clone)]
 pub struct Writer(mpsc::Sender<Job>);
 
 impl Writer {
+    /// With the queue of games that somebody must commit.
+    pub fn new() -> (Self, mpsc::Receiver<Job>) {
+        let (sender, jobs) = mpsc::channel(QUEUE);
+        (Self(sender), jobs)
+    }
+
     /// The thread closes the store and ends once every clone of the writer is dropped.
     pub fn start(mut store: Store) -> (Self, JoinHandle<()>) {
-        let (sender, mut jobs) = mpsc::channel::<Job>(QUEUE);
+        let (writer, mut jobs) = Self::new();
         let thread = std::thread::spawn(move || {
             let mut batch = Vec::new();
             while jobs.blocking_recv_many(&mut batch, QUEUE) > 0 {
@@ -29,7 +35,7 @@ impl Writer {
                 }
             }
         });
-        (Self(sender), thread)
+        (writer, thread)
     }
 
     /// Gives the record back once it is committed, or else the reason why it is not.

@@ -34,7 +34,7 @@ pub(super) struct Audience {
 
 impl Audience {
     pub fn new(changes: Changes, kind: RoomKind) -> Self {
-        let now = Instant::now();
+        let now = super::now();
         let next_roll_call = (kind == RoomKind::Exhibition).then_some(now);
         Self { changes, latest: None, chat: VecDeque::new(), next_roll_call, last_present: now }
     }
@@ -99,7 +99,7 @@ impl Table {
 
     /// Leaves spectators the room as it ended.
     pub fn bid_farewell(&mut self) {
-        self.audience.changes.send_replace(Some(self.encode_update(false, Instant::now())));
+        self.audience.changes.send_replace(Some(self.encode_update(false, super::now())));
     }
 
     pub(super) fn close_unwatched_exhibition(&mut self, now: Instant) {

@@ -1,7 +1,5 @@
 //! A table as the runner drives it: one game at a time, each with its own players, opening and terms.
 
-use std::time::Instant;
-
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::Reason;
@@ -42,7 +40,7 @@ impl Table {
             occupant.ready = !occupant.is_human();
             (occupant.fault, occupant.last_result) = (None, None);
         }
-        let (kinds, now) = (players.map(|player| player.kind), Instant::now());
+        let (kinds, now) = (players.map(|player| player.kind), super::now());
         let referee = Referee::start(heading, terms, opening, now);
         self.sitting = Some(Sitting { referee, kinds, wins, announced: false, restarted: false });
         (0..self.occupants.len()).for_each(|index| self.send_setup(index));
@@ -70,7 +68,7 @@ impl Table {
 
     /// Ends the game against this seat, for something that the table cannot see.
     pub fn expel(&mut self, seat: Seat, reason: Reason, detail: String) {
-        self.rule(None, Event::Forfeit { seat, reason, detail: Some(detail) }, Instant::now());
+        self.rule(None, Event::Forfeit { seat, reason, detail: Some(detail) }, super::now());
     }
 
     pub fn readiness(&self, key: &str) -> Readiness {

@@ -23,7 +23,7 @@ impl Table {
         tokio::task::coop::consume_budget().await;
         let is_timed = self.set_timer();
         let event = poll_fn(|cx| self.poll_event(cx, is_timed)).await;
-        let now = Instant::now();
+        let now = super::now();
         match event {
             Event::Heard(index, Heard::Message(message)) => self.hear(index, &message, now),
             Event::Heard(index, Heard::Choice(choice)) => self.hear_engine(index, choice, now),
@@ -94,7 +94,7 @@ impl Table {
     fn open_mail(&mut self, mail: Mail, now: Instant) {
         match mail {
             Mail::Join(occupant) => self.welcome(*occupant),
-            Mail::Resume { key, link } => self.resume(&key, link, now),
+            Mail::Resume(seat) => self.resume(&seat.0, seat.1, now),
             Mail::Update(reply) => drop(reply.send(self.update(now))),
             Mail::Record(reply) => {
                 if let Some(sitting) = &self.sitting {

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use arena_games::GameKind;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::link::{Link, Text};
-use super::occupant::Occupant;
+use super::link::Text;
+use super::occupant::{Line, Occupant};
 use super::{Room, RoomKind};
 use crate::record::Record;
 
 /// Senders wait when it is full, and the table never does.
 const MAILBOX: usize = 8;
 
+/// Kept small, since each mailbox has room for 32 whatever its bound.
 pub(super) enum Mail {
     Join(Box<Occupant>),
-    Resume { key: String, link: Box<Link> },
+    Resume(Box<(String, Line)>),
     Update(oneshot::Sender<Text>),
     Record(oneshot::Sender<Record>),
     Close { cause: &'static str },
@@ -49,8 +50,8 @@ impl TableHandle {
         self.post(Mail::Join(Box::new(occupant))).await;
     }
 
-    pub async fn resume(&self, key: String, link: Box<Link>) {
-        self.post(Mail::Resume { key, link }).await;
+    pub async fn resume(&self, key: String, line: Line) {
+        self.post(Mail::Resume(Box::new((key, line)))).await;
     }
 
     /// Aborts and stores any game that is being played, and ends the table.

@@ -20,13 +20,17 @@ mod pipe;
 mod play;
 mod presence;
 mod series;
+#[cfg(test)]
+mod simulation;
 
+use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::PlayerKind;
+use futures_util::FutureExt;
 use tokio::sync::mpsc;
 use tokio::time::Sleep;
 
@@ -40,8 +44,15 @@ pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES, Socket, Text
 pub use self::occupant::{Line, Occupant, Profile};
 pub use self::pipe::{Pipe, PipeEnd};
 pub use self::presence::no_held_seat;
-use crate::referee::{Referee, TimeControl};
+use crate::referee::{Event, Referee, TimeControl};
 use crate::store::Writer;
+
+const INTERNAL_ERROR: &str = "the server had an internal error";
+
+/// By the runtime's clock, which the simulation can move.
+fn now() -> Instant {
+    tokio::time::Instant::now().into_std()
+}
 
 /// What all the tables of a server share.
 pub struct House {
@@ -129,19 +140,40 @@ impl Table {
     }
 
     /// Plays game after game until it is closed, and returns those who are still seated.
-    pub async fn run(mut self) -> Vec<Occupant> {
+    ///
+    /// An open room costs as much memory as this future, so what is large in it is boxed.
+    pub async fn run(mut self: Box<Self>) -> Vec<Occupant> {
+        let outcome = AssertUnwindSafe(self.play_until_closed()).catch_unwind().await;
+        if let Err(panic) = outcome {
+            self.wind_up().await;
+            resume_unwind(panic);
+        }
+        self.bid_farewell();
+        self.occupants
+    }
+
+    /// After a panic, the game still gets its one result, and the players the reason. If that panics too, they are
+    /// just cut off.
+    async fn wind_up(&mut self) {
+        if self.sitting.as_ref().is_some_and(|sitting| !sitting.announced) {
+            self.rule(None, Event::Abort(INTERNAL_ERROR), now());
+            Box::pin(self.store_and_announce()).await;
+        }
+        self.bid_farewell();
+        self.occupants.drain(..).for_each(|occupant| occupant.close(CloseCode::Error, INTERNAL_ERROR));
+    }
+
+    async fn play_until_closed(&mut self) {
         while !self.closing {
             if self.can_start() {
                 self.start_game();
                 self.serve_until(|table| !table.is_playing()).await;
-                self.store_and_announce().await;
+                Box::pin(self.store_and_announce()).await;
             } else {
                 self.step().await;
             }
             self.dismiss_the_done();
         }
-        self.bid_farewell();
-        self.occupants
     }
 
     pub fn is_playing(&self) -> bool {

@@ -53,6 +53,19 @@ impl Line {
             Self::Engine(_) | Self::Away { .. } => {}
         }
     }
+
+    /// Turns it away with an error.
+    pub fn refuse(self, fault: Fault) {
+        if let Self::Socket(link) = self {
+            link.refuse(CloseCode::Policy, fault);
+        }
+    }
+
+    pub fn close(self, code: CloseCode, reason: &str) {
+        if let Self::Socket(link) = self {
+            link.close(code, reason);
+        }
+    }
 }
 
 /// What an occupant did.
@@ -75,8 +88,8 @@ pub struct Occupant {
     pub(super) wants_restart: bool,
     /// Until when its answer to a game that has ended is waited for.
     pub(super) owes_answer: Option<Instant>,
-    /// Its last `game_over`, which it may have missed if it resumes.
-    pub(super) last_result: Option<Text>,
+    /// Its last `game_over`, which it may have missed if it resumes, and its seat in that game.
+    pub(super) last_result: Option<(Text, Seat)>,
     pub(super) fault: Option<Fault>,
     pub(super) chat: Allowance,
     pub(super) logged_faults: Allowance,
@@ -100,17 +113,12 @@ impl Occupant {
         }
     }
 
-    /// Turns it away with an error.
     pub fn refuse(self, fault: Fault) {
-        if let Line::Socket(link) = self.line {
-            link.refuse(CloseCode::Policy, fault);
-        }
+        self.line.refuse(fault);
     }
 
     pub fn close(self, code: CloseCode, reason: &str) {
-        if let Line::Socket(link) = self.line {
-            link.close(code, reason);
-        }
+        self.line.close(code, reason);
     }
 
     pub(super) fn name(&self) -> &str {

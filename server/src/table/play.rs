@@ -11,7 +11,7 @@ use super::allowance::Allowance;
 use super::link::encode;
 use super::occupant::{LATE_ANSWER_WAIT, Line};
 use crate::referee::request::{Answer, Request, stale};
-use crate::referee::{Event, LONG_SILENCE, Ruling};
+use crate::referee::{Event, LONG_SILENCE, Ruling, SEARCH_FAILED};
 
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
@@ -33,7 +33,7 @@ impl Table {
         match choice {
             Some(Choice::Play(mv, info)) => self.answer(index, Answer::chosen(mv, &info), b"a move", now),
             Some(_) => self.forfeit(index, Reason::Resign, None, now),
-            None => self.forfeit(index, Reason::Crash, Some("its search failed".to_owned()), now),
+            None => self.forfeit(index, Reason::Crash, Some(SEARCH_FAILED.to_owned()), now),
         }
     }
 

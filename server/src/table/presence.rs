@@ -5,7 +5,7 @@ use std::time::Instant;
 use arena_protocol::{ErrorCode, Fault, Message, Reason};
 use tracing::{info, warn};
 
-use super::link::{CloseCode, Departure, Link};
+use super::link::{CloseCode, Departure};
 use super::occupant::{LATE_ANSWER_WAIT, Line, Occupant, SEAT_HOLD};
 use super::{RoomKind, Table};
 
@@ -31,20 +31,20 @@ impl Table {
         self.audience.notify();
     }
 
-    pub(super) fn resume(&mut self, key: &str, link: Box<Link>, now: Instant) {
+    pub(super) fn resume(&mut self, key: &str, line: Line, now: Instant) {
         let Some(index) = self.index_of(key) else {
-            return link.refuse(CloseCode::Policy, no_held_seat());
+            return line.refuse(no_held_seat());
         };
         let name = self.occupants[index].name().to_owned();
         info!(room = %self.room.code, "{name} resumed");
-        match std::mem::replace(&mut self.occupants[index].line, Line::Socket(link)) {
-            Line::Socket(old) => old.close(CloseCode::Normal, "the seat was resumed on another connection"),
-            _ => self.tell_opponent(index, &Message::OpponentBack { name }),
+        match std::mem::replace(&mut self.occupants[index].line, line) {
+            Line::Away { .. } => self.tell_opponent(index, &Message::OpponentBack { name }),
+            old => old.close(CloseCode::Normal, "the seat was resumed on another connection"),
         }
         self.send_setup(index);
         self.send_state(index..=index, now);
         let occupant = &mut self.occupants[index];
-        if let Some(result) = &occupant.last_result {
+        if let Some((result, _)) = &occupant.last_result {
             occupant.line.send(|| result.clone());
         }
         self.audience.notify();

@@ -1,6 +1,6 @@
 //! Game after game: who sits where, and each game's start and end.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
 use arena_protocol::{Message, PlayerKind, Setup};
@@ -56,7 +56,9 @@ impl Table {
 
     pub(super) fn send_setup(&mut self, index: usize) {
         let occupant = &self.occupants[index];
-        let seat = occupant.seat.unwrap_or_else(|| self.next_seat(index));
+        // A result that follows this `setup` is read by its ids, even where a newcomer has since sat down.
+        let last_seat = occupant.last_result.as_ref().map(|&(_, seat)| seat);
+        let seat = occupant.seat.or(last_seat).unwrap_or_else(|| self.next_seat(index));
         let (view, start) = (occupant.view(seat), &self.room.start);
         let setup = Setup {
             player_id: view.id(seat),
@@ -103,11 +105,9 @@ impl Table {
             sitting.wins[winner] += 1;
         }
         for occupant in &mut self.occupants {
-            let view = occupant.seat.map(|seat| occupant.view(seat));
-            let Some(result) = view.and_then(|view| sitting.referee.game_over(view, sitting.wins)) else {
-                continue;
-            };
-            let text = occupant.last_result.insert(encode(&Message::GameOver(result)));
+            let Some(seat) = occupant.seat else { continue };
+            let Some(result) = sitting.referee.game_over(occupant.view(seat), sitting.wins) else { continue };
+            let (text, _) = occupant.last_result.insert((encode(&Message::GameOver(result)), seat));
             occupant.line.send(|| text.clone());
             occupant.games_left = occupant.games_left.map(|games| games - u32::from(!sitting.restarted));
         }
@@ -118,7 +118,7 @@ impl Table {
             self.house.pause
         };
         let pause = if self.audience.is_present() { pause.max(LEAST_WATCHED_PAUSE) } else { pause };
-        self.pause_until = (!pause.is_zero()).then(|| Instant::now() + pause);
+        self.pause_until = (!pause.is_zero()).then(|| super::now() + pause);
         self.forget_game_for_newcomer();
         self.audience.notify();
     }

@@ -5,11 +5,12 @@ use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
-use axum::Router;
 use axum::body::Body;
 use axum::extract::Request;
-use axum::http::Method;
-use axum::response::Response;
+use axum::http::header::CONNECTION;
+use axum::http::{Method, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::{Json, Router};
 use futures_util::FutureExt;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -17,17 +18,26 @@ use hyper::service::{Service, service_fn};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use serde_json::json;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
 
 use super::tunnel;
 use crate::lobby::Tickets;
+use crate::platform;
 
 /// How long a connection may take over the head of a request, or lie idle between two.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
 
 const MAX_HEADER_BYTES: usize = 64 * 1024;
+
+const MAX_OPEN_FILES: u64 = 100_000;
+
+/// Of those that the system allows, these are kept back: half for the store, and half for saying that the server is
+/// full. While that half is taken too, a connection is just closed.
+const SPARE_FILES: u64 = 64;
+const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Agents that think do not answer pings, but their systems answer these.
 const KEEPALIVE: TcpKeepalive =
@@ -38,6 +48,8 @@ const KEEPALIVE: TcpKeepalive =
 pub(super) struct Front {
     pub router: Router,
     pub tickets: Tickets,
+    /// Not for an event, where a refusal would look like the agent's failure.
+    pub limits_connections: bool,
 }
 
 impl Front {
@@ -137,6 +149,18 @@ async fn accept(listener: TcpListener, front: Front) {
 }
 
 async fn converse(stream: TcpStream, front: Front) {
+    // The system gives each new file the lowest free number, so nothing needs counting.
+    if let Some((number, allowed)) =
+        platform::file_number_and_limit(&stream).filter(|_| front.limits_connections)
+    {
+        let spare = SPARE_FILES.min(allowed / 2);
+        let most = MAX_OPEN_FILES.min(allowed - spare);
+        if number >= most + spare / 2 {
+            return;
+        } else if number >= most {
+            return refuse(stream, most).await;
+        }
+    }
     let _ = stream.set_nodelay(true);
     let _ = SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE);
     serve_http(stream, move |request| {
@@ -150,6 +174,14 @@ async fn converse(stream: TcpStream, front: Front) {
         }
     })
     .await;
+}
+
+async fn refuse(stream: TcpStream, most: u64) {
+    let cause = format!("the server is full: it keeps at most {most} connections and files open");
+    warn!("refused a connection: {cause}");
+    let answer = (StatusCode::SERVICE_UNAVAILABLE, [(CONNECTION, "close")], Json(json!({ "error": cause })));
+    let serve = serve_http(stream, move |_| std::future::ready(answer.clone().into_response()));
+    let _ = tokio::time::timeout(REFUSAL_TIMEOUT, serve).await;
 }
 
 /// A connection that fails is its client's concern alone.

@@ -29,6 +29,8 @@ use tower_http::compression::CompressionLayer;
 use tracing::warn;
 
 pub use self::access::{Access, AllowedOrigin, is_loopback};
+#[cfg(test)]
+pub use self::hello::Greeting;
 pub use self::listener::{Port, addresses};
 pub use self::server::{Address, Server};
 use self::tunnel::Secret;

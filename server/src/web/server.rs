@@ -9,6 +9,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+use super::api::Kept;
 use super::listener::Front;
 use super::{Access, Port, Site, router};
 use crate::analysis::Queue;
@@ -53,7 +54,7 @@ impl Server {
         let router = router(Site {
             lobby: lobby.clone(),
             store: Mutex::new(open()?),
-            standings: Mutex::default(),
+            standings: Mutex::new(Kept::new(open()?)),
             analyses: Queue::default(),
             access,
             agent_port: numbers[0],
@@ -61,7 +62,8 @@ impl Server {
             sockets: sockets.clone(),
             stop: stop.clone(),
         });
-        let front = Front { router, tickets: lobby.tickets.clone() };
+        let front =
+            Front { router, tickets: lobby.tickets.clone(), limits_connections: lobby.event.is_none() };
         let listeners = ports.into_iter().map(|port| port.serve(front.clone())).collect();
         let lobby_task = tokio::spawn(lobby_task);
         Ok(Self {

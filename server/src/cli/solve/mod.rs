@@ -56,10 +56,7 @@ pub struct Solve {
 pub fn shield_boards(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut arguments: Vec<_> = arguments.collect();
     if arguments.get(1).is_some_and(|command| command == "solve") {
-        let is_board = |text: &&str| {
-            text.starts_with('-')
-                && text.chars().take(4).filter(|&mark| positions::is_square(mark)).count() == 4
-        };
+        let is_board = |text: &&str| text.starts_with('-') && positions::is_board(text);
         for argument in &mut arguments {
             if let Some(board) = argument.to_str().filter(is_board) {
                 *argument = format!(" {board}").into();

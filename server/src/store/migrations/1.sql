@@ -24,10 +24,17 @@ CREATE TABLE games (
 ) STRICT;
 
 CREATE INDEX games_by_start ON games (started_at);
+CREATE INDEX games_by_pair ON games (event, pair) WHERE event IS NOT NULL;
+
+-- Each lists its games in the order of storing, so that a page of history needs no sorting.
 CREATE INDEX games_by_game ON games (game);
-CREATE INDEX games_by_event ON games (event, pair) WHERE event IS NOT NULL;
+CREATE INDEX games_by_event ON games (event) WHERE event IS NOT NULL;
 CREATE INDEX games_by_player1 ON games (player1);
 CREATE INDEX games_by_player2 ON games (player2);
+CREATE INDEX games_by_players ON games (player1, player2);
+CREATE INDEX games_drawn ON games (seq) WHERE winner IS NULL AND reason = 'finished';
+CREATE INDEX games_aborted ON games (seq) WHERE reason = 'aborted';
+CREATE INDEX games_forfeited ON games (seq) WHERE reason IN ('timeout', 'illegal_move', 'disconnect', 'crash');
 
 -- What it takes to go on with a match or a tournament. Its results are in its games alone.
 CREATE TABLE events (

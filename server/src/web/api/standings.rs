@@ -2,7 +2,8 @@
 //! only the games that are new, and no fitting where there are none.
 
 use std::collections::HashMap;
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use arena_games::{GameKind, Seat};
 use axum::Json;
@@ -21,9 +22,16 @@ use crate::store::{Filter, Store};
 
 const MOST_KEPT: usize = 32;
 
-/// By an event's id, or a game's name after a space.
-#[derive(Default)]
-pub struct Kept(HashMap<String, Results>);
+/// The ratings of more agents than this take long to fit, so they stand for a while, whatever games come in.
+const MOST_ALWAYS_FITTED: usize = 100;
+const LARGE_FIT_STANDS: Duration = Duration::from_secs(10);
+
+pub struct Kept {
+    /// A connection of its own, so that a first reading of many games keeps no page of history waiting.
+    store: Store,
+    /// By an event's id, or a game's name after a space.
+    results: HashMap<String, Results>,
+}
 
 #[derive(Default)]
 struct Results {
@@ -32,40 +40,51 @@ struct Results {
     /// The number of the last game that was read.
     read_to: i64,
     crosstable: Crosstable,
-    answer: Option<Arc<Value>>,
+    answer: Option<Answer>,
+}
+
+struct Answer {
+    value: Arc<Value>,
+    games: u64,
+    made: Instant,
 }
 
 impl Kept {
-    fn results(&mut self, key: String, plan: Option<Plan>) -> &mut Results {
-        if self.0.len() >= MOST_KEPT && !self.0.contains_key(&key) {
-            self.0.clear();
-        }
-        let results = self.0.entry(key).or_default();
-        if results.plan != plan {
-            *results = Results { plan, ..Results::default() };
-        }
-        results
+    pub fn new(store: Store) -> Self {
+        Self { store, results: HashMap::new() }
     }
-}
 
-impl Results {
     fn answer(
         &mut self,
-        store: &Store,
+        (key, plan): (String, Option<Plan>),
         filter: Filter,
         counts: impl Fn(&Record) -> bool,
         make: impl FnOnce(&Crosstable) -> Value,
     ) -> Result<Arc<Value>> {
-        store.results(&Filter { after: Some(self.read_to), ..filter }, |number, record| {
-            self.read_to = self.read_to.max(number);
+        if self.results.len() >= MOST_KEPT && !self.results.contains_key(&key) {
+            // A leaderboard has no plan, and is the dearest to read again.
+            self.results.retain(|_, results| results.plan.is_none());
+        }
+        let kept = self.results.entry(key).or_default();
+        if kept.plan != plan {
+            *kept = Results { plan, ..Results::default() };
+        }
+        self.store.results(&Filter { after: Some(kept.read_to), ..filter }, |number, record| {
+            kept.read_to = kept.read_to.max(number);
             if counts(&record) {
-                self.crosstable.add(&record);
-                self.answer = None;
+                kept.crosstable.add(&record);
             }
             Ok(())
         })?;
-        Ok(Arc::clone(self.answer.get_or_insert_with(|| Arc::new(make(&self.crosstable)))))
+        let (games, is_large) = (kept.crosstable.games, kept.crosstable.agents() > MOST_ALWAYS_FITTED);
+        kept.answer.take_if(|old| old.games != games && !(is_large && old.made.elapsed() < LARGE_FIT_STANDS));
+        let fit = || Answer { value: Arc::new(make(&kept.crosstable)), games, made: Instant::now() };
+        Ok(Arc::clone(&kept.answer.get_or_insert_with(fit).value))
     }
+}
+
+fn kept(site: &Site) -> MutexGuard<'_, Kept> {
+    site.standings.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[derive(Deserialize)]
@@ -91,9 +110,9 @@ pub async fn events(
 
 pub async fn event(State(site): State<Arc<Site>>, Named(name): Named) -> Result<Json<Arc<Value>>> {
     off_runtime(move || {
-        let (store, mut kept) = (store(&site), site.standings.lock().unwrap_or_else(PoisonError::into_inner));
-        let id = store.find_event(&name).map_err(Error::not_found)?;
-        let plan = store.plan_or_guess(&id)?;
+        let mut kept = kept(&site);
+        let id = kept.store.find_event(&name).map_err(Error::not_found)?;
+        let plan = kept.store.plan_or_guess(&id)?;
         let field = plan.as_tournament().map(|plan| plan.field());
         let counts = |record: &Record| field.as_ref().is_none_or(|field| field.seats(record).is_some());
         let summary = |results: &Crosstable| {
@@ -102,7 +121,7 @@ pub async fn event(State(site): State<Arc<Site>>, Named(name): Named) -> Result<
             summary
         };
         let filter = Filter { event: Some(id.clone()), ..Filter::default() };
-        kept.results(id.clone(), Some(plan.clone())).answer(&store, filter, counts, summary).map(Json)
+        kept.answer((id.clone(), Some(plan.clone())), filter, counts, summary).map(Json)
     })
     .await
 }
@@ -121,13 +140,12 @@ pub async fn leaderboard(
 ) -> Result<Json<Value>> {
     let (limit, game) = (page_size(query.limit)?, query.game.unwrap_or(site.lobby.usual.kind()));
     off_runtime(move || {
-        let (store, mut kept) = (store(&site), site.standings.lock().unwrap_or_else(PoisonError::into_inner));
         let is_named_agent =
             |record: &Record, seat| !record.humans[seat] && !ids::is_nameless(&record.players[seat]);
         let counts = |record: &Record| Seat::BOTH.into_iter().all(|seat| is_named_agent(record, seat));
         let rate = |results: &Crosstable| json!([results.games, results.standings()]);
-        let board = kept.results(format!(" {game}"), None).answer(
-            &store,
+        let board = kept(&site).answer(
+            (format!(" {game}"), None),
             Filter { game: Some(game), ..Filter::default() },
             counts,
             rate,
