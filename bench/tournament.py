@@ -8,18 +8,14 @@ It needs `websockets`, about 1 GB in the temp folder, and Linux, whose /proc tel
 
 import argparse
 import json
-import random
-import re
-import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
 
 from harness import argument_parser, at_least, compare, own_cpu_at_exit, run
+from servers import fill, serving
 
 # It keeps its own account, since starting Python is no thinking, and would flatter the runner.
 THINKER = """
@@ -42,6 +38,9 @@ with connect(os.environ["SERVER_URI"], proxy=None) as arena, open("thought", "a"
 
 THINKERS = 4
 
+# The seconds for which the server keeps the ratings of a large field.
+RATINGS_STAND = 10
+
 
 def cpu(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, float]]:
     """CPU seconds at 10 ms a move: the runner's own, and its agents' thinking."""
@@ -63,59 +62,19 @@ def cpu(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, float]]
         (folder / "thought").unlink()
 
 
-def fill(db: Path, agents: int, games: int) -> None:
-    """Copies the store's first game, for random pairings whose winners follow strengths spread by 300 Elo."""
-    rng = random.Random(1)
-    elos = [rng.gauss(0, 300) for _ in range(agents)]
-
-    def results() -> Iterator[tuple[str, str, str, int]]:
-        for number in range(games):
-            one, two = rng.sample(range(agents), 2)
-            wins = rng.random() < 1 / (1 + 10 ** ((elos[two] - elos[one]) / 400))
-            yield f"{number:016}", f"team-{one}", f"team-{two}", 1 if wins else 2
-
-    with closing(sqlite3.connect(db)) as store, store:
-        store.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000")
-        varied = ["id", "player1", "player2", "winner"]
-        kept = ", ".join(row[1] for row in store.execute("PRAGMA table_info(games)") if row[1] not in ["seq", *varied])
-        store.execute("CREATE TEMP TABLE model AS SELECT * FROM games LIMIT 1")
-        store.execute("DELETE FROM games")
-        copy = f"INSERT INTO games ({', '.join(varied)}, {kept}) SELECT ?, ?, ?, ?, {kept} FROM model"
-        store.executemany(copy, results())
-
-
-@contextmanager
-def serving(arena: Path, folder: Path) -> Iterator[str]:
-    command = [str(arena), "serve", "--port=0", "--viewer-port=0", "--db=arena.db"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            urls = (found[0] for line in server.stdout or [] if (found := re.search(r"http://localhost:\d+", line)))
-            yield next(urls, "") or sys.exit("arena serve did not start")
-        finally:
-            server.terminate()
-
-
-def leaderboard_seconds(url: str, games: int) -> float:
-    began = time.perf_counter()
-    with build_opener(ProxyHandler({})).open(f"{url}/api/leaderboard?game=othello") as response:
-        counted = json.load(response)["games"]
-    if counted != games:
-        raise SystemExit(f"the leaderboard counts {counted} games, not {games}")
-    return time.perf_counter() - began
-
-
 def ratings(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, float]]:
     """Seconds for a leaderboard: fitting its ratings, and reading its games."""
-    run(args.arena, folder, "match", "random", "random", "--games=2", "--seed=1")
-    record = json.loads(run(args.arena, folder, "export").splitlines()[0])
-    fill(folder / "arena.db", args.agents, args.games)
+    fill(args.arena, folder, args.agents, args.games)
     for number in range(args.rounds):
-        # A server keeps the results that it has read, and fits them from the start whenever there is a new one.
-        with serving(args.arena, folder) as url:
-            both = leaderboard_seconds(url, args.games + number)
-            one_more = record | {"id": f"extra{number}", "players": ["team-0", "team-1"]}
-            run(args.arena, folder, "import", "-", stdin=json.dumps(one_more))
-            fitting = leaderboard_seconds(url, args.games + number + 1)
+        # A server keeps the results that it has read, and fits them from the start when there is a new one.
+        with serving(args.arena, folder) as server:
+            both = server.seconds_for("/api/leaderboard")
+            record = server.get("/api/games/0000000000000000/record") | {"id": f"extra{number}"}
+            run(args.arena, folder, "import", "-", stdin=json.dumps(record))
+            time.sleep(RATINGS_STAND)
+            fitting = server.seconds_for("/api/leaderboard")
+            if (counted := server.get("/api/leaderboard")["games"]) != args.games + number + 1:
+                raise SystemExit(f"the leaderboard counts {counted} games")
         yield fitting, both - fitting
 
 
