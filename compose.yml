@@ -5,6 +5,12 @@
 #   ARENA_BIND=0.0.0.0 ARENA_PUBLIC_URL=http://192.0.2.7:8080 docker compose up
 name: board-arena
 
+x-logging: &logging
+  driver: json-file
+  options:
+    max-size: 10m
+    max-file: "3"
+
 x-agent: &agent
   build: .
   profiles: [demo]
@@ -16,6 +22,7 @@ x-agent: &agent
   healthcheck:
     disable: true
   restart: unless-stopped
+  logging: *logging
 
 services:
   arena:
@@ -29,6 +36,7 @@ services:
     volumes:
       - games:/data
     restart: unless-stopped
+    logging: *logging
 
   minimax:
     <<: *agent

@@ -1,0 +1,77 @@
+"""This version still reads what each earlier one stored, and says what it said. See docs/compatibility.md."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from processes import BIN, PATIENCE, ROOT
+from websockets.sync.client import connect
+
+pytestmark = pytest.mark.parametrize(
+    "release", sorted((ROOT / "tests/released").glob("[0-9]*")), ids=lambda folder: folder.name
+)
+
+# Made up or measured, so only their type is pinned. An error's wording is free to change too.
+UNPINNED = {"room", "game_id", "resume_key", "turn_id", "thinking_ms", "last_time_ms"}
+
+
+def read_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def assert_covers(now, then, unpinned=()):
+    """Later versions may add fields, but drop and change none."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            if key in unpinned:
+                assert type(now[key]) is type(value), key
+            else:
+                assert_covers(now[key], value, unpinned)
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_covers(*pair, unpinned)
+    else:
+        assert now == then
+
+
+def run(store, *arguments):
+    return subprocess.check_output([BIN / "arena", *arguments, "--db", store], cwd=store.parent, encoding="utf-8")
+
+
+def test_its_store_opens_whole(release, serve, tmp_path):
+    store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
+    records = read_lines((release / "export.jsonl").read_text(encoding="utf-8"))
+    assert_covers(read_lines(run(store, "export")), records)
+
+    arena = serve()
+    events = arena.get("/api/events")["events"]
+    assert [event["kind"] for event in events] == ["match", "rating", "tournament"]
+    for event in events:
+        assert json.loads(run(store, "report", event["id"], "--json"))["games"] == 2
+    for record in (record for record in records if record["event"] == events[0]["id"]):
+        analysis = arena.get(f"/api/games/{record['id']}/analysis")
+        assert [move["move"] for move in analysis["moves"]] == record["moves"].split()
+    assert json.loads(run(store, "match", "--resume", events[0]["id"], "-n", "4", "--json"))["games"] == 4
+
+
+def test_its_export_comes_back_whole(release, tmp_path):
+    run(tmp_path / "new.db", "import", release / "export.jsonl")
+    records = read_lines((release / "export.jsonl").read_text(encoding="utf-8"))
+    assert_covers(read_lines(run(tmp_path / "new.db", "export")), records)
+
+
+def test_its_clients_get_the_same_answers(release, arena, cleanup):
+    lines = read_lines((release / "conversation.jsonl").read_text(encoding="utf-8"))
+    known_types = {line["received"]["type"] for line in lines if "received" in line}
+    clients = {}
+    for line in lines:
+        if line["client"] not in clients:
+            clients[line["client"]] = cleanup.enter_context(connect(arena.url, proxy=None))
+        client = clients[line["client"]]
+        if "sent" in line:
+            client.send(json.dumps(line["sent"]))
+            continue
+        while (message := json.loads(client.recv(PATIENCE)))["type"] not in known_types:
+            pass
+        assert_covers(message, line["received"], UNPINNED | ({"message"} if message["type"] == "error" else set()))
