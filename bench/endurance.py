@@ -25,6 +25,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 GAMES = ["othello", "connect-four", "tic-tac-toe", "ultimate-tic-tac-toe"]
+WISHES: list[dict[str, Any]] = [{}, {}, {"protocol": 1}, {"opponent": "easy"}, {"opponent": "level5", "protocol": 1}]
 SAMPLES = 60
 
 # By how much the last quarter of a soak may exceed the second. In the first, caches fill.
@@ -50,8 +51,7 @@ class Crowd:
                 socket.transport.abort()
 
     async def agent(self) -> None:
-        wish = self.rng.choice([{}, {}, {"protocol": 1}, {"opponent": "easy"}, {"opponent": "level5", "protocol": 1}])
-        hello = {"client": "agent", "name": f"team-{self.rng.randrange(50)}", **wish}
+        hello = {"client": "agent", "name": f"team-{self.rng.randrange(50)}", **self.rng.choice(WISHES)}
         async with self.visit(hello) as socket:
             key = await self.play(socket)
         if key and self.rng.random() < 0.8:

@@ -52,7 +52,7 @@ def share(elo: float | None, unbounded: float) -> float:
 def main() -> None:
     """Prints the score with its 95% interval, and the CPU time of a game for each side."""
     parser = argument_parser(__doc__)
-    parser.add_argument("--agent", default="max:nodes=6000", help="who plays GNU Go (default: %(default)s)")
+    parser.add_argument("--agent", default="max:nodes=5000", help="who plays GNU Go (default: %(default)s)")
     parser.add_argument("--games", type=at_least(2), default=100, help="rounded up to pairs (default: %(default)s)")
     parser.add_argument("--seed", type=at_least(1), default=1, help="for the openings and both sides (default: 1)")
     parser.add_argument("--db", type=Path, help="keep the games in this store")

@@ -44,7 +44,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder for the games, from which a later run goes on")
     args = parser.parse_args()
 
-    total, variance, totals = 0.0, 0.0, []
+    total, variance = 0.0, 0.0
+    totals: list[int] = []
     print(f"{'level':8}{'results':>18}{'step':>14}{'above random':>16}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = args.keep or Path(scratch)

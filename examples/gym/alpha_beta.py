@@ -3,7 +3,7 @@
 from math import inf
 from typing import Any
 
-from board_arena import Action, BaseAgent, Board
+from board_arena import BaseAgent, Board
 from board_arena_gym import PASS, Position
 
 DEPTH = 4
@@ -31,7 +31,7 @@ def value(position: Position, player: int, depth: int, alpha: float = -inf, beta
 
 
 class AlphaBeta(BaseAgent):
-    def deliberate(self, board: Board, valid_actions: list[Any]) -> Action:
+    def deliberate(self, board: Board, valid_actions: list[Any]) -> Any:
         position = Position.from_state(self.state)
         return max(actions(position), key=lambda action: value(position.play(action), self.player_id, DEPTH - 1))
 

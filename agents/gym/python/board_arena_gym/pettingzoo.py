@@ -10,6 +10,7 @@ from gymnasium.spaces import Space
 
 from . import _spaces
 from ._match import reward
+from ._native import Position
 
 __all__ = ["SelfPlayEnv"]
 
@@ -18,6 +19,9 @@ _PLAYERS = {"player_1": 1, "player_2": 2}
 
 class SelfPlayEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
     """The agents `player_1` and `player_2` have seats 1 and 2. An illegal action raises `ValueError`."""
+
+    position: Position
+    agents: list[str]
 
     def __init__(self, game: str, *, render_mode: str | None = None, **options: object) -> None:
         super().__init__()
