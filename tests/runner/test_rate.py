@@ -45,7 +45,7 @@ def test_the_reports_command_plays_the_same_games_at_any_number_of_jobs(desk):
 
 
 def test_an_imported_rating_is_reported_as_one(desk):
-    result = rate(desk, "greedy", *TTT, "-n", 20)
+    result = rate(desk, "greedy", *C4, "-n", 20, "--seed", 1)
     desk.shell("arena export | arena import - --db other.db")
     imported = desk.run("report", "last", "--json", "--db", "other.db").json()
     assert imported == result | {"seed": None, "files": ["report.md", "games.csv", "moves.csv"]}
