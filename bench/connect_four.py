@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 
 from bitbully import bitbully_core
-from harness import argument_parser, at_least, children_cpu
+from harness import argument_parser, at_least, children_cpu, spread
 
 Position = tuple[str, int]
 """The columns played, and the mover's score."""
@@ -73,7 +73,7 @@ def compare(arena: Path, name: str, positions: list[Position], rounds: int) -> s
     ratios = [our / their for our, their in zip(ours, theirs, strict=True)]
     return (
         f"| {name} | {len(positions)} | {statistics.median(ours):.4f} s | {statistics.median(theirs):.4f} s "
-        f"| {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) "
+        f"| {spread(ratios, '.2f')} "
         f"| {statistics.median(processes):.4f} s | {our_nodes:,} | {their_nodes:,} |"
     )
 

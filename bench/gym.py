@@ -16,7 +16,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from harness import at_least
+from harness import at_least, spread
 
 from board_arena_gym import BatchEnv, Position
 
@@ -114,8 +114,7 @@ def compare(peer: str, theirs: Play, ours: dict[str, Play], rounds: int, seconds
         our_rate, their_rate = (statistics.median(rates[key] for rates in timed) for key in (name, peer))
         ratios = [rates[name] / rates[peer] for rates in timed]
         print(
-            f"| {name} | {peer} | {our_rate:,.0f} | {their_rate:,.0f} "
-            f"| {statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f}) |",
+            f"| {name} | {peer} | {our_rate:,.0f} | {their_rate:,.0f} | {spread(ratios, '.1f')} |",
             flush=True,
         )
 

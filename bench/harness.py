@@ -56,6 +56,12 @@ def own_cpu_at_exit(pid: int) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
+def spread(ratios: list[float], form: str) -> str:
+    """The median, and the range in brackets."""
+    median, low, high = (format(pick(ratios), form) for pick in (statistics.median, min, max))
+    return f"{median} ({low} to {high})"
+
+
 def compare(parser: argparse.ArgumentParser, benchmarks: list[Benchmark], ratio_format: str) -> None:
     """Reads the command line, and prints the medians of each benchmark."""
     by_name = {benchmark.__name__: benchmark for benchmark in benchmarks}
@@ -66,6 +72,5 @@ def compare(parser: argparse.ArgumentParser, benchmarks: list[Benchmark], ratio_
         with tempfile.TemporaryDirectory() as folder:
             rounds = list(benchmark(args, Path(folder)))
         first, second = (statistics.median(figures) for figures in zip(*rounds, strict=True))
-        ratios = [one / other for one, other in rounds]
-        median, low, high = (format(pick(ratios), ratio_format) for pick in (statistics.median, min, max))
-        print(f"{benchmark.__doc__}\n  {first:,.2f} and {second:,.2f}; ratio {median} ({low} to {high})", flush=True)
+        ratio = spread([one / other for one, other in rounds], ratio_format)
+        print(f"{benchmark.__doc__}\n  {first:,.2f} and {second:,.2f}; ratio {ratio}", flush=True)

@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import argument_parser, at_least
+from harness import argument_parser, at_least, spread
 from servers import Server, fill, serving
 
 # So few that even the small store has a full page for each, and for each two.
@@ -52,8 +52,7 @@ def export_mebibytes(arena: Path, folder: Path) -> float:
 def print_row(title: str, rounds: list[list[float]], unit: str) -> None:
     large, small = (statistics.median(figures) for figures in zip(*rounds, strict=True))
     ratios = [one / other for one, other in rounds]
-    spread = f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-    print(f"| {title} | {large:.2f} {unit} | {small:.2f} {unit} | {spread} |", flush=True)
+    print(f"| {title} | {large:.2f} {unit} | {small:.2f} {unit} | {spread(ratios, '.2f')} |", flush=True)
 
 
 def main() -> None:

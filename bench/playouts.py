@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyspiel  # type: ignore[import-not-found, unused-ignore]
+from harness import spread
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def compare(binary: Path, case: Case, rounds: int) -> str:
     ratios = [our / their for our, their in zip(ours, theirs, strict=True)]
     return (
         f"| {case.title} | {statistics.median(ours):,.0f} | {statistics.median(theirs):,.0f} "
-        f"| {statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f}) "
+        f"| {spread(ratios, '.1f')} "
         f"| {statistics.mean(lengths):.1f} | {their_length(case):.1f} |"
     )
 

@@ -13,6 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from harness import spread
+
 
 def is_listening(port: int) -> bool:
     """Looks in /proc, since the floor would take a trial connection for a player."""
@@ -43,11 +45,8 @@ def cpu_per_move(command: list[str], agents: int, args: argparse.Namespace) -> f
 def compare(arena: list[str], name: str, peer: list[str], agents: int, args: argparse.Namespace) -> None:
     rounds = [[cpu_per_move(command, agents, args) for command in (arena, peer)] for _ in range(args.rounds)]
     ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
-    ratios = sorted(own / other for own, other in rounds)
-    print(
-        f"{agents:>3} agents: arena {ours:.1f} µs a move, {name} {theirs:.1f} µs; "
-        f"ratio {statistics.median(ratios):.3f} ({ratios[0]:.3f} to {ratios[-1]:.3f})"
-    )
+    ratios = [own / other for own, other in rounds]
+    print(f"{agents:>3} agents: arena {ours:.1f} µs a move, {name} {theirs:.1f} µs; ratio {spread(ratios, '.3f')}")
 
 
 def main() -> None:
