@@ -143,6 +143,7 @@ def test_diagrams():
     assert diagram(go) == "    A B C D E F G H J\n  2 . . . . . . . . +\n  1 X O . . . . . . ."
     drop = {"game": "connect-four", "board": [[0, 0, 0], [0, 2, 1]], "valid_actions": [0, 1, 2]}
     assert diagram(drop) == "    1 2 3\n    . . .\n    . O X"
+    assert diagram({**drop, "valid_actions": []}) == diagram(drop)
 
 
 def nested(depth):
@@ -280,6 +281,20 @@ def test_mistakes_in_the_class_are_named(arena):
         asyncio.run(BaseAgent(arena.url).run(opponent="random"))
     with pytest.raises(ArenaError, match="plays 'othello' alone"):
         asyncio.run(BaseOthelloAgent(arena.url).run(game="go"))
+
+
+def test_a_result_can_be_drawn_and_a_name_in_the_address_counts(arena):
+    class Drawer(BaseOthelloAgent):
+        def deliberate(self, board, valid_actions):
+            return RESIGN
+
+        def on_game_over(self, result):
+            self.drawn = diagram(result)
+
+    agent = Drawer(f"{arena.url}/?agent_name=ada")
+    asyncio.run(agent.run(opponent="random", game="Othello", games=1, seat=1))
+    assert agent.drawn.splitlines()[4] == "  4 . . . O X . . ."
+    assert arena.get("/api/games")["games"][0]["players"][0] == "ada"
 
 
 @pytest.mark.parametrize("variable", ["http_proxy", "https_proxy", "ws_proxy"])

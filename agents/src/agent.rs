@@ -51,7 +51,8 @@ impl From<Move> for Choice {
     }
 }
 
-/// What an agent was thinking, which is stored with its move and shown in the viewer.
+/// What an agent was thinking, which is stored with its move and shown in the viewer. Its fields are final:
+/// other keys go in `more`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Info {
     /// How good the position is for the mover; 0 is even.
@@ -72,11 +73,17 @@ pub struct Info {
 }
 
 impl Info {
-    /// The JSON object that goes with a move; `None` where there is nothing to say.
+    /// The JSON object that goes with a move; `None` where there is nothing to say. One that the referee would refuse,
+    /// and the move with it, gives way to a note.
+    #[doc(hidden)]
     pub fn to_json(&self) -> Option<serde_json::Map<String, serde_json::Value>> {
-        match serde_json::to_value(self) {
-            Ok(serde_json::Value::Object(fields)) if !fields.is_empty() => Some(fields),
-            _ => None,
+        let info = serde_json::to_value(self).ok().filter(|_| *self != Self::default())?;
+        match arena_protocol::read_info(&info) {
+            Ok(_) => serde_json::from_value(info).ok(),
+            Err(fault) => {
+                Self { note: Some(format!("The report is left out: {}", fault.message)), ..Self::default() }
+                    .to_json()
+            }
         }
     }
 }

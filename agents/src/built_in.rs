@@ -40,10 +40,12 @@ pub struct BuiltInError(String);
 
 impl BuiltIn {
     /// From the weakest up. Every game has them, and they are limited by nodes, not by time.
+    #[doc(hidden)]
     pub const LADDER: [&str; 8] =
         ["level1", "level2", "level3", "level4", "level5", "level6", "level7", "level8"];
 
     /// The steps of the ladder that suit people, from the easiest up.
+    #[doc(hidden)]
     pub const LEVELS: [&str; 3] = ["easy", "medium", "hard"];
 
     /// `name` is a level, or an algorithm with its settings, as in `minimax:depth=3,eval=discs`. The same seed
@@ -53,11 +55,13 @@ impl BuiltIn {
     }
 
     /// The algorithms that play this game.
+    #[doc(hidden)]
     pub fn algorithms(game: GameKind) -> Vec<&'static str> {
         game.visit(Algorithms)
     }
 
     /// How far above `random` each step of the [ladder](Self::LADDER) plays this game, in Elo.
+    #[doc(hidden)]
     pub fn ladder_elo(game: GameKind) -> [u16; 8] {
         struct Elo;
 

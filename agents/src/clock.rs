@@ -20,6 +20,7 @@ pub struct Clock {
 
 impl Clock {
     /// Starts now, with the time that a `state` message gives.
+    #[doc(hidden)]
     pub fn start(time: TimeLeft) -> Self {
         let now = Instant::now();
         let limit = time.time_left_ms.map(Duration::from_millis);

@@ -28,6 +28,7 @@ mod client;
 mod clock;
 mod effort;
 mod engines;
+mod flag_values;
 mod knowledge;
 mod openings;
 mod solver;
@@ -37,13 +38,14 @@ pub use agent::{Agent, Choice, Generalist, Info, Turn};
 pub use analysis::{Analyst, Appraisal};
 pub use arena_games as games;
 pub use built_in::{BuiltIn, BuiltInError};
-pub use client::{Join, parse_duration, parse_option, run, run_any};
+pub use client::{Join, run, run_any};
 pub use clock::Clock;
 pub use effort::Effort;
 pub use engines::Mcts;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub use engines::othello::training::OthelloTraining;
+pub use flag_values::{parse_duration, parse_option};
 pub use knowledge::{candidate_moves, evaluate};
 #[doc(hidden)]
 pub use openings::openings;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 
+use arena_agents::Info;
 use arena_agents::games::{AnyGame, GameKind, Move, Options};
 use serde_json::{Value, json};
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -39,11 +40,16 @@ impl Table {
 
     /// Sends the fields of this game's position, with others added.
     fn send(&mut self, game: &AnyGame, more: Value) {
+        self.queue(game, more);
+        self.socket.flush().unwrap();
+    }
+
+    fn queue(&mut self, game: &AnyGame, more: Value) {
         let mut message = json!({"game": game.kind(), "options": game.options(), "first_player": 1});
         for fields in [json!(game.snapshot()), more] {
             message.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
         }
-        self.socket.send(message.to_string().into()).unwrap();
+        self.socket.write(message.to_string().into()).unwrap();
     }
 
     /// Seats the agent as the mover, and asks it for a move.
@@ -166,4 +172,30 @@ fn a_refusal_is_shown_and_fails_the_program() {
     );
     let (status, output) = table.see_off();
     assert_eq!((status, output.as_str()), (Some(1), "error: room r is full\n"));
+}
+
+#[test]
+fn a_turn_that_is_already_lost_is_not_answered() {
+    let (game, mut table) = (played("othello", ""), Table::launch(RANDOM, &["--games=2"], ""));
+    table.receive();
+    table.ask(&game, None);
+    table.receive();
+    // Both arrive together, as they do for an agent that has been thinking. The reason is a later server's.
+    let state = json!({"type": "state", "turn_id": 8, "moves": ""});
+    let result = json!({"type": "game_over", "message": "", "winner": 2, "reason": "adjudicated",
+        "scores": {"1": 0, "2": 1}, "game_id": "a"});
+    table.queue(&game, state);
+    table.send(&game, result);
+    table.ask(&game, None);
+    assert_eq!(table.receive()["turn_id"], 7);
+    table.finish(&game, "b");
+    assert_eq!(table.see_off().0, Some(0));
+}
+
+#[test]
+fn a_report_that_is_too_large_gives_way_to_a_note() {
+    let sent = |note: String| json!(Info { note: Some(note), ..Info::default() }.to_json());
+    assert_eq!(sent("fine".to_owned()), json!({"note": "fine"}));
+    assert!(sent("x".repeat(20_000))["note"].as_str().unwrap().starts_with("The report is left out"));
+    assert_eq!(Info::default().to_json(), None);
 }

@@ -41,6 +41,7 @@ pub struct AnyGame {
 
 /// What is wrong with a list of moves. Moves are numbered from 1.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum MoveError {
     #[error("move {number} ({text:?}) is not a move in {game}'s notation")]
     Unreadable { number: usize, text: String, game: GameKind },
@@ -150,6 +151,7 @@ impl AnyGame {
     }
 
     /// Splits a word such as `f5d6c3` or `4453` into its first move and the rest.
+    #[doc(hidden)]
     pub fn split_move<'a>(&self, word: &'a str) -> Option<(Move, &'a str)> {
         (1..=word.len().min(LONGEST_MOVE)).rev().find_map(|len| {
             let (first, rest) = word.split_at_checked(len)?;
@@ -194,6 +196,7 @@ impl AnyGame {
 
     /// As [`Self::play_text`], for the moves of a record, which may [go on](Game::reopen) after what the
     /// referee would take as the end. `seen` is shown the game after each move that was not forced.
+    #[doc(hidden)]
     pub fn replay_text(&mut self, text: &str, seen: impl FnMut(&Self)) -> Result<(), MoveError> {
         self.play_words(text, true, seen)
     }

@@ -26,11 +26,8 @@ impl From<Option<Seat>> for Cell {
 
 impl From<Cell> for u8 {
     fn from(cell: Cell) -> Self {
-        match cell {
-            Cell::Empty => 0,
-            Cell::Piece(seat) => seat.into(),
-            Cell::Drawn => 3,
-        }
+        // A `match` becomes a branch, which is mispredicted all over each board that is sent.
+        Cell::BY_NUMBER.iter().zip(0..).map(|(&other, number)| number * Self::from(cell == other)).sum()
     }
 }
 
@@ -88,6 +85,7 @@ impl Board {
     }
 
     /// Gives each player the other's pieces.
+    #[doc(hidden)]
     pub fn exchange(&mut self) {
         for cell in &mut self.cells {
             *cell = match *cell {
@@ -100,7 +98,17 @@ impl Board {
 
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.rows())
+        struct Row<'a>(&'a [u8]);
+
+        impl Serialize for Row<'_> {
+            // In JSON that is a list of numbers, which a formatter can write at once.
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_bytes(self.0)
+            }
+        }
+
+        let numbers: Vec<u8> = self.cells.iter().map(|&cell| cell.into()).collect();
+        serializer.collect_seq(numbers.chunks(self.width).map(Row))
     }
 }
 

@@ -12,6 +12,8 @@ use crate::{Board, BySeat, Details, Move, Score, Seat};
 ///
 /// The turn changes with every move: a player who cannot place a piece has the one legal move
 /// [`Move::PASS`]. The referee plays such a pass itself, so agents meet it only in their searches.
+///
+/// It is implemented only in this crate, where the games are registered.
 pub trait Game: Clone + Send + Sync + 'static {
     const ABOUT: About;
 
@@ -78,6 +80,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// Lets a finished game go on where records of it sometimes do, as Go's do after two passes.
+    #[doc(hidden)]
     fn reopen(&mut self) {}
 
     /// One of the legal moves, each as likely as any other; `None` when the game is over.
@@ -127,6 +130,7 @@ pub(crate) fn letter_and_number(text: &str) -> Option<(u8, u8)> {
 
 /// The fixed facts of a game.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct About {
     /// As in messages, records and commands: `connect-four`.
     pub name: &'static str,
@@ -142,6 +146,7 @@ pub struct About {
 
 /// When a player may pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Passing {
     Never,
     /// Only with no other move. Such a pass is left out of the notation.

@@ -41,6 +41,8 @@ pub use game::{About, Game, Illegal, NoOptions, Outcome, Passing};
 pub use moves::Move;
 pub use options::{Options, OptionsError};
 pub use perft::perft;
+/// The version whose generators [`Game::random_move`] takes.
+pub use rand;
 pub use registry::{GameKind, UnknownGame, Visitor};
 pub use seat::{BySeat, Seat};
 pub use set_up::SetUpError;

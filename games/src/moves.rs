@@ -15,6 +15,7 @@ pub struct Move {
 }
 
 impl Move {
+    #[doc(hidden)]
     pub const MAX_FIELDS: usize = 3;
     pub const PASS: Self = Self { fields: [0; Self::MAX_FIELDS], len: 0 };
 
@@ -28,7 +29,7 @@ impl Move {
         Self { fields: [x, 0, 0], len: 1 }
     }
 
-    /// `None` for more than [`Self::MAX_FIELDS`] fields.
+    /// `None` for more fields than any game has.
     pub fn from_fields(given: &[u8]) -> Option<Self> {
         let mut fields = [0; Self::MAX_FIELDS];
         fields.get_mut(..given.len())?.copy_from_slice(given);
@@ -72,7 +73,7 @@ impl Serialize for Move {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.fields() {
             [only] => only.serialize(serializer),
-            fields => fields.serialize(serializer),
+            fields => serializer.serialize_bytes(fields),
         }
     }
 }

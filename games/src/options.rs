@@ -29,6 +29,7 @@ impl Start {
 
 impl GameKind {
     /// The names of the game's options.
+    #[doc(hidden)]
     pub fn option_names(self) -> Vec<String> {
         struct Names;
 

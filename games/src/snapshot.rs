@@ -9,6 +9,7 @@ use crate::{Board, BySeat, Move, Seat};
 
 /// A position as it is sent to agents and viewers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Snapshot {
     pub board: Board,
     pub current_turn: Seat,
@@ -27,6 +28,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Exchanges the two players, for an agent whose id is not its seat.
+    #[doc(hidden)]
     pub fn exchange(&mut self) {
         self.board.exchange();
         self.current_turn = !self.current_turn;
@@ -49,6 +51,7 @@ pub type Details = BTreeMap<Cow<'static, str>, Detail>;
 /// that no game has to know about that. JSON does not tell the variants apart: it is read as `Neutral`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Detail {
     /// The same for both players.
     Neutral(serde_json::Value),

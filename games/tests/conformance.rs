@@ -101,6 +101,7 @@ at_positions!(every 1, fn moves_are_ordered_and_run_out_exactly_at_the_end<G>(po
         Passing::Never => assert!(!passes, "{game}"),
         Passing::WhenForced => assert!(!passes || moves.len() == 1, "{game}"),
         Passing::Freely => assert!(passes || moves.is_empty(), "{game}"),
+        other => panic!("say here what {other:?} allows"),
     }
 });
 
@@ -236,7 +237,9 @@ fn keys_tell_positions_apart_and_spread_over_a_table() {
 #[test]
 fn snapshots_tell_what_may_be_played_and_what_just_was() {
     let common = ["board", "current_turn", "valid_actions", "last_move", "skipped", "score"];
-    let of_messages = ["type", "game", "options", "moves", "turn_id", "first_player", "winner", "reason"];
+    let of_messages = "type game options moves turn_id first_player time_left_ms clock_ms increment_ms \
+        message winner reason scores game_id room open status opening_plies players thinking_ms last_time_ms \
+        last_info result chat disc_counts match_scores p1_connected p2_connected game_over";
     for stages in random_games() {
         assert_eq!(stages[0].snapshot().last_move, None);
         for [before, game] in stages.windows(2).map(|pair| [&pair[0], &pair[1]]) {
@@ -262,7 +265,7 @@ fn snapshots_tell_what_may_be_played_and_what_just_was() {
 
             for name in snapshot.details.keys() {
                 assert!(
-                    !common.iter().chain(&of_messages).any(|taken| taken == name),
+                    !common.into_iter().chain(of_messages.split_whitespace()).any(|taken| taken == name),
                     "{game}: {name} is taken"
                 );
             }
@@ -298,7 +301,7 @@ fn exchanging_the_players_reaches_every_field() {
                     assert!(!board.is_ok_and(|board| board.width() > 2), "{game}: {name} is a Detail::Board");
                     continue;
                 }
-                (_, None) => panic!("say here what the exchange does to {name}"),
+                _ => panic!("say here what the exchange does to {name}"),
             };
         }
         let mut exchanged = snapshot.clone();

@@ -1,13 +1,17 @@
 //! The messages of Board Arena's WebSocket protocol, and the JSON Schema made from them.
 //!
-//! A client sends a [`Hello`] and then [`Request`]s; the server sends [`Message`]s. Later versions add fields
-//! and variants, so build these types with `..Default::default()` and match them with `..`.
+//! A client sends a [`Hello`] and then [`Request`]s; the server sends [`Message`]s. The JSON is promised, but these
+//! types are not: they grow with it.
+
+#![doc(hidden)]
 
 mod client;
+mod info;
 mod server;
 mod update;
 
 pub use client::{Answer, ClientKind, Hello, Request};
+pub use info::read_info;
 pub use server::{ErrorCode, Fault, GameOver, Keyed, Message, Reason, Setup, State, TimeLeft};
 pub use update::{ChatLine, PlayerKind, PlayerView, Presence, RoomStatus, Update, Verdict};
 

@@ -5,7 +5,7 @@ use std::fmt;
 
 use arena_games::{BySeat, GameKind, Options, Seat, Snapshot};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Update;
 
@@ -90,6 +90,7 @@ pub struct TimeLeft {
 pub struct GameOver {
     pub message: String,
     pub winner: Option<Seat>,
+    #[serde(deserialize_with = "any_reason")]
     pub reason: Reason,
     /// The series' wins.
     pub scores: Keyed<u32>,
@@ -113,6 +114,11 @@ pub enum Reason {
     Aborted,
     /// Of a record whose result is not known.
     Unknown,
+}
+
+/// A later server may have more reasons. A record may not, so this is for messages alone.
+fn any_reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Reason, D::Error> {
+    Ok(serde_json::from_value(Deserialize::deserialize(deserializer)?).unwrap_or(Reason::Unknown))
 }
 
 impl fmt::Display for Reason {

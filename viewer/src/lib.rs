@@ -1,4 +1,6 @@
-//! The viewer's files, embedded so that the `arena` binary is the whole product.
+//! The viewer's files, embedded so that the `arena` binary is the whole product. It is for the server alone.
+
+#![doc(hidden)]
 
 use rust_embed::{Embed, EmbeddedFile};
 

@@ -124,9 +124,9 @@ fn details(message: &Message, start: &AnyGame, ids: Ids) -> Details {
     let mut snapshot = start.snapshot();
     let given = std::mem::take(&mut snapshot.details).into_iter().filter_map(|(name, model)| {
         let detail = match model {
-            Detail::Neutral(_) => Detail::Neutral(message.get(&*name)?.clone()),
             Detail::Board(_) => Detail::Board(field(message, &name).ok()??),
             Detail::Counts(_) => Detail::Counts(field(message, &name).ok()??),
+            _ => Detail::Neutral(message.get(&*name)?.clone()),
         };
         Some((name, detail))
     });

@@ -54,7 +54,7 @@ class BaseAgent:
         raise ArenaError(f"{type(self).__name__} needs a method deliberate(self, board, valid_actions)")
 
     def on_game_over(self, result: Message) -> Awaitable[None] | None:
-        """Is given each `game_over` message. It may be a `def` or an `async def`."""
+        """Is given each `game_over` message, with the `game` added. It may be a `def` or an `async def`."""
         return None
 
     def report(self, **info: object) -> None:
@@ -90,10 +90,10 @@ class BaseAgent:
         """Plays until `games` are played or the server closes. Raises `ArenaError`, or what the agent raised."""
         logging.basicConfig(level=logging.INFO, format="%(message)s")
         kind, url = type(self), self.server_uri or _usual_url()
-        if kind.GAME and game and game != kind.GAME:
-            raise ArenaError(f"{kind.__name__} plays {kind.GAME!r} alone, so it cannot be asked for {game!r}")
+        if kind.GAME and game and game.lower() != kind.GAME.lower():
+            raise ArenaError(f"{kind.__name__} plays {kind.GAME!r} alone, so leave out the game {game!r}")
         # A name in the address would lose to one in the hello.
-        if name is None and "name" not in parse_qs(url.partition("?")[2]):
+        if name is None and {"name", "agent_name"}.isdisjoint(parse_qs(url.partition("?")[2])):
             name = kind.__name__[:64]
         hello = {
             "client": "agent",

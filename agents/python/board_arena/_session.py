@@ -95,7 +95,7 @@ class Session:
         if result["game_id"] != self._last_game_id:
             self._last_game_id = result["game_id"]
             print(f"{self._verdict(result)} game {result['game_id']}: {result['message']}", flush=True)
-            self._observe(result)
+            self._observe({"game": self._setup["game"], **result})
             if "games" in self._hello:
                 self._hello["games"] -= 1
                 if self._hello["games"] == 0:

@@ -23,9 +23,9 @@ def notation(state: Message, action: Action) -> str:
 
 
 def diagram(state: Message) -> str:
-    """The board with its coordinates: X for player 1, O for player 2, and + where the mover may play."""
+    """The board with its coordinates: X for player 1, O for player 2, and + on each point that the mover may take."""
     board, actions = state["board"], state["valid_actions"]
-    by_column = any(isinstance(action, int) for action in actions)
+    by_column = state.get("game") == "connect-four" or any(isinstance(action, int) for action in actions)
     columns = (notation(state, x) if by_column else notation(state, (x, 0))[0] for x in range(len(board[0])))
     lines = [f"    {' '.join(columns)}"]
     for y, row in enumerate(board):

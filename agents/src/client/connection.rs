@@ -74,12 +74,26 @@ impl Connection {
         let _ = self.0.send(text.into());
     }
 
-    pub fn receive(&mut self) -> Result<Message<'static>, End> {
+    /// `None` where nothing has come, and it is not to wait.
+    pub fn receive(&mut self, waits: bool) -> Result<Option<Message<'static>>, End> {
+        self.set_blocking(waits);
+        let received = self.read(waits);
+        self.set_blocking(true);
+        received
+    }
+
+    fn set_blocking(&self, blocks: bool) {
+        if let MaybeTlsStream::Plain(stream) = self.0.get_ref() {
+            let _ = stream.set_nonblocking(!blocks);
+        }
+    }
+
+    fn read(&mut self, waits: bool) -> Result<Option<Message<'static>>, End> {
         let mut pinged = false;
         loop {
             match self.0.read() {
                 Ok(tungstenite::Message::Text(text)) => {
-                    return serde_json::from_str(&text).map_err(|error| {
+                    return serde_json::from_str(&text).map(Some).map_err(|error| {
                         End::Failed(format!("cannot read the server's message ({error}): {text}"))
                     });
                 }
@@ -94,6 +108,7 @@ impl Connection {
                 }
                 Ok(_) => pinged = false,
                 Err(Error::Io(error)) if error.kind() == ErrorKind::Interrupted => {}
+                Err(Error::Io(error)) if !waits && error.kind() == ErrorKind::WouldBlock => return Ok(None),
                 Err(Error::Io(error))
                     if !pinged && [ErrorKind::WouldBlock, ErrorKind::TimedOut].contains(&error.kind()) =>
                 {

@@ -1,10 +1,11 @@
 use std::num::NonZeroU32;
-use std::time::Duration;
 
 use arena_games::{GameKind, Seat};
 use arena_protocol::Hello;
 use clap::Parser;
 use serde_json::Value;
+
+use crate::parse_option;
 
 /// Where an agent plays, and against whom. Flatten it into your own `clap` arguments to add more.
 #[derive(Clone, Debug, Parser)]
@@ -48,7 +49,11 @@ impl Join {
 
     pub(super) fn hello(&self) -> Hello {
         // A name in the address would lose to one in the hello.
-        let program = std::env::current_exe().ok().filter(|_| !self.url.contains("name="));
+        let has_name = self
+            .url
+            .split(['?', '&'])
+            .any(|pair| pair.starts_with("name=") || pair.starts_with("agent_name="));
+        let program = std::env::current_exe().ok().filter(|_| !has_name);
         let program = program.and_then(|path| Some(path.file_stem()?.to_str()?.chars().take(64).collect()));
         Hello {
             name: self.name.clone().or(program),
@@ -67,23 +72,4 @@ impl Join {
 
 fn parse_seat(text: &str) -> Result<Seat, String> {
     text.parse::<u8>().map_err(|_| "a seat is 1 or 2".to_owned())?.try_into()
-}
-
-/// Reads a game's option as `--option` takes it: `size=13`. A value that is not JSON is a string.
-pub fn parse_option(text: &str) -> Result<(String, Value), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as size=13")?;
-    Ok((name.trim().to_owned(), value.parse().unwrap_or_else(|_| value.trim().into())))
-}
-
-/// Reads a duration as every flag takes it: `250ms`, `5s`, `2m`, or a bare number of seconds. It is at most a year.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    const YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-    let duration = match text.trim().parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
-        Err(_) => humantime::parse_duration(text).map_err(|error| error.to_string()),
-    };
-    match duration.map_err(|cause| format!("{cause}; write a time such as 250ms, 5s or 2m"))? {
-        duration if duration > YEAR => Err("it is more than a year".to_owned()),
-        duration => Ok(duration),
-    }
 }

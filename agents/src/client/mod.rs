@@ -10,7 +10,7 @@ use arena_games::{AnyGame, Game, GameKind, Seat};
 use arena_protocol::{Answer, ErrorCode, GameOver, Hello, Message, Reason, Request, Setup, State};
 
 use self::connection::{Connection, End};
-pub use self::join::{Join, parse_duration, parse_option};
+pub use self::join::Join;
 use crate::{Agent, Choice, Clock, Generalist, Turn, agent};
 
 /// Plays until `--games` are played or the server closes, and returns the program's exit status.
@@ -38,12 +38,21 @@ struct Session<'a, F> {
     hello: Hello,
     think: F,
     setup: Option<Setup>,
+    /// The state that is to be answered.
+    turn: Option<State<'static>>,
     last_game_id: String,
 }
 
 impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
     fn new(join: &'a Join, think: F) -> Self {
-        Self { url: &join.url, hello: join.hello(), think, setup: None, last_game_id: String::new() }
+        Self {
+            url: &join.url,
+            hello: join.hello(),
+            think,
+            setup: None,
+            turn: None,
+            last_game_id: String::new(),
+        }
     }
 
     fn run(mut self) -> ExitCode {
@@ -66,8 +75,16 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
     fn converse(&mut self, mut connection: Connection) -> Result<std::convert::Infallible, End> {
         connection.send(&self.hello);
         let mut seated = false;
+        self.turn = None;
         loop {
-            let message = connection.receive()?;
+            // Reading all that has come before thinking spares a slow agent the turns that it has already lost.
+            let Some(message) = connection.receive(self.turn.is_none())? else {
+                if let Some(state) = self.turn.take() {
+                    let answer = self.answer(&state).inspect_err(|_| connection.close())?;
+                    connection.send(&answer);
+                }
+                continue;
+            };
             seated |= matches!(message, Message::Setup(_));
             let handled = match message {
                 Message::Error(fault) if !seated => match self.hello.resume_key.take() {
@@ -81,13 +98,14 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         }
     }
 
-    fn handle(&mut self, message: Message, connection: &mut Connection) -> Result<(), End> {
+    fn handle(&mut self, message: Message<'static>, connection: &mut Connection) -> Result<(), End> {
         match message {
             Message::Setup(setup) => self.sit(setup),
-            Message::State(state) if Some(state.position.current_turn) == self.id() => {
-                connection.send(&self.answer(&state)?);
+            Message::State(state) => {
+                self.turn = (Some(state.position.current_turn) == self.id()).then_some(state)
             }
             Message::GameOver(result) => {
+                self.turn = None;
                 self.count(result)?;
                 if self.hello.human.is_some() {
                     connection.send(&Request::Ready);

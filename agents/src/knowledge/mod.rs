@@ -16,7 +16,7 @@ use crate::engines::Engine;
 use crate::solver::Solve;
 use crate::{Agent, Mcts, Rng};
 
-const REGISTRY: [&dyn Any; 5] = [
+const REGISTRY: &[&dyn Any] = &[
     &othello::KNOWLEDGE,
     &connect_four::KNOWLEDGE,
     &tic_tac_toe::KNOWLEDGE,
@@ -95,7 +95,7 @@ impl<G: Game> Knowledge<G> {
     };
 
     pub fn get() -> Self {
-        REGISTRY.into_iter().find_map(<dyn Any>::downcast_ref).cloned().unwrap_or(Self::GENERAL)
+        REGISTRY.iter().copied().find_map(<dyn Any>::downcast_ref).cloned().unwrap_or(Self::GENERAL)
     }
 
     /// The game's own, and `none`, which leaves a search with only wins and losses to go by.

@@ -2,7 +2,10 @@
 //!
 //! A change that moves these digests changes the ladder. If it is meant, measure `ladder_elo` again.
 
+use std::collections::BTreeMap;
+
 use arena_agents::BuiltIn;
+use arena_agents::games::GameKind;
 
 use crate::{play_out, played};
 
@@ -24,7 +27,8 @@ fn digest(game: &str, step: usize) -> u16 {
 
 #[test]
 fn each_level_plays_its_pinned_game() {
-    let played: Vec<_> =
-        PINNED.iter().map(|&(game, _)| (game, std::array::from_fn(|step| digest(game, step)))).collect();
-    assert_eq!(played, PINNED);
+    let games = GameKind::ALL.iter().map(|game| game.name());
+    let played: BTreeMap<_, _> =
+        games.map(|game| (game, std::array::from_fn(|step| digest(game, step)))).collect();
+    assert_eq!(played, PINNED.iter().copied().collect());
 }

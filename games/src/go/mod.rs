@@ -74,6 +74,7 @@ impl Go {
 
     /// A legal placement that `wanted` accepts, or `None` where there is none. Far quicker than listing the
     /// moves, at the price that a point is a little more likely after one that is refused.
+    #[doc(hidden)]
     pub fn random_placement(&self, rng: &mut impl Rng, wanted: impl Fn(Move) -> bool) -> Option<Move> {
         let empties = self.stones.empties();
         let (before, after) = empties.split_at(rng.random_range(0..empties.len()));

@@ -7,6 +7,7 @@ use crate::{Move, Score, Seat};
 /// Which repetitions are forbidden.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Ko {
     /// Any earlier board.
     #[default]
@@ -19,6 +20,7 @@ pub enum Ko {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct GoOptions {
     pub size: u8,
     pub komi: Score,
@@ -68,6 +70,7 @@ impl GoOptions {
     }
 
     /// The handicap stones, where GNU Go's `fixed_handicap` puts them.
+    #[doc(hidden)]
     pub fn handicap_stones(&self) -> Result<Vec<Move>, String> {
         let Self { size, handicap, .. } = *self;
         let most = match size {

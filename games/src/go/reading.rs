@@ -7,6 +7,7 @@ use crate::{Move, Seat};
 
 /// Stones of one colour that are joined along the lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Group {
     pub owner: Seat,
     pub stones: Vec<Move>,
@@ -44,6 +45,7 @@ impl Go {
     }
 
     /// The last liberty of each group in atari that is on or beside this point, with its owner.
+    #[doc(hidden)]
     pub fn ataris_near(&self, at: Move) -> impl Iterator<Item = (Seat, Move)> {
         let point = self.stones.point(at);
         std::iter::once(point).chain(self.stones.neighbours(point)).filter_map(|near| {

@@ -49,6 +49,7 @@ fn repeats(history: &[Grid], next: &Grid, ko: Ko) -> bool {
         Ko::Positional => history.contains(next),
         Ko::Situational => with_the_same_turn.any(|earlier| earlier == next),
         Ko::Simple => with_the_same_turn.next() == Some(next),
+        other => panic!("say here what {other:?} forbids"),
     }
 }
 
@@ -84,7 +85,9 @@ fn random_games_agree_with_plain_rules() {
     for ko in [Ko::Simple, Ko::Situational, Ko::Positional] {
         let mut repetitions = 0;
         for size in [5; 40].into_iter().chain([6, 9]) {
-            let mut position = Go::new(&GoOptions { size, ko, ..GoOptions::default() }).unwrap();
+            let mut options = GoOptions::default();
+            (options.size, options.ko) = (size, ko);
+            let mut position = Go::new(&options).unwrap();
             let (mut history, mut captures) = (vec![grid::of(&position.board())], BySeat(0, 0));
             while !position.is_over() {
                 let (grid, seat) = (history.last().unwrap().clone(), position.turn());

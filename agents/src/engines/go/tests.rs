@@ -13,7 +13,8 @@ use crate::knowledge::lead;
 /// Black (`X`) is to move. Returns the board, and the points of the drawing that are marked `a` and `b`.
 fn drawn(text: &str) -> (Board, [Point; 2]) {
     let size = text.split_whitespace().count() as u8;
-    let options = GoOptions { size, first: Some(Seat::One), ..GoOptions::default() };
+    let mut options = GoOptions::default();
+    (options.size, options.first) = (size, Some(Seat::One));
     let empty = Go::new(&options).unwrap();
     let marked = |wanted| {
         let marks = (0..).zip(text.split_whitespace().flat_map(str::chars));
@@ -21,8 +22,9 @@ fn drawn(text: &str) -> (Board, [Point; 2]) {
             .filter(move |&(_, mark)| mark == wanted)
             .map(|(nth, _): (u8, _)| Move::at(nth % size, nth / size))
     };
-    let [black, white] = ['X', 'O'].map(|mark| marked(mark).map(|mv| empty.notation(mv)).collect());
-    let board = Board::new(&Go::new(&GoOptions { black, white, ..options }).unwrap(), &[]);
+    [options.black, options.white] =
+        ['X', 'O'].map(|mark| marked(mark).map(|mv| empty.notation(mv)).collect());
+    let board = Board::new(&Go::new(&options).unwrap(), &[]);
     let points = ['a', 'b'].map(|mark| board.point(marked(mark).next().unwrap_or(Move::PASS)));
     (board, points)
 }
@@ -80,8 +82,9 @@ fn the_board_agrees_with_the_rules_in_random_games_and_in_playouts() {
     let mut rng = Rng::seed_from_u64(1);
     for (size, handicap, games) in [(5, 0, 40), (6, 0, 10), (9, 3, 10), (19, 9, 2)] {
         for game in 0..games {
-            let mut rules =
-                Go::new(&GoOptions { size, handicap, ko: Ko::Simple, ..GoOptions::default() }).unwrap();
+            let mut options = GoOptions::default();
+            (options.size, options.handicap, options.ko) = (size, handicap, Ko::Simple);
+            let mut rules = Go::new(&options).unwrap();
             let mut board = Board::new(&rules, &[]);
             let mut planned = Vec::new();
             if game % 2 == 0 {
