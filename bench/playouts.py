@@ -10,7 +10,6 @@ uses, so that other work on the machine weighs on both alike.
 import argparse
 import json
 import random
-import resource
 import statistics
 import subprocess
 import time
@@ -18,7 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyspiel  # type: ignore[import-not-found, unused-ignore]
-from harness import spread
+from harness import at_least, children_cpu, existing_file, spread
 
 
 @dataclass(frozen=True)
@@ -50,12 +49,6 @@ CASES = [
 # Ours plays this many times as many games, so that starting the process counts for little.
 OUR_MULTIPLE = 10
 GAMES_FOR_THEIR_LENGTH = 500
-
-
-def children_cpu() -> float:
-    """The CPU seconds that finished child processes have used."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def our_round(binary: Path, case: Case, seed: int) -> tuple[float, float]:
@@ -120,13 +113,9 @@ def compare(binary: Path, case: Case, rounds: int) -> str:
 def main() -> None:
     """Prints a Markdown table of medians."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("binary", type=Path, help="the release build of `playouts`")
-    parser.add_argument("--rounds", type=int, default=5, help="for each game (default: 5)")
+    parser.add_argument("binary", type=existing_file, help="the release build of `playouts`")
+    parser.add_argument("--rounds", type=at_least(1), default=5, help="for each game (default: 5)")
     args = parser.parse_args()
-    if not args.binary.is_file():
-        parser.error(f"there is no file {args.binary}")
-    if args.rounds < 1:
-        parser.error("--rounds must be at least 1")
     print("| game | our playouts/s | OpenSpiel's | ratio (range) | our moves/game | OpenSpiel's |")
     print("| --- | --- | --- | --- | --- | --- |")
     for case in CASES:

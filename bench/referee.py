@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import spread
+from harness import at_least, spread
 
 
 def is_listening(port: int) -> bool:
@@ -54,8 +54,8 @@ def main() -> None:
     parser.add_argument("--bin", type=Path, default=Path("target/release"), help="where arena, floor and loadgen are")
     parser.add_argument("--si2", metavar="COMMAND", help="starts an SI2 Othello referee, given by absolute paths")
     parser.add_argument("--port", type=int, default=8765, help="the one on which the SI2 referee listens")
-    parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--seconds", type=int, default=3)
+    parser.add_argument("--rounds", type=at_least(1), default=7)
+    parser.add_argument("--seconds", type=at_least(1), default=3)
     args = parser.parse_args()
     args.bin = args.bin.resolve()
     if is_listening(args.port):

@@ -55,6 +55,13 @@ def test_its_store_opens_whole(release, serve, tmp_path):
     assert json.loads(run(store, "match", "--resume", events[0]["id"], "-n", "4", "--json"))["games"] == 4
 
 
+def test_its_tournament_is_known_to_be_finished(release, tmp_path):
+    store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
+    before = run(store, "export")
+    assert json.loads(run(store, "tournament", release / "class.toml", "--json"))["games"] == 2
+    assert run(store, "export") == before
+
+
 def test_its_export_comes_back_whole(release, tmp_path):
     run(tmp_path / "new.db", "import", release / "export.jsonl")
     records = read_lines((release / "export.jsonl").read_text(encoding="utf-8"))

@@ -12,6 +12,9 @@ use crate::record::Record;
 use crate::referee::TimeControl;
 use crate::stats::{Duel, Ladder, SprtBounds};
 
+/// Of a match, or of each pairing in a tournament.
+pub const MAX_GAMES: u32 = 1_000_000_000;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Plan {
@@ -127,8 +130,21 @@ pub struct EntryPlan {
     pub command: Option<String>,
     /// The folder that a program runs in, or in a copy of.
     pub dir: Option<String>,
+    /// The most that one of its moves may take.
+    pub allowance: Option<Duration>,
     /// Why the last run left it out, if it did.
-    pub problem: Option<String>,
+    pub problem: Option<Problem>,
+}
+
+/// Why an agent could not start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    /// In one line, with none of the agent's output.
+    pub cause: String,
+    /// The same with the last line that it printed, which is for the teacher and not for spectators.
+    pub in_brief: String,
+    /// With the command, the folder, the end of the output and advice.
+    pub in_full: String,
 }
 
 impl Plan {
@@ -138,6 +154,12 @@ impl Plan {
 
     pub fn as_tournament(&self) -> Option<&TournamentPlan> {
         if let Self::Tournament(plan) = self { Some(plan) } else { None }
+    }
+
+    /// Tells which of the event's stored games count in its results.
+    pub fn counts(&self) -> impl Fn(&Record) -> bool {
+        let field = self.as_tournament().map(TournamentPlan::field);
+        move |record| field.as_ref().is_none_or(|field| field.seats(record).is_some())
     }
 
     pub fn kind(&self) -> &'static str {
@@ -218,6 +240,10 @@ impl TournamentPlan {
         all.filter(|&[a, b]| self.meet(a, b)).collect()
     }
 
+    pub fn entry(&self, name: &str) -> Option<&EntryPlan> {
+        self.entries.iter().find(|entry| entry.name == name)
+    }
+
     pub fn field(&self) -> Field<'_> {
         Field {
             plan: self,
@@ -248,9 +274,9 @@ impl Field<'_> {
         let entry = |seat| {
             let index = *self.indices.get(record.players[seat].as_str())?;
             let entry = &self.plan.entries[index];
-            (entry.digest == record.digests.as_ref()?[seat] && entry.problem.is_none()).then_some(index)
+            (entry.digest == record.digest(seat) && entry.problem.is_none()).then_some(index)
         };
         let (one, two) = (entry(Seat::One)?, entry(Seat::Two)?);
-        (record.pair? < self.plan.pairs && self.plan.meet(one, two)).then_some(BySeat(one, two))
+        (record.pair.unwrap_or(0) < self.plan.pairs && self.plan.meet(one, two)).then_some(BySeat(one, two))
     }
 }

@@ -1,5 +1,8 @@
 //! The `arena` command. docs/architecture.md says how these modules stand to one another.
 
+// These panic on a closed pipe or a full disk.
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
+
 mod analysis;
 mod cli;
 mod event;

@@ -131,6 +131,11 @@ impl Record {
         Ok(game)
     }
 
+    /// Empty outside a tournament.
+    pub fn digest(&self, seat: Seat) -> &str {
+        self.digests.as_ref().map_or("", |digests| &digests[seat])
+    }
+
     /// The result in words: `ada wins 43-21`, `bo wins (timeout)`, `draw`.
     pub fn result_text(&self) -> String {
         let (verdict, first) = match (self.winner, self.reason) {

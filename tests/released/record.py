@@ -1,12 +1,14 @@
 """Records what this version stores and says, in a new folder: python tests/released/record.py tests/released/VERSION"""
 
 import json
+import os
 import re
 import shutil
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from websockets.exceptions import ConnectionClosed
@@ -17,7 +19,10 @@ ARENA = Path(__file__).parents[2] / "target/debug/arena"
 CLASS = """
 game = "connect-four"
 games = 2
-agents = [{ name = "one", builtin = "greedy" }, { name = "two", builtin = "random" }]
+agents = [
+    { name = "one", builtin = "greedy" },
+    { name = "two", command = "random-agent", clock = "1m+1s", env = { DEPTH = "1" }, memory = "1GiB" },
+]
 """
 
 # Who speaks, and what they say.
@@ -79,10 +84,11 @@ def until_quiet(client, seconds):
 
 def main(out):
     out.mkdir()
+    env = {**os.environ, "PATH": f"{ARENA.parent}{os.pathsep}{os.environ['PATH']}"}
     with tempfile.TemporaryDirectory() as folder:
 
         def arena(line):
-            return subprocess.check_output([ARENA, *line.split(), "--db=arena.db"], cwd=folder)
+            return subprocess.check_output([ARENA, *line.split(), "--db=arena.db"], cwd=folder, env=env)
 
         serve = [ARENA, "serve", "--port=0", "--viewer-port=0", "--pace=0", "--pause=0", "--db=arena.db"]
         with subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
@@ -91,12 +97,16 @@ def main(out):
             server.terminate()
         (out / "conversation.jsonl").write_text(lines, encoding="utf-8")
 
-        Path(folder, "class.toml").write_text(CLASS)
+        for place in (folder, out):
+            Path(place, "class.toml").write_text(CLASS.lstrip())
         arena("tournament class.toml")
         arena("rate greedy --game ttt -n 2 --seed 1 --dir /")
         arena("match random greedy --game ttt -n 2 --seed 1 --dir-a / --dir-b /")
         arena("analyze --event last")
         (out / "export.jsonl").write_bytes(arena("export"))
+        with closing(sqlite3.connect(Path(folder, "arena.db"), isolation_level=None)) as store:
+            store.execute("UPDATE events SET plan = replace(plan, ?, '/')", [str(Path(folder).resolve())])
+            store.execute("VACUUM")
         shutil.copy(Path(folder, "arena.db"), out / "store.sqlite")
 
 

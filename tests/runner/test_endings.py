@@ -1,10 +1,13 @@
 """However a run ends, its finished games are kept and nothing is left running, which `desk` checks of every test."""
 
+import os
 import re
 import signal
+import subprocess
 
 import pytest
 from desk import PYTHON, TTT, until
+from processes import BIN
 
 # Hangs in its fourth game, while a file says so.
 TIRING = """
@@ -95,3 +98,21 @@ def test_ten_million_games_start_at_once_with_two_agents_for_each_job(desk):
     until(lambda: len(desk.lines("results")) >= 40 and len(desk.lines("starts")) >= 4)
     assert run.end_with(signal.SIGINT).json()["games"] == len(desk.games()) >= 20
     assert len(desk.lines("starts")) == 4
+
+
+def test_a_match_that_cannot_start_leaves_the_last_one_to_be_resumed(desk):
+    event = desk.match("random", "greedy", *TTT, "-n", 4)["event"]
+    desk.run("match", f"{PYTHON} typo.py", "random", status=1)
+    desk.run("rate", f"{PYTHON} typo.py", status=1)
+    assert "it has 4 already" in desk.run("match", "--resume", "last", "-n", 2, status=2).err
+    assert desk.match("--resume", "last")["event"] == event
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [(["check", f"{PYTHON} typo.py"], 1), (["match", "random", "random", "-n", "2"], 0)]
+)
+def test_the_exit_status_is_the_same_where_nobody_reads(desk, command, status):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w") as nobody:
+        assert subprocess.call([BIN / "arena", *command], cwd=desk.folder, stdout=nobody, stderr=nobody) == status

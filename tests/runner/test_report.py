@@ -1,6 +1,7 @@
 """What `report` writes."""
 
 import csv
+import json
 import re
 from xml.etree import ElementTree
 
@@ -118,3 +119,13 @@ def test_an_unknown_event_writes_nothing(desk):
     desk.match("random", "random", *TTT, "-n", 2)
     assert "nothing" in desk.run("report", "nothing", status=1).err
     assert not (desk.folder / "report").exists()
+
+
+def test_an_imported_event_of_three_is_ranked_and_not_compared(desk):
+    desk.match("random", "greedy", *TTT, "-n", 2)
+    game = {**desk.games()[0], "event": "cup"}
+    meetings = [["a", "b"], ["b", "c"], ["c", "a"]]
+    desk.write("cup.jsonl", "\n".join(json.dumps({**game, "id": "".join(two), "players": two}) for two in meetings))
+    desk.run("import", "cup.jsonl")
+    standings = desk.run("report", "cup", "--json").json()["standings"]
+    assert {row["name"]: row["games"] for row in standings} == {"a": 2, "b": 2, "c": 2}

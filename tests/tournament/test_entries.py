@@ -208,3 +208,17 @@ def test_an_entry_stays_left_out_when_the_next_run_is_cut_short(course):
     run = course.begin("--json")
     until(lambda: "to play" in run.err)
     assert by_name(run.end_with(signal.SIGINT).json()) == {"a": 4, "b": 4}
+
+
+def test_a_command_cannot_steer_the_teachers_terminal(course):
+    course.enter(*built_ins("ab"), {"name": "sly", "command": "./\x1b[2Jbot"})
+    for run in (course.begin("--check").finish(1), course.begin().finish()):
+        assert "[2Jbot" in run.out + run.err
+        assert "\x1b" not in run.out + run.err
+
+
+def test_a_teams_page_tries_a_forfeit_again_under_the_same_limit(course):
+    course.enter(built_in("staff"), course.team("wild", "def choose(state): return [9, 9]", move_time="20s"))
+    course.tournament()
+    course.report()
+    assert "--move-time 20s --game tic-tac-toe" in course.read("report/teams/wild.md")

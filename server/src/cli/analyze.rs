@@ -36,7 +36,7 @@ pub struct Analyze {
     #[arg(long)]
     event: Option<String>,
     /// Only this agent, and its games
-    #[arg(long, value_name = "NAME", conflicts_with = "id")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "id")]
     player: Option<String>,
     /// How hard to search, from 0.01 to 1000; 1 is about a tenth of a second for each position
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_effort)]
@@ -99,8 +99,7 @@ impl Analyze {
 
     fn of_event(&self, store: &Store, event: &str, out: &mut impl Write) -> Result<()> {
         let plan = store.plan_or_guess(event)?;
-        let field = plan.as_tournament().map(|plan| plan.field());
-        let counts = |record: &Record| field.as_ref().is_none_or(|field| field.seats(record).is_some());
+        let counts = &plan.counts();
         let filter =
             Filter { event: Some(event.to_owned()), player: self.player.clone(), ..Filter::default() };
         let games = || store.in_pages(filter.clone()).filter(|record| record.as_ref().map_or(true, counts));

@@ -40,24 +40,24 @@ impl StoreArgs {
         if self.db.exists() {
             return self.open();
         }
-        eprintln!("There is no store at {}; --db names another.", self.db.display());
+        note!("There is no store at {}; --db names another.", self.db.display());
         Store::empty()
     }
 }
 
 #[derive(Args)]
 pub struct GameArgs {
-    /// The game, such as othello, connect4, ttt, uttt or go
-    #[arg(long, default_value_t)]
-    game: GameKind,
+    /// The game, such as othello, connect4, ttt, uttt or go [default: othello]
+    #[arg(long = "game", value_name = "GAME", id = "game")]
+    pub kind: Option<GameKind>,
     /// An option of the game, such as size=13 for Go
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
-    options: Vec<(String, Value)>,
+    pub options: Vec<(String, Value)>,
 }
 
 impl GameArgs {
     pub fn start(&self) -> Result<AnyGame> {
-        AnyGame::new(self.game, &self.options.iter().cloned().collect()).map_err(usage)
+        AnyGame::new(self.kind.unwrap_or_default(), &self.options.iter().cloned().collect()).map_err(usage)
     }
 }
 

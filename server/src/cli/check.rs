@@ -13,7 +13,7 @@ use super::usage;
 use super::venue::RunArgs;
 use crate::platform::quote;
 use crate::referee::{TimeControl, parse_limit, written};
-use crate::report::describe_forfeit;
+use crate::report::{describe_forfeit, output_of};
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::{Agent, Contest, Entrant, Stage};
 use crate::table::RoomKind;
@@ -95,23 +95,20 @@ impl Check {
         )?;
 
         let problem = problem(&findings, Some(&self.arguments()));
-        let mut out = stdout().lock();
-        match &problem {
-            _ if self.json => writeln!(out, "{}", summary(&name, &findings, problem.as_deref()))?,
-            Some(problem) => writeln!(out, "{problem}")?,
-            None if self.position.is_some() => writeln!(
-                out,
-                "{}",
-                crate::report::output_of(&findings.trials[0].record, findings.trials[0].seat)
-            )?,
-            None => writeln!(
-                out,
-                "{name} starts, connects and plays {}: it is ready for a match.",
-                start.kind().about().title
-            )?,
-        }
+        let verdict = match &problem {
+            _ if self.json => summary(&name, &findings, problem.as_deref()).to_string(),
+            Some(problem) => problem.clone(),
+            None if self.position.is_some() => output_of(&findings.trials[0].record, findings.trials[0].seat),
+            None => {
+                format!(
+                    "{name} starts, connects and plays {}: it is ready for a match.",
+                    start.kind().about().title
+                )
+            }
+        };
+        let printed = writeln!(stdout(), "{verdict}");
         ensure!(problem.is_none(), "{name} failed the check");
-        Ok(())
+        Ok(printed?)
     }
 
     fn arguments(&self) -> String {

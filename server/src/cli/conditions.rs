@@ -4,26 +4,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use arena_agents::parse_option;
 use arena_games::{AnyGame, GameKind};
 use clap::Args;
-use serde_json::Value;
 
+use super::args::GameArgs;
 use super::usage;
 use crate::event::{AgentPlan, Conditions};
 use crate::record::checked_name;
-use crate::referee::{GameClock, TimeControl, parse_limit};
-use crate::runner::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME};
+use crate::referee::{GameClock, parse_limit};
+use crate::runner::{Agent, DEFAULT_START_TIME, limits};
 
 /// Each is optional, so that a match which is resumed can tell what was given from what was not.
 #[derive(Args)]
 pub struct ConditionArgs {
-    /// The game, such as othello, connect4, ttt, uttt or go [default: othello]
-    #[arg(long)]
-    game: Option<GameKind>,
-    /// An option of the game, such as size=13 for Go
-    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
-    options: Vec<(String, Value)>,
+    #[command(flatten)]
+    game: GameArgs,
     /// Decides the openings and the built-in agents' moves [default: a random one]
     #[arg(long)]
     seed: Option<u64>,
@@ -43,17 +38,13 @@ pub struct ConditionArgs {
 
 impl ConditionArgs {
     pub fn afresh(&self) -> Result<Conditions> {
-        let start = AnyGame::new(self.game.unwrap_or_default(), &self.options.iter().cloned().collect())
-            .map_err(usage)?;
+        let start = self.game.start()?;
         Ok(Conditions {
             game: start.kind(),
             options: start.options().clone(),
             // Short enough to type, and to be exact in any JSON reader.
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
-            time: TimeControl {
-                move_time: self.move_time.or(self.clock.is_none().then_some(DEFAULT_MOVE_TIME)),
-                clock: self.clock,
-            },
+            time: limits(self.move_time, self.clock),
             start_time: self.start_time.unwrap_or(DEFAULT_START_TIME),
             restart: self.restart,
         })
@@ -61,9 +52,9 @@ impl ConditionArgs {
 
     /// Each flag that must stay as it was when an event goes on, and whether it has changed.
     pub fn changes(&self, stored: &Conditions) -> Result<[(&'static str, bool); 5]> {
-        let options = stored.options.clone().into_iter().chain(self.options.clone()).collect();
+        let options = stored.options.clone().into_iter().chain(self.game.options.clone()).collect();
         Ok([
-            ("--game", differs(self.game, stored.game)),
+            ("--game", differs(self.game.kind, stored.game)),
             ("--option", AnyGame::new(stored.game, &options).map_err(usage)? != stored.start()?),
             ("--seed", differs(self.seed, stored.seed)),
             ("--move-time", differs(self.move_time.map(Some), stored.time.move_time)),

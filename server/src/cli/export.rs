@@ -55,10 +55,10 @@ impl Export {
         })?;
         out.flush()?;
         if found == 0 {
-            eprintln!("No games.");
+            note!("No games.");
         }
         for (obstacle, count) in left_out {
-            eprintln!("warning: left out {count} of {found}, since {} does not hold {obstacle}", self.format);
+            note!("warning: left out {count} of {found}, since {} does not hold {obstacle}", self.format);
         }
         Ok(())
     }

@@ -25,10 +25,10 @@ pub struct Games {
     #[arg(long)]
     event: Option<String>,
     /// Only the games that this agent played
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     player: Option<String>,
     /// Only the games that this agent lost
-    #[arg(long, value_name = "NAME", conflicts_with = "player")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "player")]
     lost_by: Option<String>,
     /// List at most this many [default: 50, or all with --json]
     #[arg(long, value_name = "N")]
@@ -85,13 +85,13 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
         Ok(())
     })?;
     if found == 0 {
-        eprintln!("No games.");
+        note!("No games.");
         return Ok(());
     }
     writeln!(out, "{rows}")?;
     if found > limit {
         out.flush()?;
-        eprintln!("There are older games too; --limit lists more.");
+        note!("There are older games too; --limit lists more.");
     }
     Ok(())
 }

@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{Read, Write, stderr, stdin, stdout};
+use std::io::{Read, Write, stdin, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -201,8 +201,7 @@ fn note(notes: &mut Vec<Note>, kind: &str, Place { path, line }: Place, message:
         } else {
             String::new()
         };
-        // The games are worth storing even if nobody reads this.
-        let _ = writeln!(stderr(), "{kind}: {file}{line}: {message}{more}");
+        note!("{kind}: {file}{line}: {message}{more}");
     }
     notes.push(Note { file, line, message });
 }

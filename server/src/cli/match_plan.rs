@@ -8,8 +8,8 @@ use clap::Args;
 
 use super::conditions::{ConditionArgs, agent_plan, differs, parse_name};
 use super::usage;
-use crate::event::{AgentPlan, MatchPlan, Openings};
-use crate::runner::read_openings;
+use crate::event::{AgentPlan, MAX_GAMES, MatchPlan, Openings};
+use crate::runner::named_openings;
 use crate::stats::SprtBounds;
 
 const DEFAULT_GAMES: u32 = 100;
@@ -23,7 +23,7 @@ pub struct PlanArgs {
     /// The second agent
     b: Option<String>,
     /// How many games, rounded up to pairs [default: 100, or no limit with --sprt]
-    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
     games: Option<u32>,
     #[command(flatten)]
     conditions: ConditionArgs,
@@ -108,11 +108,6 @@ impl PlanArgs {
     }
 
     fn openings(&self, start: &AnyGame) -> Result<Option<Openings>> {
-        let read = |given: &PathBuf| match given.to_str() {
-            Some("auto") => Ok(Openings::Auto),
-            Some("none") => Ok(Openings::None),
-            _ => read_openings(given, start),
-        };
-        self.openings.as_ref().map(read).transpose()
+        self.openings.as_ref().map(|name| named_openings(name, "".as_ref(), start)).transpose()
     }
 }

@@ -1,21 +1,20 @@
 use std::io::{Write, stdout};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::args::StoreArgs;
-use super::listen::ListenArgs;
 use super::match_plan::PlanArgs;
 use super::progress::Progress;
+use super::usage;
 use super::venue::RunArgs;
 use crate::event::{Conditions, MatchPlan, Plan};
 use crate::ids;
 use crate::record::Record;
 use crate::report::{self, Forfeits, MatchSummary};
-use crate::runner::{Contest, Ending, Stage, matches};
+use crate::runner::{Contest, Ending, matches};
 use crate::stats::{Duel, FEWEST_PAIRS};
 use crate::store::Store;
-use crate::table::RoomKind;
 
 /// Find out whether agent A is stronger than agent B
 ///
@@ -53,29 +52,34 @@ impl Match {
             Ok(())
         })?;
 
+        let played = duel.tally.games();
+        if plan.pairs.is_some_and(|pairs| 2 * u64::from(pairs) < played) {
+            return Err(usage(format!(
+                "-n is the match's whole number of games, and it has {played} already"
+            )));
+        }
+
         let [a, b] = &plan.agents;
-        eprintln!(
+        note!(
             "Match {event}: {} against {} at {}, with seed {}",
-            a.name, b.name, contest.start, contest.seed
+            a.name,
+            b.name,
+            contest.start,
+            contest.seed
         );
         if duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped()) {
-            eprintln!("Its SPRT has stopped, so there are no more games to play.");
+            note!("Its SPRT has stopped, so there are no more games to play.");
         }
         let mut progress = Progress::new(plan.pairs.map(|pairs| 2 * u64::from(pairs)), self.run.jobs());
         let on_game = |duel: &Duel, record: &Record| {
             progress.note_forfeits(&mut forfeits, record);
             progress.show(duel.tally.games(), || standing(duel));
         };
-        store.put_plan(&event, &Plan::Match(Box::new(plan.clone())))?;
-        let ending = self.run.with_server(
-            &contest.start.clone(),
-            Some((&self.store.db, &event)),
-            (&ListenArgs::default(), 0),
-            async |server, interruptions| {
-                let stage = Stage::new(contest, RoomKind::Match, server, self.run.jobs(), self.run.watch);
-                let mut director = matches::Match::new(stage.contest(), &plan, &store, &mut duel, on_game);
-                Ok(self.run.linger(stage.run(server, &mut director, interruptions.next()).await?).await)
-            },
+        let ending = self.run.play(
+            &contest,
+            &Plan::Match(Box::new(plan.clone())),
+            &self.store.db,
+            &mut matches::Match::new(&contest, &plan, &store, &mut duel, on_game),
         );
         drop(progress);
 
@@ -87,11 +91,9 @@ impl Match {
             }
             ending => ending?,
         };
-        self.print(&event, &plan, &duel, &forfeits)?;
-        if ending == Ending::Interrupted {
-            bail!("interrupted; the store has {kept}. To go on: {resume}");
-        }
-        Ok(())
+        let printed = self.print(&event, &plan, &duel, &forfeits);
+        ensure!(ending == Ending::Finished, "interrupted; the store has {kept}. To go on: {resume}");
+        printed
     }
 
     fn event(&self) -> Result<(Store, String, MatchPlan)> {
@@ -118,9 +120,7 @@ impl Match {
             )?);
         }
         // The verdict comes last, where it stays on the screen.
-        for (heading, text) in forfeits.describe(|_| true, |name| plan.check_arguments(name)) {
-            writeln!(out, "\n{heading}\n{text}")?;
-        }
+        write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
         writeln!(out, "\n{}\n", report::results_table(duel, *game))?;
         report::verdict(duel, *game).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         let db = self.store.flag();

@@ -1,5 +1,13 @@
 //! The command line: one file for each command, and all the printing.
 
+/// As `eprintln!`, which would panic where nobody reads. That is no reason to stop.
+macro_rules! note {
+    ($($format:tt)+) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($format)+);
+    }};
+}
+
 mod analyze;
 mod args;
 mod check;
@@ -89,10 +97,10 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.run(),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // A reader such as `head` has seen all that it wants.
+    // A reader such as `head` has seen all that it wants. So a command that has failed must say that first.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    eprintln!("error: {error:#}");
+    note!("error: {error:#}");
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }

@@ -1,6 +1,6 @@
 //! How far a run has come, on standard error: a bar in a terminal, and otherwise a plain line now and then.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
@@ -93,8 +93,7 @@ impl Progress {
 
     /// A line that stays.
     pub fn note(&self, line: &str) {
-        // Nobody may be reading, which is no reason to stop the games.
-        let print = || drop(writeln!(stderr(), "{line}"));
+        let print = || note!("{line}");
         self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
     }
 }

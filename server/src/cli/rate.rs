@@ -1,13 +1,12 @@
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use arena_agents::BuiltIn;
 use clap::Args;
 
 use super::args::StoreArgs;
 use super::conditions::{ConditionArgs, agent_plan, parse_name};
-use super::listen::ListenArgs;
 use super::progress::Progress;
 use super::usage;
 use super::venue::RunArgs;
@@ -15,10 +14,9 @@ use crate::event::{Plan, RatingPlan};
 use crate::ids;
 use crate::record::Record;
 use crate::report::{Forfeits, RatingReport, count};
+use crate::runner::Ending;
 use crate::runner::rating::{self, Rating};
-use crate::runner::{Ending, Stage};
 use crate::stats::Ladder;
-use crate::table::RoomKind;
 
 /// Place an agent on the ladder of built-in levels
 ///
@@ -55,12 +53,8 @@ impl Rate {
     pub fn run(self) -> Result<()> {
         let (plan, event) = (self.plan()?, ids::event());
         let contest = rating::contest(event.clone(), &plan, self.run.pace())?;
-        self.store.open()?.put_plan(&event, &Plan::Rating(Box::new(plan.clone())))?;
         let name = &plan.agent.name;
-        eprintln!(
-            "Rating {event}: {name} against the ladder at {}, with seed {}",
-            contest.start, contest.seed
-        );
+        note!("Rating {event}: {name} against the ladder at {}, with seed {}", contest.start, contest.seed);
 
         let (mut report, mut forfeits) = (RatingReport::of(&plan), Forfeits::new(self.store.flag()));
         let mut progress = Progress::new(Some(2 * u64::from(plan.pairs)), self.run.jobs());
@@ -70,25 +64,22 @@ impl Rate {
             let so_far = || report.place().map(|place| format!(", so far {place}")).unwrap_or_default();
             progress.show(report.tally().games(), || format!("{name} {}{}", report.tally(), so_far()));
         };
-        let ending = self.run.with_server(
-            &contest.start.clone(),
-            Some((&self.store.db, &event)),
-            (&ListenArgs::default(), 0),
-            async |server, interruptions| {
-                let stage = Stage::new(contest, RoomKind::Match, server, self.run.jobs(), self.run.watch);
-                let mut director = Rating::new(stage.contest(), &plan, on_game);
-                Ok(self.run.linger(stage.run(server, &mut director, interruptions.next()).await?).await)
-            },
-        );
+        let ending = self.run.play(
+            &contest,
+            &Plan::Rating(Box::new(plan.clone())),
+            &self.store.db,
+            &mut Rating::new(&contest, &plan, on_game),
+        )?;
         drop(progress);
 
-        let ending = ending?;
-        self.print(&event, &plan, &report, &forfeits)?;
-        if ending == Ending::Interrupted {
-            let finished = count(report.tally().games(), "finished game");
-            bail!("interrupted; the result rests on {finished} of {}", 2 * plan.pairs);
-        }
-        Ok(())
+        let printed = self.print(&event, &plan, &report, &forfeits);
+        let finished = count(report.tally().games(), "finished game");
+        ensure!(
+            ending == Ending::Finished,
+            "interrupted; the result rests on {finished} of {}",
+            2 * plan.pairs
+        );
+        printed
     }
 
     fn plan(&self) -> Result<RatingPlan> {
@@ -116,9 +107,7 @@ impl Rate {
             return Ok(writeln!(out, "{}", report.summary(event))?);
         }
         // The verdict comes last, where it stays on the screen.
-        for (heading, text) in forfeits.describe(|_| true, |name| plan.check_arguments(name)) {
-            writeln!(out, "\n{heading}\n{text}")?;
-        }
+        write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
         if report.tally().games() > 0 {
             writeln!(out, "\n{}\n", report.table())?;
         }

@@ -91,7 +91,7 @@ impl Report {
 
     fn of_tournament(&self, store: &Store, event: &str, plan: TournamentPlan) -> Result<Made> {
         if plan.is_guessed() {
-            eprintln!("warning: {}", report::GUESSED);
+            note!("warning: {}", report::GUESSED);
         }
         let (field, mut report) = (plan.field(), TournamentReport::new(plan.clone()));
         self.write_sheets(

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use clap::Args;
 use futures_util::stream::{self, StreamExt};
 
@@ -15,7 +15,7 @@ use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::platform::quote;
 use crate::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
 use crate::runner::tournament::{self, News, Results, Schedule, Shard, Share, TournamentFile, Workshop};
-use crate::runner::{Agent, Contest, Director, Ending, Stage};
+use crate::runner::{Contest, Director, Ending, Stage};
 use crate::stats::Crosstable;
 use crate::store::Store;
 use crate::table::RoomKind;
@@ -57,12 +57,12 @@ pub struct Tournament {
 impl Tournament {
     pub fn run(self) -> Result<()> {
         let file = TournamentFile::read(&self.file)?;
-        file.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        file.warnings.iter().for_each(|warning| note!("warning: {warning}"));
         let workshop = Workshop::new(&file, &self.store.db)?;
         if self.check {
             return tournament_check::run(&file, &workshop, &self.run, self.json);
         }
-        let has_remotes = file.entries.iter().any(|entry| matches!(entry.agent, Agent::Remote));
+        let has_remotes = file.entries.iter().any(|entry| entry.agent.is_remote());
         if has_remotes && self.shard.is_some() {
             return Err(usage("a tournament with remote entries cannot be split with --shard"));
         }
@@ -80,7 +80,7 @@ impl Tournament {
         for entry in
             plan.entries.iter().filter(|entry| self.replay.contains(&entry.name) && entry.retired.is_empty())
         {
-            eprintln!("{} has not changed since it played, so its games stand.", entry.name);
+            note!("{} has not changed since it played, so its games stand.", entry.name);
         }
         store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
         let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
@@ -99,11 +99,9 @@ impl Tournament {
 
         let resume = "Finished games are kept; run the same command to go on.";
         let ending = ending.map_err(|error| anyhow::anyhow!("{error:#}\n{resume}"))?;
-        self.print(&event, &plan, &results.into_crosstable(&store, &plan)?)?;
-        if ending == Ending::Interrupted {
-            bail!("interrupted. {resume}");
-        }
-        Ok(())
+        let printed = self.print(&event, &plan, &results.into_crosstable(&store, &plan)?);
+        ensure!(ending == Ending::Finished, "interrupted. {resume}");
+        printed
     }
 
     async fn play(
@@ -148,7 +146,7 @@ impl Tournament {
             News::LeftOut(failure) => {
                 let entry = &mut plan.entries[failure.entrant];
                 progress.note(&format!("{} is left out: {failure}", entry.name));
-                entry.problem = Some(failure.to_string());
+                entry.problem = Some(failure.problem());
                 left_out.insert(entry.name.clone());
                 update(plan);
             }
@@ -159,7 +157,7 @@ impl Tournament {
         };
         let Share { done, total, .. } = share;
         let mut schedule = Schedule::new(&stage, store, share, &file.openings, tell);
-        eprintln!(
+        note!(
             "Tournament {}: {} at {}, with {} to play",
             contest.event,
             count(contest.entrants.len() as u64, "agent"),
@@ -182,11 +180,8 @@ impl Tournament {
     /// Prints each remote entry's address. A token never goes to the log, so with --json only its file is named.
     async fn invite_remotes(&self, stage: &mut Stage, server: &Server) -> Result<()> {
         let entrants = stage.contest().entrants.clone();
-        let remotes: Vec<_> = entrants
-            .iter()
-            .enumerate()
-            .filter(|(_, entrant)| matches!(entrant.agent, Agent::Remote))
-            .collect();
+        let remotes: Vec<_> =
+            entrants.iter().enumerate().filter(|(_, entrant)| entrant.agent.is_remote()).collect();
         if remotes.is_empty() {
             return Ok(());
         }
@@ -206,7 +201,7 @@ impl Tournament {
         }
         if self.json {
             let (url, file) = (self.listen.agents_url(server), tournament::tokens_file(&self.store.db));
-            eprintln!("Remote entries dial {url}/?token=TOKEN, with their tokens from {}", file.display());
+            note!("Remote entries dial {url}/?token=TOKEN, with their tokens from {}", file.display());
         } else {
             write!(stdout(), "{text}")?;
         }
@@ -235,7 +230,7 @@ impl Tournament {
         summary
             .left_out
             .iter()
-            .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.in_full))?;
+            .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.in_brief))?;
         let is_listed = |name: &String| {
             summary
                 .standings

@@ -12,9 +12,9 @@ use super::check::{problem, summary};
 use super::listen::ListenArgs;
 use super::venue::RunArgs;
 use crate::report::{Table, count, last_words};
+use crate::runner::Stage;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::tournament::{TournamentFile, Workshop};
-use crate::runner::{Agent, Stage};
 use crate::table::RoomKind;
 
 pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool) -> Result<()> {
@@ -23,14 +23,13 @@ pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool
         workshop.entrants.iter().cloned().chain([check::sparring_partner()]).collect(),
         Duration::ZERO,
     );
-    let is_remote = |entrant: usize| matches!(file.entries[entrant].agent, Agent::Remote);
-    eprintln!("Checking {}", count(file.entries.len() as u64, "agent"));
+    note!("Checking {}", count(file.entries.len() as u64, "agent"));
     let findings: Vec<Findings> =
         run.with_server(&file.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
             workshop.try_sandbox().await?;
             let stage = Stage::new(contest, RoomKind::Tournament, server, run.jobs(), false);
             let check = async |entrant| match workshop.prepare(entrant).await? {
-                Ok(()) if is_remote(entrant) => Ok(Findings::default()),
+                Ok(()) if file.entries[entrant].agent.is_remote() => Ok(Findings::default()),
                 Ok(()) => check::check(&stage, entrant, &positions, |_| {}).await,
                 Err(failure) => Ok(Findings { no_start: Some(failure), ..Findings::default() }),
             };
@@ -44,8 +43,15 @@ pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool
             Ok(findings.into_iter().map(|(_, findings)| findings).collect())
         })?;
 
+    let printed = print(file, &findings, json);
+    let failed = findings.iter().filter(|found| !found.has_passed()).count();
+    ensure!(failed == 0, "{} failed the check", count(failed as u64, "agent"));
+    printed
+}
+
+fn print(file: &TournamentFile, findings: &[Findings], json: bool) -> Result<()> {
     let mut out = stdout().lock();
-    let named = || file.entries.iter().map(|entry| entry.name.as_str()).zip(&findings);
+    let named = || file.entries.iter().map(|entry| entry.name.as_str()).zip(findings);
     if json {
         let entries: Vec<_> =
             named().map(|(name, found)| summary(name, found, problem(found, None).as_deref())).collect();
@@ -56,7 +62,7 @@ pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool
             if let Some(problem) = problem(found, None) {
                 writeln!(out, "{name}:\n{problem}\n")?;
             }
-            let verdict = if is_remote(entrant) {
+            let verdict = if file.entries[entrant].agent.is_remote() {
                 "remote"
             } else if found.has_passed() {
                 "ok"
@@ -74,14 +80,12 @@ pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool
         }
         writeln!(out, "{table}")?;
     }
-    let failed = findings.iter().filter(|found| !found.has_passed()).count();
-    ensure!(failed == 0, "{} failed the check", count(failed as u64, "agent"));
     Ok(())
 }
 
 fn brief(findings: &Findings) -> String {
     if let Some(failure) = &findings.no_start {
-        return failure.cause.clone() + &last_words(failure.output.as_deref().unwrap_or_default());
+        return failure.problem().in_brief;
     }
     let Some(Trial { record, seat, .. }) = findings.trials.iter().find(|trial| !trial.has_passed()) else {
         return String::new();

@@ -10,10 +10,13 @@ use clap::Args;
 
 use super::args::jobs_or_processors;
 use super::listen::{ListenArgs, USUAL_PORTS};
+use crate::event::Plan;
 use crate::lobby::Settings;
 use crate::platform::Interruptions;
 use crate::referee::TimeControl;
-use crate::runner::Ending;
+use crate::runner::{Contest, Director, Ending, Stage};
+use crate::store::Store;
+use crate::table::RoomKind;
 use crate::web::Server;
 
 #[derive(Args, Default)]
@@ -50,6 +53,33 @@ impl RunArgs {
         ending
     }
 
+    /// Stores the plan of a match or a rating, and plays its games.
+    pub fn play(
+        &self,
+        contest: &Contest,
+        plan: &Plan,
+        db: &Path,
+        director: &mut impl Director,
+    ) -> Result<Ending> {
+        let store = Store::open(db)?;
+        let is_new = store.plan(&contest.event)?.is_none();
+        store.put_plan(&contest.event, plan)?;
+        let ending = self.with_server(
+            &contest.start,
+            Some((db, &contest.event)),
+            (&ListenArgs::default(), 0),
+            async |server, interruptions| {
+                let stage = Stage::new(contest.clone(), RoomKind::Match, server, self.jobs(), self.watch);
+                Ok(self.linger(stage.run(server, director, interruptions.next()).await?).await)
+            },
+        );
+        if is_new && ending.is_err() {
+            // After a mistyped command, `last` should still be the event before.
+            let _ = store.drop_plan_if_unplayed(&contest.event);
+        }
+        ending
+    }
+
     /// Runs `work` beside a server for an event, which is given with its store. With none, nothing is stored.
     pub fn with_server<T>(
         &self,
@@ -79,7 +109,7 @@ impl RunArgs {
                 listen.bind(port, self.watch.then_some(self.viewer_port.unwrap_or(USUAL_PORTS[1])))?,
             )?;
             if self.watch {
-                eprintln!("Watch at http://{}", listen.own_address(server.ports[1]));
+                note!("Watch at http://{}", listen.own_address(server.ports[1]));
             }
             let outcome = work(&server, &mut interruptions).await;
             let stopped = server.stop().await;

@@ -3,11 +3,11 @@
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use arena_games::{AnyGame, BySeat, Outcome, Seat};
 use arena_protocol::Reason;
+use arena_protocol::read_info;
 use serde_json::json;
 use serde_json::value::RawValue;
 
 use crate::record::{Info, Record, checked_name};
-use crate::referee::request::read_info;
 
 /// Over three times the longest game that the referee allows.
 const MAX_PLIES: usize = 5000;

@@ -5,7 +5,6 @@ use arena_games::{AnyGame, BySeat, Outcome, Seat};
 use arena_protocol::{Reason, Verdict};
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::consistency;
 use crate::ids;
@@ -53,8 +52,7 @@ pub fn fingerprint(record: &Record) -> String {
 }
 
 fn digest(content: &Value) -> String {
-    let hash = Sha256::digest(content.to_string());
-    ids::digits(hash.iter().fold(0, |number, &byte| number << 8 | u128::from(byte)), 16)
+    ids::digits(ids::hash(content), 16)
 }
 
 pub fn by_rules(game: &AnyGame) -> Verdict {

@@ -18,7 +18,7 @@ impl Wake for Trap {
 
 async fn next(end: &mut PipeEnd, kind: &str) -> Option<Value> {
     loop {
-        let message: Value = end.from_table.recv().await?.parse().unwrap();
+        let message: Value = serde_json::from_slice(end.from_table.recv().await?.json()).unwrap();
         if message["type"] == kind {
             return Some(message);
         }

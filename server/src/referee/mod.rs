@@ -2,6 +2,7 @@
 //! rulings and finally a record come out. Clocks, pace, strikes and forfeits live only here.
 
 mod clock;
+mod fields;
 mod messages;
 pub mod request;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use arena_agents::Choice;
 use arena_games::{AnyGame, BySeat, Illegal, Move, Seat};
 use arena_protocol::{ErrorCode, Fault, Reason, TimeLeft, Verdict};
 use humantime::format_duration;
@@ -25,9 +27,6 @@ pub const LONG_SILENCE: Duration = Duration::from_secs(30);
 
 /// Added to the error for an illegal `[x,y]` where `[y,x]` is legal.
 pub const SWAPPED_HINT: &str = "are x and y swapped?";
-
-/// Why a built-in agent that panics forfeits.
-pub const SEARCH_FAILED: &str = "its search failed";
 
 /// Server-wide, so that an answer meant for one game never fits another.
 static NEXT_TURN_ID: AtomicU64 = AtomicU64::new(1);
@@ -68,6 +67,21 @@ pub enum Event<'a> {
     Abort(&'a str),
     /// Time has passed.
     Tick,
+}
+
+impl Event<'_> {
+    /// What a built-in agent chose; `None` where its search panicked.
+    pub fn of_choice(seat: Seat, choice: Option<Choice>) -> Self {
+        match choice {
+            Some(Choice::Play(mv, info)) => {
+                Self::Answer { seat, answer: Answer::chosen(mv, &info), sent: b"a move" }
+            }
+            Some(_) => Self::Forfeit { seat, reason: Reason::Resign, detail: None },
+            None => {
+                Self::Forfeit { seat, reason: Reason::Crash, detail: Some("its search failed".to_owned()) }
+            }
+        }
+    }
 }
 
 /// What is to be told after an event.

@@ -1,15 +1,15 @@
 //! Reads what an agent sends. It is read field by field, so that an error can name the field and its fault.
 
 use arena_games::{About, GameKind, Move};
-use arena_protocol::{ErrorCode, Fault};
-use serde_json::{Map, Value};
+use arena_protocol::{ErrorCode, Fault, read_info};
+use serde::Deserialize;
+use serde_json::Value;
 
+use super::fields::Fields;
 use crate::record::Info;
 
-const MAX_INFO_BYTES: usize = 16 * 1024;
-
-/// Far within the 128 levels that a JSON reader takes, so that every record which holds an `info` can be read.
-const MAX_INFO_DEPTH: usize = 32;
+/// In the error for a message that cannot be parsed.
+pub const NOT_JSON: &str = "not JSON";
 
 const MAX_CHAT_CHARS: usize = 500;
 const EXCERPT_CHARS: usize = 100;
@@ -52,11 +52,11 @@ impl Answer {
 impl Request {
     pub fn read(message: &[u8], game: GameKind) -> Self {
         let unreadable = |fault| Self::Answer(Answer { turn_id: None, play: Err(fault) });
-        let fields = match read_object(message) {
+        let fields: Fields = match read_object(message) {
             Ok(fields) => fields,
             Err(fault) => return unreadable(fault),
         };
-        let mv = match field(&fields, "action").map(|action| action.as_str().ok_or(action)) {
+        let mv = match fields.get("action").map(|action| action.as_str().ok_or(action)) {
             Some(Ok("move")) => read_move(&fields, game),
             Some(Ok("pass")) => Ok(Move::PASS),
             Some(Ok("resign")) => {
@@ -68,13 +68,13 @@ impl Request {
             Some(Ok("chat")) => return Self::Chat(read_chat(&fields)),
             Some(_) => Err(bad(format!(
                 "\"action\" must be \"move\", \"pass\", \"resign\", \"ready\" or \"chat\", not {}",
-                quoted(&fields["action"])
+                quoted(fields.get("action").unwrap_or_default())
             ))),
             None => Err(bad(format!("\"action\" is missing; a move is {}", shape(game.about())))),
         };
         match read_turn_id(&fields) {
             Ok(turn_id) => {
-                let play = mv.and_then(|mv| Ok((mv, field(&fields, "info").map(read_info).transpose()?)));
+                let play = mv.and_then(|mv| Ok((mv, fields.get("info").map(read_info).transpose()?)));
                 Self::Answer(Answer { turn_id, play })
             }
             Err(fault) => unreadable(fault),
@@ -86,41 +86,24 @@ pub fn stale(turn_id: u64) -> Fault {
     ErrorCode::StaleTurn.because(format!("turn {turn_id} is over"))
 }
 
-pub fn read_object(message: &[u8]) -> Result<Map<String, Value>, Fault> {
+/// Reads a JSON object into a map or the like.
+pub fn read_object<'a, T: Deserialize<'a>>(message: &'a [u8]) -> Result<T, Fault> {
+    serde_json::from_slice(message).map_err(|_| why_no_object(message))
+}
+
+fn why_no_object(message: &[u8]) -> Fault {
     match serde_json::from_slice(message) {
-        Ok(Value::Object(fields)) => Ok(fields),
-        Ok(other) => Err(bad(format!("a message must be a JSON object, not {}", quoted(&other)))),
+        Ok(other) => bad(format!("a message must be a JSON object, not {}", quoted(&other))),
         Err(error) if error.to_string().starts_with("recursion limit") => {
-            Err(bad("the message is nested more than 127 levels deep"))
+            bad("the message is nested more than 127 levels deep")
         }
         Err(error) => {
             // Python's json.dumps writes these unless it is told not to.
             let non_finite =
                 ["NaN", "Infinity"].iter().any(|word| String::from_utf8_lossy(message).contains(word));
             let hint = if non_finite { " (JSON has no NaN or Infinity)" } else { "" };
-            Err(bad(format!("the message is not JSON in UTF-8: {error}{hint}")))
+            bad(format!("the message is {NOT_JSON} in UTF-8: {error}{hint}"))
         }
-    }
-}
-
-pub fn read_info(info: &Value) -> Result<Info, Fault> {
-    fn depth(value: &Value) -> usize {
-        match value {
-            Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-            Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
-            _ => 0,
-        }
-    }
-
-    let text = serde_json::value::to_raw_value(info).map_err(bad)?;
-    if !info.is_object() {
-        Err(bad("\"info\" must be a JSON object"))
-    } else if text.get().len() > MAX_INFO_BYTES {
-        Err(bad(format!("\"info\" takes {} bytes, and may take {MAX_INFO_BYTES}", text.get().len())))
-    } else if depth(info) > MAX_INFO_DEPTH {
-        Err(bad(format!("\"info\" is nested more than {MAX_INFO_DEPTH} levels deep")))
-    } else {
-        Ok(text)
     }
 }
 
@@ -133,20 +116,19 @@ pub fn excerpt(message: &[u8]) -> String {
     if shown.len() < text.len() { shown + "…" } else { shown }
 }
 
-fn read_move(fields: &Map<String, Value>, game: GameKind) -> Result<Move, Fault> {
+fn read_move(fields: &Fields, game: GameKind) -> Result<Move, Fault> {
     let names = game.about().action_fields;
     let mut numbers = [0; Move::MAX_FIELDS];
     for (number, name) in numbers.iter_mut().zip(names) {
-        let value = field(fields, name).ok_or_else(|| missing(name, fields, game))?;
+        let value = fields.get(name).ok_or_else(|| missing(name, fields, game))?;
         *number = u8::try_from(whole_number(name, value)?)
             .map_err(|_| ErrorCode::IllegalMove.because(format!("{name} = {value} is off the board")))?;
     }
     Ok(Move::from_fields(&numbers[..names.len()]).expect("the conformance suite holds games to MAX_FIELDS"))
 }
 
-fn missing(name: &str, fields: &Map<String, Value>, game: GameKind) -> Fault {
-    let fits =
-        |other: &&GameKind| other.about().action_fields.iter().all(|name| field(fields, name).is_some());
+fn missing(name: &str, fields: &Fields, game: GameKind) -> Fault {
+    let fits = |other: &&GameKind| other.about().action_fields.iter().all(|name| fields.get(name).is_some());
     let others: Vec<_> = GameKind::ALL.iter().filter(fits).map(|other| other.name()).collect();
     let expected = shape(game.about());
     if others.is_empty() {
@@ -165,23 +147,18 @@ fn shape(game: &About) -> String {
     format!("{{\"action\":\"move\"{fields}}}")
 }
 
-fn read_turn_id(fields: &Map<String, Value>) -> Result<Option<u64>, Fault> {
-    field(fields, "turn_id").map(|id| Ok(whole_number("turn_id", id)? as u64)).transpose()
+fn read_turn_id(fields: &Fields) -> Result<Option<u64>, Fault> {
+    fields.get("turn_id").map(|id| Ok(whole_number("turn_id", id)? as u64)).transpose()
 }
 
-fn read_chat(fields: &Map<String, Value>) -> Result<String, Fault> {
-    match field(fields, "text").and_then(Value::as_str) {
+fn read_chat(fields: &Fields) -> Result<String, Fault> {
+    match fields.get("text").and_then(Value::as_str) {
         None => Err(bad("\"text\" must be a string")),
         Some(text) if text.chars().count() > MAX_CHAT_CHARS => {
             Err(bad(format!("\"text\" may have up to {MAX_CHAT_CHARS} characters")))
         }
         Some(text) => Ok(text.to_owned()),
     }
-}
-
-/// Null counts as absent, which is what many languages make of an unset field.
-fn field<'a>(fields: &'a Map<String, Value>, name: &str) -> Option<&'a Value> {
-    fields.get(name).filter(|value| !value.is_null())
 }
 
 fn whole_number(name: &str, value: &Value) -> Result<i64, Fault> {
@@ -194,6 +171,6 @@ fn quoted(value: &Value) -> String {
     excerpt(value.to_string().as_bytes())
 }
 
-fn bad(message: impl std::fmt::Display) -> Fault {
+pub fn bad(message: impl std::fmt::Display) -> Fault {
     ErrorCode::BadMessage.because(message)
 }

@@ -348,3 +348,27 @@ fn random_events_give_one_result_and_a_record_of_legal_moves() {
     }
     assert_eq!(Vec::from_iter(reasons), ["aborted", "finished", "illegal_move", "resign", "timeout"]);
 }
+
+#[test]
+fn every_action_of_the_protocol_is_understood() {
+    let schema = arena_protocol::schema();
+    for kind in schema["$defs"]["Request"]["oneOf"].as_array().unwrap() {
+        let message = json!({"action": kind["properties"]["action"]["const"], "x": 0, "y": 0, "text": "hi"});
+        let read = request::Request::read(message.to_string().as_bytes(), GameKind::default());
+        assert!(
+            !matches!(read, request::Request::Answer(Answer { play: Err(_), .. })),
+            "{message}: {read:?}"
+        );
+    }
+}
+
+#[test]
+fn a_field_may_be_escaped_or_repeated() {
+    let read = request::Request::read(
+        br#"{"\u0061ction":"move","x":1,"x":5,"y":4,"info":null}"#,
+        GameKind::default(),
+    );
+    assert!(
+        matches!(read, request::Request::Answer(Answer { play: Ok((mv, None)), .. }) if mv == Move::at(5, 4))
+    );
+}

@@ -1,6 +1,6 @@
 //! A forfeit with all that an author needs in order to mend it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use arena_games::{MARKS, Seat};
@@ -10,9 +10,7 @@ use super::markdown::{code_block, escape};
 use crate::platform::quote;
 use crate::record::Record;
 use crate::referee::SWAPPED_HINT;
-
-/// Before each line of an agent's output.
-pub(super) const OUTPUT_MARGIN: &str = "    | ";
+use crate::referee::request::NOT_JSON;
 
 const OUTPUT_LINES: usize = 12;
 const OUTPUT_WIDTH: usize = 200;
@@ -29,7 +27,7 @@ const SYMPTOMS: [(&str, &str); 5] = [
     ),
     (
         "No module named 'agents'",
-        "Run it from the folder that holds agents/, or name that folder with --dir, --dir-a or --dir-b.",
+        "Run it from the folder that holds agents/, or name that folder with --dir, --dir-a, --dir-b or a tournament's `dir`.",
     ),
     ("'int' object is not subscriptable", "It may be written for another game; see --game."),
     ("MemoryError", "It ran out of memory."),
@@ -51,7 +49,7 @@ pub fn output_and_advice(output: &str) -> String {
         String::from(if lines.is_empty() { "\n  It printed nothing." } else { "\n  The end of its output:" });
     for line in &lines[lines.len().saturating_sub(OUTPUT_LINES)..] {
         let cut = if line.chars().count() > OUTPUT_WIDTH { "…" } else { "" };
-        let _ = write!(text, "\n{OUTPUT_MARGIN}{line:.OUTPUT_WIDTH$}{cut}");
+        let _ = write!(text, "\n    | {line:.OUTPUT_WIDTH$}{cut}");
     }
     SYMPTOMS
         .iter()
@@ -121,7 +119,7 @@ fn advice(record: &Record, loser: Seat, cause: &str) -> String {
                             did its `deliberate` return None, or is its output not flushed?",
         Reason::IllegalMove if says(SWAPPED_HINT) => "Its x and y may be swapped: an action is [x, y], but the board is board[y][x].",
         Reason::IllegalMove if says("--game") => "It is written for another game; name that with --game.",
-        Reason::IllegalMove if says("not JSON") => "Send only JSON. A stdio: agent must print anything else to standard error.",
+        Reason::IllegalMove if says(NOT_JSON) => "Send only JSON. A stdio: agent must print anything else to standard error.",
         Reason::IllegalMove if says("it answered `") => "Is it an engine for this game, with these rules? See --game and --option.",
         Reason::IllegalMove => "Answer with one of the state's valid_actions, as it stands.",
         _ if says("status 0") && !has_traceback && record.chosen_moves().all(|(_, mover)| mover != loser) => {
@@ -181,26 +179,31 @@ impl Forfeits {
         })
     }
 
+    /// All the examples, for a terminal.
+    pub fn text(&self, agent: impl Fn(&str) -> Option<String>) -> String {
+        self.describe(agent).iter().map(|(heading, text)| format!("\n{heading}\n{text}\n")).collect()
+    }
+
     /// All the examples as a section of a Markdown page; nothing where there are none.
     pub(super) fn section(&self, agent: impl Fn(&str) -> Option<String>) -> String {
-        let examples = self.describe(|_| true, agent);
+        let examples = self.describe(agent);
         let heading = if examples.is_empty() { "" } else { "## Forfeits\n\n" };
         examples.iter().fold(heading.to_owned(), |section, (heading, text)| {
             section + &format!("### {}\n\n{}\n", escape(heading), code_block(text))
         })
     }
 
-    /// A heading and a description for each example of the agents that `is_wanted`. `agent` gives an agent's
-    /// arguments for `arena check`, by its name.
-    pub fn describe(
-        &self,
-        is_wanted: impl Fn(&str) -> bool,
-        agent: impl Fn(&str) -> Option<String>,
-    ) -> Vec<(String, String)> {
+    /// A heading and a description for each example. `agent` gives an agent's arguments for `arena check`, by its name.
+    fn describe(&self, agent: impl Fn(&str) -> Option<String>) -> Vec<(String, String)> {
+        let losers: BTreeSet<_> = self.kinds.keys().map(|(name, _)| name).collect();
+        losers.into_iter().flat_map(|name| self.describe_those_of(name, agent(name).as_deref())).collect()
+    }
+
+    pub(super) fn describe_those_of(&self, name: &str, agent: Option<&str>) -> Vec<(String, String)> {
         let mut sections = Vec::new();
-        for ((name, reason), kind) in self.kinds.iter().filter(|((name, _), _)| is_wanted(name)) {
+        for ((_, reason), kind) in self.kinds.iter().filter(|((loser, _), _)| loser == name) {
             for (nth, (record, loser)) in kind.examples.iter().enumerate() {
-                let mut text = describe_forfeit(record, *loser, agent(name).as_deref());
+                let mut text = describe_forfeit(record, *loser, agent);
                 let more = kind.count - kind.examples.len() as u64;
                 if more > 0 && nth + 1 == kind.examples.len() {
                     let _ = write!(text, "\n  It forfeited {more} more by {reason}");

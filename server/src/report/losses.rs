@@ -13,7 +13,7 @@ use crate::stats::rounded;
 
 /// Each is a third of the moves that would fill the board. Thirds of the game as it went would put every blunder
 /// that ends one in the endgame.
-pub const PHASES: [&str; 3] = ["opening", "middle game", "endgame"];
+const PHASES: [&str; 3] = ["opening", "middle game", "endgame"];
 
 const WORST_KEPT: usize = 3;
 

@@ -14,7 +14,7 @@ use super::{Forfeits, Losses, Table, count};
 use crate::analysis::Review;
 use crate::event::RatingPlan;
 use crate::record::Record;
-use crate::stats::{Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Rating, Tally, rounded};
+use crate::stats::{Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Strength, Tally, rounded};
 
 pub struct RatingReport {
     name: String,
@@ -103,7 +103,8 @@ impl RatingReport {
 
     /// What `rate --json` prints.
     pub fn summary(&self, event: &str) -> Value {
-        let figures = self.rating().map_or([None; 3], |Rating { elo, low, high }| [elo, low, high].map(Some));
+        let figures =
+            self.rating().map_or([None; 3], |Strength { elo, low, high }| [elo, low, high].map(Some));
         let [elo, elo_low, elo_high] =
             figures.map(|elo| elo.filter(|elo| elo.is_finite()).map(|elo| rounded(elo, 1)));
         let [level, level_low, level_high] = figures.map(|elo| {
@@ -164,7 +165,7 @@ impl RatingReport {
     fn verdict(&self) -> String {
         let (name, games) =
             (&self.name, format!("{} of {}", count(self.tally().games(), "game"), self.game.about().title));
-        let Some((place, Rating { elo, low, high })) = self.place().zip(self.rating()) else {
+        let Some((place, Strength { elo, low, high })) = self.place().zip(self.rating()) else {
             return format!(
                 "It is too early to place {name} on the ladder: that takes {FEWEST_PAIRS} different pairs, and its {games} make {}.",
                 self.counted_pairs()
@@ -192,7 +193,7 @@ impl RatingReport {
             .then(|| format!("Some levels of this game are equally strong: {}.", runs.join(", ")))
     }
 
-    fn rating(&self) -> Option<Rating> {
+    fn rating(&self) -> Option<Strength> {
         self.ladder.rating(&self.duels.each_ref().map(Duel::counted))
     }
 

@@ -1,7 +1,7 @@
 //! The command lines that play an event, or try one of its agents, again.
 
 use super::forfeit::option;
-use crate::event::{AgentPlan, Conditions, MatchPlan, Openings, Plan, RatingPlan};
+use crate::event::{AgentPlan, Conditions, EntryPlan, MatchPlan, Openings, Plan, RatingPlan};
 use crate::platform::quote;
 use crate::referee::written;
 
@@ -12,8 +12,8 @@ impl Plan {
             Self::Match(plan) => plan.check_arguments(name),
             Self::Rating(plan) => plan.check_arguments(name),
             Self::Tournament(plan) => {
-                let entry = plan.entries.iter().find(|entry| entry.name == name)?;
-                Some(quote(entry.command.as_deref()?) + &flag("dir", entry.dir.as_ref()))
+                let entry = plan.entry(name)?;
+                Some(entry.check_arguments()? + &flag("dir", entry.dir.as_ref()))
             }
             Self::Imported { .. } | Self::ImportedRating { .. } => None,
         }
@@ -54,6 +54,13 @@ impl RatingPlan {
     pub(super) fn command(&self) -> String {
         let Self { agent, conditions, pairs, .. } = self;
         format!("arena rate {}{}{}", quote(&agent.agent), conditions.flags(Some(*pairs)), agent.flags(""))
+    }
+}
+
+impl EntryPlan {
+    /// The arguments that name it to `arena check` in the team's own folder.
+    pub(super) fn check_arguments(&self) -> Option<String> {
+        Some(quote(self.command.as_deref()?) + &flag("move-time", self.allowance.map(written)))
     }
 }
 

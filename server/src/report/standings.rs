@@ -4,8 +4,7 @@ use arena_games::GameKind;
 use serde::Serialize;
 
 use super::Table;
-use super::forfeit::{OUTPUT_MARGIN, last_words};
-use crate::event::{Pairings, Plan, TournamentPlan};
+use crate::event::{Pairings, Plan, Problem};
 use crate::stats::{Crosstable, Standing, Tally};
 
 /// What `tournament --json` prints, and the API's answer about any event.
@@ -23,14 +22,13 @@ pub struct EventSummary {
     pub left_out: Vec<LeftOut>,
 }
 
+/// The cause and the brief of a [`Problem`].
 #[derive(Serialize)]
 pub struct LeftOut {
     pub name: String,
-    /// In one line, with none of the agent's output.
     pub problem: String,
-    /// The same with the last line that it printed, which is for the teacher and not for spectators.
     #[serde(skip)]
-    pub in_full: String,
+    pub in_brief: String,
 }
 
 impl EventSummary {
@@ -44,15 +42,8 @@ impl EventSummary {
         let row =
             |own: &Standing| standings.iter().map(|other| results.between(&own.name, &other.name)).collect();
         let left_out = tournament.into_iter().flat_map(|plan| &plan.entries).filter_map(|entry| {
-            let mut lines = entry.problem.as_ref()?.lines();
-            let problem = lines.next()?.to_owned();
-            let output =
-                lines.filter_map(|line| line.strip_prefix(OUTPUT_MARGIN)).next_back().unwrap_or_default();
-            Some(LeftOut {
-                name: entry.name.clone(),
-                in_full: problem.clone() + &last_words(output),
-                problem,
-            })
+            let Problem { cause, in_brief, .. } = entry.problem.clone()?;
+            Some(LeftOut { name: entry.name.clone(), problem: cause, in_brief })
         });
         Self {
             event: event.to_owned(),
@@ -154,11 +145,4 @@ impl EventSummary {
 
 pub(super) fn signed(elo: f64) -> String {
     format!("{:+}", crate::stats::rounded(elo, 0))
-}
-
-impl TournamentPlan {
-    /// All that went wrong in starting an entry, where anything did.
-    pub fn problem_of(&self, name: &str) -> Option<&str> {
-        self.entries.iter().find(|entry| entry.name == name)?.problem.as_deref()
-    }
 }

@@ -10,9 +10,8 @@ use super::markdown::{code_block, escape};
 use super::standings::signed;
 use super::{EventSummary, Forfeits, LOSSES_LEGEND, Losses, Table, count, ratings_plot};
 use crate::analysis::Review;
-use crate::event::{Plan, TournamentPlan};
+use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::formats::csv::{optional, row, text};
-use crate::platform::quote;
 use crate::record::Record;
 use crate::stats::{Crosstable, Standing, Timing};
 
@@ -40,7 +39,7 @@ impl TournamentReport {
     pub fn add(&mut self, record: &Record, review: Option<&Review>) {
         self.results.add(record);
         self.forfeits.add(record);
-        self.losses.add(record, review, |name| check_arguments(&self.plan, name));
+        self.losses.add(record, review, |name| self.plan.entry(name)?.check_arguments());
         for seat in Seat::BOTH {
             let timing = self.timings.entry(record.players[seat].clone()).or_default();
             record
@@ -68,7 +67,7 @@ impl TournamentReport {
             files.push(("ratings.svg".to_owned(), ratings_plot::draw(&summary.standings)?));
         }
         for (entry, page) in self.plan.entries.iter().zip(pages) {
-            files.push((page, self.team_page(summary, &entry.name)?));
+            files.push((page, self.team_page(summary, entry)?));
         }
         Ok(files)
     }
@@ -111,7 +110,7 @@ impl TournamentReport {
                 .left_out
                 .iter()
                 .find(|out| out.name == entry.name)
-                .map(|out| format!("left out: {}", out.in_full));
+                .map(|out| format!("left out: {}", out.in_brief));
             let troubles_of: Vec<_> = left_out.into_iter().chain(self.forfeits.of(&entry.name)).collect();
             if !troubles_of.is_empty() {
                 troubles.push([entry.name.clone(), troubles_of.join("; ")]);
@@ -145,7 +144,8 @@ impl TournamentReport {
     }
 
     /// It holds no other team's output, so it can be handed to the team.
-    fn team_page(&self, summary: &EventSummary, name: &str) -> Result<String> {
+    fn team_page(&self, summary: &EventSummary, entry: &EntryPlan) -> Result<String> {
+        let name = entry.name.as_str();
         let mut page = format!(
             "# {}\n\n{}, {}.\n\n",
             escape(name),
@@ -174,12 +174,10 @@ impl TournamentReport {
             }
             None => page += "It played no games.\n\n",
         }
-        if let Some(problem) = self.plan.problem_of(name) {
-            write!(page, "## Why it was left out\n\n{}\n", code_block(problem))?;
+        if let Some(problem) = &entry.problem {
+            write!(page, "## Why it was left out\n\n{}\n", code_block(&problem.in_full))?;
         }
-        for (heading, text) in
-            self.forfeits.describe(|loser| loser == name, |_| check_arguments(&self.plan, name))
-        {
+        for (heading, text) in self.forfeits.describe_those_of(name, entry.check_arguments().as_deref()) {
             write!(page, "## {}\n\n{}\n", escape(&heading), code_block(&text))?;
         }
         if let Some(agent) = self.losses.agents.get(name) {
@@ -194,7 +192,7 @@ impl TournamentReport {
         let header = "rank,name,games,wins,draws,losses,points,score_percent,elo,elo_low,elo_high,forfeits,panel,problem";
         let mut sheet = format!("\u{feff}{header}\n").into_bytes();
         let problem = |name: &str| {
-            optional(summary.left_out.iter().find(|out| out.name == name).map(|out| text(&out.in_full)))
+            optional(summary.left_out.iter().find(|out| out.name == name).map(|out| text(&out.in_brief)))
         };
         for standing @ Standing {
             rank,
@@ -228,11 +226,6 @@ impl TournamentReport {
         }
         Ok(String::from_utf8(sheet)?)
     }
-}
-
-/// An entry as `arena check` would take it in the team's own folder.
-fn check_arguments(plan: &TournamentPlan, name: &str) -> Option<String> {
-    plan.entries.iter().find(|entry| entry.name == name)?.command.as_deref().map(quote)
 }
 
 fn crosstable_sheet(summary: &EventSummary) -> Result<String> {

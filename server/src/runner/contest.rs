@@ -14,6 +14,7 @@ use crate::ids;
 use crate::record::Record;
 use crate::referee::{Heading, Terms};
 
+#[derive(Clone)]
 pub struct Contest {
     pub event: String,
     /// The game, with no opening.

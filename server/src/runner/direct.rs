@@ -3,13 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use arena_agents::{BuiltIn, Choice, Clock};
+use arena_agents::{BuiltIn, Clock};
 use arena_games::BySeat;
-use arena_protocol::Reason;
 
 use crate::record::Record;
-use crate::referee::request::Answer;
-use crate::referee::{Event, Referee, SEARCH_FAILED};
+use crate::referee::{Event, Referee};
 
 /// Blocks until the game is over. The referee's terms must have no pace.
 pub fn play(mut referee: Referee, mut agents: BySeat<BuiltIn>) -> Record {
@@ -20,14 +18,8 @@ pub fn play(mut referee: Referee, mut agents: BySeat<BuiltIn>) -> Record {
         }
         let seat = referee.game().turn();
         let clock = Clock::start(referee.time_left(seat, now));
-        let event = match catch_unwind(AssertUnwindSafe(|| agents[seat].choose(referee.game(), &clock))) {
-            Ok(Some(Choice::Play(mv, info))) => {
-                Event::Answer { seat, answer: Answer::chosen(mv, &info), sent: b"a move" }
-            }
-            Ok(_) => Event::Forfeit { seat, reason: Reason::Resign, detail: None },
-            Err(_) => Event::Forfeit { seat, reason: Reason::Crash, detail: Some(SEARCH_FAILED.to_owned()) },
-        };
+        let choice = catch_unwind(AssertUnwindSafe(|| agents[seat].choose(referee.game(), &clock)));
         now = Instant::now();
-        referee.handle(event, now);
+        referee.handle(Event::of_choice(seat, choice.ok().flatten()), now);
     }
 }

@@ -2,14 +2,19 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_agents::BuiltIn;
-use arena_games::{GameKind, Seat};
+use arena_games::GameKind;
 
-use super::launch::{Dial, Program, Wire};
+use super::launch::{Dial, GTP_GAMES, Program, Wire};
 use crate::record::MAX_NAME_CHARS;
-use crate::referee::TimeControl;
+use crate::referee::{GameClock, TimeControl};
 
-pub const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
 pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);
+
+/// An event must end by itself, so where no limit is given there is one for each move.
+pub fn limits(move_time: Option<Duration>, clock: Option<GameClock>) -> TimeControl {
+    TimeControl { move_time: move_time.or(clock.is_none().then_some(DEFAULT_MOVE_TIME)), clock }
+}
 
 /// One of the agents of an event.
 #[derive(Clone, Debug)]
@@ -73,11 +78,14 @@ impl Agent {
     }
 
     pub fn program(program: Program, game: GameKind) -> Result<Self, String> {
-        // The protocol knows only black and white stones on points.
-        if program.wire == Wire::Gtp && game.about().sides[Seat::One] != "Black" {
+        if program.wire == Wire::Gtp && !GTP_GAMES.contains(&game) {
             return Err(format!("a gtp: engine plays Go or Othello, not {game}; see --game"));
         }
         Ok(Self::Program(Box::new(program)))
+    }
+
+    pub fn is_remote(&self) -> bool {
+        matches!(self, Self::Remote)
     }
 
     /// What to call it where the user does not say.

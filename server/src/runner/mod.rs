@@ -33,10 +33,12 @@ use futures_util::stream::FuturesUnordered;
 use tokio::sync::{Notify, mpsc};
 
 pub use self::contest::{Contest, Fixture};
-pub use self::entrant::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, Entrant};
+pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, limits};
+#[cfg(test)]
+pub use self::launch::gtp_bridge;
 pub use self::launch::relay;
 use self::lounge::Lounge;
-pub use self::openings::read_openings;
+pub use self::openings::named_openings;
 pub use self::player::NoStart;
 use self::player::Setback;
 use self::stalls::Stalls;

@@ -12,8 +12,17 @@ use crate::formats::Format;
 const MAX_OPENINGS: usize = 100_000;
 const DRAWN_AHEAD: usize = 8;
 
+/// Takes `auto`, `none` or the path of a file from `folder`.
+pub fn named_openings(name: &Path, folder: &Path, start: &AnyGame) -> Result<Openings> {
+    match name.to_str() {
+        Some("auto") => Ok(Openings::Auto),
+        Some("none") => Ok(Openings::None),
+        _ => read_openings(&folder.join(name), start),
+    }
+}
+
 /// Reads a file of openings, which is a transcript: the moves of one on each line.
-pub fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
+fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
     let read = || {
         let mut lines = Vec::new();
         for entry in Format::Transcript.read(File::open(path)?, start, None)? {

@@ -11,8 +11,10 @@ use super::arrival::{Failure, launch};
 use super::entrant::Agent;
 use super::launch::{Process, Program};
 use super::lounge::Pass;
+use crate::event::Problem;
 use crate::platform::is_out_of_resources;
-use crate::report::output_and_advice;
+use crate::record::printable;
+use crate::report::{last_words, output_and_advice};
 use crate::table::{Engine, Line, Occupant, Profile, TableHandle};
 
 pub struct Player {
@@ -54,24 +56,37 @@ pub struct NoStart {
     pub advice: &'static str,
 }
 
+impl NoStart {
+    /// A roster and a submission's files may hold any characters, so it is here that they are made printable.
+    pub fn problem(&self) -> Problem {
+        let folder =
+            match self.program.confinement.as_ref().and_then(|confinement| confinement.original.as_ref()) {
+                Some(original) => format!("a copy of {}", original.display()),
+                None => self.program.dir.display().to_string(),
+            };
+        let output = self.output.as_deref().unwrap_or_default();
+        let is_missing_something =
+            ["No such file", "No module", "not found"].iter().any(|sign| output.contains(sign));
+        let hint = match self.program.sandbox().is_some() && is_missing_something {
+            true => {
+                "\n  In its sandbox it sees only that folder and the system's programs; `expose` shows it more."
+            }
+            false => "",
+        };
+        let cause = printable(&self.cause).replace('\n', " ");
+        let in_full = printable(&format!(
+            "{cause}\n  command: {}\n  folder:  {folder}{hint}{}{}",
+            self.program.command_line(),
+            self.output.as_deref().map(output_and_advice).unwrap_or_default(),
+            self.advice
+        ));
+        Problem { in_brief: cause.clone() + &last_words(output), cause, in_full }
+    }
+}
+
 impl fmt::Display for NoStart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.cause)?;
-        writeln!(f, "  command: {}", self.program.command_line())?;
-        match self.program.confinement.as_ref().and_then(|confinement| confinement.original.as_ref()) {
-            Some(original) => write!(f, "  folder:  a copy of {}", original.display())?,
-            None => write!(f, "  folder:  {}", self.program.dir.display())?,
-        }
-        let is_missing_something = |output: &String| {
-            ["No such file", "No module", "not found"].iter().any(|sign| output.contains(sign))
-        };
-        if self.program.sandbox().is_some() && self.output.as_ref().is_some_and(is_missing_something) {
-            write!(
-                f,
-                "\n  In its sandbox it sees only that folder and the system's programs; `expose` shows it more."
-            )?;
-        }
-        write!(f, "{}{}", self.output.as_deref().map(output_and_advice).unwrap_or_default(), self.advice)
+        f.write_str(&self.problem().in_full)
     }
 }
 

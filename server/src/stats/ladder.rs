@@ -24,7 +24,7 @@ pub struct Ladder(pub [u16; LEVELS]);
 
 /// An agent's Elo above `random`, and its 95% interval. After nothing but wins or losses, two of them are infinite.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rating {
+pub struct Strength {
     pub elo: f64,
     pub low: f64,
     pub high: f64,
@@ -50,7 +50,7 @@ impl Ladder {
     }
 
     /// From the pairs against each level; `None` where they are too few.
-    pub fn rating(self, pairs: &[Pentanomial; LEVELS]) -> Option<Rating> {
+    pub fn rating(self, pairs: &[Pentanomial; LEVELS]) -> Option<Strength> {
         let total: u64 = pairs.iter().map(|pairs| pairs.total()).sum();
         if total < FEWEST_PAIRS {
             return None;
@@ -67,12 +67,12 @@ impl Ladder {
         let low = bisect(least, likeliest, |elo| loss(&cells(elo)) > LOSS_AT_BOUND);
         let high = bisect(likeliest, most, |elo| loss(&cells(elo)) < LOSS_AT_BOUND);
         Some(if is_all(0) {
-            Rating { elo: f64::NEG_INFINITY, low: f64::NEG_INFINITY, high }
+            Strength { elo: f64::NEG_INFINITY, low: f64::NEG_INFINITY, high }
         } else if is_all(4) {
-            Rating { elo: f64::INFINITY, low, high: f64::INFINITY }
+            Strength { elo: f64::INFINITY, low, high: f64::INFINITY }
         } else {
             let elo = self.held_to_top(bisect(least, most, |elo| self.surplus(pairs, elo) > 0.0), pairs);
-            Rating { elo, low: low.min(elo), high: high.max(elo) }
+            Strength { elo, low: low.min(elo), high: high.max(elo) }
         })
     }
 

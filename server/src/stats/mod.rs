@@ -14,7 +14,7 @@ mod tests;
 
 pub use self::climb::Climb;
 pub use self::duel::{Duel, Stronger};
-pub use self::ladder::{LEVELS, Ladder, Place, Rating};
+pub use self::ladder::{LEVELS, Ladder, Place, Strength};
 pub use self::pentanomial::{Estimate, Pentanomial};
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
 pub use self::standings::{Crosstable, Standing};

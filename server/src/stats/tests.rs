@@ -325,7 +325,7 @@ fn the_order_in_which_games_end_does_not_change_a_ratings_levels() {
 
 #[test]
 fn a_rating_against_one_level_is_that_of_a_match() {
-    let Rating { elo, low, high } = EVEN.rating(&against(&[(4, [30, 6, 18, 0, 6])])).unwrap();
+    let Strength { elo, low, high } = EVEN.rating(&against(&[(4, [30, 6, 18, 0, 6])])).unwrap();
     assert_eq!([elo, low, high].map(|elo| rounded(elo - 880.0, 1)), [-168.4, -241.9, -97.2]);
     assert_eq!(EVEN.rating(&against(&[(4, [1, 0, 0, 0, 1]), (5, [2, 0, 0, 0, 0])])), None);
 }

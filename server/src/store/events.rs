@@ -1,6 +1,6 @@
 //! The plans of matches, tournaments and ratings.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use arena_agents::BuiltIn;
@@ -16,6 +16,11 @@ impl Store {
         let plan = serde_json::to_string(plan).context("a path of the event is not Unicode")?;
         self.0.execute("INSERT OR REPLACE INTO events (id, plan) VALUES (?, ?)", [event, &plan])?;
         Ok(())
+    }
+
+    pub fn drop_plan_if_unplayed(&self, event: &str) -> Result<()> {
+        let delete = "DELETE FROM events WHERE id = ?1 AND NOT EXISTS (SELECT * FROM games WHERE event = ?1)";
+        Ok(self.0.execute(delete, [event]).map(drop)?)
     }
 
     /// `None` for an event whose games were only imported.
@@ -34,30 +39,27 @@ impl Store {
         }
         // Each name's digest in the game that it started last.
         let mut latest = BTreeMap::new();
-        let (mut names, mut game) = (BTreeSet::new(), None);
+        let mut game = None;
         self.results_of(event, |_, record| {
-            names.extend([record.players.0.clone(), record.players.1.clone()]);
-            for (seat, digests) in
-                Seat::BOTH.into_iter().filter_map(|seat| Some((seat, record.digests.as_ref()?)))
-            {
+            for seat in Seat::BOTH {
                 let seen = latest.entry(record.players[seat].clone()).or_default();
-                *seen = std::cmp::max(std::mem::take(seen), (record.started_at, digests[seat].clone()));
+                *seen =
+                    std::cmp::max(std::mem::take(seen), (record.started_at, record.digest(seat).to_owned()));
             }
             game = Some(record.game);
             Ok(())
         })?;
         let game = game.with_context(|| format!("event {event} has no games"))?;
-        if latest.is_empty() {
+        if latest.values().all(|(_, digest)| digest.is_empty()) {
+            let names: Vec<_> = latest.keys().cloned().collect();
             let others: Vec<_> =
                 names.iter().filter(|name| !BuiltIn::LADDER.contains(&name.as_str())).collect();
-            return Ok(match others[..] {
-                [name] if names.len() > 2 => Plan::ImportedRating { game, name: name.clone() },
-                // The games do not tell which agent was named first.
-                _ => {
-                    let names = [names.first(), names.last()].map(|name| name.cloned().unwrap_or_default());
-                    Plan::Imported { game, names }
-                }
-            });
+            // The games do not tell which agent was named first.
+            if let [first, last] | [first @ last] = &names[..] {
+                return Ok(Plan::Imported { game, names: [first, last].map(String::clone) });
+            } else if let [name] = others[..] {
+                return Ok(Plan::ImportedRating { game, name: name.clone() });
+            }
         }
         let entries = latest
             .into_iter()

@@ -120,6 +120,7 @@ impl Store {
         )
     }
 
+    /// The query's columns are those of a record, and then `seq`.
     fn visit(
         &self,
         sql: &str,
@@ -129,7 +130,7 @@ impl Store {
         let mut query = self.0.prepare_cached(sql)?;
         let mut found = query.query(filter.sql().1.as_slice())?;
         while let Some(row) = found.next()? {
-            visit(row.get(20)?, rows::read(row)?)?;
+            visit(row.get(row.as_ref().column_count() - 1)?, rows::read(row)?)?;
         }
         Ok(())
     }

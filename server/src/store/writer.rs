@@ -1,6 +1,7 @@
 //! The thread that commits finished games, so that no table waits for the disk.
 
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{mpsc, oneshot};
 
@@ -9,6 +10,12 @@ use crate::record::Record;
 
 /// The most games that wait for the disk, and that one commit holds.
 const QUEUE: usize = 1024;
+
+/// A commit costs several times as much as a game in it, so a busy server makes one only this often.
+const COMMIT_PERIOD: Duration = Duration::from_millis(10);
+
+/// A game waits for the next commit for at most this part of the time that it took, so quick ones are not held up.
+const WAIT_DIVISOR: u32 = 10;
 
 pub type Job = (Record, oneshot::Sender<Result<Record, String>>);
 
@@ -26,11 +33,15 @@ impl Writer {
     pub fn start(mut store: Store) -> (Self, JoinHandle<()>) {
         let (writer, mut jobs) = Self::new();
         let thread = std::thread::spawn(move || {
-            let mut batch = Vec::new();
-            while jobs.blocking_recv_many(&mut batch, QUEUE) > 0 {
+            let mut next_commit = Instant::now();
+            while let Some(first) = jobs.blocking_recv() {
+                std::thread::sleep(patience(&first.0).min(next_commit - Instant::now()));
+                next_commit = Instant::now() + COMMIT_PERIOD;
+                let waiting = std::iter::from_fn(|| jobs.try_recv().ok());
+                let batch: Vec<Job> = std::iter::once(first).chain(waiting).take(QUEUE).collect();
                 let outcome = store.insert(batch.iter().map(|(record, _)| record));
                 let outcome = outcome.map(drop).map_err(|error| format!("{error}"));
-                for (record, done) in batch.drain(..) {
+                for (record, done) in batch {
                     let _ = done.send(outcome.clone().map(|()| record));
                 }
             }
@@ -44,4 +55,8 @@ impl Writer {
         let _ = self.0.send((record, done)).await;
         outcome.await.unwrap_or_else(|_| Err("the store is closed".to_owned()))
     }
+}
+
+fn patience(record: &Record) -> Duration {
+    Duration::from_millis(record.times_ms.iter().copied().map(u64::from).sum()) / WAIT_DIVISOR
 }

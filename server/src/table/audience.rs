@@ -7,8 +7,9 @@ use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::{ChatLine, Message, PlayerView, Presence, RoomStatus, State, Update};
 
 use super::handle::Changes;
-use super::link::{CloseCode, Text, encode};
+use super::link::CloseCode;
 use super::occupant::Occupant;
+use super::text::{Text, encode};
 use super::{RoomKind, Sitting, Table};
 use crate::referee::{Event, View, idle_state};
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use arena_games::GameKind;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::link::Text;
 use super::occupant::{Line, Occupant};
+use super::text::Text;
 use super::{Room, RoomKind};
 use crate::record::Record;
 

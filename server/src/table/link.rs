@@ -1,18 +1,19 @@
 //! A client's WebSocket, to which sending never waits.
 
-use std::collections::VecDeque;
+use std::io::ErrorKind;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use arena_protocol::{ErrorCode, Fault, Message};
-use futures_util::{SinkExt, StreamExt};
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::CloseFrame;
-pub use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::{Bytes, Error, Message as Frame, Utf8Bytes};
 use tokio_util::task::TaskTracker;
+pub use tungstenite::protocol::frame::coding::CloseCode;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::{Bytes, Error, Message as Frame, WebSocket};
+
+use super::stream::Stream;
+use super::text::{Text, encode};
 
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 
@@ -24,18 +25,6 @@ const LINGER: Duration = Duration::from_secs(2);
 
 /// The most that a close frame holds.
 const MAX_REASON_BYTES: usize = 123;
-
-pub type Socket = WebSocketStream<TcpStream>;
-
-/// A serialised message, which is cheap to clone.
-pub type Text = Utf8Bytes;
-
-pub fn encode(message: &Message) -> Text {
-    // Room for most states, which spares growing the buffer three times for each.
-    let mut bytes = Vec::with_capacity(768);
-    serde_json::to_writer(&mut bytes, message).expect("messages have string keys");
-    bytes.try_into().expect("JSON is UTF-8")
-}
 
 /// How a connection ended.
 #[derive(Debug)]
@@ -58,64 +47,66 @@ impl Departure {
 }
 
 pub struct Link {
-    socket: Socket,
-    backlog: VecDeque<Text>,
-    backlog_bytes: usize,
-    needs_flush: bool,
+    socket: WebSocket<Stream>,
+    /// Whether the socket holds no whole frame, and so is not worth asking until more has come.
+    needs_bytes: bool,
     /// Where closing goes on, so that the server can wait for it before it exits.
     tasks: TaskTracker,
 }
 
 impl Link {
-    pub fn new(socket: Socket, tasks: TaskTracker) -> Self {
-        Self { socket, backlog: VecDeque::new(), backlog_bytes: 0, needs_flush: false, tasks }
+    /// Takes a connection after its handshake, with whatever was read beyond that.
+    pub fn new(tcp: TcpStream, read_ahead: Vec<u8>, tasks: TaskTracker) -> Self {
+        let config = WebSocketConfig::default()
+            // The default of 128 KiB is zeroed before each read.
+            .read_buffer_size(1024)
+            .max_message_size(Some(MAX_MESSAGE_BYTES))
+            .max_frame_size(Some(MAX_MESSAGE_BYTES));
+        let socket = WebSocket::from_partially_read(Stream::new(tcp), read_ahead, Role::Server, Some(config));
+        Self { socket, needs_bytes: false, tasks }
     }
 
     /// Keeps the system from buffering megabytes of old updates for a client that would rather skip them.
     pub fn limit_send_buffer(&self) {
-        let _ = socket2::SockRef::from(self.socket.get_ref()).set_send_buffer_size(64 * 1024);
+        let _ = socket2::SockRef::from(&self.socket.get_ref().tcp).set_send_buffer_size(64 * 1024);
     }
 
     /// Queues a message, which goes out as the link is polled.
     pub fn send(&mut self, text: Text) {
-        self.backlog_bytes += text.len();
-        self.backlog.push_back(text);
+        self.socket.get_mut().queue(text.into_frame());
     }
 
-    /// Ready once everything queued is with the system. A failure is left for reading to find, since the client's
-    /// last messages, and its close code, may still be unread.
+    /// Ready once everything queued is with the system.
     pub fn poll_flush(&mut self, cx: &mut Context) -> Poll<()> {
-        while !self.backlog.is_empty() {
-            let is_open = ready!(self.socket.poll_ready_unpin(cx)).is_ok();
-            let text = self.backlog.pop_front().unwrap_or_default();
-            self.backlog_bytes -= text.len();
-            self.needs_flush |= is_open && self.socket.start_send_unpin(Frame::Text(text)).is_ok();
-        }
-        if self.needs_flush {
-            let _ = ready!(self.socket.poll_flush_unpin(cx));
-            self.needs_flush = false;
-        }
-        Poll::Ready(())
+        self.socket.get_mut().poll_send(cx)
     }
 
     /// The next message, text or binary. Pings are answered on the way.
     pub fn poll_receive(&mut self, cx: &mut Context) -> Poll<Result<Bytes, Departure>> {
-        if self.backlog_bytes > MAX_BACKLOG_BYTES {
-            return Poll::Ready(Err(Departure::NOT_READING));
-        }
         loop {
-            return Poll::Ready(Err(match ready!(self.socket.poll_next_unpin(cx)) {
-                Some(Ok(Frame::Text(text))) => return Poll::Ready(Ok(text.into())),
-                Some(Ok(Frame::Binary(bytes))) => return Poll::Ready(Ok(bytes)),
-                Some(Ok(Frame::Close(Some(frame)))) if frame.code == CloseCode::Normal => Departure::Left,
-                Some(Ok(Frame::Close(_))) => Departure::Dropped("it closed the connection"),
-                Some(Ok(_)) => continue,
-                Some(Err(Error::Capacity(_))) => Departure::too_large(),
-                Some(Err(Error::Utf8(_))) => Departure::Broke(
+            if self.socket.get_ref().unsent_len() > MAX_BACKLOG_BYTES {
+                return Poll::Ready(Err(Departure::NOT_READING));
+            }
+            if self.needs_bytes {
+                let _ = self.poll_flush(cx);
+                ready!(self.socket.get_mut().poll_readable(cx));
+            }
+            let read = self.socket.read();
+            self.needs_bytes =
+                matches!(&read, Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock);
+            return Poll::Ready(Err(match read {
+                Ok(Frame::Text(text)) => return Poll::Ready(Ok(text.into())),
+                Ok(Frame::Binary(bytes)) => return Poll::Ready(Ok(bytes)),
+                Ok(Frame::Close(Some(frame))) if frame.code == CloseCode::Normal => Departure::Left,
+                Ok(Frame::Close(_)) => Departure::Dropped("it closed the connection"),
+                Ok(_) => continue,
+                Err(_) if self.needs_bytes => continue,
+                Err(Error::Capacity(_)) => Departure::too_large(),
+                Err(Error::Utf8(_)) => Departure::Broke(
                     CloseCode::Invalid,
                     ErrorCode::BadMessage.because("a text message must be UTF-8"),
                 ),
-                Some(Err(_)) | None => Departure::Dropped("its connection dropped"),
+                Err(_) => Departure::Dropped("its connection dropped"),
             }));
         }
     }
@@ -140,15 +131,14 @@ impl Link {
     pub fn close(mut self, code: CloseCode, reason: &str) {
         let frame =
             CloseFrame { code, reason: reason[..reason.floor_char_boundary(MAX_REASON_BYTES)].into() };
-        self.tasks.clone().spawn(tokio::time::timeout(LINGER, async move {
-            std::future::poll_fn(|cx| self.poll_flush(cx)).await;
-            // Where the client closed first this fails, and the flush sends the reply that is due.
-            let _ = self.socket.close(Some(frame)).await;
-            let _ = self.socket.flush().await;
+        // Where the client closed first, this queues the reply that is due.
+        let _ = self.socket.close(Some(frame));
+        let mut stream = self.socket.into_inner();
+        self.tasks.spawn(tokio::time::timeout(LINGER, async move {
+            std::future::poll_fn(|cx| stream.poll_send(cx)).await;
             // Dropping a socket with data unread resets it, and the client may then never see the reason.
-            let stream = self.socket.get_mut();
-            let _ = stream.shutdown().await;
-            let _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
+            let _ = stream.tcp.shutdown().await;
+            let _ = tokio::io::copy(&mut stream.tcp, &mut tokio::io::sink()).await;
         }));
     }
 }

@@ -7,6 +7,7 @@
 //! - `play`: what occupants ask for, and what the referee rules
 //! - `presence`: arriving, dropping, resuming and leaving
 //! - `audience`: what spectators are shown
+//! - `link`, `stream`, `text`: a WebSocket, the bytes under it, and a message on its way out
 
 mod allowance;
 mod audience;
@@ -22,6 +23,8 @@ mod presence;
 mod series;
 #[cfg(test)]
 mod simulation;
+mod stream;
+mod text;
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::pin::Pin;
@@ -40,10 +43,13 @@ pub use self::bout::{Bout, Readiness};
 pub use self::engine::{Engine, EnginePool};
 use self::handle::Mail;
 pub use self::handle::TableHandle;
-pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES, Socket, Text};
+pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES};
 pub use self::occupant::{Line, Occupant, Profile};
 pub use self::pipe::{Pipe, PipeEnd};
 pub use self::presence::no_held_seat;
+pub use self::text::Text;
+#[cfg(test)]
+pub use self::text::encode;
 use crate::referee::{Event, Referee, TimeControl};
 use crate::store::Writer;
 

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use arena_agents::Choice;
 use arena_games::Seat;
 use arena_protocol::{Fault, Message, PlayerKind};
-use tokio_tungstenite::tungstenite::Bytes;
+use tungstenite::Bytes;
 
 use super::allowance::Allowance;
 use super::engine::Engine;
-use super::link::{CloseCode, Departure, Link, Text, encode};
+use super::link::{CloseCode, Departure, Link};
 use super::pipe::Pipe;
+use super::text::{Text, encode};
 use crate::referee::View;
 
 /// How long the seat of a `protocol` client is held after it drops.

@@ -3,9 +3,10 @@
 use std::task::{Context, Poll};
 
 use tokio::sync::mpsc;
-use tokio_tungstenite::tungstenite::Bytes;
+use tungstenite::Bytes;
 
-use super::link::{Departure, Text};
+use super::link::Departure;
+use super::text::Text;
 
 /// More messages than the longest game has: a program with this many waiting has stopped reading.
 const MAX_BACKLOG: usize = 4096;
@@ -29,11 +30,11 @@ impl Pipe {
         (Self { outgoing, incoming, overflowed: false }, PipeEnd { from_table, to_table })
     }
 
-    pub(super) fn send(&mut self, text: Text) {
+    pub fn send(&mut self, text: Text) {
         self.overflowed |= matches!(self.outgoing.try_send(text), Err(mpsc::error::TrySendError::Full(_)));
     }
 
-    pub(super) fn poll_receive(&mut self, cx: &mut Context) -> Poll<Result<Bytes, Departure>> {
+    pub fn poll_receive(&mut self, cx: &mut Context) -> Poll<Result<Bytes, Departure>> {
         if self.overflowed {
             return Poll::Ready(Err(Departure::NOT_READING));
         }

@@ -8,10 +8,10 @@ use tracing::{debug, warn};
 
 use super::Table;
 use super::allowance::Allowance;
-use super::link::encode;
 use super::occupant::{LATE_ANSWER_WAIT, Line};
+use super::text::encode;
 use crate::referee::request::{Answer, Request, stale};
-use crate::referee::{Event, LONG_SILENCE, Ruling, SEARCH_FAILED};
+use crate::referee::{Event, LONG_SILENCE, Ruling};
 
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
@@ -30,10 +30,8 @@ impl Table {
     }
 
     pub(super) fn hear_engine(&mut self, index: usize, choice: Option<Choice>, now: Instant) {
-        match choice {
-            Some(Choice::Play(mv, info)) => self.answer(index, Answer::chosen(mv, &info), b"a move", now),
-            Some(_) => self.forfeit(index, Reason::Resign, None, now),
-            None => self.forfeit(index, Reason::Crash, Some(SEARCH_FAILED.to_owned()), now),
+        if let Some(seat) = self.occupants[index].seat {
+            self.rule(Some(index), Event::of_choice(seat, choice), now);
         }
     }
 
@@ -92,7 +90,7 @@ impl Table {
     }
 
     /// Sends an error. The log and the viewer show it too, since many agents never do.
-    pub(super) fn reprove(&mut self, index: usize, fault: Fault, now: Instant) {
+    fn reprove(&mut self, index: usize, fault: Fault, now: Instant) {
         let occupant = &mut self.occupants[index];
         if occupant.logged_faults.spend(now) {
             warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);

@@ -7,7 +7,7 @@ use arena_protocol::{Message, PlayerKind, Setup};
 use jiff::Timestamp;
 use tracing::{error, info};
 
-use super::link::encode;
+use super::text::encode;
 use super::{Bout, Table};
 use crate::ids;
 use crate::record::Record;

@@ -216,7 +216,7 @@ impl Simulation {
             while let Some(text) =
                 self.clients[nth].end.as_mut().and_then(|end| end.from_table.try_recv().ok())
             {
-                self.read(nth, serde_json::from_str(&text).unwrap());
+                self.read(nth, serde_json::from_slice(text.json()).unwrap());
             }
         }
         while let Ok(key) = self.departures.try_recv() {

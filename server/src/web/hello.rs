@@ -9,10 +9,12 @@ use serde_json::{Map, Value};
 use crate::ids;
 use crate::lobby::{Destination, Wish};
 use crate::record::checked_name;
-use crate::referee::request::{excerpt, read_object};
+use crate::referee::request::{bad, excerpt, read_object};
 use crate::table::Profile;
 
 const MAX_ROOM_CHARS: usize = 64;
+
+const FIRST_RESUMABLE_PROTOCOL: u32 = 1;
 
 /// The keys whose value in a query is text even where it looks like a number, as the opening `4453` does.
 const TEXT_KEYS: [&str; 8] =
@@ -36,7 +38,7 @@ impl Greeting {
             (key.into_owned(), json.unwrap_or_else(|| text.into()))
         }));
         let mut fields = query.clone();
-        fields.extend(normalised(read_object(message)?));
+        fields.extend(normalised(read_object::<Map<_, _>>(message)?));
         if !fields.contains_key("client") {
             return Err(bad("the first message must be a hello, such as {\"client\":\"agent\"}"));
         }
@@ -61,7 +63,7 @@ impl Greeting {
                 name: if name.is_empty() { ids::agent_name() } else { name },
                 kind: if hello.human == Some(true) { PlayerKind::Human } else { PlayerKind::Agent },
                 keeps: hello.seat,
-                resumable: hello.protocol.is_some_and(|version| version >= arena_protocol::VERSION),
+                resumable: hello.protocol.is_some_and(|version| version >= FIRST_RESUMABLE_PROTOCOL),
             },
             destination: Destination {
                 wish: Wish {
@@ -113,8 +115,4 @@ fn room_code(text: &str) -> Result<String, Fault> {
             "\"room\" must be up to {MAX_ROOM_CHARS} letters, digits, '-', '_' and '.', with a letter or digit first"
         )))
     }
-}
-
-fn bad(message: impl std::fmt::Display) -> Fault {
-    ErrorCode::BadMessage.because(message)
 }

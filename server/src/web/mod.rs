@@ -34,6 +34,8 @@ pub use self::hello::Greeting;
 pub use self::listener::{Port, addresses};
 pub use self::server::{Address, Server};
 use self::tunnel::Secret;
+#[cfg(test)]
+pub use self::tunnel::user_name as proxy_user_name;
 use crate::analysis::Queue;
 use crate::lobby::Lobby;
 use crate::store::Store;
@@ -46,7 +48,7 @@ const POLICY: &str =
 pub struct Site {
     lobby: Lobby,
     store: Mutex<Store>,
-    standings: Mutex<api::Kept>,
+    standings: Mutex<api::KeptStandings>,
     analyses: Queue,
     access: Access,
     agent_port: u16,

@@ -9,7 +9,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::api::Kept;
+use super::api::KeptStandings;
 use super::listener::Front;
 use super::{Access, Port, Site, router};
 use crate::analysis::Queue;
@@ -54,7 +54,7 @@ impl Server {
         let router = router(Site {
             lobby: lobby.clone(),
             store: Mutex::new(open()?),
-            standings: Mutex::new(Kept::new(open()?)),
+            standings: Mutex::new(KeptStandings::new(open()?)),
             analyses: Queue::default(),
             access,
             agent_port: numbers[0],

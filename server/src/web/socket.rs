@@ -10,16 +10,15 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
-use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use tracing::warn;
+use tungstenite::handshake::server::create_response_with_body;
 
 use super::hello::Greeting;
 use super::listener::take_stream;
 use super::tunnel::Secret;
 use super::{Site, spectator};
 use crate::lobby::{Arrival, STOPPING};
-use crate::table::{CloseCode, Departure, Line, Link, MAX_MESSAGE_BYTES, Occupant, Socket};
+use crate::table::{CloseCode, Departure, Line, Link, Occupant};
 
 /// Long enough for a person to type one into a WebSocket client.
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);
@@ -38,22 +37,9 @@ pub async fn upgrade(State(site): State<Arc<Site>>, mut request: Request) -> Res
     }
 }
 
-async fn open(upgrade: OnUpgrade) -> Option<Socket> {
-    let (stream, read_ahead) = take_stream(upgrade).await?;
-    let config = WebSocketConfig::default()
-        // The default of 128 KiB is zeroed before each read.
-        .read_buffer_size(1024)
-        .max_message_size(Some(MAX_MESSAGE_BYTES))
-        .max_frame_size(Some(MAX_MESSAGE_BYTES))
-        .write_buffer_size(16 * 1024)
-        // Above the buffer's size plus the largest update, or sending would fail.
-        .max_write_buffer_size(1024 * 1024);
-    Some(Socket::from_partially_read(stream, read_ahead, Role::Server, Some(config)).await)
-}
-
 async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Option<String>) {
-    let Some(socket) = open(upgrade).await else { return };
-    let mut link = Box::new(Link::new(socket, site.sockets.clone()));
+    let Some((stream, read_ahead)) = take_stream(upgrade).await else { return };
+    let mut link = Box::new(Link::new(stream, read_ahead, site.sockets.clone()));
     let is_tunnelled = secret.is_some();
     let hello = tokio::time::timeout(HELLO_TIMEOUT, poll_fn(|cx| link.poll_receive(cx)));
     let greeting = match site.stop.run_until_cancelled(hello).await {

@@ -40,7 +40,7 @@ pub fn open(front: Front, mut request: Request) -> Response {
     StatusCode::OK.into_response()
 }
 
-fn user_name(headers: &HeaderMap) -> Option<String> {
+pub fn user_name(headers: &HeaderMap) -> Option<String> {
     let (_scheme, encoded) = headers.get(PROXY_AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     let credentials = String::from_utf8(BASE64_STANDARD.decode(encoded.trim()).ok()?).ok()?;
     Some(credentials.split(':').next()?.to_owned())

@@ -246,3 +246,11 @@ fn a_client_that_stops_reading_is_dropped() {
     std::thread::spawn(move || (0..500_000).all(|_| bo.try_send(junk.as_str())));
     assert_says!(ada.until("game_over")["message"], "Player 1 Wins", "stopped reading");
 }
+
+#[test]
+fn a_client_that_pings_and_never_reads_is_dropped() {
+    let arena = Arena::start("");
+    let [mut flooder, mut other] = arena.pair(json!({}));
+    while flooder.try_send(tungstenite::Message::Ping(vec![0; 125].into())) {}
+    assert_says!(other.until("game_over")["message"], "stopped reading");
+}

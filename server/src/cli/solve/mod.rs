@@ -86,7 +86,7 @@ impl Solve {
         })?;
         Watch::over(move |watch| {
             let mut solve = |label: String, position: Position| {
-                position.warnings.iter().for_each(|warning| eprintln!("warning: {label}{warning}"));
+                position.warnings.iter().for_each(|warning| note!("warning: {label}{warning}"));
                 let answer = answer(&mut solver, &position, watch, &label)?;
                 let line = if self.json {
                     serde_json::to_string(&answer)?

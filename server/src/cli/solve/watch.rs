@@ -1,6 +1,6 @@
 //! Watches searches from another thread: shows how a long one is getting on, and ends it on Ctrl-C.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{IsTerminal, stderr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -84,8 +84,7 @@ impl Search {
             spinner.set_message(line);
             spinner.tick();
         } else {
-            // Nobody may be reading, which is no reason to stop the search.
-            let _ = writeln!(stderr(), "{line}");
+            note!("{line}");
             self.next_showing = now + LINE_PERIOD;
         }
     }

@@ -50,12 +50,13 @@ impl Properties {
             self.text("GM")
         );
         let size = self.size()?;
-        let empty = begin(&GoOptions { size, ..GoOptions::default() })?;
+        let mut options = GoOptions::default();
+        options.size = size;
+        let empty = begin(&options)?;
         let moves = self.moves(size)?;
         let to_play = moves.first().map(|&(seat, _)| seat).or(seat_named(self.text("PL")));
 
-        let mut options =
-            GoOptions { size, komi: self.komi(warnings), ko: self.ko(), ..GoOptions::default() };
+        (options.komi, options.ko) = (self.komi(warnings), self.ko());
         self.set_up(&mut options, &empty, to_play, warnings)?;
         let usual_first = opener(&begin(&options)?);
         let first = to_play.unwrap_or(usual_first);
@@ -157,7 +158,9 @@ impl Properties {
     ) -> Result<()> {
         let mut stones = self.stones(options.size)?;
         let handicap = self.text("HA").parse().unwrap_or(0);
-        let usual = GoOptions { handicap, ..options.clone() }.handicap_stones().unwrap_or_default();
+        let mut with_handicap = options.clone();
+        with_handicap.handicap = handicap;
+        let usual = with_handicap.handicap_stones().unwrap_or_default();
         let usual: Vec<_> = usual.into_iter().map(|stone| [stone.x(), stone.y()]).collect();
         if !usual.is_empty() && stones.is_empty() && to_play == Some(Seat::Two) {
             warnings.push(format!("HA[{handicap}] comes with no stones, so they are put on the star points"));

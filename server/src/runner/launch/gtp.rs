@@ -1,17 +1,28 @@
 //! Plays a seat through an engine that speaks the Go Text Protocol, as many Go and Othello engines do.
 
-use arena_games::{AnyGame, Cell, Move, Seat};
+use arena_games::go::Go;
+use arena_games::othello::Othello;
+use arena_games::{AnyGame, Cell, GameKind, Move, Seat};
 use arena_protocol::{Answer, ErrorCode, Message, Request, State, TimeLeft};
 use futures_util::StreamExt;
-use tokio::io::AsyncWriteExt;
-use tokio::process::{ChildStdin, ChildStdout};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use crate::referee::request::excerpt;
 use crate::table::{CloseCode, Departure, PipeEnd};
 
+const GO: GameKind = GameKind::of::<Go>();
+
+/// Those that the protocol is spoken for.
+pub const GAMES: [GameKind; 2] = [GO, GameKind::of::<Othello>()];
+
 /// The engine counts as `started` once it has answered a first command.
-pub async fn bridge(stdin: ChildStdin, stdout: ChildStdout, mut pipe: PipeEnd, started: super::Started) {
+pub async fn bridge(
+    stdin: impl AsyncWrite + Unpin,
+    stdout: impl AsyncRead + Unpin,
+    mut pipe: PipeEnd,
+    started: super::Started,
+) {
     let mut engine = Engine { stdin, lines: super::stdio::lines(stdout), plies_told: None };
     if engine.ask("protocol_version").await.is_err() {
         return;
@@ -19,7 +30,7 @@ pub async fn bridge(stdin: ChildStdin, stdout: ChildStdout, mut pipe: PipeEnd, s
     let _ = started.send(Ok(()));
     let mut id = Seat::One;
     while let Some(text) = pipe.from_table.recv().await {
-        match serde_json::from_str(&text) {
+        match serde_json::from_slice(text.json()) {
             Ok(Message::Setup(setup)) => (id, engine.plies_told) = (setup.player_id, None),
             Ok(Message::State(state)) if state.position.current_turn == id => {
                 let reply = engine.answer(&state).await;
@@ -34,14 +45,14 @@ pub async fn bridge(stdin: ChildStdin, stdout: ChildStdout, mut pipe: PipeEnd, s
     let _ = engine.ask("quit").await;
 }
 
-struct Engine {
-    stdin: ChildStdin,
-    lines: FramedRead<ChildStdout, AnyDelimiterCodec>,
+struct Engine<W, R> {
+    stdin: W,
+    lines: FramedRead<R, AnyDelimiterCodec>,
     /// How many of this game's moves the engine knows; `None` until its board is set up.
     plies_told: Option<usize>,
 }
 
-impl Engine {
+impl<W: AsyncWrite + Unpin, R: AsyncRead + Unpin> Engine<W, R> {
     async fn answer(&mut self, state: &State<'_>) -> Result<Request, Departure> {
         let mut game = AnyGame::new(state.game, &state.options).map_err(failure)?;
         if self.plies_told.is_none() {
@@ -73,9 +84,9 @@ impl Engine {
         let board = start.snapshot().board;
         self.order(&format!("boardsize {}", board.width())).await?;
         self.order("clear_board").await?;
-        if let Some(komi) = start.options().get("komi") {
-            self.order(&format!("komi {komi}")).await?;
-            // A game with komi is Go, whose board an engine takes to be empty.
+        if start.kind() == GO {
+            self.order(&format!("komi {}", start.options()["komi"])).await?;
+            // An engine takes the board to be empty, so handicap stones are played.
             for (y, row) in board.rows().enumerate() {
                 for (x, cell) in row.iter().enumerate() {
                     if let Cell::Piece(seat) = *cell {

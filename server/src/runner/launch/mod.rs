@@ -9,7 +9,7 @@ mod sandbox;
 mod stdio;
 
 pub use self::confinement::Confinement;
-pub use self::gtp::bridge as gtp_bridge;
+pub use self::gtp::{GAMES as GTP_GAMES, bridge as gtp_bridge};
 pub use self::process::Process;
 pub use self::program::{Dial, Program, Wire};
 pub use self::sandbox::{Network, Sandbox};

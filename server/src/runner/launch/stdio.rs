@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures_util::StreamExt;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncRead, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
 use tokio_util::bytes::Bytes;
@@ -21,7 +21,7 @@ pub async fn bridge(stdin: ChildStdin, stdout: ChildStdout, pipe: PipeEnd, start
 async fn feed(mut stdin: ChildStdin, mut messages: mpsc::Receiver<Text>, started: super::Started) {
     let mut started = Some(started);
     while let Some(message) = messages.recv().await {
-        if stdin.write_all(&[message.as_bytes(), b"\n"].concat()).await.is_err() {
+        if stdin.write_all(&[message.json(), b"\n"].concat()).await.is_err() {
             return;
         }
         if let Some(started) = started.take() {
@@ -44,7 +44,7 @@ async fn listen(stdout: ChildStdout, table: mpsc::Sender<Result<Bytes, Departure
 }
 
 /// Unlike `read_line`, this is bounded, and loses nothing when it is cancelled.
-pub(super) fn lines(stdout: ChildStdout) -> FramedRead<ChildStdout, AnyDelimiterCodec> {
+pub(super) fn lines<R: AsyncRead>(stdout: R) -> FramedRead<R, AnyDelimiterCodec> {
     FramedRead::new(
         stdout,
         AnyDelimiterCodec::new_with_max_length(b"\n".to_vec(), Vec::new(), MAX_MESSAGE_BYTES),

@@ -13,11 +13,10 @@ use toml::{Spanned, Value};
 
 use super::entries::{Entry, Reader};
 use super::settings::Settings;
-use crate::event::{Openings, Pairings};
-use crate::runner::read_openings;
+use crate::event::{MAX_GAMES, Openings, Pairings};
+use crate::runner::named_openings;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
-const MAX_GAMES: u32 = 1_000_000_000;
 
 type Keys = BTreeMap<Spanned<String>, Value>;
 
@@ -78,7 +77,8 @@ impl TournamentFile {
             )
         })?;
 
-        let beside = |other: &Path| path.parent().unwrap_or(path).join(other);
+        let folder_as_given = path.parent().unwrap_or(path);
+        let beside = |other: &Path| folder_as_given.join(other);
         let start = match &written.options {
             Some(options) => {
                 AnyGame::new(written.game, options.get_ref()).with_context(|| place(options.span().start))?
@@ -123,11 +123,11 @@ impl TournamentFile {
             format: written.format,
             pairs: written.games.map_or(10, |games| games.get_ref().div_ceil(2)),
             seed: written.seed,
-            openings: match &written.openings {
-                Some(named) if named == "none" => Openings::None,
-                Some(file) if file != "auto" => read_openings(&beside(file), &start)?,
-                _ => Openings::Auto,
-            },
+            openings: named_openings(
+                written.openings.as_deref().unwrap_or("auto".as_ref()),
+                folder_as_given,
+                &start,
+            )?,
             start,
             entries,
             warnings,

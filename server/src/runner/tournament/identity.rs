@@ -35,6 +35,7 @@ impl TournamentFile {
             name: entry.name.clone(),
             digest: entrant.digest.clone().unwrap_or_default(),
             panel: entry.settings.panel,
+            allowance: entrant.time.allowance(),
             command: match &entry.agent {
                 Agent::Program(program) => Some(program.as_named()),
                 Agent::BuiltIn(name) => Some(name.clone()),

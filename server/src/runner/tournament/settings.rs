@@ -89,7 +89,8 @@ impl Settings {
             "memory" => self.memory = unless_none(value, memory)?,
             "sandbox" => self.sandbox = flag(value)?,
             "expose" => self.expose = words(value)?,
-            _ => self.wrapper = words(value)?,
+            "wrapper" => self.wrapper = words(value)?,
+            _ => unreachable!("{key} is among the KEYS"),
         }
         Ok(())
     }

@@ -11,9 +11,9 @@ use super::submission::Submission;
 use super::{Entry, TournamentFile, tokens_file};
 use crate::ids;
 use crate::platform::is_out_of_resources;
-use crate::referee::{TimeControl, written};
+use crate::referee::written;
 use crate::runner::launch::{Confinement, Dial, Network, Process, Program, Sandbox, Wire};
-use crate::runner::{Agent, DEFAULT_MOVE_TIME, DEFAULT_START_TIME, Entrant, NoStart};
+use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, NoStart, limits};
 
 /// A `setup` is on no game's clock, but a run must end by itself.
 const DEFAULT_SETUP_TIME: Duration = Duration::from_secs(15 * 60);
@@ -185,11 +185,9 @@ fn make_scratch(scratch: &Path) -> std::io::Result<()> {
 
 fn entrant(entry: &Entry, job: Option<&Job>) -> Entrant {
     let settings = &entry.settings;
-    let time = TimeControl {
-        move_time: settings.move_time.or(settings.clock.is_none().then_some(DEFAULT_MOVE_TIME)),
-        clock: settings.clock,
-    };
-    // All that can change how it plays, and nothing that differs from one machine to the next.
+    let time = limits(settings.move_time, settings.clock);
+    // All that can change how it plays, and nothing that differs from one machine to the next. Stored games bear it,
+    // so the JSON of these parts is fixed for good; tests/released holds it to that.
     let digest = match (&entry.agent, job) {
         (Agent::Program(program), Some(job)) => {
             let files = job.submission.as_ref().ok().map(|(_, digest)| digest);

@@ -21,7 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use tracing::error;
 
-pub use self::standings::Kept;
+pub use self::standings::KeptStandings;
 use super::Site;
 
 pub fn router() -> Router<Arc<Site>> {

@@ -45,7 +45,7 @@ pub async fn list(
     let rooms = updates
         .into_iter()
         .flatten()
-        .filter_map(|update| RawValue::from_string(update.to_string()).ok())
+        .filter_map(|update| serde_json::from_slice(update.json()).ok())
         .collect();
     Ok(Json(Rooms { rooms, total, next }))
 }

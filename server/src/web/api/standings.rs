@@ -26,7 +26,7 @@ const MOST_KEPT: usize = 32;
 const MOST_ALWAYS_FITTED: usize = 100;
 const LARGE_FIT_STANDS: Duration = Duration::from_secs(10);
 
-pub struct Kept {
+pub struct KeptStandings {
     /// A connection of its own, so that a first reading of many games keeps no page of history waiting.
     store: Store,
     /// By an event's id, or a game's name after a space.
@@ -49,7 +49,7 @@ struct Answer {
     made: Instant,
 }
 
-impl Kept {
+impl KeptStandings {
     pub fn new(store: Store) -> Self {
         Self { store, results: HashMap::new() }
     }
@@ -83,7 +83,7 @@ impl Kept {
     }
 }
 
-fn kept(site: &Site) -> MutexGuard<'_, Kept> {
+fn kept(site: &Site) -> MutexGuard<'_, KeptStandings> {
     site.standings.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -113,15 +113,13 @@ pub async fn event(State(site): State<Arc<Site>>, Named(name): Named) -> Result<
         let mut kept = kept(&site);
         let id = kept.store.find_event(&name).map_err(Error::not_found)?;
         let plan = kept.store.plan_or_guess(&id)?;
-        let field = plan.as_tournament().map(|plan| plan.field());
-        let counts = |record: &Record| field.as_ref().is_none_or(|field| field.seats(record).is_some());
         let summary = |results: &Crosstable| {
             let mut summary = json!(EventSummary::new(&id, &plan, results));
             summary["id"] = id.clone().into();
             summary
         };
         let filter = Filter { event: Some(id.clone()), ..Filter::default() };
-        kept.answer((id.clone(), Some(plan.clone())), filter, counts, summary).map(Json)
+        kept.answer((id.clone(), Some(plan.clone())), filter, plan.counts(), summary).map(Json)
     })
     .await
 }

@@ -4,7 +4,7 @@ import { withQuery } from "../net/api.js";
 import { counted } from "../ui/format.js";
 
 /** @param {Tally} tally */
-export const gamesIn = ({ wins, draws, losses }) => wins + draws + losses;
+const gamesIn = ({ wins, draws, losses }) => wins + draws + losses;
 
 /** The share of the points, from 0 to 1. @param {Tally} tally */
 export const share = (tally) => (tally.wins + tally.draws / 2) / gamesIn(tally);
