@@ -5,7 +5,7 @@ import shlex
 import sys
 
 import pytest
-from processes import ROOT
+from processes import BIN, ROOT
 
 import board_arena
 
@@ -35,6 +35,15 @@ def test_a_command_plays(arena, start, tmp_path, line):
         sys.executable if program == "python" else program, *words, env={"SERVER_URI": arena.url}, cwd=tmp_path
     ).finish()
     assert {game["reason"] for game in arena.games()} == {"finished"}
+
+
+@pytest.mark.parametrize(
+    "line", re.findall(r"^\w+-agent --.*", (ROOT / "docs/built-in-agents.md").read_text(encoding="utf-8"), re.MULTILINE)
+)
+def test_a_sample_binary_plays(arena, start, line):
+    program, *words = line.split()
+    start(BIN / program, *words, "--games", 1, env={"SERVER_URI": arena.url}).finish()
+    assert [game["reason"] for game in arena.games()] == ["finished"]
 
 
 def test_the_first_agent_plays_a_person_in_a_room(arena, script, join):

@@ -114,5 +114,5 @@ def test_a_match_that_cannot_start_leaves_the_last_one_to_be_resumed(desk):
 def test_the_exit_status_is_the_same_where_nobody_reads(desk, command, status):
     reader, writer = os.pipe()
     os.close(reader)
-    with open(writer, "w") as nobody:
+    with os.fdopen(writer, "w") as nobody:
         assert subprocess.call([BIN / "arena", *command], cwd=desk.folder, stdout=nobody, stderr=nobody) == status

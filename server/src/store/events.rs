@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
 use arena_games::Seat;
 use rusqlite::OptionalExtension;
@@ -88,18 +88,18 @@ impl Store {
     }
 
     /// The id of the event that a user names by its id, or as `last`.
-    pub fn find_event(&self, name: &str) -> Result<String> {
+    pub fn event_id(&self, name: &str) -> Result<Option<String>> {
         if name.eq_ignore_ascii_case("last") {
             let last = "SELECT coalesce((SELECT id FROM events ORDER BY seq DESC LIMIT 1),
                                         (SELECT event FROM games WHERE event IS NOT NULL ORDER BY seq DESC LIMIT 1))";
-            let id: Option<String> = self.0.query_one(last, [], |row| row.get(0))?;
-            return id.context("the store holds no match or tournament");
+            return Ok(self.0.query_one(last, [], |row| row.get(0))?);
         }
         let exists = "SELECT EXISTS (SELECT * FROM events WHERE id = ?1) OR EXISTS (SELECT * FROM games WHERE event = ?1)";
-        ensure!(
-            self.0.query_one(exists, [name], |row| row.get::<_, bool>(0))?,
-            "the store holds no event {name:?}"
-        );
-        Ok(name.to_owned())
+        Ok(self.0.query_one(exists, [name], |row| row.get::<_, bool>(0))?.then(|| name.to_owned()))
+    }
+
+    /// As [`Self::event_id`], where it is an error that there is none.
+    pub fn find_event(&self, name: &str) -> Result<String> {
+        self.event_id(name)?.with_context(|| format!("the store holds no event {name:?}"))
     }
 }

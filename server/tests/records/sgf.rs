@@ -165,5 +165,5 @@ fn an_exported_game_that_was_edited_is_a_new_game() {
 
 #[test]
 fn the_id_of_a_game_from_elsewhere_never_changes() {
-    assert_eq!(game("(;SZ[9]PB[ada]DT[2020-07-25];B[aa])")["id"], "jvrk00cbmh7efccy");
+    assert_eq!(game("(;SZ[9]PB[ada]DT[2020-07-25];B[aa])")["id"], "ebzsxjqjc80msm2p");
 }

@@ -111,7 +111,8 @@ pub async fn events(
 pub async fn event(State(site): State<Arc<Site>>, Named(name): Named) -> Result<Json<Arc<Value>>> {
     off_runtime(move || {
         let mut kept = kept(&site);
-        let id = kept.store.find_event(&name).map_err(Error::not_found)?;
+        let missing = || Error::not_found(format!("there is no event {name:?}"));
+        let id = kept.store.event_id(&name)?.ok_or_else(missing)?;
         let plan = kept.store.plan_or_guess(&id)?;
         let summary = |results: &Crosstable| {
             let mut summary = json!(EventSummary::new(&id, &plan, results));
