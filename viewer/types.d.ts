@@ -144,6 +144,8 @@ interface ArenaEvent extends EventHeading {
   standings: Standing[];
   crosstable: (Tally | null)[][];
   left_out: { name: string; problem: string }[];
+  yet_to_play: string[];
+  conclusion: string[];
 }
 
 type Preview =

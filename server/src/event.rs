@@ -148,10 +148,6 @@ pub struct Problem {
 }
 
 impl Plan {
-    pub fn into_match(self) -> Option<MatchPlan> {
-        if let Self::Match(plan) = self { Some(*plan) } else { None }
-    }
-
     pub fn as_tournament(&self) -> Option<&TournamentPlan> {
         if let Self::Tournament(plan) = self { Some(plan) } else { None }
     }

@@ -190,6 +190,38 @@ def test_resuming_an_unknown_event_fails(desk):
     assert "nothing" in desk.run("match", "--resume", "nothing", status=1).err
 
 
+def test_resuming_another_kind_of_event_names_it(desk):
+    desk.run("rate", "random", *TTT, "-n", 2)
+    assert 'is the rating "random against the ladder"' in desk.run("match", "--resume", "last", status=1).err
+
+
+@pytest.mark.parametrize(
+    ("line", "has_tip"),
+    [
+        ("match python my_agent.py medium", True),
+        ("check python my_agent.py", True),
+        ("rate python -m my_agent", True),
+        ("match easy medium --gams 2", False),
+        ("report last extra", False),
+    ],
+)
+def test_a_command_without_quotes_gets_a_tip(desk, line, has_tip):
+    assert ("goes in quotes" in desk.run(*line.split(), status=2).err) == has_tip
+
+
+def test_an_agent_that_asks_for_another_game_gets_no_advice_on_connecting(desk):
+    source = """
+        from board_arena import BaseOthelloAgent
+        class Agent(BaseOthelloAgent):
+            def deliberate(self, board, valid_actions): return valid_actions[0]
+        Agent().main()
+    """
+    desk.write("othello.py", source)
+    err = desk.run("match", "python othello.py", "random", *TTT, status=1).err
+    assert "it asks to play othello" in err
+    assert "SERVER_URI" not in err
+
+
 def test_two_matches_share_a_store(desk):
     runs = [desk.start("match", "random", "random", *TTT, "-n", 200, "--json") for _ in range(2)]
     assert [len(desk.games(run.finish().json()["event"])) for run in runs] == [200, 200]

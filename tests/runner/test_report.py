@@ -43,6 +43,16 @@ def test_a_report_has_the_verdict_the_plots_and_a_row_for_each_game_and_move(des
         assert row["player"] != "random" or not row["nodes"]
 
 
+def test_what_an_earlier_report_left_is_named_and_kept(desk):
+    desk.match("random", "random", *TTT, "-n", 2)
+    assert not desk.run("report", "last").err
+    left = [desk.write(f"report/{name}", "old") for name in ["losses.csv", "teams/team-5.md"]]
+    desk.write("report/essay.pdf", "")
+    warning = desk.run("report", "last").err
+    assert warning.endswith('not part of this report: "report/losses.csv", "report/teams/team-5.md"\n')
+    assert [path.read_text() for path in left] == ["old", "old"]
+
+
 @pytest.mark.parametrize(
     ("name", "in_markdown", "in_csv"),
     [

@@ -19,6 +19,7 @@ TWO = '[[agents]]\nname = "a"\nbuiltin = "random"\n[[agents]]\nname = "b"\nbuilt
         ("options = { size = 5 }", "", 1, "size"),
         ('roster = "C:\\Users\\teams.csv"', "", 1, "single quotes"),
         ("defaults = { sandbx = true }", "", 1, "did you mean sandbox?"),
+        ("", 'name = "c"\nformat = "panel"', 10, "it goes above [defaults] and [[agents]]"),
         ("", 'name = "c"\ncomand = "bot"', 10, "did you mean command?"),
         ("", 'builtin = "random"\nname = "A"', 10, "used twice, first in class.toml, line 3"),
         ("", 'name = "c"\ncommand = "bot"\ndir = "gone"', 11, 'no folder "gone"'),

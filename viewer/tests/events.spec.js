@@ -62,11 +62,14 @@ test.describe("on a server that ends with its event", () => {
     await me.open("/");
     await expect(progress).toContainText("Live0 of 4 games");
     await expect(me.page.locator(".ranking")).toContainText("No results yet");
+    await expect(me.page.locator(".yet-to-play li")).toHaveText(["ada", MARKUP]);
+    await expect(me.page.locator(".event-head")).toContainText("2 agents");
 
     const [ada, other] = await join();
     await expect(me.page.locator(".room-card")).toContainText(MARKUP);
     await lose(other, ada);
     await expect(names(me)).toHaveText(["ada", MARKUP]);
+    await expect(me.page.locator(".yet-to-play")).toBeHidden();
     await lose(ada, other);
     await lose(ada, other);
     await expect(progress).toContainText("3 of 4 games");
@@ -151,6 +154,22 @@ test("a finished tournament is listed, and each cell of its crosstable leads to 
   await me.press("class.toml");
   await expect(names(me)).toHaveCount(4);
 });
+
+for (const command of [
+  ["match", "greedy", "random"],
+  ["rate", "greedy"],
+]) {
+  test(`the page of a ${command[0]} gives the verdict that the command printed`, async ({ me, server }) => {
+    const printed = server.run(...command, "--game=connect-four", "--games=20", "--seed=1");
+    await me.open("/event/last");
+    const verdict = me.page.locator(".conclusion p").first();
+    await expect(verdict).toContainText("20 games of Connect Four");
+    expect(printed.split("\n")).toContain(await verdict.textContent());
+    await audit(me.page, ".conclusion");
+    await me.open("/games?event=last");
+    await expect(me.page.locator(".history li")).toHaveCount(20);
+  });
+}
 
 test("a panel's crosstable has the entries against the staff", async ({ me, server }) => {
   const staff = { name: "staff", builtin: "greedy", panel: true };

@@ -151,7 +151,7 @@ def _describe(state: Message) -> str:
     player = state["current_turn"]
     return (
         f"{diagram(state)}\n"
-        f"game: {state['game']}, as player {player} ({MARKS[player]})\n"
+        f"game: {state['game']}, as player {player} (drawn here as {MARKS[player]}, whichever side it plays)\n"
         f"moves: {state['moves'] or 'none yet'}\n"
         f"board = {state['board']}\n"
         f"valid_actions = {state['valid_actions']}\n"

@@ -94,7 +94,8 @@ class Session:
         # A resumed client is told the last result again.
         if result["game_id"] != self._last_game_id:
             self._last_game_id = result["game_id"]
-            print(f"{self._verdict(result)} game {result['game_id']}: {result['message']}", flush=True)
+            # In one write, so that another agent's thread cannot print in the middle of the line.
+            print(f"{self._verdict(result)} game {result['game_id']}: {result['message']}\n", end="", flush=True)
             self._observe({"game": self._setup["game"], **result})
             if "games" in self._hello:
                 self._hello["games"] -= 1

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::io::{BufWriter, Write, stdout};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use arena_games::GameKind;
 use clap::Args;
 
@@ -35,7 +35,13 @@ impl Export {
         if let Some(game) = self.game.filter(|&game| !self.format.holds(game)) {
             return Err(usage(format!("{} does not hold {game} games", self.format)));
         }
-        let store = self.store.open_existing()?;
+        // A script would take an empty export for a backup.
+        ensure!(
+            self.store.db.exists(),
+            "there is no store at {}; --db names another",
+            self.store.db.display()
+        );
+        let store = self.store.open()?;
         let mut out = BufWriter::new(stdout().lock());
         let mut exporter = Exporter::new(self.format, &mut out)?.expecting(self.game.unwrap_or_default())?;
         let filter = Filter {

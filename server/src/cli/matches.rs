@@ -1,6 +1,6 @@
 use std::io::{Write, stdout};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::args::StoreArgs;
@@ -103,11 +103,11 @@ impl Match {
         };
         let store = self.store.open_existing()?;
         let event = store.find_event(name)?;
-        let plan = store
-            .plan(&event)?
-            .and_then(Plan::into_match)
-            .with_context(|| format!("{event} is no match that was played with this store"))?;
-        Ok((store, event, self.plan.resumed_plan(plan)?))
+        match store.plan(&event)? {
+            Some(Plan::Match(plan)) => Ok((store, event, self.plan.resumed_plan(*plan)?)),
+            Some(other) => bail!("{event} is the {} {:?}, and not a match", other.kind(), other.title()),
+            None => bail!("{event} was imported, and only the store that played it can resume it"),
+        }
     }
 
     fn print(&self, event: &str, plan: &MatchPlan, duel: &Duel, forfeits: &Forfeits) -> Result<()> {

@@ -34,6 +34,7 @@ mod venue;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 use tracing::Level;
 
@@ -76,8 +77,23 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
     Usage(cause.to_string()).into()
 }
 
+/// Without quotes, the words of an agent's command are taken for further arguments.
+fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
+    let takes_agents = std::env::args_os()
+        .nth(1)
+        .is_some_and(|command| ["match", "check", "rate"].iter().any(|name| command == *name));
+    let is_stray_word = error.kind() == clap::error::ErrorKind::UnknownArgument
+        && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with("--"));
+    if takes_agents && is_stray_word {
+        let tip = r#"an agent's command goes in quotes, as in "python my_agent.py""#;
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
+
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(solve::shield_boards(std::env::args_os()));
+    let cli = Cli::try_parse_from(solve::shield_boards(std::env::args_os()))
+        .unwrap_or_else(|error| with_tip_on_quotes(error).exit());
     // The other commands tell of faults themselves, and a line for each game would bury what they print.
     log::start(if matches!(cli.command, Command::Serve(_)) { Level::INFO } else { Level::ERROR });
     let outcome = match cli.command {

@@ -1,3 +1,4 @@
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{BufWriter, Write, stdout};
 use std::path::PathBuf;
@@ -52,10 +53,12 @@ impl Report {
         for (name, text) in &files {
             self.create(name)?.write_all(text.as_bytes())?;
         }
+        let names: Vec<_> =
+            files.iter().map(|(name, _)| name.as_str()).chain(["games.csv", "moves.csv"]).collect();
+        self.warn_of_others(&names);
 
         if self.json {
-            summary["files"] =
-                files.iter().map(|(name, _)| name.as_str()).chain(["games.csv", "moves.csv"]).collect();
+            summary["files"] = names.into();
             writeln!(stdout(), "{summary}")?;
         } else {
             writeln!(
@@ -132,6 +135,23 @@ impl Report {
         })?;
         games.flush()?;
         Ok(moves.flush()?)
+    }
+
+    /// What an earlier report left would pass for part of this one. It is not deleted, since it may be the user's work.
+    fn warn_of_others(&self, written: &[&str]) {
+        let written: HashSet<_> = written.iter().map(|name| self.out.join(name)).collect();
+        let folders = [self.out.clone(), self.out.join("teams")];
+        let present = folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let is_alike = |path: &PathBuf| {
+            path.extension().is_some_and(|kind| kind == "md" || kind == "csv" || kind == "svg")
+        };
+        let others: BTreeSet<_> = present
+            .filter(|path| is_alike(path) && !written.contains(path))
+            .map(|path| format!("{path:?}"))
+            .collect();
+        if !others.is_empty() {
+            note!("warning: these files are not part of this report: {}", Vec::from_iter(others).join(", "));
+        }
     }
 
     fn analyze_command(&self, event: &str) -> String {

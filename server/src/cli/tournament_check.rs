@@ -11,7 +11,7 @@ use serde_json::json;
 use super::check::{problem, summary};
 use super::listen::ListenArgs;
 use super::venue::RunArgs;
-use crate::report::{Table, count, last_words};
+use crate::report::{Table, clipped, count, last_words};
 use crate::runner::Stage;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::tournament::{TournamentFile, Workshop};
@@ -92,5 +92,6 @@ fn brief(findings: &Findings) -> String {
     };
     let output =
         record.output.as_ref().filter(|_| record.reason == Reason::Crash).map_or("", |output| &output[*seat]);
-    format!("{}: {:.100}{}", record.reason, record.detail.as_deref().unwrap_or_default(), last_words(output))
+    let cause = clipped(record.detail.as_deref().unwrap_or_default(), 100);
+    format!("{}: {cause}{}", record.reason, last_words(output))
 }

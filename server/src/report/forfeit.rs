@@ -6,6 +6,7 @@ use std::fmt::Write;
 use arena_games::{MARKS, Seat};
 use arena_protocol::Reason;
 
+use super::clipped;
 use super::markdown::{code_block, escape};
 use crate::platform::quote;
 use crate::record::Record;
@@ -48,8 +49,7 @@ pub fn output_and_advice(output: &str) -> String {
     let mut text =
         String::from(if lines.is_empty() { "\n  It printed nothing." } else { "\n  The end of its output:" });
     for line in &lines[lines.len().saturating_sub(OUTPUT_LINES)..] {
-        let cut = if line.chars().count() > OUTPUT_WIDTH { "…" } else { "" };
-        let _ = write!(text, "\n    | {line:.OUTPUT_WIDTH$}{cut}");
+        let _ = write!(text, "\n    | {}", clipped(line, OUTPUT_WIDTH));
     }
     SYMPTOMS
         .iter()
@@ -69,7 +69,7 @@ pub fn last_words(output: &str) -> String {
         .trim_end()
         .lines()
         .last()
-        .map(|line| format!(", after printing \"{:.100}\"", line.trim()))
+        .map(|line| format!(", after printing \"{}\"", clipped(line.trim(), OUTPUT_WIDTH)))
         .unwrap_or_default()
 }
 

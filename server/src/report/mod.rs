@@ -1,6 +1,7 @@
 //! An event in words, tables and plots. Nothing here prints or writes: it makes text.
 
 mod analysis;
+mod conclusion;
 mod duel;
 mod figures;
 mod forfeit;
@@ -17,6 +18,7 @@ mod table;
 mod tournament_report;
 
 pub use self::analysis::{LOSSES_LEGEND, VALUES_LEGEND, marks_by_player, moves_table};
+pub use self::conclusion::Conclusion;
 pub use self::duel::{MatchSummary, results_table, verdict};
 pub use self::forfeit::{Forfeits, describe_forfeit, last_words, output_and_advice, output_of};
 pub use self::losses::Losses;
@@ -30,4 +32,9 @@ pub use self::tournament_report::{GUESSED, MOST_COLUMNS, TournamentReport};
 /// `1 game`, `2 games`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// At most this many characters of a text, with an ellipsis where there were more.
+pub fn clipped(text: &str, most: usize) -> String {
+    format!("{text:.most$}{}", if text.chars().nth(most).is_some() { "…" } else { "" })
 }

@@ -16,8 +16,7 @@ pub fn draw(standings: &[Standing]) -> Result<String> {
         .iter()
         .fold((-10.0_f64, 10.0_f64), |(low, high), row| (low.min(row.elo_low), high.max(row.elo_high)));
     let (left, right) = (lowest * 1.08, highest * 1.08);
-    let names: Vec<String> =
-        standings.iter().map(|row| row.name.chars().take(NAME_CHARS).collect()).collect();
+    let names: Vec<String> = standings.iter().map(|row| super::clipped(&row.name, NAME_CHARS)).collect();
     let name_width = 16 + 8 * names.iter().map(|name| name.chars().count()).max().unwrap_or(0) as u32;
 
     let mut svg = String::new();

@@ -1,5 +1,7 @@
 //! The standings of many agents, as tables and as JSON.
 
+use std::collections::HashSet;
+
 use arena_games::GameKind;
 use serde::Serialize;
 
@@ -20,6 +22,8 @@ pub struct EventSummary {
     pub standings: Vec<Standing>,
     crosstable: Vec<Vec<Option<Tally>>>,
     pub left_out: Vec<LeftOut>,
+    /// The entries that are neither in the standings nor left out.
+    yet_to_play: Vec<String>,
 }
 
 /// The cause and the brief of a [`Problem`].
@@ -41,7 +45,10 @@ impl EventSummary {
         };
         let row =
             |own: &Standing| standings.iter().map(|other| results.between(&own.name, &other.name)).collect();
-        let left_out = tournament.into_iter().flat_map(|plan| &plan.entries).filter_map(|entry| {
+        let entries = || tournament.into_iter().flat_map(|plan| &plan.entries);
+        let ranked: HashSet<_> = standings.iter().map(|standing| &standing.name).collect();
+        let yet_to_play = entries().filter(|entry| entry.problem.is_none() && !ranked.contains(&entry.name));
+        let left_out = entries().filter_map(|entry| {
             let Problem { cause, in_brief, .. } = entry.problem.clone()?;
             Some(LeftOut { name: entry.name.clone(), problem: cause, in_brief })
         });
@@ -54,6 +61,7 @@ impl EventSummary {
             games: results.games,
             scheduled: plan.scheduled(),
             crosstable: standings.iter().map(row).collect(),
+            yet_to_play: yet_to_play.map(|entry| entry.name.clone()).collect(),
             standings,
             left_out: left_out.collect(),
         }

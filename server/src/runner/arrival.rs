@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use arena_games::GameKind;
 use arena_protocol::ErrorCode;
-use futures_util::future::{FutureExt, OptionFuture, join};
+use futures_util::future::{FusedFuture, FutureExt, OptionFuture, join};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
@@ -108,6 +108,7 @@ pub async fn launch(
     let advice = match program.wire {
         // The fault is then plain, and is not in how it connects.
         _ if ["Traceback", "can't open file"].iter().any(|sign| output.contains(sign)) => "",
+        Wire::Socket if started.is_terminated() => "",
         Wire::Socket => HOW_TO_CONNECT,
         Wire::Gtp => "\n  Some engines need a flag to speak GTP, such as --mode gtp.",
         Wire::Stdio => "",

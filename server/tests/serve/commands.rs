@@ -67,9 +67,9 @@ fn the_store_is_named_by_db_or_else_by_arena_db() {
 #[test]
 fn reading_a_store_that_is_not_there_says_so_and_makes_none() {
     let folder = Folder::new();
-    for (command, output) in [("games", ""), ("games --json", "[]\n"), ("export", "")] {
+    for (command, status, output) in [("games", 0, ""), ("games --json", 0, "[]\n"), ("export", 1, "")] {
         let outcome = folder.run(command);
-        assert_eq!((outcome.status, outcome.stdout.as_str()), (0, output));
+        assert_eq!((outcome.status, outcome.stdout.as_str()), (status, output));
         assert_says!(outcome.stderr, "no store");
     }
     assert!(folder.files().is_empty());

@@ -88,8 +88,9 @@ export class Server {
 
   /** Runs another command on the same store, to its end. */
   run(...words) {
-    const { status, stderr } = spawnSync(BINARY, [...words, "--db", this.#db]);
+    const { status, stdout, stderr } = spawnSync(BINARY, [...words, "--db", this.#db], { encoding: "utf8" });
     if (status !== 0) throw new Error(`arena ${words[0]} failed:\n${stderr}`);
+    return stdout;
   }
 
   /** Stores the games of a record file. */

@@ -13,6 +13,10 @@ use crate::record::checked_name;
 use crate::referee::{GameClock, parse_limit};
 use crate::runner::launch::Wire;
 
+/// The file's own keys. One that is added at its end falls into the last table.
+const TOURNAMENT_KEYS: [&str; 8] =
+    ["game", "options", "format", "games", "seed", "openings", "roster", "roster_encoding"];
+
 pub const KEYS: [&str; 17] = [
     "name",
     "command",
@@ -61,6 +65,11 @@ pub struct Settings {
 impl Settings {
     /// Overrides one key. An error is worded to stand alone.
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
+        if TOURNAMENT_KEYS.contains(&key) {
+            return Err(format!(
+                "{key} is for the whole tournament, so it goes above [defaults] and [[agents]]"
+            ));
+        }
         if !KEYS.contains(&key) {
             let hint = likely_meant(key, &KEYS)
                 .map_or(format!("the keys are {}", KEYS.join(", ")), |meant| {

@@ -44,8 +44,9 @@ pub async fn list(
     }
     off_runtime(move || {
         let mut page = Games { games: Vec::new(), next: None };
-        let mut last = None;
-        store(&site).newest_first(
+        let (store, mut last) = (store(&site), None);
+        let event = event.map(|name| store.event_id(&name).map(|id| id.unwrap_or(name))).transpose()?;
+        store.newest_first(
             &Filter { game, event, player, opponent, result, before, after: None },
             Some(limit + 1),
             |number, record| {

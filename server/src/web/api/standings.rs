@@ -16,7 +16,7 @@ use super::{Error, Named, Parameters, Result, Site, off_runtime, page_size};
 use crate::event::Plan;
 use crate::ids;
 use crate::record::Record;
-use crate::report::EventSummary;
+use crate::report::{Conclusion, EventSummary};
 use crate::stats::Crosstable;
 use crate::store::{Filter, Store};
 
@@ -40,6 +40,7 @@ struct Results {
     /// The number of the last game that was read.
     read_to: i64,
     crosstable: Crosstable,
+    conclusion: Conclusion,
     answer: Option<Answer>,
 }
 
@@ -59,7 +60,7 @@ impl KeptStandings {
         (key, plan): (String, Option<Plan>),
         filter: Filter,
         counts: impl Fn(&Record) -> bool,
-        make: impl FnOnce(&Crosstable) -> Value,
+        make: impl FnOnce(&Crosstable, &Conclusion) -> Value,
     ) -> Result<Arc<Value>> {
         if self.results.len() >= MOST_KEPT && !self.results.contains_key(&key) {
             // A leaderboard has no plan, and is the dearest to read again.
@@ -67,18 +68,24 @@ impl KeptStandings {
         }
         let kept = self.results.entry(key).or_default();
         if kept.plan != plan {
-            *kept = Results { plan, ..Results::default() };
+            let conclusion = plan.as_ref().map(Conclusion::of).unwrap_or_default();
+            *kept = Results { plan, conclusion, ..Results::default() };
         }
         self.store.results(&Filter { after: Some(kept.read_to), ..filter }, |number, record| {
             kept.read_to = kept.read_to.max(number);
             if counts(&record) {
                 kept.crosstable.add(&record);
+                kept.conclusion.add(&record);
             }
             Ok(())
         })?;
         let (games, is_large) = (kept.crosstable.games, kept.crosstable.agents() > MOST_ALWAYS_FITTED);
         kept.answer.take_if(|old| old.games != games && !(is_large && old.made.elapsed() < LARGE_FIT_STANDS));
-        let fit = || Answer { value: Arc::new(make(&kept.crosstable)), games, made: Instant::now() };
+        let fit = || Answer {
+            value: Arc::new(make(&kept.crosstable, &kept.conclusion)),
+            games,
+            made: Instant::now(),
+        };
         Ok(Arc::clone(&kept.answer.get_or_insert_with(fit).value))
     }
 }
@@ -114,9 +121,10 @@ pub async fn event(State(site): State<Arc<Site>>, Named(name): Named) -> Result<
         let missing = || Error::not_found(format!("there is no event {name:?}"));
         let id = kept.store.event_id(&name)?.ok_or_else(missing)?;
         let plan = kept.store.plan_or_guess(&id)?;
-        let summary = |results: &Crosstable| {
+        let summary = |results: &Crosstable, conclusion: &Conclusion| {
             let mut summary = json!(EventSummary::new(&id, &plan, results));
             summary["id"] = id.clone().into();
+            summary["conclusion"] = conclusion.sentences().into();
             summary
         };
         let filter = Filter { event: Some(id.clone()), ..Filter::default() };
@@ -142,7 +150,7 @@ pub async fn leaderboard(
         let is_named_agent =
             |record: &Record, seat| !record.humans[seat] && !ids::is_nameless(&record.players[seat]);
         let counts = |record: &Record| Seat::BOTH.into_iter().all(|seat| is_named_agent(record, seat));
-        let rate = |results: &Crosstable| json!([results.games, results.standings()]);
+        let rate = |results: &Crosstable, _: &Conclusion| json!([results.games, results.standings()]);
         let board = kept(&site).answer(
             (format!(" {game}"), None),
             Filter { game: Some(game), ..Filter::default() },

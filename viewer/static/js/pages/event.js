@@ -30,9 +30,12 @@ export default async function eventPage({ id, signal }) {
   const boards = h("div", { class: "boards" });
   const standings = new Standings({ event: event.id });
   const noResults = emptyState("No results yet", "The standings appear when the first game is over.");
+  const conclusion = h("section", { class: "conclusion", "aria-label": "Conclusion" });
+  const yetToPlay = h("section", { class: "yet-to-play" });
   const leftOut = h("section", { class: "left-out" });
   const crosstable = new Crosstable();
-  const ranking = h("div", { class: "ranking" }, h("div", { class: "card" }, standings.element, noResults), leftOut);
+  const table = h("div", { class: "card" }, standings.element, noResults);
+  const ranking = h("div", { class: "ranking" }, conclusion, table, yetToPlay, leftOut);
   const page = h("div", { class: "page event" }, head, h("div", { class: "now" }, boards, ranking));
 
   function render() {
@@ -50,6 +53,9 @@ export default async function eventPage({ id, signal }) {
     crosstable.show(event);
     const crosstableHome = event.standings.length <= FEW_AGENTS ? ranking : page;
     if (crosstable.element.parentNode !== crosstableHome) crosstableHome.append(crosstable.element);
+    const sentences = event.games ? event.conclusion : [];
+    fillOnChange(conclusion, sentences, () => sentences.map((sentence) => h("p", {}, sentence)));
+    fillOnChange(yetToPlay, event.yet_to_play, () => latecomers(event.yet_to_play));
     fillOnChange(leftOut, event.left_out, () => absentees(event.left_out));
   }
 
@@ -81,12 +87,9 @@ export default async function eventPage({ id, signal }) {
 const isFinished = ({ games, scheduled }) => scheduled !== null && games > 0 && games >= scheduled;
 
 /** @param {ArenaEvent} event */
-function title({ title, kind, game, format, standings }) {
-  const facts = [
-    gameNamed(game).title,
-    capitalised(format ?? kind),
-    standings.length > 2 && counted(standings.length, "agent"),
-  ];
+function title({ title, kind, game, format, standings, yet_to_play: yetToPlay, left_out: leftOut }) {
+  const agents = standings.length + yetToPlay.length + leftOut.length;
+  const facts = [gameNamed(game).title, capitalised(format ?? kind), kind === "tournament" && counted(agents, "agent")];
   return h("div", {}, h("h1", {}, h("bdi", {}, title)), h("p", { class: "quiet" }, facts.filter(Boolean).join(" · ")));
 }
 
@@ -107,6 +110,12 @@ function progress(event, live, connected) {
     scheduled !== null && h("progress", { value: games, max: scheduled, "aria-label": "Games played" }),
     !connected && h("small", { role: "alert" }, farewell),
   );
+}
+
+/** @param {string[]} names */
+function latecomers(names) {
+  const items = names.map((name) => h("li", {}, h("bdi", {}, name)));
+  return items.length ? [h("h2", {}, "Yet to play"), h("ul", {}, ...items)] : [];
 }
 
 /** @param {ArenaEvent["left_out"]} entries */

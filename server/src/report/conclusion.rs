@@ -1,0 +1,46 @@
+//! What a match or a rating shows so far, in the words of the command that plays it.
+
+use arena_games::GameKind;
+
+use super::{RatingReport, verdict};
+use crate::event::Plan;
+use crate::record::Record;
+use crate::stats::Duel;
+
+#[derive(Default)]
+pub enum Conclusion {
+    Match(Box<Duel>, GameKind),
+    Rating(Box<RatingReport>),
+    /// A tournament's standings speak for themselves.
+    #[default]
+    None,
+}
+
+impl Conclusion {
+    pub fn of(plan: &Plan) -> Self {
+        match plan {
+            Plan::Match(plan) => Self::Match(plan.duel().into(), plan.conditions.game),
+            Plan::Imported { game, names } => Self::Match(Duel::new(names.clone(), None).into(), *game),
+            Plan::Rating(plan) => Self::Rating(RatingReport::of(plan).into()),
+            Plan::ImportedRating { game, name } => Self::Rating(RatingReport::imported(name, *game).into()),
+            Plan::Tournament(_) => Self::None,
+        }
+    }
+
+    pub fn add(&mut self, record: &Record) {
+        match self {
+            Self::Match(duel, _) => _ = duel.add(record),
+            Self::Rating(report) => report.add(record, None),
+            Self::None => {}
+        }
+    }
+
+    /// The verdict, and then what qualifies it.
+    pub fn sentences(&self) -> Vec<String> {
+        match self {
+            Self::Match(duel, game) => verdict(duel, *game),
+            Self::Rating(report) => report.sentences().into_iter().rev().collect(),
+            Self::None => Vec::new(),
+        }
+    }
+}
