@@ -128,7 +128,8 @@ def test_an_event_is_the_tournaments_own_standings_and_follows_its_changes(cours
     for entries in [built_ins("ab"), built_ins("abc"), [built_in("a", "greedy"), *built_ins("bc")]]:
         course.enter(*entries, course.team("broken", command="no-such-program"), games=6)
         result = course.tournament("--replay", "a")
-        assert ask("events/last") == ask(f"events/{result['event']}") == result | {"id": result["event"]}
+        more = {"id": result["event"], "conclusion": []}
+        assert ask("events/last") == ask(f"events/{result['event']}") == result | more
 
     names, games = list(by_name(result)), course.games()
     for (row, name), (column, opponent) in itertools.product(enumerate(names), repeat=2):
