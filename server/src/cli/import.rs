@@ -193,7 +193,7 @@ fn note(notes: &mut Vec<Note>, kind: &str, Place { path, line }: Place, message:
     // Both may quote a stranger's text, which must not reach a terminal as commands.
     let printable = |text: &str| text.replace(char::is_control, "\u{fffd}");
     let file = printable(&path.to_string_lossy());
-    let message = printable(&crate::report::clipped(&message.to_string(), MAX_NOTE_CHARS));
+    let message = printable(&crate::report::clipped(message, MAX_NOTE_CHARS));
     if !is_quiet {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         let more = if notes.len() + 1 == MAX_NOTES {
