@@ -19,6 +19,7 @@ mod runner;
 mod stats;
 mod store;
 mod table;
+mod time;
 mod web;
 
 fn main() -> std::process::ExitCode {

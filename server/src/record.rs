@@ -32,6 +32,9 @@ pub struct Record {
     /// Which of the players were people.
     #[serde(default, skip_serializing_if = "is_default")]
     pub humans: BySeat<bool>,
+    /// Which were built-in agents, since anybody may take their names. `None` in an event, whose plan tells.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub built_in: Option<BySeat<bool>>,
     pub moves: String,
     pub opening_plies: usize,
     pub winner: Option<Seat>,
@@ -73,6 +76,7 @@ impl Record {
             options: game.options().clone(),
             players,
             humans: BySeat::default(),
+            built_in: None,
             moves: game.moves_text().to_owned(),
             opening_plies: 0,
             winner: None,

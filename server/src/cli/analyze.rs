@@ -102,7 +102,8 @@ impl Analyze {
         let counts = &plan.counts();
         let filter =
             Filter { event: Some(event.to_owned()), player: self.player.clone(), ..Filter::default() };
-        let games = || store.in_pages(filter.clone()).filter(|record| record.as_ref().map_or(true, counts));
+        let all = || store.newest_first(filter.clone(), None).map(|game| game.map(|(_, record)| record));
+        let games = || all().filter(|record| record.as_ref().map_or(true, counts));
         self.complete(store, games)?;
 
         let mut losses = Losses::default();
@@ -113,7 +114,7 @@ impl Analyze {
         match &self.player {
             Some(name) if losses.games == 0 => {
                 let mut names = BTreeSet::new();
-                store.results_of(event, |_, Record { players, .. }| {
+                store.results(&Filter::of_event(event), |_, Record { players, .. }| {
                     names.extend([players.0, players.1]);
                     Ok(())
                 })?;

@@ -36,9 +36,18 @@ impl StoreArgs {
     }
 
     /// For a command that only reads, and so should not leave a file behind after a typo.
+    pub fn open_to_read(&self) -> Result<Store> {
+        self.existing(Store::open_to_read)
+    }
+
+    /// The same, for a command that adds to what is stored.
     pub fn open_existing(&self) -> Result<Store> {
+        self.existing(Store::open)
+    }
+
+    fn existing(&self, open: fn(&Path) -> Result<Store>) -> Result<Store> {
         if self.db.exists() {
-            return self.open();
+            return open(&self.db);
         }
         note!("There is no store at {}; --db names another.", self.db.display());
         Store::empty()

@@ -41,7 +41,7 @@ impl Export {
             "there is no store at {}; --db names another",
             self.store.db.display()
         );
-        let store = self.store.open()?;
+        let store = self.store.open_to_read()?;
         let mut out = BufWriter::new(stdout().lock());
         let mut exporter = Exporter::new(self.format, &mut out)?.expecting(self.game.unwrap_or_default())?;
         let filter = Filter {

@@ -42,7 +42,7 @@ pub struct Games {
 
 impl Games {
     pub fn run(self) -> Result<()> {
-        let store = self.store.open_existing()?;
+        let store = self.store.open_to_read()?;
         let mut out = BufWriter::new(stdout().lock());
         let result = self.lost_by.is_some().then_some(ResultFilter::Lost);
         let filter = Filter {
@@ -73,7 +73,8 @@ impl Games {
 fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Result<()> {
     let mut rows = Table::new(["id", "started (UTC)", "game", "seat 1", "seat 2", "moves", "result"]);
     let mut found = 0;
-    store.newest_first(filter, Some(limit.saturating_add(1)), |_, record| {
+    for game in store.newest_first(filter.clone(), None).take(limit as usize + 1) {
+        let (_, record) = game?;
         found += 1;
         if found <= limit {
             let started =
@@ -82,8 +83,7 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
                 (record.game.to_string(), record.plies().to_string(), record.result_text());
             rows.push([record.id, started, game, record.players.0, record.players.1, plies, result]);
         }
-        Ok(())
-    })?;
+    }
     if found == 0 {
         note!("No games.");
         return Ok(());
@@ -99,10 +99,13 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
 fn list_as_json(out: &mut impl Write, store: &Store, filter: &Filter, limit: Option<u32>) -> Result<()> {
     let mut separator = "";
     write!(out, "[")?;
-    store.newest_first(filter, limit, |_, record| {
+    for game in
+        store.newest_first(filter.clone(), limit).take(limit.map_or(usize::MAX, |limit| limit as usize))
+    {
+        let (_, record) = game?;
         let before = std::mem::replace(&mut separator, ",\n ");
-        Ok(write!(out, "{before}{}", serde_json::to_string(&record.summary())?)?)
-    })?;
+        write!(out, "{before}{}", serde_json::to_string(&record.summary())?)?;
+    }
     Ok(writeln!(out, "]")?)
 }
 

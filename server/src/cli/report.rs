@@ -37,7 +37,7 @@ pub struct Report {
 
 impl Report {
     pub fn run(self) -> Result<()> {
-        let store = self.store.open_existing()?;
+        let store = self.store.open_to_read()?;
         let event = store.find_event(&self.event)?;
         let (mut summary, files) = match store.plan_or_guess(&event)? {
             Plan::Match(plan) => {

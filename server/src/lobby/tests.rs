@@ -52,7 +52,7 @@ async fn a_panic_in_one_game_ends_that_game_alone() {
         Lobby::new(Settings { usual, time, pace, pause, event }, store, CancellationToken::new());
     tokio::spawn(task);
     let mut commit = async || {
-        let (record, done) = jobs.recv().await.unwrap();
+        let Some(crate::store::Job::Save(record, done)) = jobs.recv().await else { panic!("no game came") };
         done.send(Ok(record.clone())).unwrap();
         (record.reason, record.moves)
     };

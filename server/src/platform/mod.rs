@@ -1,5 +1,6 @@
 //! All that the arena does differently on Unix and on Windows.
 
+mod file_id;
 #[cfg(unix)]
 mod relay;
 #[cfg(unix)]
@@ -7,6 +8,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use self::file_id::file_id;
 #[cfg(windows)]
 pub use self::windows::*;
 #[cfg(unix)]

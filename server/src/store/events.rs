@@ -7,26 +7,28 @@ use arena_agents::BuiltIn;
 use arena_games::Seat;
 use rusqlite::OptionalExtension;
 
-use super::Store;
+use super::{Filter, Store};
 use crate::event::{EntryPlan, Pairings, Plan, TournamentPlan};
 
 impl Store {
     /// Stores or replaces a plan, and makes its event the `last`.
     pub fn put_plan(&self, event: &str, plan: &Plan) -> Result<()> {
         let plan = serde_json::to_string(plan).context("a path of the event is not Unicode")?;
-        self.0.execute("INSERT OR REPLACE INTO events (id, plan) VALUES (?, ?)", [event, &plan])?;
-        Ok(())
+        let put = "INSERT OR REPLACE INTO events (id, plan) VALUES (?, ?)";
+        self.write(|store| Ok(store.execute(put, [event, &plan]).map(drop)?))
     }
 
     pub fn drop_plan_if_unplayed(&self, event: &str) -> Result<()> {
         let delete = "DELETE FROM events WHERE id = ?1 AND NOT EXISTS (SELECT * FROM games WHERE event = ?1)";
-        Ok(self.0.execute(delete, [event]).map(drop)?)
+        self.write(|store| Ok(store.execute(delete, [event]).map(drop)?))
     }
 
     /// `None` for an event whose games were only imported.
     pub fn plan(&self, event: &str) -> Result<Option<Plan>> {
-        let plan: Option<String> =
-            self.0.query_one("SELECT plan FROM events WHERE id = ?", [event], |row| row.get(0)).optional()?;
+        let plan: Option<String> = self
+            .connection
+            .query_one("SELECT plan FROM events WHERE id = ?", [event], |row| row.get(0))
+            .optional()?;
         plan.map(|plan| serde_json::from_str(&plan))
             .transpose()
             .with_context(|| format!("cannot read the plan of event {event}"))
@@ -40,7 +42,7 @@ impl Store {
         // Each name's digest in the game that it started last.
         let mut latest = BTreeMap::new();
         let mut game = None;
-        self.results_of(event, |_, record| {
+        self.results(&Filter::of_event(event), |_, record| {
             for seat in Seat::BOTH {
                 let seen = latest.entry(record.players[seat].clone()).or_default();
                 *seen =
@@ -79,7 +81,7 @@ impl Store {
     /// A page of events, the last run first, each with its number for `before`.
     pub fn plans(&self, before: Option<i64>, limit: u32) -> Result<Vec<(i64, String, Plan)>> {
         let mut query = self
-            .0
+            .connection
             .prepare_cached("SELECT seq, id, plan FROM events WHERE seq < ? ORDER BY seq DESC LIMIT ?")?;
         let plans = query.query_and_then((before.unwrap_or(i64::MAX), limit), |row| {
             Ok((row.get(0)?, row.get(1)?, serde_json::from_str(row.get_ref(2)?.as_str()?)?))
@@ -92,10 +94,10 @@ impl Store {
         if name.eq_ignore_ascii_case("last") {
             let last = "SELECT coalesce((SELECT id FROM events ORDER BY seq DESC LIMIT 1),
                                         (SELECT event FROM games WHERE event IS NOT NULL ORDER BY seq DESC LIMIT 1))";
-            return Ok(self.0.query_one(last, [], |row| row.get(0))?);
+            return Ok(self.connection.query_one(last, [], |row| row.get(0))?);
         }
         let exists = "SELECT EXISTS (SELECT * FROM events WHERE id = ?1) OR EXISTS (SELECT * FROM games WHERE event = ?1)";
-        Ok(self.0.query_one(exists, [name], |row| row.get::<_, bool>(0))?.then(|| name.to_owned()))
+        Ok(self.connection.query_one(exists, [name], |row| row.get::<_, bool>(0))?.then(|| name.to_owned()))
     }
 
     /// As [`Self::event_id`], where it is an error that there is none.

@@ -30,6 +30,10 @@ pub enum ResultFilter {
 }
 
 impl Filter {
+    pub fn of_event(event: &str) -> Self {
+        Self { event: Some(event.to_owned()), ..Self::default() }
+    }
+
     /// A condition for `WHERE`, and its named parameters.
     pub(super) fn sql(&self) -> (String, Vec<(&'static str, Value)>) {
         let given = [
@@ -109,8 +113,10 @@ mod tests {
                 result: result.filter(|result| chosen(2).is_some() || ![Won, Lost].contains(result)),
                 after: None,
             };
-            let mut explain =
-                store.0.prepare(&format!("EXPLAIN QUERY PLAN {}", filter.newest_first("seq"))).unwrap();
+            let mut explain = store
+                .connection
+                .prepare(&format!("EXPLAIN QUERY PLAN {}", filter.newest_first("seq")))
+                .unwrap();
             let steps = explain.query_map(filter.sql().1.as_slice(), |row| row.get::<_, String>(3)).unwrap();
             let plan = steps.collect::<Result<String, _>>().unwrap();
             assert!(plan.contains("games") && !plan.contains("TEMP B-TREE"), "{filter:?}: {plan}");

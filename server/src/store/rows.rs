@@ -9,20 +9,50 @@ use serde_json::to_string;
 
 use crate::record::{FORMAT, Record, Unforced};
 
-/// The columns that [`read`] takes: these, and then [`NOTES`] or [`NO_NOTES`].
-pub const COLUMNS: &str = "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
-                           opening_plies, moves, board, pair, digests, humans";
+/// The columns that [`read`] takes: these, and then [`NOTES`] or [`NO_NOTES`]. A store that cannot be written is read
+/// without being migrated, so it may be of an older version.
+pub fn columns(version: u32) -> String {
+    let built_in = if version < 2 { "NULL, NULL" } else { "built_in1, built_in2" };
+    format!(
+        "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, opening_plies, moves, \
+             board, pair, digests, humans, {built_in}"
+    )
+}
+
 pub const NOTES: &str = "times_ms, info, output";
 pub const NO_NOTES: &str = "'[]', '[]', 'null'";
 
+/// The columns that [`write`] has values for.
+const WRITTEN: &str = "(id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
+    opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output)";
+const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+
 /// Returns whether the game was new.
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
-    let mut insert = connection.prepare_cached(
-        "INSERT INTO games (id, event, game, options, player1, player2, winner, reason, detail, score, started_at,
-                            opening_plies, moves, board, pair, digests, humans, times_ms, info, output)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+    write(connection, &format!("INSERT INTO games {WRITTEN} VALUES {VALUES} ON CONFLICT DO NOTHING"), record)
+}
+
+/// The game keeps its number, and its analysis if that fits.
+pub fn replace(connection: &Connection, record: &Record) -> Result<()> {
+    connection.execute(
+        "DELETE FROM analyses WHERE game_id = (SELECT id FROM games WHERE id = ? AND moves <> ?)",
+        [&record.id, &record.moves],
     )?;
-    let inserted = insert.execute(params![
+    write(connection, &format!("UPDATE games SET {WRITTEN} = {VALUES} WHERE id = ?1"), record).map(drop)
+}
+
+pub fn append_output(connection: &Connection, id: &str, more: BySeat<String>) -> Result<()> {
+    let stored: String =
+        connection.query_one("SELECT output FROM games WHERE id = ?", [id], |row| row.get(0))?;
+    let stored = serde_json::from_str::<Option<BySeat<String>>>(&stored)?.unwrap_or_default();
+    let output = BySeat(stored.0 + &more.0, stored.1 + &more.1);
+    connection.execute("UPDATE games SET output = ? WHERE id = ?", [&to_string(&output)?, id])?;
+    Ok(())
+}
+
+/// Returns whether the statement changed a row.
+fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
+    let changed = connection.prepare_cached(sql)?.execute(params![
         record.id,
         record.event,
         record.game.name(),
@@ -40,11 +70,13 @@ pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
         record.pair,
         to_string(&record.digests)?,
         to_string(&record.humans)?,
+        record.built_in.map(|seats| seats.0),
+        record.built_in.map(|seats| seats.1),
         to_string(&record.times_ms)?,
         to_string(&record.info)?,
         to_string(&record.output)?,
     ])?;
-    Ok(inserted == 1)
+    Ok(changed == 1)
 }
 
 pub fn read(row: &Row) -> Result<Record> {
@@ -76,9 +108,10 @@ pub fn read(row: &Row) -> Result<Record> {
             pair: row.get(14)?,
             digests: json(row, 15)?,
             humans: json(row, 16)?,
-            times_ms: json(row, 17)?,
-            info: json(row, 18)?,
-            output: json(row, 19)?,
+            built_in: row.get::<_, Option<bool>>(17)?.zip(row.get(18)?).map(|(one, two)| BySeat(one, two)),
+            times_ms: json(row, 19)?,
+            info: json(row, 20)?,
+            output: json(row, 21)?,
             unforced: Unforced::default(),
         })
     };

@@ -1,36 +1,68 @@
 //! Recognises a store, and brings it up to date.
 
-use std::ffi::OsStr;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use anyhow::{Result, anyhow, bail, ensure};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
+use url::Url;
+
+use super::files::{JOURNAL, LOG, LOG_INDEX, beside};
+use crate::platform::make_writable;
 
 /// "ARNA", in the file's header, marks it as ours.
 const APPLICATION_ID: i32 = 0x4152_4e41;
 
 /// A store's `user_version` is how many of these it has had. One that is released never changes: add another.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 const NO_DATABASE: &str = "it is not an arena store, nor any SQLite database";
 
 /// How long to wait for another program that is writing to the same store.
-const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// The log grows past this only while a reader holds it up, and is then cut back. SQLite's own use for it is 4 MiB.
+const MAX_IDLE_LOG_BYTES: u32 = 8 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} is read-only")]
+struct ReadOnly(String);
 
 /// Opens the store at `path`, which is created or migrated as need be. Any other file is refused untouched.
 pub fn open(path: &Path) -> Result<Connection> {
     open_with(path, MIGRATIONS)
 }
 
+/// As [`open`], or where that cannot write, with no change to any file and so with no migration.
+pub fn open_to_read(path: &Path) -> Result<Connection> {
+    use ErrorCode::{CannotOpen, DiskFull, SystemIoFailure};
+    let cannot_write = |error: &anyhow::Error| {
+        let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+        error.is::<ReadOnly>()
+            || matches!(code, Some(ErrorCode::ReadOnly | CannotOpen | DiskFull | SystemIoFailure))
+    };
+    match open(path) {
+        Err(error) if cannot_write(&error) => {
+            let connection = connect_without_writing(&path.canonicalize()?)?;
+            if version(&connection, MIGRATIONS)? == 0 { in_memory() } else { Ok(connection) }
+        }
+        outcome => outcome,
+    }
+}
+
 pub fn in_memory() -> Result<Connection> {
     let connection = Connection::open_in_memory()?;
     connection.execute_batch(&MIGRATIONS.concat())?;
+    connection.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
     Ok(connection)
 }
 
 fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
     ensure!(!path.is_dir(), "it is a folder");
+    if path.exists() {
+        ensure_writable(path)?;
+    }
     let is_current = path.exists() && probe(path, migrations)? == migrations.len();
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     if !is_current {
@@ -46,7 +78,22 @@ fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
     }
     // With a write-ahead log, a commit then survives the death of the program, though not a power cut.
     connection.pragma_update(None, "synchronous", "NORMAL")?;
+    connection.pragma_update(None, "journal_size_limit", MAX_IDLE_LOG_BYTES)?;
     Ok(connection)
+}
+
+/// Reading a read-only store in the usual way would leave read-only files beside it, which then break writes.
+fn ensure_writable(path: &Path) -> Result<()> {
+    // SQLite opens a file that it cannot write for reading, and touches no other until the first query.
+    let is_read_only = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.is_readonly(MAIN_DB)?;
+    ensure!(!is_read_only, ReadOnly("it".to_owned()));
+    for file in [LOG, LOG_INDEX].map(|suffix| beside(path, suffix)) {
+        // They get the store's own permissions, so another reader may have left them like that.
+        if file.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            make_writable(&file).map_err(|_| ReadOnly(file.display().to_string()))?;
+        }
+    }
+    Ok(())
 }
 
 /// The version of a file that may be a stranger's, found without changing it or leaving files beside it.
@@ -54,10 +101,8 @@ fn probe(path: &Path, migrations: &[&str]) -> Result<usize> {
     // SQLite takes a file of one byte for an empty database.
     ensure!(path.metadata()?.len() != 1, NO_DATABASE);
     // A connection that may write folds an unfinished log into the file. One that may not leaves its own log behind.
-    let name = path.canonicalize()?.into_os_string();
-    let has_log = ["-wal", "-journal"]
-        .iter()
-        .any(|suffix| Path::new(&[&*name, suffix.as_ref()].join(OsStr::new(""))).exists());
+    let name = path.canonicalize()?;
+    let has_log = [LOG, JOURNAL].iter().any(|suffix| beside(&name, suffix).exists());
     let flags = if has_log { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
     version(&connect(path, flags)?, migrations)
 }
@@ -67,6 +112,29 @@ fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     let connection =
         Connection::open_with_flags(std::path::absolute(path)?, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_timeout(BUSY_TIMEOUT)?;
+    Ok(connection)
+}
+
+/// Makes neither a log nor its index, as every usual connection does. `path` must have no links in it.
+fn connect_without_writing(path: &Path) -> Result<Connection> {
+    let [has_log, has_index] = [LOG, LOG_INDEX].map(|suffix| beside(path, suffix).exists());
+    let mut uri = Url::from_file_path(path).map_err(|()| anyhow!("its path cannot be read"))?;
+    uri.set_query(Some(match (has_log, has_index) {
+        // Another program may be writing, and shares its index.
+        (true, true) => "readonly_shm=1",
+        // A copy of a store that was in use. With no locks and exclusive use, the index is kept in memory.
+        (true, false) if cfg!(windows) => "vfs=win32-none",
+        (true, false) => "vfs=unix-none",
+        // No program has it open.
+        (false, _) => "immutable=1",
+    }));
+    let flags =
+        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(uri.as_str(), flags)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    if !has_index {
+        connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+    }
     Ok(connection)
 }
 

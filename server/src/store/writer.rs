@@ -3,9 +3,12 @@
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use anyhow::{Context, Result};
+use arena_games::BySeat;
 use tokio::sync::{mpsc, oneshot};
+use tracing::warn;
 
-use super::Store;
+use super::{Store, rows};
 use crate::record::Record;
 
 /// The most games that wait for the disk, and that one commit holds.
@@ -17,13 +20,18 @@ const COMMIT_PERIOD: Duration = Duration::from_millis(10);
 /// A game waits for the next commit for at most this part of the time that it took, so quick ones are not held up.
 const WAIT_DIVISOR: u32 = 10;
 
-pub type Job = (Record, oneshot::Sender<Result<Record, String>>);
+#[expect(clippy::large_enum_variant, reason = "nearly every job is a game")]
+pub enum Job {
+    Save(Record, oneshot::Sender<Result<Record, String>>),
+    /// It is made after the games that came before it.
+    Change(Box<dyn FnOnce(&Store) + Send>),
+}
 
 #[derive(Clone)]
 pub struct Writer(mpsc::Sender<Job>);
 
 impl Writer {
-    /// With the queue of games that somebody must commit.
+    /// With the queue of jobs that somebody must do.
     pub fn new() -> (Self, mpsc::Receiver<Job>) {
         let (sender, jobs) = mpsc::channel(QUEUE);
         (Self(sender), jobs)
@@ -31,30 +39,72 @@ impl Writer {
 
     /// The thread closes the store and ends once every clone of the writer is dropped.
     pub fn start(mut store: Store) -> (Self, JoinHandle<()>) {
+        // A game cannot be played again, so it is kept for as long as another program has the lock.
+        store.waits_for_ever = true;
         let (writer, mut jobs) = Self::new();
         let thread = std::thread::spawn(move || {
             let mut next_commit = Instant::now();
             while let Some(first) = jobs.blocking_recv() {
-                std::thread::sleep(patience(&first.0).min(next_commit - Instant::now()));
-                next_commit = Instant::now() + COMMIT_PERIOD;
-                let waiting = std::iter::from_fn(|| jobs.try_recv().ok());
-                let batch: Vec<Job> = std::iter::once(first).chain(waiting).take(QUEUE).collect();
-                let outcome = store.insert(batch.iter().map(|(record, _)| record));
-                let outcome = outcome.map(drop).map_err(|error| format!("{error}"));
-                for (record, done) in batch {
-                    let _ = done.send(outcome.clone().map(|()| record));
+                if let Job::Save(record, _) = &first {
+                    std::thread::sleep(patience(record).min(next_commit - Instant::now()));
+                    next_commit = Instant::now() + COMMIT_PERIOD;
                 }
+                let waiting = std::iter::from_fn(|| jobs.try_recv().ok());
+                do_jobs(&store, std::iter::once(first).chain(waiting).take(QUEUE));
             }
+            let _ = store.ensure_in_place().inspect_err(|error| warn!("{error}"));
         });
         (writer, thread)
     }
 
-    /// Gives the record back once it is committed, or else the reason why it is not.
+    /// Gives the game back once it is committed, or else the reason why it is not. Where another run has stored a game
+    /// under its id already, that one stands and is given.
     pub async fn save(self, record: Record) -> Result<Record, String> {
         let (done, outcome) = oneshot::channel();
-        let _ = self.0.send((record, done)).await;
+        let _ = self.0.send(Job::Save(record, done)).await;
         outcome.await.unwrap_or_else(|_| Err("the store is closed".to_owned()))
     }
+
+    /// Makes any other change on the writer's thread.
+    pub async fn change(&self, change: impl FnOnce(&Store) -> Result<()> + Send + 'static) -> Result<()> {
+        let (done, outcome) = oneshot::channel();
+        let _ = self.0.send(Job::Change(Box::new(|store| drop(done.send(change(store)))))).await;
+        outcome.await.context("the store is closed")?
+    }
+
+    /// Adds what the players printed after a game was stored. It does not wait for the disk.
+    pub async fn append_output(&self, game_id: String, output: BySeat<String>) {
+        let append = move |store: &Store| {
+            let appended = store.write(|store| rows::append_output(store, &game_id, output));
+            let _ = appended
+                .inspect_err(|error| warn!("cannot store the end of game {game_id}'s output: {error}"));
+        };
+        let _ = self.0.send(Job::Change(Box::new(append))).await;
+    }
+}
+
+fn do_jobs(store: &Store, jobs: impl Iterator<Item = Job>) {
+    let (mut games, mut changes) = (Vec::new(), Vec::new());
+    for job in jobs {
+        match job {
+            Job::Save(record, done) => games.push((record, done)),
+            Job::Change(change) => changes.push(change),
+        }
+    }
+    if !games.is_empty() {
+        let were_new = store.insert(games.iter().map(|(record, _)| record));
+        for (index, (record, done)) in games.into_iter().enumerate() {
+            let _ = done.send(match &were_new {
+                Ok(were_new) if were_new[index] => Ok(record),
+                Ok(_) => store
+                    .game(&record.id)
+                    .map(|kept| kept.unwrap_or(record))
+                    .map_err(|error| error.to_string()),
+                Err(error) => Err(error.to_string()),
+            });
+        }
+    }
+    changes.into_iter().for_each(|change| change(store));
 }
 
 fn patience(record: &Record) -> Duration {

@@ -2,28 +2,15 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
-use std::time::Duration;
 
 use arena_agents::{BuiltIn, BuiltInError, Choice, Clock};
 use arena_games::{AnyGame, GameKind};
 use arena_protocol::TimeLeft;
 use futures_util::FutureExt;
-use tokio::sync::Semaphore;
+
 use tokio_util::task::AbortOnDropHandle;
 
-/// The threads on which built-in agents think, first come, first served.
-#[derive(Clone)]
-pub struct EnginePool {
-    threads: Arc<Semaphore>,
-    /// The most that one move may take, whatever an agent's settings ask for.
-    longest_think: Duration,
-}
-
-impl EnginePool {
-    pub fn new(threads: usize, longest_think: Duration) -> Self {
-        Self { threads: Arc::new(Semaphore::new(threads)), longest_think }
-    }
-}
+use super::EnginePool;
 
 pub struct Engine {
     mind: Mind,
@@ -74,12 +61,13 @@ impl Engine {
         let clock = Clock::start(time);
         let (mind, pool, own_clock) = (self.mind.clone(), self.pool.clone(), clock.clone());
         let task = tokio::spawn(async move {
-            let thread = pool.threads.acquire_owned().await.ok()?;
-            let search = move || {
-                let _held_until_the_end = thread;
-                mind.choose(&game, &own_clock.limited_to(pool.longest_think))
-            };
-            tokio::task::spawn_blocking(search).await.ok()?
+            let is_kept = matches!(mind, Mind::Kept(_));
+            let search = move |clock: &Clock| mind.choose(&game, clock);
+            if is_kept {
+                pool.search_once(&own_clock, search).await
+            } else {
+                pool.search_in_lanes(&own_clock, search).await
+            }
         });
         self.thought = Some(Thought { clock, task: AbortOnDropHandle::new(task) });
     }

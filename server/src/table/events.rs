@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::Table;
 use super::handle::Mail;
 use super::occupant::Heard;
-use crate::referee;
+use crate::{referee, time};
 
 enum Event {
     Heard(usize, Heard),
@@ -84,9 +84,9 @@ impl Table {
         else {
             return false;
         };
-        let set_for = self.timer.deadline().into_std();
+        let (due, set_for) = (time::for_timer(due), self.timer.deadline());
         if due < set_for || due > set_for && self.timer.is_elapsed() {
-            self.timer.as_mut().reset(due.into());
+            self.timer.as_mut().reset(due);
         }
         true
     }
@@ -99,7 +99,8 @@ impl Table {
             Mail::Record(reply) => {
                 if let Some(sitting) = &self.sitting {
                     let announced = sitting.announced.then(|| sitting.referee.record()).flatten();
-                    let mut record = announced.unwrap_or_else(|| sitting.referee.unfinished_record());
+                    let record = announced.unwrap_or_else(|| sitting.referee.unfinished_record());
+                    let mut record = sitting.with_kinds(record);
                     if !self.shows_info() {
                         record.info.fill(None);
                     }

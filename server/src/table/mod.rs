@@ -13,6 +13,7 @@ mod allowance;
 mod audience;
 mod bout;
 mod engine;
+mod engine_pool;
 mod events;
 mod handle;
 mod link;
@@ -40,7 +41,8 @@ use tokio::time::Sleep;
 use self::audience::Audience;
 pub use self::audience::no_room_update;
 pub use self::bout::{Bout, Readiness};
-pub use self::engine::{Engine, EnginePool};
+pub use self::engine::Engine;
+pub use self::engine_pool::EnginePool;
 use self::handle::Mail;
 pub use self::handle::TableHandle;
 pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES};
@@ -50,15 +52,12 @@ pub use self::presence::no_held_seat;
 pub use self::text::Text;
 #[cfg(test)]
 pub use self::text::encode;
+use crate::record::Record;
 use crate::referee::{Event, Referee, TimeControl};
 use crate::store::Writer;
+use crate::time::now;
 
 const INTERNAL_ERROR: &str = "the server had an internal error";
-
-/// By the runtime's clock, which the simulation can move.
-fn now() -> Instant {
-    tokio::time::Instant::now().into_std()
-}
 
 /// What all the tables of a server share.
 pub struct House {
@@ -125,6 +124,15 @@ struct Sitting {
     announced: bool,
     /// Whether it was aborted in order to start again in the same seats.
     restarted: bool,
+}
+
+impl Sitting {
+    /// Adds to the referee's record who was a person, and who a built-in agent.
+    fn with_kinds(&self, record: Record) -> Record {
+        let are = |wanted| self.kinds.map(|kind| kind == wanted);
+        let built_in = record.event.is_none().then(|| are(PlayerKind::Builtin));
+        Record { humans: are(PlayerKind::Human), built_in, ..record }
+    }
 }
 
 impl Table {

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
-use arena_protocol::{Message, PlayerKind, Setup};
+use arena_protocol::{Message, Setup};
 use jiff::Timestamp;
 use tracing::{error, info};
 
 use super::text::encode;
 use super::{Bout, Table};
 use crate::ids;
-use crate::record::Record;
+
 use crate::referee::{Heading, Terms};
 
 /// The third bad answer in one turn forfeits.
@@ -81,7 +81,7 @@ impl Table {
         else {
             return;
         };
-        let record = Record { humans: sitting.kinds.map(|kind| kind == PlayerKind::Human), ..record };
+        let record = sitting.with_kinds(record);
         let (result, detail) = (record.result_text(), record.detail.clone());
         let stored = self.serve_during(self.house.store.clone().save(record)).await;
 

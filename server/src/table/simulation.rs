@@ -201,7 +201,7 @@ impl Simulation {
     }
 
     fn commit(&mut self, works: bool) {
-        let Ok((record, done)) = self.jobs.try_recv() else { return };
+        let Ok(Job::Save(record, done)) = self.jobs.try_recv() else { return };
         check(&record);
         let result = if works { (record.winner, record.reason) } else { (None, Reason::Aborted) };
         assert_eq!(self.results.insert(record.id.clone(), result), None, "a game has two results");

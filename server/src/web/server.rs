@@ -15,6 +15,7 @@ use super::{Access, Port, Site, router};
 use crate::analysis::Queue;
 use crate::lobby::{Lobby, Settings};
 use crate::store::{Store, Writer};
+use crate::time;
 
 /// Where a server listens, and to whom.
 pub struct Address {
@@ -65,6 +66,7 @@ impl Server {
         let front =
             Front { router, tickets: lobby.tickets.clone(), limits_connections: lobby.event.is_none() };
         let listeners = ports.into_iter().map(|port| port.serve(front.clone())).collect();
+        tokio::spawn(time::watch_for_stalls());
         let lobby_task = tokio::spawn(lobby_task);
         Ok(Self {
             lobby,

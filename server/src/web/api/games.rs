@@ -46,19 +46,16 @@ pub async fn list(
         let mut page = Games { games: Vec::new(), next: None };
         let (store, mut last) = (store(&site), None);
         let event = event.map(|name| store.event_id(&name).map(|id| id.unwrap_or(name))).transpose()?;
-        store.newest_first(
-            &Filter { game, event, player, opponent, result, before, after: None },
-            Some(limit + 1),
-            |number, record| {
-                if page.games.len() < limit as usize {
-                    page.games.push(record.summary());
-                    last = Some(number);
-                } else {
-                    page.next = last;
-                }
-                Ok(())
-            },
-        )?;
+        let filter = Filter { game, event, player, opponent, result, before, after: None };
+        for game in store.newest_first(filter, Some(limit + 1)).take(limit as usize + 1) {
+            let (number, record) = game?;
+            if page.games.len() < limit as usize {
+                page.games.push(record.summary());
+                last = Some(number);
+            } else {
+                page.next = last;
+            }
+        }
         Ok(Json(page))
     })
     .await

@@ -1,0 +1,139 @@
+//! Reading games.
+//!
+//! While a query is open, SQLite cannot empty its log, which then grows with every game that others store. So where
+//! the reader may be a person at a pager, no query stays open between two games.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+use rusqlite::types::Value;
+
+use super::rows::{self, NO_NOTES, NOTES};
+use super::{Filter, Store};
+use crate::record::Record;
+
+const PAGE: u32 = 500;
+
+/// When a game started, and its number.
+type Start = (Option<i64>, i64);
+
+impl Store {
+    pub fn game(&self, id: &str) -> Result<Option<Record>> {
+        self.game_where("id", &id)
+    }
+
+    pub fn has_game(&self, id: &str) -> Result<bool> {
+        Ok(self.connection.prepare_cached("SELECT 1 FROM games WHERE id = ?")?.exists([id])?)
+    }
+
+    /// Visits the whole games of an event in the order of its schedule.
+    pub fn games_of(&self, event: &str, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        self.select(NOTES, &Filter::of_event(event), "pair, seq", |_, record| visit(record))
+    }
+
+    /// Visits games without their `times_ms`, `info` and `output`, in the order of storing, each with its number.
+    pub fn results(&self, filter: &Filter, visit: impl FnMut(i64, Record) -> Result<()>) -> Result<()> {
+        self.select(NO_NOTES, filter, "seq", visit)
+    }
+
+    /// Visits the whole games that are stored by now, the earliest started first, with no query open.
+    pub fn oldest_first(&self, filter: &Filter, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+        let end = self.connection.query_one("SELECT max(seq) + 1 FROM games", [], |row| row.get(0))?;
+        let filter = Filter { before: end, ..filter.clone() };
+        let mut visit_all = |starts: &[Start]| {
+            starts
+                .iter()
+                .try_for_each(|(_, number)| self.game_where("seq", number)?.map_or(Ok(()), &mut visit))
+        };
+        if filter.event.is_some() {
+            // No index has an event's games in this order, and the one that has all games may be far longer.
+            let query = format!("SELECT started_at, seq FROM games WHERE {}", filter.sql().0);
+            let mut starts = self.starts(&query, filter.sql().1)?;
+            starts.sort_unstable();
+            return visit_all(&starts);
+        }
+        let mut page = self.starts_after(&filter, (None, 0))?;
+        while let Some(&last) = page.last() {
+            visit_all(&page)?;
+            page = self.starts_after(&filter, last)?;
+        }
+        Ok(())
+    }
+
+    /// Games without their `times_ms`, `info` and `output`, the last stored first, each with its number for
+    /// [`Filter::before`]. It reads `page_size` at a time, and has no query open between two of them.
+    pub fn newest_first(
+        &self,
+        mut filter: Filter,
+        page_size: Option<u32>,
+    ) -> impl Iterator<Item = Result<(i64, Record)>> {
+        let (mut page, page_size) = (VecDeque::new(), page_size.map_or(PAGE, |size| size.clamp(1, PAGE)));
+        let mut is_last_page = false;
+        std::iter::from_fn(move || {
+            if page.is_empty() && !is_last_page {
+                let query = filter.newest_first(&format!("{}, {NO_NOTES}, seq", self.columns));
+                let read = self.visit(&format!("{query} LIMIT {page_size}"), &filter, |number, record| {
+                    page.push_back(Ok((number, record)));
+                    Ok(())
+                });
+                page.extend(read.err().map(Err));
+                filter.before = page.back().and_then(|last| Some(last.as_ref().ok()?.0));
+                is_last_page = page.len() < page_size as usize || filter.before.is_none();
+            }
+            page.pop_front()
+        })
+    }
+
+    fn game_where(&self, column: &str, value: &dyn rusqlite::ToSql) -> Result<Option<Record>> {
+        let sql = format!("SELECT {}, {NOTES} FROM games WHERE {column} = ?", self.columns);
+        self.connection.prepare_cached(&sql)?.query([value])?.next()?.map(rows::read).transpose()
+    }
+
+    /// A page of the games that follow this one in the order of starting, in which those with no time come first.
+    fn starts_after(&self, filter: &Filter, (time, number): Start) -> Result<Vec<Start>> {
+        let (condition, mut parameters) = filter.sql();
+        let select = format!("SELECT started_at, seq FROM games INDEXED BY games_by_start WHERE {condition}");
+        let later = time.map_or(i64::MIN, |time| time + 1);
+        parameters.extend([(":time", time.into()), (":number", number.into()), (":later", later.into())]);
+        let query = format!(
+            "{select} AND started_at IS :time AND seq > :number UNION ALL {select} AND started_at >= :later
+             ORDER BY started_at, seq LIMIT {PAGE}"
+        );
+        self.starts(&query, parameters)
+    }
+
+    fn starts(&self, sql: &str, parameters: Vec<(&str, Value)>) -> Result<Vec<Start>> {
+        let mut query = self.connection.prepare_cached(sql)?;
+        Ok(query.query_map(parameters.as_slice(), |row| row.try_into())?.collect::<Result<_, _>>()?)
+    }
+
+    fn select(
+        &self,
+        notes: &str,
+        filter: &Filter,
+        order: &str,
+        visit: impl FnMut(i64, Record) -> Result<()>,
+    ) -> Result<()> {
+        let (columns, (condition, _)) = (&self.columns, filter.sql());
+        self.visit(
+            &format!("SELECT {columns}, {notes}, seq FROM games WHERE {condition} ORDER BY {order}"),
+            filter,
+            visit,
+        )
+    }
+
+    /// The query's columns are those of a record, and then `seq`.
+    fn visit(
+        &self,
+        sql: &str,
+        filter: &Filter,
+        mut visit: impl FnMut(i64, Record) -> Result<()>,
+    ) -> Result<()> {
+        let mut query = self.connection.prepare_cached(sql)?;
+        let mut found = query.query(filter.sql().1.as_slice())?;
+        while let Some(row) = found.next()? {
+            visit(row.get(row.as_ref().column_count() - 1)?, rows::read(row)?)?;
+        }
+        Ok(())
+    }
+}
