@@ -3,7 +3,7 @@
 use arena_agents::BuiltIn;
 use serde::{Deserialize, Serialize};
 
-use super::likelihood::{LOSS_AT_BOUND, bisect, loss, share_at};
+use super::likelihood::{bisect, loss, loss_at_bound, share_at};
 use super::{FEWEST_PAIRS, Pentanomial};
 
 pub const LEVELS: usize = BuiltIn::LADDER.len();
@@ -64,8 +64,8 @@ impl Ladder {
         let likeliest = bisect(least, most, |elo| {
             cells(elo).iter().map(|(count, offset)| count * offset).sum::<f64>() > 0.0
         });
-        let low = bisect(least, likeliest, |elo| loss(&cells(elo)) > LOSS_AT_BOUND);
-        let high = bisect(likeliest, most, |elo| loss(&cells(elo)) < LOSS_AT_BOUND);
+        let low = bisect(least, likeliest, |elo| loss(&cells(elo)) > loss_at_bound(total));
+        let high = bisect(likeliest, most, |elo| loss(&cells(elo)) < loss_at_bound(total));
         Some(if is_all(0) {
             Strength { elo: f64::NEG_INFINITY, low: f64::NEG_INFINITY, high }
         } else if is_all(4) {

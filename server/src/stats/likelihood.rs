@@ -1,7 +1,24 @@
 //! One likelihood over pairs of games, which gives the intervals and the sequential test.
 
-/// Half the 95% point of the chi-squared distribution with one degree of freedom.
-pub const LOSS_AT_BOUND: f64 = 3.841_459 / 2.0;
+/// Half the 95% point of the chi-squared distribution with one degree of freedom, which holds for many pairs.
+const LOSS_AT_BOUND_OF_MANY: f64 = 3.841_459 / 2.0;
+
+/// The `a` of a Bartlett correction, 1 + a / (n + 1), since a few pairs often show less spread than they truly have.
+/// Its ideal value depends on the unknown distribution. This one keeps the exact coverage above 94%, and 10-0 a verdict.
+const SMALL_SAMPLE: f64 = 4.5;
+
+/// The [`loss`] at each end of the 95% interval over this many pairs.
+pub fn loss_at_bound(pairs: u64) -> f64 {
+    LOSS_AT_BOUND_OF_MANY * (1.0 + SMALL_SAMPLE / (pairs + 1) as f64)
+}
+
+/// The number of pairs at which a loss that grows by this much with each of them reaches [`loss_at_bound`].
+pub fn pairs_to_reach_bound(loss_per_pair: f64) -> f64 {
+    // The positive root of n = uncorrected × (1 + a / (n + 1)).
+    let uncorrected = LOSS_AT_BOUND_OF_MANY / loss_per_pair;
+    let half = (uncorrected - 1.0) / 2.0;
+    half + (half * half + uncorrected * (1.0 + SMALL_SAMPLE)).sqrt()
+}
 
 /// The share of the points that an agent takes where it leads by this much.
 pub fn share_at(elo: f64) -> f64 {

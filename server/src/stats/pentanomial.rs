@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::likelihood::{LOSS_AT_BOUND, bisect, loss, share_at};
+use super::likelihood::{bisect, loss, loss_at_bound, pairs_to_reach_bound, share_at};
 
 /// Stands in an empty cell, so that an outcome which has not been seen is not taken as impossible.
 const UNSEEN: f64 = 0.001;
@@ -40,8 +40,8 @@ impl Pentanomial {
     pub fn estimate(self) -> Option<Estimate> {
         let share = Some(mean(self.0.map(|count| count as f64))).filter(|share| share.is_finite())?;
         let likeliest = mean(self.padded());
-        let low = if share == 0.0 { 0.0 } else { bisect(0.0, likeliest, |s| self.loss(s) > LOSS_AT_BOUND) };
-        let high = if share == 1.0 { 1.0 } else { bisect(likeliest, 1.0, |s| self.loss(s) < LOSS_AT_BOUND) };
+        let low = if share == 0.0 { 0.0 } else { bisect(0.0, likeliest, |s| !self.fits(s)) };
+        let high = if share == 1.0 { 1.0 } else { bisect(likeliest, 1.0, |s| self.fits(s)) };
         Some(Estimate { share, low, high })
     }
 
@@ -54,7 +54,12 @@ impl Pentanomial {
     /// they are level.
     pub fn pairs_to_decide(self) -> Option<f64> {
         let is_level = self.estimate()?.share == 0.5;
-        (!is_level).then(|| self.total() as f64 * LOSS_AT_BOUND / self.loss(0.5))
+        (!is_level).then(|| pairs_to_reach_bound(self.loss(0.5) / self.total() as f64))
+    }
+
+    /// Whether this share of the points is within the 95% interval.
+    pub(super) fn fits(self, share: f64) -> bool {
+        self.loss(share) < loss_at_bound(self.total())
     }
 
     /// Each count, with how far its pairs are above this share of the points.

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, GameKind, Options, Seat};
 use arena_protocol::Reason;
@@ -13,14 +15,14 @@ use crate::record::Record;
 #[test]
 fn intervals_match_their_reference_values() {
     for (counts, expected) in [
-        ([34, 54, 63, 64, 75], [Some(55.6), Some(28.0), Some(83.3)]),
+        ([34, 54, 63, 64, 75], [Some(55.6), Some(27.8), Some(83.5)]),
         ([332, 433, 498, 333, 334], [Some(-8.6), Some(-19.0), Some(1.7)]),
-        ([30, 6, 18, 0, 6], [Some(-168.4), Some(-241.9), Some(-97.2)]),
-        ([3, 0, 5, 0, 1], [Some(-78.5), Some(-245.7), Some(77.9)]),
-        ([0, 0, 0, 0, 50], [None, Some(561.9), None]),
-        ([50, 0, 0, 0, 0], [None, None, Some(-561.9)]),
-        ([0, 0, 1, 0, 0], [Some(0.0), Some(-441.2), Some(441.2)]),
-        ([0, 0, 50, 0, 0], [Some(0.0), Some(-13.2), Some(13.2)]),
+        ([30, 6, 18, 0, 6], [Some(-168.4), Some(-244.6), Some(-94.7)]),
+        ([3, 0, 5, 0, 1], [Some(-78.5), Some(-285.7), Some(113.8)]),
+        ([0, 0, 0, 0, 50], [None, Some(546.9), None]),
+        ([50, 0, 0, 0, 0], [None, None, Some(-546.9)]),
+        ([0, 0, 1, 0, 0], [Some(0.0), Some(-1202.7), Some(1202.7)]),
+        ([0, 0, 50, 0, 0], [Some(0.0), Some(-14.3), Some(14.3)]),
     ] {
         let elo = Pentanomial(counts).estimate().unwrap().elo();
         assert_eq!(elo.map(|elo| elo.map(|elo| rounded(elo, 1))), expected, "{counts:?}");
@@ -91,6 +93,29 @@ impl Simulation {
         (0..runs).filter(holds_truth).count() as f64 / f64::from(runs)
     }
 
+    /// The same with no sampling error: the sum over all results, but for those too rare to matter.
+    fn exact_coverage(&self, pairs: u64) -> f64 {
+        let mut chances = [0.0; 5];
+        for (one, other) in (0..9).map(|both| (both / 3, both % 3)) {
+            chances[one + other] += self.chances[0][one] * self.chances[1][other];
+        }
+        let mut results = BTreeMap::from([([0; 5], 1.0)]);
+        for (cell, chance) in chances.into_iter().enumerate() {
+            // Of the pairs that are in no earlier cell, a binomial number are in this one.
+            let chance = if chance > 0.0 { chance / chances[cell..].iter().sum::<f64>() } else { 0.0 };
+            for (mut counts, so_far) in std::mem::take(&mut results) {
+                let (left, mut ways) = (pairs - counts.iter().sum::<u64>(), 1.0);
+                for count in 0..=left {
+                    counts[cell] = count;
+                    let odds = ways * chance.powi(count as i32) * (1.0 - chance).powi((left - count) as i32);
+                    results.extend(Some((counts, so_far * odds)).filter(|&(_, chance)| chance > 1e-7));
+                    ways *= (left - count) as f64 / (count + 1) as f64;
+                }
+            }
+        }
+        results.into_iter().filter(|&(counts, _)| Pentanomial(counts).fits(self.share)).map(|(_, p)| p).sum()
+    }
+
     /// How often the test ends in this decision, and its mean number of games.
     fn sprt(&mut self, bounds: SprtBounds, decision: Decision, runs: u32) -> (f64, u32) {
         let (mut times, mut games) = (0, 0);
@@ -112,12 +137,47 @@ fn error_rates(bounds: SprtBounds, runs: u32) -> [(f64, u32); 2] {
         .map(|(elo, wrong)| Simulation::new(elo, 0.1, 0.3).sprt(bounds, wrong, runs))
 }
 
+/// Leads from none to large, with few and many draws, and even and uneven openings.
+fn twelve_cases() -> impl Iterator<Item = Simulation> {
+    let ways_to_play = [(0.0, 0.0), (0.1, 0.3), (0.6, 0.8)];
+    [0.0, 50.0, 150.0, 400.0]
+        .into_iter()
+        .flat_map(move |elo| ways_to_play.map(|(draws, bias)| Simulation::new(elo, draws, bias)))
+}
+
+#[test]
+fn the_interval_covers_at_least_94_percent_from_five_pairs_up() {
+    for pairs in (FEWEST_PAIRS..=12).chain([15, 20, 50, 58]) {
+        for case in twelve_cases() {
+            let coverage = case.exact_coverage(pairs);
+            assert!((0.94..1.0001).contains(&coverage), "{coverage} of {:?}, {pairs} pairs", case.chances);
+        }
+    }
+}
+
+#[test]
+fn over_100_games_the_correction_widens_the_interval_by_under_a_tenth() {
+    for (counts, uncorrected) in [
+        ([12, 0, 26, 0, 12], 0.1921),
+        ([10, 4, 20, 6, 10], 0.1859),
+        ([25, 0, 0, 0, 25], 0.2719),
+        ([1, 3, 16, 10, 20], 0.1478),
+        ([0, 0, 8, 0, 42], 0.1005),
+        ([0, 1, 47, 2, 0], 0.0460),
+        ([0, 0, 50, 0, 0], 0.0378),
+        ([0, 0, 0, 0, 50], 0.0379),
+    ] {
+        let Estimate { low, high, .. } = Pentanomial(counts).estimate().unwrap();
+        assert!((1.0..1.1).contains(&((high - low) / uncorrected)), "{counts:?}: {low} to {high}");
+    }
+}
+
 #[test]
 fn the_interval_holds_the_truth_about_as_often_as_it_says() {
     for (elo, draws, bias, pairs, expected) in [
-        (0.0, 0.1, 0.3, 50, 0.92..0.98),
-        (150.0, 0.6, 0.8, 50, 0.92..0.98),
-        (100.0, 0.1, 0.0, FEWEST_PAIRS, 0.87..1.0),
+        (0.0, 0.1, 0.3, 50, 0.92..=0.98),
+        (150.0, 0.6, 0.8, 50, 0.92..=0.98),
+        (100.0, 0.1, 0.0, FEWEST_PAIRS, 0.94..=1.0),
     ] {
         let coverage = Simulation::new(elo, draws, bias).coverage(pairs, 400);
         assert!(expected.contains(&coverage), "{coverage} at {elo} Elo over {pairs} pairs");
@@ -135,15 +195,11 @@ fn the_sprt_errs_about_one_time_in_twenty_either_way() {
 #[ignore = "slow without --release; prints the figures of docs/comparing-agents.md"]
 fn large_simulation() {
     for pairs in [FEWEST_PAIRS, 10, 50, 500] {
-        let mut coverages = Vec::new();
-        for elo in [0.0, 50.0, 150.0, 400.0] {
-            for (draws, bias) in [(0.0, 0.0), (0.1, 0.3), (0.6, 0.8)] {
-                coverages.push(rounded(Simulation::new(elo, draws, bias).coverage(pairs, 2000), 3));
-            }
-        }
+        let mut coverages: Vec<_> =
+            twelve_cases().map(|mut case| rounded(case.coverage(pairs, 2000), 3)).collect();
         coverages.sort_by(f64::total_cmp);
         println!("coverage over {pairs} pairs: {coverages:?}");
-        assert!(coverages[0] > 0.8);
+        assert!(coverages[0] >= 0.94);
     }
     for elo1 in [20.0, 50.0, 100.0] {
         let rates = error_rates(SprtBounds { elo0: 0.0, elo1 }, 2000);
@@ -207,10 +263,12 @@ fn a_verdict_needs_five_different_pairs() {
 
 #[test]
 fn the_pairs_said_to_be_needed_are_just_enough() {
-    let counts = [10, 0, 20, 0, 11];
-    let factor = Pentanomial(counts).pairs_to_decide().unwrap() / 41.0;
-    let low = |factor: f64| Pentanomial(counts.map(|count| count * factor as u64)).estimate().unwrap().low;
-    assert!(low(factor.floor()) < 0.5 && 0.5 < low(factor.ceil()));
+    for counts in [[10, 0, 20, 0, 11], [0, 0, 1, 0, 2], [0, 0, 0, 0, 1]] {
+        let factor = Pentanomial(counts).pairs_to_decide().unwrap() / Pentanomial(counts).total() as f64;
+        let low =
+            |factor: f64| Pentanomial(counts.map(|count| count * factor as u64)).estimate().unwrap().low;
+        assert!(low(factor.floor()) < 0.5 && 0.5 < low(factor.ceil()), "{counts:?}: {factor}");
+    }
 }
 
 const EVEN: Ladder = Ladder([220, 440, 660, 880, 1100, 1320, 1540, 1760]);
@@ -261,9 +319,9 @@ fn rating_coverage(ladder: Ladder, elo: f64, play: (f64, f64), pairs: u32, runs:
 #[test]
 fn a_ratings_interval_holds_the_truth_about_as_often_as_it_says() {
     for (ladder, elo, play, pairs, expected) in [
-        (EVEN, 500.0, (0.1, 0.3), 50, 0.9..0.99),
-        (UNEVEN, 1400.0, (0.6, 0.8), 50, 0.9..0.99),
-        (EVEN, 1000.0, (0.1, 0.0), 10, 0.87..1.0),
+        (EVEN, 500.0, (0.1, 0.3), 50, 0.9..=0.99),
+        (UNEVEN, 1400.0, (0.6, 0.8), 50, 0.9..=0.99),
+        (EVEN, 1000.0, (0.1, 0.0), 10, 0.94..=1.0),
     ] {
         let (coverage, _) = rating_coverage(ladder, elo, play, pairs, 150);
         assert!(expected.contains(&coverage), "{coverage} at {elo} Elo over {pairs} pairs");
@@ -282,7 +340,7 @@ fn large_simulation_of_ratings() {
             }
         }
         println!("coverage and median width over {pairs} pairs: {cases:?}");
-        assert!(cases.iter().all(|&(coverage, _)| coverage > 0.8));
+        assert!(cases.iter().all(|&(coverage, _)| coverage > 0.92));
     }
 }
 
@@ -326,7 +384,7 @@ fn the_order_in_which_games_end_does_not_change_a_ratings_levels() {
 #[test]
 fn a_rating_against_one_level_is_that_of_a_match() {
     let Strength { elo, low, high } = EVEN.rating(&against(&[(4, [30, 6, 18, 0, 6])])).unwrap();
-    assert_eq!([elo, low, high].map(|elo| rounded(elo - 880.0, 1)), [-168.4, -241.9, -97.2]);
+    assert_eq!([elo, low, high].map(|elo| rounded(elo - 880.0, 1)), [-168.4, -244.6, -94.7]);
     assert_eq!(EVEN.rating(&against(&[(4, [1, 0, 0, 0, 1]), (5, [2, 0, 0, 0, 0])])), None);
 }
 
@@ -334,8 +392,8 @@ fn a_rating_against_one_level_is_that_of_a_match() {
 fn a_sweep_leaves_a_rating_one_bound() {
     let [won, lost] =
         [(8, [0, 0, 0, 0, 50]), (1, [50, 0, 0, 0, 0])].map(|all| EVEN.rating(&against(&[all])).unwrap());
-    assert_eq!([won.elo, rounded(won.low, 1), won.high], [f64::INFINITY, 2321.9, f64::INFINITY]);
-    assert_eq!([lost.elo, lost.low, rounded(lost.high, 1)], [f64::NEG_INFINITY, f64::NEG_INFINITY, -341.9]);
+    assert_eq!([won.elo, rounded(won.low, 1), won.high], [f64::INFINITY, 2306.9, f64::INFINITY]);
+    assert_eq!([lost.elo, lost.low, rounded(lost.high, 1)], [f64::NEG_INFINITY, f64::NEG_INFINITY, -326.9]);
     assert_eq!([EVEN.place(won.elo), EVEN.place(lost.elo)], [Place::Above, Place::Below]);
 }
 
