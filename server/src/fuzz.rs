@@ -1,25 +1,22 @@
 //! Feeds each of our parsers seeded mutations of good input. None may panic, and a game that one accepts must be
 //! legal, and survive an export. `ARENA_MUTATIONS` sets how many each gets.
 
-use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arena_agents::{BuiltIn, parse_duration, parse_option};
 use arena_games::{AnyGame, GameKind, Options};
-use arena_protocol::Message;
 use axum::http::header::PROXY_AUTHORIZATION;
 use axum::http::{HeaderMap, HeaderValue};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 
 use crate::formats::{Exporter, Format, positions};
+use crate::referee::GameClock;
 use crate::referee::request::Request;
-use crate::referee::{GameClock, idle_state};
-use crate::runner::gtp_bridge;
+use crate::runner::gtp;
 use crate::runner::tournament::TournamentFile;
-use crate::table::{Pipe, encode};
 use crate::web::{Access, Greeting, proxy_user_name};
 
 /// What parsers tend to trip over.
@@ -146,20 +143,14 @@ fn proxy_credentials() {
 }
 
 #[test]
-fn gtp_answers() {
-    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    let seeds = ["A banner\n= 2\n\n=\n\n=\n\n= D3\n\n", "? unknown\r\n=\r\n=\r\n= resign\r\n=\r\n= pass\r\n"];
-    fuzz(&seeds, |output| {
-        in_any_game(|start| {
-            let (mut table, end) = Pipe::new();
-            table.send(encode(&Message::State(idle_state(start))));
-            runtime.block_on(async {
-                tokio::select! {
-                    answer = poll_fn(|cx| table.poll_receive(cx)) => answer.is_ok(),
-                    () = gtp_bridge(tokio::io::sink(), output, end, oneshot::channel().0) => false,
-                }
-            })
-        })
+fn gtp_responses() {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap();
+    let seeds = ["=== A banner ===\n= D3\nmore\n\n= 2\n\n", "? unknown\r\n\r\n=\r\n\r\n"];
+    fuzz(&seeds, |stdout| {
+        let ((awaited, waiting), (asker, mut response)) = (mpsc::channel(1), oneshot::channel());
+        awaited.try_send(asker).unwrap();
+        runtime.block_on(gtp::listen(stdout, Default::default(), waiting));
+        response.try_recv().is_ok()
     });
 }
 

@@ -1,38 +1,16 @@
 """Each way to name an agent, and how it finds its seat."""
 
+import shlex
 import shutil
 import socket
 import subprocess
+import sys
 
 import pytest
 from desk import PYTHON, TTT
 from processes import ROOT
 
 NO_FORFEITS = {"a": {}, "b": {}}
-GNU_GO = shutil.which("gnugo") or shutil.which("gnugo", path="/usr/games")
-
-# Plays the first point that it has not been told of, which on an open Go board is legal, and then passes.
-GTP_ENGINE = """
-    import sys
-    from scripted import note
-
-    answers = dict(word.split("=") for word in sys.argv[1:])
-    print("A banner, which is no answer")
-    for line in sys.stdin:
-        note("commands", line.strip())
-        command, *words = line.split()
-        answer = "= "
-        if command == "clear_board":
-            free = ["C3", "D4"]
-        elif command == "play" and words[1] in free:
-            free.remove(words[1])
-        elif command == "genmove":
-            answer += free.pop() if free else "PASS"
-        elif command.startswith("time"):
-            answer = "? unknown command"
-        print(answers.get(command, answer).replace(":", "= "), end="\\r\\n\\r\\n", flush=True)
-    """
-GO = ["--game", "go", "--option", "size=5", "--openings", "none", "-n", 2, "-j", 1, "--seed", 1]
 
 
 @pytest.fixture
@@ -109,38 +87,20 @@ def test_a_process_serves_game_after_game_unless_it_is_restarted(desk, flags, pr
     assert [len(desk.lines("starts")), result["forfeits"]] == [processes, NO_FORFEITS]
 
 
-def test_a_gtp_engine_is_told_the_board_and_each_move_once(desk):
-    desk.write("engine.py", GTP_ENGINE)
-    passer = desk.agent("passer", "def choose(state): return {'action': 'pass'} if state['moves'] else [0, 0]")
-    assert desk.match(f"gtp:{PYTHON} engine.py", passer, *GO, "--option", "komi=2.5")["forfeits"] == NO_FORFEITS
-    new_game = ["boardsize 5", "clear_board", "komi 2.5"]
-    assert [command for command in desk.lines("commands") if not command.startswith("time")] == [
-        *["protocol_version", *new_game, "genmove black", "play white pass", "genmove black", "play white pass"],
-        *["genmove black", *new_game, "play black A5", "genmove white", "play black pass", "genmove white"],
-        *["play black pass", "genmove white", "quit"],
-    ]
+@pytest.mark.skipif(sys.platform != "linux", reason="it looks in /proc")
+def test_the_arena_passes_none_of_its_own_state_on(desk):
+    """The agent is a shell, since Python would change its signals before it could look."""
+    look = "grep -E 'Sig(Blk|Ign)' /proc/self/status > $0; nice >> $0; umask >> $0; ls /proc/self/fd >> $0"
+    desk.write("look.sh", f'sh -c {shlex.quote(look)} $1\nshift\nexec "$@"\n')
+    agent = desk.agent("inner", wire="socket")
+    desk.shell("sh look.sh by-hand true")
+    desk.match(f"sh look.sh launched {agent}", "random", *TTT, "-n", 2, "-j", 1)
 
+    def seen(name):
+        # The C library keeps the signals above 31 for itself.
+        return [int(line.split()[1], 16) % 2**31 if "Sig" in line else line for line in desk.lines(name)]
 
-@pytest.mark.parametrize(
-    ("answer", "reason", "cause"),
-    [
-        ("genmove=:resign", "resign", ""),
-        ("genmove=:banana", "illegal_move", "banana"),
-        ("genmove=:C3", "illegal_move", "C3"),
-        ("boardsize=?unacceptable", "illegal_move", "boardsize 5"),
-    ],
-)
-def test_a_gtp_engines_bad_answer_is_quoted(desk, answer, reason, cause):
-    desk.write("engine.py", GTP_ENGINE)
-    assert desk.match(f"gtp:{PYTHON} engine.py {answer}", "random", *GO)["losses"] == 2
-    assert [(game["reason"], cause in game.get("detail", "")) for game in desk.games()] == [(reason, True)] * 2
-
-
-@pytest.mark.skipif(not GNU_GO, reason="GNU Go is not installed")
-def test_gnu_go_beats_random(desk):
-    engine = f"gtp:{GNU_GO} --mode gtp --level 0 --chinese-rules --positional-superko --capture-all-dead --seed 1"
-    result = desk.match(engine, "random", "--game", "go", "--option", "size=5", "-n", 2, "-j", 2, "--seed", 1)
-    assert [result["wins"], result["forfeits"]] == [2, NO_FORFEITS]
+    assert seen("launched") == seen("by-hand")
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")

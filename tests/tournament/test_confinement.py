@@ -96,6 +96,14 @@ def test_an_agent_that_eats_memory_forfeits_unless_its_limit_is_lifted(course):
     assert "MemoryError" in course.output("held")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_limit_above_the_arenas_own_is_lowered_to_it(course):
+    tells = "import resource; note(HERE / 'limit', resource.getrlimit(resource.RLIMIT_DATA))"
+    course.enter(course.team("a", tells, memory="8GiB"), built_in("b"))
+    course.limited(f"ulimit -d {2 << 20}", "-j", 1).finish()
+    assert course.lines("limit") == [str((2 << 30, 2 << 30))]
+
+
 def test_the_wrapper_is_the_teachers_file_and_goes_before_the_setup_and_the_agent(course):
     course.write("wrap.sh", f'echo "$1" >> "{course.folder}/wrapped"\nexec "$@"\n')
     team = course.team("a", setup="true", wrapper=["sh", "wrap.sh"])

@@ -154,6 +154,50 @@ def test_a_teams_own_script_finds_the_teachers_python(course):
     assert by_name(course.tournament(), "forfeits") == {"a": 0, "b": 0}
 
 
+@pytest.fixture
+def disk(course, tmp_path_factory):
+    """A cluster's layout, with a Python as uv installs it. Gives the home, which is a link to the real one."""
+    root = tmp_path_factory.mktemp("cluster")
+    for folder in ["disk/ada/bin", "disk/local/bin", "disk/local/lib", "disk/local/share/3.x.1/bin", "disk/models"]:
+        (root / folder).mkdir(parents=True)
+    shutil.copy(Path(sys.executable).resolve(), root / "disk/local/share/3.x.1/bin/python3")
+    links = {
+        "home": "mount",
+        "mount": "disk/ada",
+        "disk/ada/.local": "../local",
+        "disk/ada/models": "../models",
+        "disk/local/share/3.x": root / "home/.local/share/3.x.1",
+        "disk/local/share/3.x.1/lib": Path(sys.base_prefix, "lib"),
+        "disk/local/bin/python3": "../share/3.x/bin/python3",
+    }
+    for link, target in links.items():
+        (root / link).symlink_to(target)
+    for name in ["marks.csv", ".local/keys", "models/book"]:
+        (root / "home" / name).write_text("hush")
+    course.env["HOME"] = str(root / "home")
+    return root / "home"
+
+
+@needs_bubblewrap
+@pytest.mark.parametrize(
+    "python", ["linked/bin/python", "copied/bin/python", ".local/bin/python3", "bin/../.local/share/3.x/bin/python3"]
+)
+def test_a_python_behind_linked_folders_runs_and_the_home_stays_hidden(course, disk, python):
+    base = disk / ".local/share/3.x/bin"
+    for name, install in [("linked", os.symlink), ("copied", shutil.copy)]:
+        (disk / name / "bin").mkdir(parents=True)
+        (disk / name / "pyvenv.cfg").write_text(f"home = {base}\n")
+        install(base / "python3", disk / name / "bin/python")
+    files = [disk / "marks.csv", disk / ".local/keys", disk / "models/book"]
+    files += [file.resolve() for file in files]
+    looks = f"print([Path(file).exists() for file in {list(map(str, files))}], os.path.exists(os.__file__))"
+    team = course.team("a", looks.removesuffix(")") + ", file=sys.stderr)", restart=True)
+    team["command"] = [f"stdio:{disk / python}", "-S", "agent.py"]
+    course.enter(team, built_in("b"), defaults={"sandbox": True, "expose": [disk / "models", sys.base_prefix]})
+    assert by_name(course.tournament(), "forfeits") == {"a": 0, "b": 0}
+    assert course.output("a").splitlines() == [f"{[False, False, True] * 2} True"] * 2
+
+
 @needs_bubblewrap
 def test_a_relay_that_is_out_of_file_descriptors_costs_no_agent_its_place(course):
     course.enter(course.team("a", wire="socket", sandbox=True), built_in("b"), games=4)
@@ -206,4 +250,5 @@ def test_where_bubblewrap_is_missing_or_broken_nothing_runs(course, flags, bwrap
     message = course.refusal(*flags)
     assert "bubblewrap" in message
     assert cause in message
+    assert ("kernel.apparmor_restrict_unprivileged_userns=0" in message) == bool(bwrap)
     assert not course.lines("ran")

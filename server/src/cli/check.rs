@@ -76,6 +76,7 @@ impl Check {
             ],
             pace: Duration::ZERO,
         };
+        contest.warnings().iter().for_each(|warning| note!("warning: {warning}"));
         let on_trial = |trial: &Trial| {
             if !self.json {
                 let _ = writeln!(stdout(), "{}", trial_line(trial));

@@ -23,6 +23,7 @@ pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool
         workshop.entrants.iter().cloned().chain([check::sparring_partner()]).collect(),
         Duration::ZERO,
     );
+    contest.warnings().iter().for_each(|warning| note!("warning: {warning}"));
     note!("Checking {}", count(file.entries.len() as u64, "agent"));
     let findings: Vec<Findings> =
         run.with_server(&file.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {

@@ -82,13 +82,19 @@ pub fn quote(word: &str) -> String {
     shell_words::quote(word).into_owned()
 }
 
+/// macOS refuses the limit, and the BSDs leave most of what a program allocates out of it.
+pub const CAN_LIMIT_MEMORY: bool = cfg!(target_os = "linux");
+
 /// Limits the data segment and not the address space, of which Java reserves far more than it uses.
 #[expect(unsafe_code)]
-pub fn limit_memory(command: &mut Command, bytes: u64) -> Result<(), String> {
-    let limit = move || Ok(setrlimit(Resource::Data, Rlimit { current: Some(bytes), maximum: Some(bytes) })?);
-    // SAFETY: between fork and exec, the closure makes one system call, and neither allocates nor takes a lock.
-    unsafe { command.pre_exec(limit) };
-    Ok(())
+pub fn limit_memory(command: &mut Command, bytes: u64) {
+    // The arena's own limit may be lower, as in a cluster's job, and only root may raise it.
+    let bytes = Some(bytes.min(getrlimit(Resource::Data).maximum.unwrap_or(u64::MAX)));
+    let limit = move || Ok(setrlimit(Resource::Data, Rlimit { current: bytes, maximum: bytes })?);
+    if CAN_LIMIT_MEMORY {
+        // SAFETY: between fork and exec, the closure makes one system call, and neither allocates nor takes a lock.
+        unsafe { command.pre_exec(limit) };
+    }
 }
 
 /// A socket's number among this process's open files, and how many of those it may have.

@@ -64,9 +64,9 @@ pub fn quote(word: &str) -> String {
     }
 }
 
-pub fn limit_memory(_: &mut Command, _: u64) -> Result<(), String> {
-    Err("`memory` cannot be enforced on Windows".to_owned())
-}
+pub const CAN_LIMIT_MEMORY: bool = false;
+
+pub fn limit_memory(_: &mut Command, _: u64) {}
 
 /// A new file takes its folder's access list, which under a user's profile is theirs alone.
 pub fn owner_only(options: &mut OpenOptions) -> &mut OpenOptions {

@@ -20,7 +20,7 @@ const OUTPUT_WIDTH: usize = 200;
 const EXAMPLES: usize = 2;
 
 /// What a piece of an agent's output suggests.
-const SYMPTOMS: [(&str, &str); 5] = [
+const SYMPTOMS: [(&str, &str); 6] = [
     ("No module named 'websockets'", "Install its library: pip install websockets"),
     (
         "No module named 'board_arena'",
@@ -32,6 +32,10 @@ const SYMPTOMS: [(&str, &str); 5] = [
     ),
     ("'int' object is not subscriptable", "It may be written for another game; see --game."),
     ("MemoryError", "It ran out of memory."),
+    (
+        "insufficient memory for the Java",
+        "Java ran out of memory. Raise `memory`, or lower the -Xmx in its command.",
+    ),
 ];
 
 /// The flags that advice names, and the keys that stand for them.

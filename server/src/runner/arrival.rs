@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Stage;
-use super::launch::{self, Dial, Process, Program, Started, Wire};
+use super::launch::{self, Dial, Process, Program, Started, Wire, gtp};
 use crate::ids;
 use crate::lobby::{Arrival, Ticket};
 use crate::platform::{is_out_of_resources, relay_outwards};
@@ -41,16 +41,24 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// The process, and the task that carries its messages or lets its connections in.
+/// A program that has its seat.
+pub struct Launched {
+    pub process: Process,
+    /// Carries its messages, or lets its connections in.
+    pub helper: AbortOnDropHandle<()>,
+    pub gtp: Option<gtp::Handle>,
+}
+
 pub async fn launch(
     stage: &Stage,
     program: &Program,
     limit: Duration,
     profile: &Profile,
     table: &TableHandle,
-) -> Result<(Process, AbortOnDropHandle<()>), Failure> {
+) -> Result<Launched, Failure> {
     let (tell_started, started) = oneshot::channel();
     let mut started = started.fuse();
+    let mut gtp = None;
     let (mut process, helper) = if program.wire == Wire::Socket {
         let ticket = stage.lobby.tickets.issue(ids::secret());
         let socket = program.sandbox().map(|sandbox| sandbox.scratch.join(ids::room()));
@@ -65,41 +73,34 @@ pub async fn launch(
         let door = keep_door(ticket, profile.clone(), table.clone(), tell_started);
         (process, tokio::spawn(join(door, OptionFuture::from(relay)).map(drop)))
     } else {
-        let (process, stdin, stdout) = Process::spawn_piped(program.command(Dial::Nowhere)?)?;
+        let (mut process, pipes) = Process::spawn_piped(program.command(Dial::Nowhere)?)?;
         let (pipe, end) = Pipe::new();
         table.join(Occupant::new(profile.clone(), Line::Pipe(pipe), None)).await;
         let bridge = match program.wire {
-            Wire::Gtp => tokio::spawn(launch::gtp_bridge(stdin, stdout, end, tell_started)),
-            _ => tokio::spawn(launch::stdio_bridge(stdin, stdout, end, tell_started)),
+            Wire::Gtp => {
+                let (handle, bridge) = gtp::bridge(&mut process, pipes, end, tell_started);
+                gtp = Some(handle);
+                tokio::spawn(bridge)
+            }
+            _ => tokio::spawn(launch::stdio_bridge(&mut process, pipes, end, tell_started)),
         };
         (process, bridge)
     };
     let helper = AbortOnDropHandle::new(helper);
 
-    let cause = loop {
-        let began = std::time::Instant::now();
-        let arrival = async {
-            tokio::select! {
-                biased;
-                Ok(outcome) = &mut started => outcome,
-                exit = process.exit() => match timeout(LAST_WORDS, &mut started).await {
-                    Ok(Ok(outcome)) => outcome,
-                    _ => Err(format!("it {exit} before it {}", sign_of_life(program.wire))),
-                },
-            }
-        };
-        match timeout(limit, arrival).await {
-            Ok(Ok(())) => return Ok((process, helper)),
-            Ok(Err(cause)) => break cause,
-            Err(_) if stage.stalls.any_since(began) && began.elapsed() > limit + LAST_WORDS => {}
-            Err(_) => {
-                break format!(
-                    "it had not {} after {} (the limit is --start-time, or start_time)",
-                    sign_of_life(program.wire),
-                    crate::referee::written(limit)
-                );
-            }
+    let arrival = async {
+        tokio::select! {
+            biased;
+            Ok(outcome) = &mut started => outcome,
+            exit = process.exit() => match timeout(LAST_WORDS, &mut started).await {
+                Ok(Ok(outcome)) => outcome,
+                _ => Err(format!("it {exit} before it {}", sign_of_life(program.wire))),
+            },
         }
+    };
+    let cause = match within_start_time(stage, limit, sign_of_life(program.wire), arrival).await.flatten() {
+        Ok(()) => return Ok(Launched { process, helper, gtp }),
+        Err(cause) => cause,
     };
     // With few file descriptors to spare, the arena may have failed to let the agent in.
     drop([io::pipe()?, io::pipe()?, io::pipe()?, io::pipe()?]);
@@ -114,6 +115,29 @@ pub async fn launch(
         Wire::Stdio => "",
     };
     Err(Failure::Agent { cause, output: Some(output), advice })
+}
+
+/// Waits for an agent to have done `deed`, or says that it has not. The limit begins again if the arena stalls.
+pub async fn within_start_time<T>(
+    stage: &Stage,
+    limit: Duration,
+    deed: &str,
+    work: impl Future<Output = T>,
+) -> Result<T, String> {
+    let mut work = std::pin::pin!(work);
+    loop {
+        let began = std::time::Instant::now();
+        match timeout(limit, &mut work).await {
+            Ok(outcome) => return Ok(outcome),
+            Err(_) if stage.stalls.any_since(began) && began.elapsed() > limit + LAST_WORDS => {}
+            Err(_) => {
+                let limit = crate::referee::written(limit);
+                return Err(format!(
+                    "it had not {deed} after {limit} (the limit is --start-time, or start_time)"
+                ));
+            }
+        }
+    }
 }
 
 const HOW_TO_CONNECT: &str = "

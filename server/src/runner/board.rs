@@ -71,6 +71,11 @@ impl<'a> Board<'a> {
         if !missing.is_empty() {
             self.start(missing).await?;
         }
+        let set_ups = self.players.iter_mut().map(|player| player.set_up(self.stage, &fixture.opening));
+        if let Err(setback) = self.table.serve_during(try_join_all(set_ups)).await {
+            self.clear(false).await;
+            return Err(setback);
+        }
         if self.players.iter().any(|player| {
             player.pass.is_some() && self.table.readiness(&player.profile.key) != Readiness::Ready
         }) {

@@ -1,5 +1,6 @@
 //! What is fixed for all the games of an event, and what follows from it for each.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow};
@@ -50,6 +51,22 @@ impl Contest {
         };
         let entrants = agents.iter().map(entrant).collect::<Result<_>>()?;
         Ok(Self { event, start: conditions.start()?, seed, entrants, pace })
+    }
+
+    /// What the user should know before any game is played. Each begins with the agents that it is about.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut names = BTreeMap::<_, Vec<_>>::new();
+        for entrant in &self.entrants {
+            entrant
+                .warnings()
+                .into_iter()
+                .for_each(|text| names.entry(text).or_default().push(&*entrant.name));
+        }
+        let line = |(text, names): (String, Vec<&str>)| match names[..] {
+            [first, _, _, _, ..] => format!("{first} and {} other agents: {text}", names.len() - 1),
+            _ => format!("{}: {text}", names.join(", ")),
+        };
+        names.into_iter().map(line).collect()
     }
 
     /// The error that ends an event which cannot go on without this agent.

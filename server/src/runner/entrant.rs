@@ -4,7 +4,8 @@ use std::time::Duration;
 use arena_agents::BuiltIn;
 use arena_games::GameKind;
 
-use super::launch::{Dial, GTP_GAMES, Program, Wire};
+use super::launch::{Dial, Program, Wire, gtp};
+use crate::platform::CAN_LIMIT_MEMORY;
 use crate::record::MAX_NAME_CHARS;
 use crate::referee::{GameClock, TimeControl};
 
@@ -40,6 +41,15 @@ impl Entrant {
             restart: false,
             digest: None,
         }
+    }
+
+    /// Where its limits cannot be applied as they are written.
+    pub fn warnings(&self) -> Vec<String> {
+        let Agent::Program(program) = &self.agent else { return Vec::new() };
+        let time = gtp::time_warning(self.time).filter(|_| program.wire == Wire::Gtp);
+        let memory = (program.memory().is_some() && !CAN_LIMIT_MEMORY)
+            .then(|| "`memory` is enforced only on Linux, so here it limits only Java's heap.".to_owned());
+        time.into_iter().chain(memory).collect()
     }
 }
 
@@ -78,7 +88,7 @@ impl Agent {
     }
 
     pub fn program(program: Program, game: GameKind) -> Result<Self, String> {
-        if program.wire == Wire::Gtp && !GTP_GAMES.contains(&game) {
+        if program.wire == Wire::Gtp && !gtp::GAMES.contains(&game) {
             return Err(format!("a gtp: engine plays Go or Othello, not {game}; see --game"));
         }
         Ok(Self::Program(Box::new(program)))

@@ -35,7 +35,7 @@ use tokio::sync::{Notify, mpsc};
 pub use self::contest::{Contest, Fixture};
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, limits};
 #[cfg(test)]
-pub use self::launch::gtp_bridge;
+pub use self::launch::gtp;
 pub use self::launch::relay;
 use self::lounge::Lounge;
 pub use self::openings::named_openings;

@@ -1,15 +1,17 @@
 //! An entrant as it sits at one table, from its start to its end.
 
 use std::fmt;
+use std::time::Duration;
 
 use arena_agents::BuiltIn;
+use arena_games::AnyGame;
 use arena_protocol::PlayerKind;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Stage;
-use super::arrival::{Failure, launch};
+use super::arrival::{Failure, Launched, launch, within_start_time};
 use super::entrant::Agent;
-use super::launch::{Process, Program};
+use super::launch::{Process, Program, gtp};
 use super::lounge::Pass;
 use crate::event::Problem;
 use crate::platform::is_out_of_resources;
@@ -25,6 +27,7 @@ pub struct Player {
     pub is_proven: bool,
     /// Of a remote entry: its way back to its lounge.
     pub pass: Option<Pass>,
+    gtp: Option<gtp::Handle>,
     /// Carries its messages, or lets its connections in.
     _helper: Option<AbortOnDropHandle<()>>,
 }
@@ -91,6 +94,11 @@ impl fmt::Display for NoStart {
 }
 
 impl Player {
+    /// One with no process.
+    fn new(entrant: usize, profile: Profile) -> Self {
+        Self { entrant, profile, process: None, is_proven: true, pass: None, gtp: None, _helper: None }
+    }
+
     /// Starts an entrant, and ends once it is in the mailbox of the table, which must be served meanwhile.
     pub async fn start(stage: &Stage, entrant: usize, table: &TableHandle) -> Result<Self, Setback> {
         let who = &stage.contest.entrants[entrant];
@@ -107,47 +115,61 @@ impl Player {
                         None,
                     ))
                     .await;
-                Ok(Self { entrant, profile, process: None, is_proven: true, pass: None, _helper: None })
+                Ok(Self::new(entrant, profile))
             }
             Agent::Remote => {
                 let lounge = stage.lounges.get(&entrant).ok_or(Setback::Absent)?;
                 let pass = Some(lounge.call(table).await.ok_or(Setback::Absent)?);
-                Ok(Self {
-                    entrant,
-                    profile: lounge.profile.clone(),
-                    process: None,
-                    is_proven: true,
-                    pass,
-                    _helper: None,
-                })
+                Ok(Self { pass, ..Self::new(entrant, lounge.profile.clone()) })
             }
             Agent::Program(program) => {
-                let (process, helper) = launch(stage, program, who.start_time, &profile, table)
-                    .await
-                    .map_err(|failure| match failure {
-                        Failure::Agent { cause, output, advice } => Setback::NoStart(NoStart {
-                            entrant,
-                            cause,
-                            program: program.clone(),
-                            output,
-                            advice,
-                        }),
-                        Failure::Machine(error) => Setback::Runner(anyhow::anyhow!(
-                            "this machine cannot start {}: {error}{}",
-                            who.name,
-                            if is_out_of_resources(&error) { "; try a lower -j" } else { "" }
-                        )),
+                let Launched { process, helper, gtp } =
+                    launch(stage, program, who.start_time, &profile, table).await.map_err(|failure| {
+                        match failure {
+                            Failure::Agent { cause, output, advice } => Setback::NoStart(NoStart {
+                                entrant,
+                                cause,
+                                program: program.clone(),
+                                output,
+                                advice,
+                            }),
+                            Failure::Machine(error) => Setback::Runner(anyhow::anyhow!(
+                                "this machine cannot start {}: {error}{}",
+                                who.name,
+                                if is_out_of_resources(&error) { "; try a lower -j" } else { "" }
+                            )),
+                        }
                     })?;
                 Ok(Self {
-                    entrant,
-                    profile,
                     process: Some(process),
                     is_proven: false,
-                    pass: None,
+                    gtp,
                     _helper: Some(helper),
+                    ..Self::new(entrant, profile)
                 })
             }
         }
+    }
+
+    /// Lets a GTP engine set the next game up. Some load their network only then, so it counts as starting.
+    pub async fn set_up(&mut self, stage: &Stage, opening: &AnyGame) -> Result<(), Setback> {
+        let who = &stage.contest.entrants[self.entrant];
+        let (Some(gtp), Some(process), Agent::Program(program)) = (&self.gtp, &mut self.process, &who.agent)
+        else {
+            return Ok(());
+        };
+        let work = async {
+            tokio::select! {
+                () = gtp.set_up(opening.clone(), who.time.after(Duration::ZERO)) => {}
+                _ = process.exit() => {}
+            }
+        };
+        let Err(cause) = within_start_time(stage, who.start_time, "set its board up", work).await else {
+            return Ok(());
+        };
+        process.finish(Duration::ZERO).await;
+        let (program, output) = (program.clone(), Some(process.output.take()));
+        Err(Setback::NoStart(NoStart { entrant: self.entrant, cause, program, output, advice: "" }))
     }
 
     /// How its process ended, once it has. For a built-in agent that is never.

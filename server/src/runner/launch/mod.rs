@@ -1,15 +1,17 @@
 //! Agents as processes: naming, starting, listening to and ending them.
 
 mod confinement;
-mod gtp;
+pub mod gtp;
+mod java;
+mod mounts;
 mod output;
 mod process;
 mod program;
+mod proxy;
 mod sandbox;
 mod stdio;
 
 pub use self::confinement::Confinement;
-pub use self::gtp::{GAMES as GTP_GAMES, bridge as gtp_bridge};
 pub use self::process::Process;
 pub use self::program::{Dial, Program, Wire};
 pub use self::sandbox::{Network, Sandbox};

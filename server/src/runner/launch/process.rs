@@ -27,17 +27,22 @@ impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
         let mut process = Self::start(command.stdin(Stdio::null()))?;
         if let Some(stdout) = process.child.stdout.take() {
-            process.readers.spawn(process.output.clone().collect(stdout));
+            process.read_with(|output| output.collect(stdout));
         }
         Ok(process)
     }
 
     /// Its standard input and output are the caller's to talk through.
-    pub fn spawn_piped(mut command: Command) -> io::Result<(Self, ChildStdin, ChildStdout)> {
+    pub fn spawn_piped(mut command: Command) -> io::Result<(Self, (ChildStdin, ChildStdout))> {
         let mut process = Self::start(command.stdin(Stdio::piped()))?;
-        let (stdin, stdout) =
+        let pipes =
             process.child.stdin.take().zip(process.child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((process, stdin, stdout))
+        Ok((process, pipes))
+    }
+
+    /// Starts a task that reads one of its pipes, and that gets to read its last words.
+    pub fn read_with<F: Future<Output = ()> + Send + 'static>(&mut self, reader: impl FnOnce(Output) -> F) {
+        self.readers.spawn(reader(self.output.clone()));
     }
 
     fn start(command: &mut Command) -> io::Result<Self> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tokio::process::Command;
 
-use super::{Confinement, Network, Sandbox, sandbox};
+use super::{Confinement, Network, Sandbox, java, proxy, sandbox};
 use crate::platform::{limit_memory, quote, split};
 
 /// How a program plays.
@@ -100,6 +100,11 @@ impl Program {
         self.confinement.as_ref()?.sandbox.as_ref()
     }
 
+    /// Its limit, in bytes.
+    pub fn memory(&self) -> Option<u64> {
+        self.confinement.as_ref()?.memory
+    }
+
     /// The command that starts it, or why there is none.
     pub fn command(&self, dial: Dial) -> Result<Command, String> {
         let uri = match dial {
@@ -122,8 +127,10 @@ impl Program {
         // bubblewrap itself is not sandboxed, and in the agent's folder it might load the agent's libraries.
         command.current_dir(if self.sandbox().is_some() { Path::new("/") } else { &self.dir });
         self.set_environment(&mut command, dial, uri);
-        if let Some(bytes) = self.confinement.as_ref().and_then(|confinement| confinement.memory) {
-            limit_memory(&mut command, bytes)?;
+        if let Some(bytes) = self.memory() {
+            limit_memory(&mut command, bytes);
+            let own = self.variable(java::OPTIONS_VARIABLE).unwrap_or_default();
+            command.env(java::OPTIONS_VARIABLE, format!("{} {own}", java::options_for(bytes)).trim_end());
         }
         Ok(command)
     }
@@ -131,17 +138,23 @@ impl Program {
     fn set_environment(&self, command: &mut Command, dial: Dial, uri: Option<String>) {
         if let Some(confinement) = &self.confinement {
             command.env_clear().envs(confinement.environment());
-        } else if let Dial::Port { .. } = dial {
-            for name in ["no_proxy", "NO_PROXY"] {
-                command.envs(env::var(name).map(|hosts| (name, without_loopback(&hosts))));
-            }
         }
         command.env("PYTHONUNBUFFERED", "1").env("PYTHONPATH", self.python_path());
         command.envs(self.sandbox().into_iter().flat_map(|_| Sandbox::ENVIRONMENT));
         command.envs(self.confinement.iter().flat_map(|confinement| &confinement.env));
         command.envs(uri.map(|uri| ("SERVER_URI", uri)));
-        if let Dial::Port { port, secret } = dial {
-            command.env("ws_proxy", format!("http://{secret}:x@127.0.0.1:{port}"));
+        match dial {
+            Dial::Nowhere => {}
+            Dial::Port { port, secret } => proxy::redirect(command, port, secret, |name| self.variable(name)),
+            Dial::Relay(_) => proxy::bypass(command),
+        }
+    }
+
+    /// As the user has set it for this program: in a tournament by `env`, and elsewhere in the shell.
+    fn variable(&self, name: &str) -> Option<String> {
+        match &self.confinement {
+            Some(confinement) => confinement.env.get(name).cloned(),
+            None => env::var(name).ok(),
         }
     }
 
@@ -187,13 +200,4 @@ impl Wire {
 fn interpreter(file: &str) -> Option<&'static str> {
     let extension = Path::new(file).extension()?;
     SCRIPTS.iter().find(|(known, _)| extension == *known).map(|&(_, interpreter)| interpreter)
-}
-
-/// An agent that is told to bypass proxies for loopback would dial its built-in port after all.
-fn without_loopback(no_proxy: &str) -> String {
-    let is_loopback = |host: &str| {
-        let host = host.trim().trim_start_matches(['.', '[']).to_ascii_lowercase();
-        host == "*" || ["localhost", "127.", "::1", "0.0.0.0"].iter().any(|start| host.starts_with(start))
-    };
-    no_proxy.split(',').filter(|host| !is_loopback(host)).collect::<Vec<_>>().join(",")
 }

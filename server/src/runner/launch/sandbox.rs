@@ -1,11 +1,12 @@
 //! What a sandboxed agent may see, as arguments for bubblewrap. Nothing is there unless it is named here.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use tokio::process::Command;
+
+use super::mounts::{Mounts, TEMP_FOLDERS};
 
 /// The port on the sandbox's own loopback. It is the one that course agents have built in.
 pub const PORT: u16 = 8765;
@@ -23,6 +24,9 @@ const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /sys/devices
 /// Folders of `/etc` that languages name after their versions.
 const LANGUAGES: [&str; 3] = ["java", "python", "mono"];
 
+/// Folders of a home that hold a teacher's data and credentials beside their programs.
+const PERSONAL: [&str; 2] = [".local", ".cargo"];
+
 #[derive(Clone, Debug)]
 pub struct Sandbox {
     pub bwrap: PathBuf,
@@ -32,7 +36,7 @@ pub struct Sandbox {
     pub scratch: PathBuf,
     /// More to be seen, read-only.
     pub exposed: Vec<PathBuf>,
-    /// Never to be seen, even within what is: the store's folder, the teacher's home, and the teams' folders.
+    /// Real paths that are never to be seen, even within what is: the store's folder, the teacher's home, and the teams' folders.
     pub hidden: Vec<PathBuf>,
 }
 
@@ -64,16 +68,15 @@ impl Sandbox {
             "/dev",
         ]);
         let (work, tmp) = (self.scratch.join("work"), self.scratch.join("tmp"));
-        for (outside, inside) in [(&work, WORK), (&tmp, "/tmp"), (&tmp, "/dev/shm")] {
+        for (outside, inside) in [(&work, WORK)].into_iter().chain(TEMP_FOLDERS.map(|inside| (&tmp, inside)))
+        {
             command.arg("--bind").arg(outside).arg(inside);
         }
         let own = executable.strip_prefix(&work).map(|within| Path::new(WORK).join(within));
         // A program in the agent's own folder may be a link to anywhere, so it decides nothing of what is seen.
-        command
-            .args(self.mounts(own.is_err().then_some(executable)))
-            .arg("--ro-bind")
-            .arg(&self.arena)
-            .arg(ARENA);
+        let mut mounts = self.mounts(own.is_err().then_some(executable));
+        mounts.keep_links_out_of(&tmp);
+        command.args(mounts.arguments()).arg("--ro-bind").arg(&self.arena).arg(ARENA);
         match network {
             Network::None => &mut command,
             Network::Seat(socket) => command.arg("--ro-bind").arg(socket).arg(SOCKET),
@@ -98,81 +101,70 @@ impl Sandbox {
         command
     }
 
-    fn mounts(&self, executable: Option<&Path>) -> Vec<OsString> {
+    fn mounts(&self, executable: Option<&Path>) -> Mounts {
         let etc = std::fs::read_dir("/etc").into_iter().flatten().flatten();
         let languages = etc.filter(|entry| {
             LANGUAGES.iter().any(|name| entry.file_name().to_string_lossy().starts_with(name))
         });
-        let mut shown: Vec<PathBuf> =
-            SYSTEM.split_whitespace().map(PathBuf::from).chain(languages.map(|entry| entry.path())).collect();
         // A script such as `pip` needs its interpreter, and one of the agent's own will most likely start Python.
         let programs = executable
             .map(Path::to_owned)
             .into_iter()
             .chain(executable.and_then(interpreter))
-            .chain(which::which("python3"));
-        shown.extend(
-            self.exposed.iter().cloned().chain(programs.flat_map(|program| self.installation(&program))),
-        );
-        shown.retain(|path| path.exists());
-        shown.sort();
-        shown.dedup_by(|inner, outer| {
-            inner.starts_with(&*outer) && !self.hidden.iter().any(|hidden| inner.starts_with(hidden))
-        });
-
-        // What is hidden is covered where it would show, which for a link such as /lib is under the link's name.
-        let covered = shown.iter().flat_map(|path| {
-            let real = path.canonicalize().unwrap_or_default();
-            self.hidden.iter().filter_map(move |hidden| Some(path.join(hidden.strip_prefix(&real).ok()?)))
-        });
-        // The deeper mount comes later and so wins, and at the same depth the cover does.
-        let mut mounts: Vec<_> =
-            covered.map(|path| (path, true)).chain(shown.iter().map(|path| (path.clone(), false))).collect();
-        mounts.sort();
-        mounts.dedup();
-        let mut arguments: Vec<OsString> = Vec::new();
-        for (path, is_cover) in &mounts {
-            arguments.extend(if *is_cover {
-                vec!["--tmpfs".into(), path.into()]
-            } else {
-                vec!["--ro-bind".into(), path.into(), path.into()]
-            });
-        }
-        let covers = mounts.iter().filter(|(_, is_cover)| *is_cover);
-        arguments.extend(covers.flat_map(|(path, _)| ["--remount-ro".into(), path.into()]));
-        arguments
+            .chain(which::which("python3"))
+            .flat_map(|program| base_python(&program).into_iter().chain([program]));
+        let shown = SYSTEM
+            .split_whitespace()
+            .map(PathBuf::from)
+            .chain(languages.map(|entry| entry.path()))
+            .chain(self.exposed.iter().cloned())
+            .chain(programs.flat_map(|program| self.installation(program)));
+        Mounts::new(shown, &self.hidden)
     }
 
-    /// What a program needs around it: for `~/venv/bin/python`, that environment and the Python that it links to.
-    /// A folder that holds something hidden is no installation, and then only the program itself is shown.
-    fn installation(&self, program: &Path) -> Vec<PathBuf> {
-        let links = std::iter::successors(Some(program.to_owned()), |link| {
+    /// A program and what it needs around it: for `~/venv/bin/python`, that environment and the Python that it
+    /// links to.
+    fn installation(&self, program: PathBuf) -> Vec<PathBuf> {
+        let links = std::iter::successors(Some(program.clone()), |link| {
             Some(link.parent()?.join(link.read_link().ok()?))
         });
-        let around = |file: PathBuf| {
-            let is_installed = file
-                .parent()
-                .and_then(Path::file_name)
-                .is_some_and(|folder| folder == "bin" || folder == "shims");
-            let prefix = file
-                .ancestors()
-                .nth(2)
-                .and_then(|prefix| prefix.canonicalize().ok())
-                .filter(|_| is_installed);
-            // ~/.local and ~/.cargo hold a teacher's data and credentials beside their programs.
-            let is_safe = |prefix: &PathBuf| {
-                !self.hidden.iter().any(|hidden| hidden.starts_with(prefix))
-                    && ![".local", ".cargo"].iter().any(|name| prefix.ends_with(name))
-            };
-            prefix.filter(is_safe).unwrap_or(file)
-        };
-        links.take(8).map(around).collect()
+        // Where `bin` is itself a link, it may lead into an installation, or only into a folder of scripts.
+        let real = program.canonicalize().ok().and_then(|real| prefix(&real));
+        let prefixes = links
+            .take(8)
+            .filter_map(|link| prefix(&link))
+            .chain(real.filter(|real| real.join("lib").is_dir()));
+        prefixes.filter(|prefix| self.may_show(prefix)).chain([program]).collect()
     }
+
+    /// A folder that holds something hidden or personal is no installation, by whichever name it is reached.
+    fn may_show(&self, prefix: &Path) -> bool {
+        let Ok(real) = prefix.canonicalize() else { return false };
+        let is_personal = |name: &&str| {
+            let own = std::env::home_dir().and_then(|home| home.join(name).canonicalize().ok());
+            prefix.ends_with(name) || real.ends_with(name) || own.is_some_and(|own| own.starts_with(&real))
+        };
+        !self.hidden.iter().any(|hidden| hidden.starts_with(&real)) && !PERSONAL.iter().any(is_personal)
+    }
+}
+
+/// The folder that a program is installed in, as `/opt/x` for `/opt/x/bin/program`.
+fn prefix(program: &Path) -> Option<PathBuf> {
+    let folder = program.parent().filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))?;
+    folder.parent().map(Path::to_owned)
+}
+
+/// The Python that a virtual environment takes its standard library from, which its own may be a copy of.
+fn base_python(program: &Path) -> Option<PathBuf> {
+    let settings = std::fs::read_to_string(prefix(program)?.join("pyvenv.cfg")).ok()?;
+    let (_, home) =
+        settings.lines().filter_map(|line| line.split_once('=')).find(|(key, _)| key.trim() == "home")?;
+    Some(Path::new(home.trim()).join("python3"))
 }
 
 /// The program that a script's `#!` line names.
 fn interpreter(script: &Path) -> Option<PathBuf> {
     let mut line = String::new();
     BufReader::new(File::open(script).ok()?.take(256)).read_line(&mut line).ok()?;
-    Some(line.strip_prefix("#!")?.split_whitespace().next()?.into())
+    Some(PathBuf::from(line.strip_prefix("#!")?.split_whitespace().next()?)).filter(|path| path.is_absolute())
 }

@@ -18,6 +18,11 @@ use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, NoStart, limits};
 /// A `setup` is on no game's clock, but a run must end by itself.
 const DEFAULT_SETUP_TIME: Duration = Duration::from_secs(15 * 60);
 
+const APPARMOR_ADVICE: &str = "
+  On Ubuntu 24.04 and later, AppArmor blocks bubblewrap for ordinary users. To allow it until the next restart, run:
+    sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+  docs/sandbox.md shows how to allow only bubblewrap, for good.";
+
 pub struct Workshop {
     pub entrants: Vec<Entrant>,
     /// For each entrant that is a program.
@@ -79,7 +84,7 @@ impl Workshop {
         if !trial.status.success() {
             let said = String::from_utf8_lossy(&trial.stderr);
             bail!(
-                "sandbox = true, but bubblewrap cannot make a sandbox on this machine, so nothing was run. It says: {}",
+                "sandbox = true, but bubblewrap cannot make a sandbox on this machine, so nothing was run. It says: {}{APPARMOR_ADVICE}",
                 said.trim()
             );
         }
@@ -146,7 +151,10 @@ impl Job {
             let bwrap = which::which("bwrap").map_err(|_| {
                 anyhow!("{} has sandbox = true, but bubblewrap (bwrap) is not installed, so nothing was run. It needs Linux: apt install bubblewrap", entry.name)
             })?;
-            let exposed = settings.expose.iter().map(|path| folder.join(path).canonicalize().with_context(|| format!("cannot expose {path}")));
+            let exposed = settings.expose.iter().map(|path| {
+                let full = folder.join(path);
+                full.metadata().map(|_| full).with_context(|| format!("cannot expose {path}"))
+            });
             let exposed = exposed.collect::<Result<_>>()?;
             anyhow::Ok(Sandbox { bwrap, arena: std::env::current_exe()?, scratch: scratch.clone(), exposed, hidden: hidden.to_vec() })
         });
