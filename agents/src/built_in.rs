@@ -76,6 +76,25 @@ impl BuiltIn {
         game.visit(Elo)
     }
 
+    /// The same of one agent, where it is `random` or a level.
+    #[doc(hidden)]
+    pub fn known_elo(game: GameKind, name: &str) -> Option<u16> {
+        struct ForPeople;
+
+        impl Visitor for ForPeople {
+            type Output = [usize; 3];
+
+            fn visit<G: Game>(self) -> [usize; 3] {
+                Knowledge::<G>::get().for_people
+            }
+        }
+
+        let named = Self::LEVELS.into_iter().zip(game.visit(ForPeople));
+        let mut levels = Self::LADDER.into_iter().zip(1..).chain(named);
+        let level = levels.find(|&(known, _)| known == name).map(|(_, level)| level);
+        level.map(|level| Self::ladder_elo(game)[level - 1]).or((name == "random").then_some(0))
+    }
+
     /// `None` where the game is over, or is not the one that this agent was made for.
     pub fn choose(&mut self, game: &AnyGame, clock: &Clock) -> Option<Choice> {
         self.0(game, clock)

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 
 const NAMELESS: &str = "agent-";
+const NAME_CHARS: usize = 4;
 
 fn random(length: usize) -> String {
     DIGITS
@@ -35,16 +36,31 @@ pub fn room() -> String {
     random(6)
 }
 
+/// Its digits and letters take turns, as in `agent-7k2q`, so that it is no name that somebody would choose.
 pub fn agent_name() -> String {
-    format!("{NAMELESS}{}", random(4))
+    let character = |place| char::from(*characters_at(place).choose(&mut rand::rng()).unwrap_or(&b'0'));
+    NAMELESS.chars().chain((0..NAME_CHARS).map(character)).collect()
+}
+
+fn characters_at(place: usize) -> &'static [u8] {
+    if place.is_multiple_of(2) { &DIGITS[..10] } else { &DIGITS[10..] }
 }
 
 /// Whether a name is missing, or is one that [`agent_name`] made up.
-pub fn is_nameless(name: &str) -> bool {
-    name.is_empty()
-        || name
-            .strip_prefix(NAMELESS)
-            .is_some_and(|rest| rest.len() == 4 && rest.bytes().all(|digit| DIGITS.contains(&digit)))
+pub fn is_made_up(name: &str) -> bool {
+    name.is_empty() || has_ending(name, characters_at)
+}
+
+/// Version 0.1 put any of the digits in any place, which also spells `agent-best`.
+pub fn may_be_made_up_by_0_1(name: &str) -> bool {
+    has_ending(name, |_| DIGITS)
+}
+
+fn has_ending(name: &str, allowed_at: fn(usize) -> &'static [u8]) -> bool {
+    let ending = name.strip_prefix(NAMELESS).filter(|ending| ending.len() == NAME_CHARS);
+    ending.is_some_and(|ending| {
+        ending.bytes().enumerate().all(|(place, digit)| allowed_at(place).contains(&digit))
+    })
 }
 
 /// 130 bits.

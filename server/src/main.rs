@@ -4,12 +4,14 @@
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 
 mod analysis;
+mod background;
 mod cli;
 mod event;
 mod formats;
 #[cfg(test)]
 mod fuzz;
 mod ids;
+mod leaderboard;
 mod lobby;
 mod platform;
 mod record;

@@ -111,12 +111,14 @@ def test_the_order_of_the_games_makes_no_difference(rate):
     games = simulate(dict.fromkeys("abcde", 0), dict.fromkeys(itertools.permutations("abcde", 2), 3), seed=5)
     shuffled = [(a.upper(), b.upper(), winner) for a, b, winner in random.Random(6).sample(games, len(games))]
     rate(games)
-    ratings = by_name(rate(shuffled), "elo")
-    assert [ratings[name] for name in "abcde"] == [ratings[name] for name in "ABCDE"]
+    first, second = by_name(rate(shuffled), "elo"), by_name(rate([], "&group=2"), "elo")
+    assert len(first) == 5
+    assert first == {name.swapcase(): elo for name, elo in second.items()}
 
 
 def test_the_leaderboard_leaves_out_people_self_play_and_games_with_no_result(rate, ask):
-    assert ask("leaderboard?game=ttt") == {"game": "tic-tac-toe", "games": 0, "total": 0, "standings": []}
+    empty = {"game": "tic-tac-toe", "games": 0, "total": 0, "standings": [], "groups": []}
+    assert empty.items() <= ask("leaderboard?game=ttt").items()
     rate([("a", "b", 1), ("b", "c", 1), ("a", "a", 1)])
     rate([("a", "person", 2)], humans=[False, True])
     result = rate([("a", "d", None)], "&limit=1&offset=1", **RESIGNED | {"reason": "unknown"})

@@ -1,6 +1,6 @@
 //! The analysis of stored games. What the engine found is stored; what that says of each move is worked out anew.
 
-mod queue;
+pub mod on_request;
 mod review;
 mod value;
 
@@ -10,7 +10,6 @@ use anyhow::Result;
 use arena_agents::{Analyst, Clock};
 use serde::{Deserialize, Serialize};
 
-pub use self::queue::{Progress, Queue, affordable_effort};
 pub use self::review::{Mark, Review, ReviewedMove};
 pub use self::value::Value;
 use crate::record::Record;

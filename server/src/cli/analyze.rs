@@ -99,11 +99,11 @@ impl Analyze {
 
     fn of_event(&self, store: &Store, event: &str, out: &mut impl Write) -> Result<()> {
         let plan = store.plan_or_guess(event)?;
-        let counts = &plan.counts();
+        let counting = plan.counting();
         let filter =
             Filter { event: Some(event.to_owned()), player: self.player.clone(), ..Filter::default() };
         let all = || store.newest_first(filter.clone(), None).map(|game| game.map(|(_, record)| record));
-        let games = || all().filter(|record| record.as_ref().map_or(true, counts));
+        let games = || all().filter(|record| record.as_ref().map_or(true, |record| counting.counts(record)));
         self.complete(store, games)?;
 
         let mut losses = Losses::default();

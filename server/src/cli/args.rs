@@ -74,3 +74,8 @@ impl GameArgs {
 pub fn jobs_or_processors(jobs: Option<u16>) -> usize {
     jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
+
+/// What `--excel` puts before a CSV file. Excel needs it to read UTF-8, and scripts may take it for part of the header.
+pub fn csv_start(is_for_excel: bool) -> &'static [u8] {
+    if is_for_excel { "\u{feff}".as_bytes() } else { b"" }
+}

@@ -10,8 +10,10 @@ use clap::Args;
 use super::args::GameArgs;
 use super::usage;
 use crate::event::{AgentPlan, Conditions};
+use crate::ids;
 use crate::record::checked_name;
 use crate::referee::{GameClock, parse_limit};
+use crate::runner::tournament::Submission;
 use crate::runner::{Agent, DEFAULT_START_TIME, limits};
 
 /// Each is optional, so that a match which is resumed can tell what was given from what was not.
@@ -91,6 +93,18 @@ pub fn agent_dir(given: Option<&Path>) -> Result<PathBuf> {
 
 pub fn agent_plan(agent: &str, name: Option<&str>, dir: Option<&Path>, game: GameKind) -> Result<AgentPlan> {
     let (dir_as_given, dir) = (dir.map(Path::to_owned), agent_dir(dir)?);
-    let own_name = Agent::parse(agent, game, dir.clone()).map_err(usage)?.name();
-    Ok(AgentPlan { name: name.map_or(own_name, str::to_owned), agent: agent.to_owned(), dir, dir_as_given })
+    let parsed = Agent::parse(agent, game, dir.clone()).map_err(usage)?;
+    Ok(AgentPlan {
+        name: name.map_or_else(|| parsed.name(), str::to_owned),
+        agent: agent.to_owned(),
+        dir: dir.into(),
+        dir_as_given: dir_as_given.map(Into::into),
+        digest: files_digest(&parsed),
+    })
+}
+
+/// Of the files that an agent's command names; `None` where it has no command, or they cannot be read.
+pub fn files_digest(agent: &Agent) -> Option<String> {
+    let Agent::Program(program) = agent else { return None };
+    Some(ids::digits(Submission::named(&program.dir, &program.argv).digest().ok()?, 16))
 }

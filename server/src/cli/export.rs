@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use arena_games::GameKind;
 use clap::Args;
 
-use super::args::StoreArgs;
+use super::args::{StoreArgs, csv_start};
 use super::usage;
 use crate::formats::{Exporter, Format};
 use crate::store::Filter;
@@ -15,11 +15,14 @@ use crate::store::Filter;
 #[command(after_help = "Example: arena export --game othello > games.jsonl")]
 pub struct Export {
     /// How to write them
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_enum, default_value_t, default_value_if("excel", "true", "csv"), ignore_case = true)]
     format: Format,
     /// The same as --format jsonl
     #[arg(long, conflicts_with = "format")]
     json: bool,
+    /// Write CSV with a byte order mark, by which Excel reads accents correctly
+    #[arg(long, conflicts_with = "json")]
+    excel: bool,
     /// Only the games of this game
     #[arg(long)]
     game: Option<GameKind>,
@@ -35,6 +38,9 @@ impl Export {
         if let Some(game) = self.game.filter(|&game| !self.format.holds(game)) {
             return Err(usage(format!("{} does not hold {game} games", self.format)));
         }
+        if self.excel && self.format != Format::Csv {
+            return Err(usage(format!("--excel is for csv, not for {}", self.format)));
+        }
         // A script would take an empty export for a backup.
         ensure!(
             self.store.db.exists(),
@@ -43,6 +49,7 @@ impl Export {
         );
         let store = self.store.open_to_read()?;
         let mut out = BufWriter::new(stdout().lock());
+        out.write_all(csv_start(self.excel))?;
         let mut exporter = Exporter::new(self.format, &mut out)?.expecting(self.game.unwrap_or_default())?;
         let filter = Filter {
             game: self.game,

@@ -5,9 +5,10 @@ use arena_games::{GameKind, Seat};
 use clap::Args;
 
 use super::args::StoreArgs;
+use crate::event::{Counted, Counts};
 use crate::record::Record;
 use crate::report::Table;
-use crate::store::{Filter, ResultFilter, Store};
+use crate::store::{Counter, Filter, ResultFilter, Store};
 
 const ROWS_SHOWN: u32 = 50;
 
@@ -57,10 +58,11 @@ impl Games {
                 let record = store.game(id.trim())?;
                 let record = record
                     .with_context(|| format!("there is no game {id:?} in {}", self.store.db.display()))?;
+                let counts = Counter::new(&store).counts(&record)?;
                 if self.json {
-                    writeln!(out, "{}", serde_json::to_string(&record)?)?
+                    writeln!(out, "{}", serde_json::to_string(&Counted { game: record, counts })?)?
                 } else {
-                    show(&mut out, &record)?
+                    show(&mut out, &record, counts)?
                 }
             }
             None if self.json => list_as_json(&mut out, &store, &filter, self.limit)?,
@@ -72,15 +74,15 @@ impl Games {
 
 fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Result<()> {
     let mut rows = Table::new(["id", "started (UTC)", "game", "seat 1", "seat 2", "moves", "result"]);
-    let mut found = 0;
+    let (mut found, mut counter) = (0, Counter::new(store));
     for game in store.newest_first(filter.clone(), None).take(limit as usize + 1) {
         let (_, record) = game?;
         found += 1;
         if found <= limit {
             let started =
                 record.started_at.map(|time| time.strftime("%F %T").to_string()).unwrap_or_default();
-            let (game, plies, result) =
-                (record.game.to_string(), record.plies().to_string(), record.result_text());
+            let result = record.result_text() + &mark(counter.counts(&record)?);
+            let (game, plies) = (record.game.to_string(), record.plies().to_string());
             rows.push([record.id, started, game, record.players.0, record.players.1, plies, result]);
         }
     }
@@ -97,19 +99,28 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
 }
 
 fn list_as_json(out: &mut impl Write, store: &Store, filter: &Filter, limit: Option<u32>) -> Result<()> {
-    let mut separator = "";
+    let (mut separator, mut counter) = ("", Counter::new(store));
     write!(out, "[")?;
     for game in
         store.newest_first(filter.clone(), limit).take(limit.map_or(usize::MAX, |limit| limit as usize))
     {
         let (_, record) = game?;
         let before = std::mem::replace(&mut separator, ",\n ");
-        write!(out, "{before}{}", serde_json::to_string(&record.summary())?)?;
+        let game = Counted { counts: counter.counts(&record)?, game: record.summary() };
+        write!(out, "{before}{}", serde_json::to_string(&game)?)?;
     }
     Ok(writeln!(out, "]")?)
 }
 
-fn show(out: &mut impl Write, record: &Record) -> Result<()> {
+/// Follows the result of a game that does not count in its event.
+fn mark(counts: Option<Counts>) -> String {
+    counts
+        .and_then(|counts| counts.set_aside)
+        .map(|why| format!(" [does not count: {why}]"))
+        .unwrap_or_default()
+}
+
+fn show(out: &mut impl Write, record: &Record, counts: Option<Counts>) -> Result<()> {
     let (game, about) = (record.replay(|_| {})?, record.game.about());
     let options = if record.options.is_empty() {
         String::new()
@@ -123,7 +134,7 @@ fn show(out: &mut impl Write, record: &Record) -> Result<()> {
         writeln!(out, "{} ({}): {}", about.sides[seat], arena_games::MARKS[seat], record.players[seat])?;
     }
     let detail = record.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
-    writeln!(out, "Result: {}{detail}\n\n{}", record.result_text(), game.diagram(false))?;
+    writeln!(out, "Result: {}{detail}{}\n\n{}", record.result_text(), mark(counts), game.diagram(false))?;
 
     let mut rows = Table::new(["#", "player", "move", "ms", "info"]);
     for (ply, &(seat, mv)) in game.moves().iter().enumerate() {

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use arena_games::AnyGame;
 use clap::Args;
 use encoding_rs::Encoding;
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::args::{GameArgs, StoreArgs};
@@ -74,12 +75,17 @@ impl Import {
         }
         importer.commit()?;
 
-        let Report { imported, duplicates, refused, .. } = importer.report;
+        let Report { imported, duplicates, conflicts, refused, .. } = importer.report;
         let summary = if self.json {
             serde_json::to_string(&importer.report)?
         } else {
             let games = if imported == 1 { "game" } else { "games" };
-            format!("Imported {imported} {games}; {duplicates} already stored, {refused} refused.")
+            let differing = if conflicts > 0 {
+                format!(" ({conflicts} of them played differently)")
+            } else {
+                String::new()
+            };
+            format!("Imported {imported} {games}; {duplicates} already stored{differing}, {refused} refused.")
         };
         let printed = writeln!(stdout(), "{summary}");
         ensure!(refused == 0, "not everything could be imported");
@@ -135,31 +141,66 @@ impl<'a> Importer<'a> {
         let were_new =
             were_new.with_context(|| format!("cannot store more after {} games", self.report.imported))?;
         self.info_bytes = 0;
-        for ((place, record), was_new) in self.batch.drain(..).zip(were_new) {
+        for ((place, record), was_new) in std::mem::take(&mut self.batch).into_iter().zip(were_new) {
             if was_new {
                 self.report.imported += 1;
-            } else if self.store.game(&record.id)?.is_some_and(|kept| is_same_game(&kept, &record)) {
-                self.report.duplicates += 1;
             } else {
-                self.report.refuse(place, &format!("a different game is stored under the id {}", record.id));
+                self.merge(place, &record)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Deals with a game whose id is taken. Two shards may both have played one game of an event. The one that started
+    /// first then counts, so that the order of the files decides nothing.
+    fn merge(&mut self, place: Place, record: &Record) -> Result<()> {
+        let stored = self
+            .store
+            .game(&record.id)?
+            .with_context(|| format!("game {} is gone from the store", record.id))?;
+        let is_played_twice =
+            place_in_event(record).is_some() && place_in_event(record) == place_in_event(&stored);
+        if !is_played_twice && fingerprint(record) != fingerprint(&stored) {
+            self.report.refuse(place, &format!("a different game is stored under the id {}", record.id));
+            return Ok(());
+        }
+        self.report.duplicates += 1;
+        if !is_played_twice {
+            return Ok(());
+        }
+        let course = |record: &Record| (fingerprint(record), record.reason.to_string());
+        let order = |record: &Record| (record.started_at.unwrap_or(Timestamp::MAX), course(record));
+        let is_earlier = order(record) < order(&stored);
+        if is_earlier {
+            self.store.replace(record)?;
+        }
+        if course(record) != course(&stored) {
+            self.report.conflicts += 1;
+            let (id, here, there) = (&record.id, record.result_text(), stored.result_text());
+            let outcome = if is_earlier {
+                "This one started first, so it replaces that"
+            } else {
+                "That one started first, so it stays"
+            };
+            self.report.warn(
+                place,
+                &format!("game {id} was played twice: {here} here, and {there} in the store. {outcome}"),
+            );
         }
         Ok(())
     }
 }
 
-/// A game of an event is known by its place in it. Two shards may both have played it, and the first one stands.
-fn is_same_game(kept: &Record, other: &Record) -> bool {
-    let place = |record: &Record| {
-        record.pair.map(|pair| (record.event.clone(), pair, record.players.clone(), record.digests.clone()))
-    };
-    fingerprint(kept) == fingerprint(other) || place(kept).is_some() && place(kept) == place(other)
+fn place_in_event(record: &Record) -> Option<impl PartialEq> {
+    record.pair.map(|pair| (record.event.clone(), pair, record.players.clone(), record.digests.clone()))
 }
 
 #[derive(Default, Serialize)]
 struct Report {
     imported: usize,
     duplicates: usize,
+    /// Those of the duplicates that went differently from the stored game.
+    conflicts: usize,
     /// Games, and files that could not be read at all.
     refused: usize,
     errors: Vec<Note>,

@@ -1,5 +1,6 @@
 //! From `match`'s flags to the plan that is stored with it.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -57,6 +58,8 @@ impl PlanArgs {
             sprt: self.sprt,
             openings: self.openings(&conditions.start()?)?.unwrap_or(Openings::Auto),
             conditions,
+            extensions: 0,
+            changed: BTreeSet::new(),
         })
     }
 
@@ -71,7 +74,7 @@ impl PlanArgs {
             ("the names", differs(self.name_a.as_ref(), &a.name) || differs(self.name_b.as_ref(), &b.name)),
             (
                 "the folders",
-                differs(dir(&self.dir_a).as_ref(), &a.dir) || differs(dir(&self.dir_b).as_ref(), &b.dir),
+                differs(dir(&self.dir_a).as_deref(), &a.dir) || differs(dir(&self.dir_b).as_deref(), &b.dir),
             ),
         ];
         let mut changes = changes.into_iter().chain(self.conditions.changes(&plan.conditions)?);

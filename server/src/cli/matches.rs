@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::args::StoreArgs;
+use super::conditions::files_digest;
 use super::match_plan::PlanArgs;
 use super::progress::Progress;
 use super::usage;
@@ -13,8 +14,11 @@ use crate::ids;
 use crate::record::Record;
 use crate::report::{self, Forfeits, MatchSummary};
 use crate::runner::{Contest, Ending, matches};
-use crate::stats::{Duel, FEWEST_PAIRS};
-use crate::store::Store;
+use crate::stats::{Duel, FEWEST_PAIRS, SprtBounds};
+use crate::store::{EventLock, Store};
+
+/// The lead that the suggested test looks for, which takes it a few hundred games.
+const SPRT_ELO: f64 = 50.0;
 
 /// Find out whether agent A is stronger than agent B
 ///
@@ -42,7 +46,13 @@ pub struct Match {
 
 impl Match {
     pub fn run(self) -> Result<()> {
-        let (store, event, plan) = self.event()?;
+        // A mistake in the command line leaves no new store behind.
+        let new_plan = self.resume.is_none().then(|| self.plan.new_plan()).transpose()?;
+        let (store, event, _lock) = self.event()?;
+        let (mut plan, earlier_pairs) = match new_plan {
+            Some(plan) => (plan, None),
+            None => self.resumed_plan(&store, &event)?,
+        };
         let contest = Contest::new(event.clone(), &plan.conditions, &plan.agents, self.run.pace())?;
         let mut duel = plan.duel();
         let mut forfeits = Forfeits::new(self.store.flag());
@@ -59,6 +69,13 @@ impl Match {
             )));
         }
 
+        let has_stopped = duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped());
+        if !has_stopped && plan.pairs.is_none_or(|pairs| 2 * u64::from(pairs) > played) {
+            plan.extensions +=
+                u32::from(plan.pairs > earlier_pairs && duel.counted().total() >= FEWEST_PAIRS);
+            notice_changes(&mut plan, &contest, played);
+            plan.qualify(&mut duel);
+        }
         let [a, b] = &plan.agents;
         note!(
             "Match {event}: {} against {} at {}, with seed {}",
@@ -67,7 +84,7 @@ impl Match {
             contest.start,
             contest.seed
         );
-        if duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped()) {
+        if has_stopped {
             note!("Its SPRT has stopped, so there are no more games to play.");
         }
         let mut progress = Progress::new(plan.pairs.map(|pairs| 2 * u64::from(pairs)), self.run.jobs());
@@ -96,15 +113,26 @@ impl Match {
         printed
     }
 
-    fn event(&self) -> Result<(Store, String, MatchPlan)> {
-        let Some(name) = &self.resume else {
-            let plan = self.plan.new_plan()?;
-            return Ok((self.store.open()?, ids::event(), plan));
+    /// Two runs of one match would each count games of their own, of which the store keeps only one.
+    fn event(&self) -> Result<(Store, String, Option<EventLock>)> {
+        let (store, event) = match &self.resume {
+            Some(name) => {
+                let store = self.store.open_existing()?;
+                let event = store.find_event(name)?;
+                (store, event)
+            }
+            None => (self.store.open()?, ids::event()),
         };
-        let store = self.store.open_existing()?;
-        let event = store.find_event(name)?;
-        match store.plan(&event)? {
-            Some(Plan::Match(plan)) => Ok((store, event, self.plan.resumed_plan(*plan)?)),
+        let lock = store.lock_event(&event)?;
+        Ok((store, event, lock))
+    }
+
+    fn resumed_plan(&self, store: &Store, event: &str) -> Result<(MatchPlan, Option<u32>)> {
+        match store.plan(event)? {
+            Some(Plan::Match(plan)) => {
+                let earlier_pairs = plan.pairs;
+                Ok((self.plan.resumed_plan(*plan)?, earlier_pairs))
+            }
             Some(other) => bail!("{event} is the {} {:?}, and not a match", other.kind(), other.title()),
             None => bail!("{event} was imported, and only the store that played it can resume it"),
         }
@@ -129,10 +157,37 @@ impl Match {
             duel.games_needed().filter(|_| plan.sprt.is_none() && duel.pairs == duel.counted())
         {
             let total = (duel.tally.games() + more).min(10 * duel.tally.games()).max(2 * FEWEST_PAIRS);
+            writeln!(out, "To settle it:      {}{db}", sequential(plan, duel).command())?;
             writeln!(out, "More games:        arena match --resume {event} -n {total}{db}")?;
         }
         Ok(())
     }
+}
+
+/// Warns of each agent whose files are not those that played the match's games so far.
+fn notice_changes(plan: &mut MatchPlan, contest: &Contest, played: u64) {
+    for (who, entrant) in
+        plan.agents.iter_mut().zip(&contest.entrants).filter(|(who, _)| who.digest.is_some())
+    {
+        let digest = files_digest(&entrant.agent);
+        if played == 0 {
+            who.digest = digest;
+        } else if who.digest != digest {
+            note!(
+                "warning: the files of {} have changed since this match began, so its result will mix two versions. Start a new match to compare this one.",
+                who.name
+            );
+            plan.changed.insert(who.name.clone());
+        }
+    }
+}
+
+/// A new match that tests whether the agent which leads in this one is stronger. Adding games until there is a verdict
+/// would find false ones.
+fn sequential(plan: &MatchPlan, duel: &Duel) -> MatchPlan {
+    let (elo0, elo1) = if duel.tally.wins < duel.tally.losses { (-SPRT_ELO, 0.0) } else { (0.0, SPRT_ELO) };
+    let conditions = Conditions { seed: plan.conditions.seed.wrapping_add(1), ..plan.conditions.clone() };
+    MatchPlan { pairs: None, sprt: Some(SprtBounds { elo0, elo1 }), conditions, ..plan.clone() }
 }
 
 fn standing(duel: &Duel) -> String {

@@ -1,6 +1,6 @@
 //! The command line: one file for each command, and all the printing.
 
-/// As `eprintln!`, which would panic where nobody reads. That is no reason to stop.
+/// As `eprintln!`, which would panic on a closed pipe. It may block, so while games are played, see [`stderr`].
 macro_rules! note {
     ($($format:tt)+) => {{
         use std::io::Write as _;
@@ -25,8 +25,10 @@ mod progress;
 mod rate;
 mod relay;
 mod report;
+mod report_folder;
 mod serve;
 mod solve;
+mod stderr;
 mod tournament;
 mod tournament_check;
 mod venue;
@@ -36,7 +38,6 @@ use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
-use tracing::Level;
 
 /// An arena where programs play board games
 #[derive(Parser)]
@@ -95,7 +96,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::try_parse_from(solve::shield_boards(std::env::args_os()))
         .unwrap_or_else(|error| with_tip_on_quotes(error).exit());
     // The other commands tell of faults themselves, and a line for each game would bury what they print.
-    log::start(if matches!(cli.command, Command::Serve(_)) { Level::INFO } else { Level::ERROR });
+    let log =
+        log::start(if matches!(cli.command, Command::Serve(_)) { "info" } else { "error,arena::store=warn" });
     let outcome = match cli.command {
         Command::Serve(command) => command.run(),
         Command::Match(command) => command.run(),
@@ -112,6 +114,7 @@ pub fn main() -> ExitCode {
         Command::Solve(command) => command.run(),
         Command::Completions(command) => command.run(),
     };
+    drop(log);
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     // A reader such as `head` has seen all that it wants. So a command that has failed must say that first.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {

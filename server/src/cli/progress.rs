@@ -1,10 +1,11 @@
 //! How far a run has come, on standard error: a bar in a terminal, and otherwise a plain line now and then.
 
-use std::io::{IsTerminal, stderr};
+use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::stderr;
 use crate::record::Record;
 use crate::report::{Forfeits, count};
 
@@ -23,7 +24,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: Option<u64>, jobs: usize) -> Self {
-        let bar = stderr().is_terminal().then(|| {
+        let bar = std::io::stderr().is_terminal().then(|| {
             let template = if total.is_some() {
                 "{spinner} {bar:20} {prefix}\n  {msg}"
             } else {
@@ -48,7 +49,7 @@ impl Progress {
 
     pub fn set_total(&mut self, total: u64) {
         if self.total.replace(total) != Some(total) {
-            self.bar.iter().for_each(|bar| bar.set_length(total));
+            self.change_bar(move |bar| bar.set_length(total));
         }
     }
 
@@ -68,14 +69,15 @@ impl Progress {
             Some(total) => format!("{done}/{total} games"),
             None => count(done, "game"),
         };
-        match &self.bar {
-            Some(bar) => {
-                bar.set_position(done);
-                bar.set_prefix(games);
-                bar.set_message(standing());
-            }
-            None => self.note(&format!("{games}; {}", standing())),
+        let standing = standing();
+        if self.bar.is_none() {
+            self.note(&format!("{games}; {standing}"));
         }
+        self.change_bar(move |bar| {
+            bar.set_position(done);
+            bar.set_prefix(games);
+            bar.set_message(standing);
+        });
         self.next_showing = now + if self.bar.is_some() { BAR_PERIOD } else { LINE_PERIOD };
     }
 
@@ -93,7 +95,25 @@ impl Progress {
 
     /// A line that stays.
     pub fn note(&self, line: &str) {
-        let print = || note!("{line}");
-        self.bar.as_ref().map_or_else(print, |bar| bar.suspend(print));
+        let (line, bar) = (line.to_owned(), self.bar.clone());
+        stderr::line_later(move || {
+            let print = || note!("{line}");
+            bar.map_or_else(print, |bar| bar.suspend(print));
+        });
+    }
+
+    /// A bar draws itself when it is changed, which blocks on a terminal that is paused.
+    fn change_bar(&self, change: impl FnOnce(&ProgressBar) + Send + 'static) {
+        if let Some(bar) = self.bar.clone() {
+            stderr::try_later(move || change(&bar));
+        }
+    }
+}
+
+impl Drop for Progress {
+    /// What is printed next comes after its lines.
+    fn drop(&mut self) {
+        self.change_bar(ProgressBar::finish_and_clear);
+        stderr::flush();
     }
 }

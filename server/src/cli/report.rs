@@ -1,20 +1,21 @@
-use std::collections::{BTreeSet, HashSet};
-use std::fs::{self, File};
-use std::io::{BufWriter, Write, stdout};
+use std::collections::BTreeMap;
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use arena_games::GameKind;
+use anyhow::{Result, ensure};
+
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::args::StoreArgs;
+use super::args::{StoreArgs, csv_start};
+use super::report_folder::ReportFolder;
 use crate::analysis::Review;
-use crate::event::{MatchPlan, Plan, TournamentPlan};
+use crate::event::{Counting, MatchPlan, Plan, TournamentPlan};
 use crate::formats::{Exporter, Format};
 use crate::record::Record;
 use crate::report::{self, MatchReport, MatchSummary, RatingReport, TournamentReport};
 use crate::store::Store;
+use arena_games::GameKind;
 
 /// The results as JSON, and the name and text of each file.
 type Made = (Value, Vec<(String, String)>);
@@ -28,6 +29,9 @@ pub struct Report {
     /// The folder to write to, which is made if need be
     #[arg(long, value_name = "DIR", default_value = "report")]
     out: PathBuf,
+    /// Start games.csv and moves.csv with a byte order mark, by which Excel reads accents correctly
+    #[arg(long)]
+    excel: bool,
     /// Print JSON: the results, and the files that were written
     #[arg(long)]
     json: bool,
@@ -35,27 +39,41 @@ pub struct Report {
     store: StoreArgs,
 }
 
+/// A report that is being written.
+struct Writing<'a> {
+    args: &'a Report,
+    store: &'a Store,
+    event: &'a str,
+    counting: Counting,
+    folder: ReportFolder,
+}
+
 impl Report {
     pub fn run(self) -> Result<()> {
         let store = self.store.open_to_read()?;
         let event = store.find_event(&self.event)?;
-        let (mut summary, files) = match store.plan_or_guess(&event)? {
-            Plan::Match(plan) => {
-                self.of_match(&store, &event, plan.names(), plan.conditions.game, Some(*plan))?
-            }
-            Plan::Imported { game, names } => self.of_match(&store, &event, names, game, None)?,
-            Plan::Tournament(plan) => self.of_tournament(&store, &event, plan)?,
-            Plan::Rating(plan) => self.of_rating(&store, &event, RatingReport::of(&plan))?,
-            Plan::ImportedRating { game, name } => {
-                self.of_rating(&store, &event, RatingReport::imported(&name, game))?
-            }
+        let plan = store.plan_or_guess(&event)?;
+        let mut writing = Writing {
+            args: &self,
+            store: &store,
+            event: &event,
+            counting: plan.counting(),
+            folder: ReportFolder::new(&self.out),
         };
-        for (name, text) in &files {
-            self.create(name)?.write_all(text.as_bytes())?;
+        let (mut summary, files) = match plan {
+            Plan::Match(plan) => writing.of_match(plan.names(), plan.conditions.game, Some(*plan))?,
+            Plan::Imported { game, names } => writing.of_match(names, game, None)?,
+            Plan::Tournament(plan) => writing.of_tournament(plan)?,
+            Plan::Rating(plan) => writing.of_rating(RatingReport::of(&plan))?,
+            Plan::ImportedRating { game, name } => writing.of_rating(RatingReport::imported(&name, game))?,
+        };
+        files.iter().try_for_each(|(name, text)| writing.folder.write(name, text))?;
+        let others: Vec<_> = writing.folder.finish()?.iter().map(|path| format!("{path:?}")).collect();
+        if !others.is_empty() {
+            note!("warning: these files are not part of this report: {}", others.join(", "));
         }
         let names: Vec<_> =
             files.iter().map(|(name, _)| name.as_str()).chain(["games.csv", "moves.csv"]).collect();
-        self.warn_of_others(&names);
 
         if self.json {
             summary["files"] = names.into();
@@ -69,18 +87,13 @@ impl Report {
         }
         Ok(())
     }
+}
 
-    fn of_match(
-        &self,
-        store: &Store,
-        event: &str,
-        names: [String; 2],
-        game: GameKind,
-        plan: Option<MatchPlan>,
-    ) -> Result<Made> {
-        let seed = plan.as_ref().map(|plan| plan.conditions.seed);
+impl Writing<'_> {
+    fn of_match(&mut self, names: [String; 2], game: GameKind, plan: Option<MatchPlan>) -> Result<Made> {
+        let (event, seed) = (self.event, plan.as_ref().map(|plan| plan.conditions.seed));
         let mut report = MatchReport::new(names, game, plan);
-        self.write_sheets(store, event, |_| true, |record, review| report.add(record, review))?;
+        self.write_sheets(|record, review| report.add(record, review))?;
         let is_unpaired = seed.is_none() && report.duel.pairs.total() == 0;
         ensure!(
             !is_unpaired,
@@ -88,80 +101,55 @@ impl Report {
         );
         Ok((
             json!(MatchSummary::new(event, game, seed, &report.duel)),
-            report.files(event, &self.analyze_command(event))?,
+            report.files(event, &self.analyze_command())?,
         ))
     }
 
-    fn of_tournament(&self, store: &Store, event: &str, plan: TournamentPlan) -> Result<Made> {
+    fn of_tournament(&mut self, plan: TournamentPlan) -> Result<Made> {
         if plan.is_guessed() {
             note!("warning: {}", report::GUESSED);
         }
-        let (field, mut report) = (plan.field(), TournamentReport::new(plan.clone()));
-        self.write_sheets(
-            store,
-            event,
-            |record| field.seats(record).is_some(),
-            |record, review| report.add(record, review),
-        )?;
-        let summary = report.summary(event);
-        Ok((json!(summary), report.files(&summary, &self.analyze_command(event))?))
+        let mut report = TournamentReport::new(plan);
+        self.write_sheets(|record, review| report.add(record, review))?;
+        let summary = report.summary(self.event);
+        Ok((json!(summary), report.files(&summary, &self.analyze_command())?))
     }
 
-    fn of_rating(&self, store: &Store, event: &str, mut report: RatingReport) -> Result<Made> {
-        self.write_sheets(store, event, |_| true, |record, review| report.add(record, review))?;
-        Ok((report.summary(event), report.files(event, &self.analyze_command(event))?))
+    fn of_rating(&mut self, mut report: RatingReport) -> Result<Made> {
+        self.write_sheets(|record, review| report.add(record, review))?;
+        Ok((report.summary(self.event), report.files(self.event, &self.analyze_command())?))
     }
 
     /// Writes the CSV files of the games that count, one game at a time, and shows each to `take`.
-    fn write_sheets(
-        &self,
-        store: &Store,
-        event: &str,
-        counts: impl Fn(&Record) -> bool,
-        mut take: impl FnMut(&Record, Option<&Review>),
-    ) -> Result<()> {
-        let [mut games, mut moves] =
-            [self.create("games.csv")?, self.create("moves.csv")?].map(BufWriter::new);
+    fn write_sheets(&mut self, mut take: impl FnMut(&Record, Option<&Review>)) -> Result<()> {
+        let (mut games, mut moves) = (self.folder.create("games.csv")?, self.folder.create("moves.csv")?);
+        [&mut games, &mut moves]
+            .into_iter()
+            .try_for_each(|sheet| sheet.write_all(csv_start(self.args.excel)))?;
         let mut exporter = Exporter::new(Format::Csv, &mut games)?;
         moves.write_all(&report::moves_header()?)?;
-        store.games_of(event, |record| {
-            if counts(&record) {
-                let review = store.review(&record)?;
-                take(&record, review.as_ref());
-                exporter.write(&record)?;
-                moves.write_all(&report::moves_rows(&record, review.as_ref())?)?;
+        let mut set_aside = BTreeMap::<_, u64>::new();
+        self.store.games_of(self.event, |record| {
+            if let Some(why) = self.counting.of(&record).set_aside {
+                *set_aside.entry(why.to_string()).or_default() += 1;
+                return Ok(());
             }
-            Ok(())
+            let review = self.store.review(&record)?;
+            take(&record, review.as_ref());
+            exporter.write(&record)?;
+            Ok(moves.write_all(&report::moves_rows(&record, review.as_ref())?)?)
         })?;
+        for (why, games) in set_aside {
+            note!(
+                "warning: the report leaves out {}. Each does not count because {why}.",
+                report::count(games, "stored game")
+            );
+        }
         games.flush()?;
         Ok(moves.flush()?)
     }
 
-    /// What an earlier report left would pass for part of this one. It is not deleted, since it may be the user's work.
-    fn warn_of_others(&self, written: &[&str]) {
-        let written: HashSet<_> = written.iter().map(|name| self.out.join(name)).collect();
-        let folders = [self.out.clone(), self.out.join("teams")];
-        let present = folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
-        let is_alike = |path: &PathBuf| {
-            path.extension().is_some_and(|kind| kind == "md" || kind == "csv" || kind == "svg")
-        };
-        let others: BTreeSet<_> = present
-            .filter(|path| is_alike(path) && !written.contains(path))
-            .map(|path| format!("{path:?}"))
-            .collect();
-        if !others.is_empty() {
-            note!("warning: these files are not part of this report: {}", Vec::from_iter(others).join(", "));
-        }
-    }
-
-    fn analyze_command(&self, event: &str) -> String {
-        format!("arena analyze --event {event}{}", self.store.flag())
-    }
-
-    fn create(&self, name: &str) -> Result<File> {
-        let path = self.out.join(name);
-        let created =
-            fs::create_dir_all(path.parent().unwrap_or(&self.out)).and_then(|()| File::create(&path));
-        created.with_context(|| format!("cannot write {}", path.display()))
+    fn analyze_command(&self) -> String {
+        format!("arena analyze --event {}{}", self.event, self.args.store.flag())
     }
 }

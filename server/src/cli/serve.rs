@@ -8,6 +8,7 @@ use tracing::info;
 
 use super::args::{GameArgs, StoreArgs};
 use super::listen::{ListenArgs, USUAL_PORTS};
+use super::venue::INTERRUPTED_AGAIN;
 use crate::lobby::{Destination, Settings};
 use crate::platform::Interruptions;
 use crate::referee::{GameClock, TimeControl, parse_limit};
@@ -77,7 +78,7 @@ impl Serve {
         info!("shutting down");
         tokio::select! {
             stopped = server.stop() => stopped,
-            () = interruptions.next() => Err(anyhow!("interrupted again before the last games were stored")),
+            () = interruptions.next() => Err(anyhow!(INTERRUPTED_AGAIN)),
         }
     }
 

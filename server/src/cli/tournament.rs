@@ -77,11 +77,9 @@ impl Tournament {
         let plan = file.plan(&contest);
         let results = Results::read(&store, &event, &plan, self.shard.unwrap_or(Shard::WHOLE))?;
         let mut plan = tournament::resumed(plan, store.plan(&event)?, &results, &self.replay)?;
-        for entry in
-            plan.entries.iter().filter(|entry| self.replay.contains(&entry.name) && entry.retired.is_empty())
-        {
-            note!("{} has not changed since it played, so its games stand.", entry.name);
-        }
+        let warnings =
+            [contest.warnings(), tournament::warnings(&file, &plan, &results, &self.replay)].concat();
+        warnings.iter().for_each(|warning| note!("warning: {warning}"));
         store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
         let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
         let ending = self.run.with_server(
@@ -117,8 +115,11 @@ impl Tournament {
         self.invite_remotes(&mut stage, server).await?;
         let contest = stage.contest();
         // It is only for the report and the page. A store that cannot be written stops the run at its next game.
-        let update =
-            |plan: &TournamentPlan| drop(store.put_plan(&contest.event, &Plan::Tournament(plan.clone())));
+        let update = |plan: &TournamentPlan| {
+            let (writer, event, plan) =
+                (server.writer.clone(), contest.event.clone(), Plan::Tournament(plan.clone()));
+            tokio::spawn(async move { writer.change(move |store| store.put_plan(&event, &plan)).await });
+        };
         let mut left_out = HashSet::new();
         let (mut progress, mut forfeits) = (Progress::new(Some(1), self.run.jobs()), Forfeits::default());
         let tell = |news: News| match news {
@@ -145,7 +146,7 @@ impl Tournament {
             }
             News::LeftOut(failure) => {
                 let entry = &mut plan.entries[failure.entrant];
-                progress.note(&format!("{} is left out: {failure}", entry.name));
+                progress.note(&format!("{} is left out of this run: {failure}", entry.name));
                 entry.problem = Some(failure.problem());
                 left_out.insert(entry.name.clone());
                 update(plan);
@@ -227,22 +228,9 @@ impl Tournament {
                 summary.games
             )?;
         }
-        summary
-            .left_out
-            .iter()
-            .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.in_brief))?;
-        let is_listed = |name: &String| {
-            summary
-                .standings
-                .iter()
-                .map(|row| &row.name)
-                .chain(summary.left_out.iter().map(|out| &out.name))
-                .any(|listed| listed == name)
-        };
-        let unplayed: Vec<_> =
-            plan.entries.iter().map(|entry| &entry.name).filter(|name| !is_listed(name)).cloned().collect();
-        if !unplayed.is_empty() {
-            writeln!(out, "No game counts yet for {}.", unplayed.join(", "))?;
+        summary.left_out.iter().try_for_each(|entry| writeln!(out, "{}", entry.sentence()))?;
+        if !summary.yet_to_play.is_empty() {
+            writeln!(out, "No game counts yet for {}.", summary.yet_to_play.join(", "))?;
         }
         Ok(writeln!(
             out,

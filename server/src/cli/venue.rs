@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use arena_agents::parse_duration;
 use arena_games::AnyGame;
 use clap::Args;
@@ -18,6 +18,8 @@ use crate::runner::{Contest, Director, Ending, Stage};
 use crate::store::Store;
 use crate::table::RoomKind;
 use crate::web::Server;
+
+pub const INTERRUPTED_AGAIN: &str = "interrupted again before the last games were stored";
 
 #[derive(Args, Default)]
 pub struct RunArgs {
@@ -61,6 +63,7 @@ impl RunArgs {
         db: &Path,
         director: &mut impl Director,
     ) -> Result<Ending> {
+        contest.warnings().iter().for_each(|warning| note!("warning: {warning}"));
         let store = Store::open(db)?;
         let is_new = store.plan(&contest.event)?.is_none();
         store.put_plan(&contest.event, plan)?;
@@ -111,9 +114,17 @@ impl RunArgs {
             if self.watch {
                 note!("Watch at http://{}", listen.own_address(server.ports[1]));
             }
-            let outcome = work(&server, &mut interruptions).await;
-            let stopped = server.stop().await;
-            outcome.and_then(|value| stopped.map(|()| value))
+            let mut second = Interruptions::catch()?;
+            let work_and_stop = async {
+                let outcome = work(&server, &mut interruptions).await;
+                let stopped = server.stop().await;
+                outcome.and_then(|value| stopped.map(|()| value))
+            };
+            tokio::select! {
+                outcome = work_and_stop => outcome,
+                // Another program may keep the store locked for good.
+                () = async { second.next().await; second.next().await } => bail!(INTERRUPTED_AGAIN),
+            }
         });
         // A built-in agent may still be thinking about a game that was cut short.
         runtime.shutdown_background();

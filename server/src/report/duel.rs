@@ -15,6 +15,15 @@ pub fn verdict(duel: &Duel, game: GameKind) -> Vec<String> {
     let (games, counted) = (duel.tally.games(), duel.counted().total());
     let mut sentences =
         vec![comparison(duel, &format!("{} of {}", count(games, "game"), game.about().title))];
+    if duel.extensions > 0 && duel.sprt.is_none() {
+        sentences.push(format!("This is look {} at this match, which was given more games after each earlier one. Every look is another chance of a false verdict, so this one is less sure than 95%. A new match with --sprt settles it.", duel.extensions + 1));
+    }
+    sentences.extend(duel.sides.iter().filter(|side| side.has_changed).map(|side| {
+        format!(
+            "The files of {} changed during the match, so this result mixes several versions of it.",
+            side.name
+        )
+    }));
     if duel.pairs.total() > counted {
         sentences.push(format!(
             "Only {} of the {games} games differ. Pairs that repeat another move for move count once, which leaves {} of {}.",
@@ -157,6 +166,8 @@ pub struct MatchSummary<'a> {
     elo_high: Option<f64>,
     verdict: Stronger,
     games_needed: Option<u64>,
+    looks: u32,
+    changed: Vec<&'a str>,
     sprt: Option<SprtSummary>,
     forfeits: BySide<&'a BTreeMap<String, u64>>,
     by_seat: [Tally; 2],
@@ -197,6 +208,13 @@ impl<'a> MatchSummary<'a> {
             elo_high,
             verdict: duel.stronger(),
             games_needed: duel.games_needed(),
+            looks: duel.extensions + 1,
+            changed: duel
+                .sides
+                .iter()
+                .filter(|side| side.has_changed)
+                .map(|side| side.name.as_str())
+                .collect(),
             sprt: duel
                 .sprt
                 .as_ref()

@@ -190,7 +190,8 @@ impl MatchReport {
         });
         format!(
             "## Method\n\nThe games were played in pairs, each from {openings}, with the seats swapped. A pair is one sample. \
-             The interval holds every strength that a likelihood-ratio test on those samples does not reject at the 5% level. \
+             The interval holds every strength that a likelihood-ratio test on those samples, with a Bartlett correction for \
+             small samples, does not reject at the 5% level. \
              A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and [moves.csv](moves.csv) \
              one for each move. Made by Board Arena {}.\n",
             repeat.unwrap_or_default(),

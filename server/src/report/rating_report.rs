@@ -152,7 +152,8 @@ impl RatingReport {
             page,
             "## Method\n\nThe games were played in pairs, each from an opening drawn from the seed, with the seats swapped, \
              against the levels that earlier pairs had shown to be nearest. The interval holds every strength that a \
-             likelihood-ratio test on those pairs does not reject at the 5% level, taking the levels' Elo as exact. \
+             likelihood-ratio test on those pairs, with a Bartlett correction for small samples, does not reject at \
+             the 5% level, taking the levels' Elo as exact. \
              A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and \
              [moves.csv](moves.csv) one for each move. Made by Board Arena {}.\n",
             repeat.unwrap_or_default(),

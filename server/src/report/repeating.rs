@@ -26,7 +26,7 @@ impl MatchPlan {
         Some(self.agents.iter().find(|who| who.name == name)?.check_arguments(&self.conditions))
     }
 
-    pub(super) fn command(&self) -> String {
+    pub fn command(&self) -> String {
         let [a, b] = &self.agents;
         let openings = match &self.openings {
             Openings::Auto => None,

@@ -23,7 +23,7 @@ pub struct EventSummary {
     crosstable: Vec<Vec<Option<Tally>>>,
     pub left_out: Vec<LeftOut>,
     /// The entries that are neither in the standings nor left out.
-    yet_to_play: Vec<String>,
+    pub yet_to_play: Vec<String>,
 }
 
 /// The cause and the brief of a [`Problem`].
@@ -31,8 +31,22 @@ pub struct EventSummary {
 pub struct LeftOut {
     pub name: String,
     pub problem: String,
+    /// Those that it had finished before, which stand.
+    pub games: u64,
     #[serde(skip)]
     pub in_brief: String,
+}
+
+impl LeftOut {
+    pub fn sentence(&self) -> String {
+        let Self { name, in_brief, .. } = self;
+        match self.games {
+            0 => format!("{name} was left out: {in_brief}."),
+            games => format!(
+                "{name} was left out of its last games, so it is ranked by the {games} that it had finished: {in_brief}."
+            ),
+        }
+    }
 }
 
 impl EventSummary {
@@ -50,7 +64,11 @@ impl EventSummary {
         let yet_to_play = entries().filter(|entry| entry.problem.is_none() && !ranked.contains(&entry.name));
         let left_out = entries().filter_map(|entry| {
             let Problem { cause, in_brief, .. } = entry.problem.clone()?;
-            Some(LeftOut { name: entry.name.clone(), problem: cause, in_brief })
+            let games = standings
+                .iter()
+                .find(|standing| standing.name == entry.name)
+                .map_or(0, |standing| standing.games);
+            Some(LeftOut { name: entry.name.clone(), problem: cause, games, in_brief })
         });
         Self {
             event: event.to_owned(),
@@ -59,11 +77,11 @@ impl EventSummary {
             game: plan.game(),
             format: tournament.map(|plan| plan.format),
             games: results.games,
-            scheduled: plan.scheduled(),
+            scheduled: plan.scheduled(results),
             crosstable: standings.iter().map(row).collect(),
             yet_to_play: yet_to_play.map(|entry| entry.name.clone()).collect(),
-            standings,
             left_out: left_out.collect(),
+            standings,
         }
     }
 

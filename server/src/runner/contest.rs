@@ -46,7 +46,7 @@ impl Contest {
     pub fn new(event: String, conditions: &Conditions, agents: &[AgentPlan], pace: Duration) -> Result<Self> {
         let Conditions { game, seed, time, start_time, restart, .. } = *conditions;
         let entrant = |who: &AgentPlan| {
-            let agent = Agent::parse(&who.agent, game, who.dir.clone()).map_err(Error::msg)?;
+            let agent = Agent::parse(&who.agent, game, who.dir.to_path_buf()).map_err(Error::msg)?;
             Ok(Entrant { name: who.name.clone(), agent, time, start_time, restart, digest: None })
         };
         let entrants = agents.iter().map(entrant).collect::<Result<_>>()?;

@@ -40,7 +40,7 @@ fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
             lines.push(record.moves);
         }
         ensure!(!lines.is_empty(), "it holds no openings");
-        Ok(Openings::File { path: path.to_owned(), lines })
+        Ok(Openings::File { path: path.to_owned().into(), lines })
     };
     read().with_context(|| format!("cannot use {} for openings", path.display()))
 }

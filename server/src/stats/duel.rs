@@ -21,6 +21,8 @@ pub struct Duel {
     pub distinct_games: u64,
     pub pairs: Pentanomial,
     pub sprt: Option<Sprt>,
+    /// How often the match was given more games after it had shown a verdict.
+    pub extensions: u32,
     counted: DistinctPairs,
     seen_games: Seen,
     /// Games that wait for the other of their pair.
@@ -31,6 +33,8 @@ pub struct Duel {
 pub struct Side {
     pub name: String,
     pub timing: Timing,
+    /// Whether its files changed during the match.
+    pub has_changed: bool,
     /// By reason.
     pub forfeits: BTreeMap<String, u64>,
 }
@@ -52,6 +56,7 @@ impl Duel {
             distinct_games: 0,
             pairs: Pentanomial::default(),
             sprt: sprt.map(Sprt::new),
+            extensions: 0,
             counted: DistinctPairs::default(),
             seen_games: Seen::default(),
             halves: HashMap::new(),

@@ -16,8 +16,9 @@ pub use self::climb::Climb;
 pub use self::duel::{Duel, Stronger};
 pub use self::ladder::{LEVELS, Ladder, Place, Strength};
 pub use self::pentanomial::{Estimate, Pentanomial};
+pub use self::ratings::Rating;
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
-pub use self::standings::{Crosstable, Standing};
+pub use self::standings::{Crosstable, Standing, ranked};
 pub use self::tally::{Tally, Timing};
 
 /// Fewer pairs than this give no verdict, since an interval over so few misses the truth too often.

@@ -2,7 +2,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::Tally;
+use super::{Tally, rounded};
 
 /// Elo points in one unit of log-odds.
 const ELO: f64 = 400.0 / std::f64::consts::LN_10;
@@ -10,13 +10,15 @@ const ELO: f64 = 400.0 / std::f64::consts::LN_10;
 /// The precision, in log-odds, of a Gaussian prior with σ = 1000 Elo. It keeps a perfect score finite.
 const PRIOR: f64 = (ELO / 1000.0) * (ELO / 1000.0);
 
+/// The same for a strength that is known, which no number of games moves.
+const KNOWN: f64 = 1e12;
+
 const Z_95: f64 = 1.959_964;
 
 /// In log-odds: a five-thousandth of an Elo point.
 const TOLERANCE: f64 = 1e-6;
 const MOST_STEPS: usize = 100;
 
-/// Relative to the field's mean.
 #[derive(Clone, Copy, Debug)]
 pub struct Rating {
     pub elo: f64,
@@ -27,29 +29,70 @@ pub struct Rating {
 /// Two agents' indices, and the first one's results against the second.
 pub type Meeting = (usize, usize, Tally);
 
-/// Finds the likeliest strengths by Newton's method. A draw is half a win.
+/// A Gaussian for each agent's strength, in log-odds.
+struct Prior {
+    means: DVector<f64>,
+    precisions: DVector<f64>,
+}
+
+impl Rating {
+    fn new(strength: f64, variance: f64) -> Self {
+        Self { elo: ELO * strength, margin: ELO * Z_95 * variance.max(0.0).sqrt() }
+    }
+
+    /// The rating and the ends of its interval, as they are shown.
+    pub fn figures(self) -> [f64; 3] {
+        [self.elo, self.elo - self.margin, self.elo + self.margin].map(|elo| rounded(elo, 1))
+    }
+}
+
+/// Relative to the field's mean.
 pub fn fit(agents: usize, meetings: &[Meeting]) -> Vec<Rating> {
-    let mut strengths = DVector::zeros(agents);
+    let prior = Prior { means: DVector::zeros(agents), precisions: DVector::from_element(agents, PRIOR) };
+    // Games say nothing of a shift that all share, so P H⁻¹ P takes just that, the prior's own variance, out.
+    let rating = |(strength, variance)| Rating::new(strength, variance - 1.0 / (PRIOR * agents as f64));
+    likeliest(&prior, meetings).into_iter().map(rating).collect()
+}
+
+/// On the scale of the agents whose Elo is known; `None` where nobody's is. The others' prior is centred on those.
+pub fn fit_to_known(known_elos: &[Option<f64>], meetings: &[Meeting]) -> Option<Vec<Rating>> {
+    let known = || known_elos.iter().flatten();
+    let middle = Some(known().sum::<f64>() / known().count() as f64).filter(|middle| middle.is_finite())?;
+    let each = |of: &dyn Fn(Option<f64>) -> f64| {
+        DVector::from_iterator(known_elos.len(), known_elos.iter().map(|&elo| of(elo)))
+    };
+    let prior = Prior {
+        means: each(&|elo| elo.unwrap_or(middle) / ELO),
+        precisions: each(&|elo| elo.map_or(PRIOR, |_| KNOWN)),
+    };
+    Some(
+        likeliest(&prior, meetings)
+            .into_iter()
+            .map(|(strength, variance)| Rating::new(strength, variance))
+            .collect(),
+    )
+}
+
+/// Finds each strength, with its variance, by Newton's method. A draw is half a win.
+fn likeliest(prior: &Prior, meetings: &[Meeting]) -> Vec<(f64, f64)> {
+    let mut strengths = prior.means.clone();
     for steps in 0.. {
-        let (gradient, hessian) = derivatives(&strengths, meetings);
+        let (gradient, hessian) = derivatives(&strengths, prior, meetings);
         let factor = hessian.cholesky().expect("the prior makes the Hessian positive definite");
         let mut step = factor.solve(&gradient);
         if step.iter().all(|change| change.abs() < TOLERANCE) || steps == MOST_STEPS {
             // H⁻¹ = L⁻ᵀL⁻¹, whose diagonal is the squared lengths of L⁻¹'s columns.
-            let mut inverse = DMatrix::identity(agents, agents);
+            let mut inverse = DMatrix::identity(strengths.len(), strengths.len());
             factor.l().solve_lower_triangular_mut(&mut inverse);
-            // Games say nothing of a shift that all share, so P H⁻¹ P takes just that, the prior's own variance, out.
-            let variances =
-                inverse.column_iter().map(|column| column.norm_squared() - 1.0 / (PRIOR * agents as f64));
-            let rating = |(strength, variance): (&f64, f64)| Rating {
-                elo: ELO * strength,
-                margin: ELO * Z_95 * variance.max(0.0).sqrt(),
-            };
-            return strengths.iter().zip(variances).map(rating).collect();
+            return strengths
+                .iter()
+                .copied()
+                .zip(inverse.column_iter().map(|column| column.norm_squared()))
+                .collect();
         }
         // A whole step can overshoot where results are lopsided.
-        let before = log_posterior(&strengths, meetings);
-        while step.amax() > 0.1 && log_posterior(&(&strengths + &step), meetings) < before {
+        let before = log_posterior(&strengths, prior, meetings);
+        while step.amax() > 0.1 && log_posterior(&(&strengths + &step), prior, meetings) < before {
             step /= 2.0;
         }
         strengths += step;
@@ -57,18 +100,24 @@ pub fn fit(agents: usize, meetings: &[Meeting]) -> Vec<Rating> {
     unreachable!("the last step returns")
 }
 
-fn log_posterior(strengths: &DVector<f64>, meetings: &[Meeting]) -> f64 {
+fn log_posterior(strengths: &DVector<f64>, prior: &Prior, meetings: &[Meeting]) -> f64 {
     let of_meeting = |&(a, b, tally): &Meeting| {
         let lead = strengths[a] - strengths[b];
         tally.points() * lead - tally.games() as f64 * (lead.max(0.0) + (-lead.abs()).exp().ln_1p())
     };
-    meetings.iter().map(of_meeting).sum::<f64>() - PRIOR * strengths.norm_squared() / 2.0
+    let offsets = strengths - &prior.means;
+    meetings.iter().map(of_meeting).sum::<f64>()
+        - offsets.component_mul(&prior.precisions).dot(&offsets) / 2.0
 }
 
 /// The log posterior's gradient, and its Hessian negated.
-fn derivatives(strengths: &DVector<f64>, meetings: &[Meeting]) -> (DVector<f64>, DMatrix<f64>) {
-    let mut gradient = strengths * -PRIOR;
-    let mut hessian = DMatrix::from_diagonal_element(strengths.len(), strengths.len(), PRIOR);
+fn derivatives(
+    strengths: &DVector<f64>,
+    prior: &Prior,
+    meetings: &[Meeting],
+) -> (DVector<f64>, DMatrix<f64>) {
+    let mut gradient = (&prior.means - strengths).component_mul(&prior.precisions);
+    let mut hessian = DMatrix::from_diagonal(&prior.precisions);
     for &(a, b, tally) in meetings {
         let (expected, games) = (1.0 / (1.0 + (strengths[b] - strengths[a]).exp()), tally.games() as f64);
         let (surprise, information) =

@@ -1,12 +1,14 @@
 //! Who scored what against whom, and the ranking that follows. It depends on the order of neither games nor names.
 
+use std::borrow::BorrowMut;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use arena_games::Seat;
+use arena_games::{BySeat, Seat};
 use serde::Serialize;
 
-use super::{Tally, ratings, rounded};
+use super::Tally;
+use super::ratings::{self, Meeting, Rating};
 use crate::record::Record;
 
 /// Fitting takes the cube of their number.
@@ -21,7 +23,7 @@ pub struct Crosstable {
     meetings: HashMap<(usize, usize), Tally>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Agent {
     name: String,
     tally: Tally,
@@ -54,12 +56,17 @@ impl Standing {
 impl Crosstable {
     /// Leaves out a game with no result, or against oneself.
     pub fn add(&mut self, record: &Record) {
-        if !record.has_result() || record.players.0 == record.players.1 {
+        self.add_as(record, &record.players);
+    }
+
+    /// The same, with other names for its players.
+    pub fn add_as(&mut self, record: &Record, names: &BySeat<String>) {
+        if !record.has_result() || names.0 == names.1 {
             return;
         }
         self.games += 1;
         let [one, two] = Seat::BOTH.map(|seat| {
-            let index = self.index(&record.players[seat]);
+            let index = self.index(&names[seat]);
             self.agents[index].tally.add(record, seat);
             self.agents[index].forfeits += u64::from(record.forfeiters().any(|loser| loser == seat));
             index
@@ -90,7 +97,49 @@ impl Crosstable {
     pub fn panel_standings(&self, is_staff: impl Fn(&str) -> bool) -> Vec<Standing> {
         let marked =
             self.rated().into_iter().map(|standing| Standing { panel: is_staff(&standing.name), ..standing });
-        ranked(marked.collect(), |standing| (!standing.panel, standing.percent()))
+        ranked(marked.collect(), |standing: &Standing| (!standing.panel, standing.percent()))
+    }
+
+    /// By name, on the scale of the agents whose Elo is known; `None` where nobody's is.
+    pub fn ratings_on_scale(&self, known_elo: impl Fn(&str) -> Option<f64>) -> Option<HashMap<&str, Rating>> {
+        let (agents, meetings) = self.most_active();
+        let known: Vec<_> = agents.iter().map(|agent| known_elo(&agent.name)).collect();
+        Some(
+            agents
+                .iter()
+                .map(|agent| agent.name.as_str())
+                .zip(ratings::fit_to_known(&known, &meetings)?)
+                .collect(),
+        )
+    }
+
+    /// Splits the agents that can be rated into the groups that games connect. Those that are `linked` are all taken as
+    /// connected to one another.
+    pub fn connected(&self, is_linked: impl Fn(&str) -> bool) -> Vec<Self> {
+        let (agents, meetings) = self.most_active();
+        let linked: Vec<_> = (0..agents.len()).filter(|&index| is_linked(&agents[index].name)).collect();
+        // Each agent's group, which goes by its lowest index.
+        let mut groups: Vec<_> = (0..agents.len()).collect();
+        for (a, b) in
+            meetings.iter().map(|&(a, b, _)| (a, b)).chain(linked.windows(2).map(|two| (two[0], two[1])))
+        {
+            let (kept, merged) = (groups[a].min(groups[b]), groups[a].max(groups[b]));
+            if kept != merged {
+                groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+            }
+        }
+        let mut parts = BTreeMap::<_, Self>::new();
+        for (a, b, tally) in meetings {
+            let part = parts.entry(groups[a]).or_default();
+            let [a, b] = [agents[a], agents[b]].map(|agent| {
+                let index = part.index(&agent.name);
+                part.agents[index].clone_from(agent);
+                index
+            });
+            part.meetings.insert((a.min(b), a.max(b)), if a < b { tally } else { tally.reversed() });
+            part.games += tally.games();
+        }
+        parts.into_values().collect()
     }
 
     fn index(&mut self, name: &str) -> usize {
@@ -101,7 +150,8 @@ impl Crosstable {
         })
     }
 
-    fn rated(&self) -> Vec<Standing> {
+    /// The agents that can be rated, and their meetings by their places in that list.
+    fn most_active(&self) -> (Vec<&Agent>, Vec<Meeting>) {
         // A fixed order of agents and meetings makes even the rounding errors the same.
         let mut chosen: Vec<_> = (0..self.agents.len()).collect();
         chosen.sort_by_key(|&index| (Reverse(self.agents[index].tally.games()), &self.agents[index].name));
@@ -116,33 +166,31 @@ impl Crosstable {
         let mut meetings: Vec<_> = self.meetings.iter().filter_map(meeting).collect();
         meetings.sort_unstable_by_key(|&(a, b, _)| (a, b));
 
-        let rated =
-            chosen.iter().map(|&index| &self.agents[index]).zip(ratings::fit(chosen.len(), &meetings));
-        let standing = |(agent, rating): (&Agent, ratings::Rating)| Standing {
-            rank: 0,
-            name: agent.name.clone(),
-            games: agent.tally.games(),
-            tally: agent.tally,
-            points: agent.tally.points(),
-            forfeits: agent.forfeits,
-            elo: rounded(rating.elo, 1),
-            elo_low: rounded(rating.elo - rating.margin, 1),
-            elo_high: rounded(rating.elo + rating.margin, 1),
-            panel: false,
+        (chosen.iter().map(|&index| &self.agents[index]).collect(), meetings)
+    }
+
+    fn rated(&self) -> Vec<Standing> {
+        let (agents, meetings) = self.most_active();
+        let standing = |(&&Agent { ref name, tally, forfeits }, rating): (&&Agent, Rating)| {
+            let ([elo, elo_low, elo_high], name, games, points) =
+                (rating.figures(), name.clone(), tally.games(), tally.points());
+            Standing { rank: 0, name, games, tally, points, forfeits, elo, elo_low, elo_high, panel: false }
         };
-        rated.map(standing).collect()
+        agents.iter().zip(ratings::fit(agents.len(), &meetings)).map(standing).collect()
     }
 }
 
 /// The highest key first. Equals share a rank, and stand in the order of their names.
-fn ranked(mut standings: Vec<Standing>, key: impl Fn(&Standing) -> (bool, f64)) -> Vec<Standing> {
-    standings.sort_by(|a, b| {
-        (key(b).0.cmp(&key(a).0)).then(key(b).1.total_cmp(&key(a).1)).then_with(|| a.name.cmp(&b.name))
+pub fn ranked<T: BorrowMut<Standing>>(mut rows: Vec<T>, key: impl Fn(&T) -> (bool, f64)) -> Vec<T> {
+    rows.sort_by(|a, b| {
+        (key(b).0.cmp(&key(a).0))
+            .then(key(b).1.total_cmp(&key(a).1))
+            .then_with(|| a.borrow().name.cmp(&b.borrow().name))
     });
     let mut rank = 1;
-    for equals in standings.chunk_by_mut(|a, b| key(a) == key(b)) {
-        equals.iter_mut().for_each(|standing| standing.rank = rank);
+    for equals in rows.chunk_by_mut(|a, b| key(a) == key(b)) {
+        equals.iter_mut().for_each(|row| row.borrow_mut().rank = rank);
         rank += equals.len();
     }
-    standings
+    rows
 }

@@ -13,7 +13,7 @@ use crate::event::{EntryPlan, Pairings, Plan, TournamentPlan};
 impl Store {
     /// Stores or replaces a plan, and makes its event the `last`.
     pub fn put_plan(&self, event: &str, plan: &Plan) -> Result<()> {
-        let plan = serde_json::to_string(plan).context("a path of the event is not Unicode")?;
+        let plan = serde_json::to_string(plan)?;
         let put = "INSERT OR REPLACE INTO events (id, plan) VALUES (?, ?)";
         self.write(|store| Ok(store.execute(put, [event, &plan]).map(drop)?))
     }
@@ -70,6 +70,7 @@ impl Store {
         let title = format!("Tournament {event}");
         Ok(Plan::Tournament(TournamentPlan {
             title,
+            id: None,
             game,
             format: Pairings::RoundRobin,
             seed: None,
@@ -89,7 +90,7 @@ impl Store {
         plans.collect()
     }
 
-    /// The id of the event that a user names by its id, or as `last`.
+    /// The id of the event that a user names by its id, by its tournament file's `id` key, or as `last`.
     pub fn event_id(&self, name: &str) -> Result<Option<String>> {
         if name.eq_ignore_ascii_case("last") {
             let last = "SELECT coalesce((SELECT id FROM events ORDER BY seq DESC LIMIT 1),
@@ -97,7 +98,11 @@ impl Store {
             return Ok(self.connection.query_one(last, [], |row| row.get(0))?);
         }
         let exists = "SELECT EXISTS (SELECT * FROM events WHERE id = ?1) OR EXISTS (SELECT * FROM games WHERE event = ?1)";
-        Ok(self.connection.query_one(exists, [name], |row| row.get::<_, bool>(0))?.then(|| name.to_owned()))
+        if self.connection.query_one(exists, [name], |row| row.get(0))? {
+            return Ok(Some(name.to_owned()));
+        }
+        let by_key = "SELECT id FROM events WHERE plan ->> 'id' = ? ORDER BY seq DESC LIMIT 1";
+        Ok(self.connection.query_one(by_key, [name], |row| row.get(0)).optional()?)
     }
 
     /// As [`Self::event_id`], where it is an error that there is none.

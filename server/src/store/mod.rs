@@ -1,6 +1,8 @@
 //! The games, in one SQLite file that several programs may use at once.
 
 mod analyses;
+mod counting;
+mod event_lock;
 mod events;
 mod files;
 mod filter;
@@ -13,13 +15,15 @@ mod writing;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode};
 
+pub use self::counting::Counter;
+pub use self::event_lock::EventLock;
 use self::files::OpenFiles;
 pub use self::filter::{Filter, ResultFilter};
 #[cfg(test)]
 pub use self::writer::Job;
-pub use self::writer::Writer;
+pub use self::writer::{WeakWriter, Writer};
 
 /// A connection, whose methods block.
 pub struct Store {
@@ -49,6 +53,24 @@ impl Store {
     /// A store in memory, with no games.
     pub fn empty() -> Result<Self> {
         Self::new(schema::in_memory()?, None)
+    }
+
+    /// From now on, queries fail once they have taken this many of SQLite's steps in all.
+    pub fn limit_steps(&self, steps: Option<u32>) -> Result<()> {
+        const BATCH: u32 = 1000;
+        let has_run_out = steps.map(|mut left| {
+            move || {
+                left = left.saturating_sub(BATCH);
+                left == 0
+            }
+        });
+        Ok(self.connection.progress_handler(BATCH as i32, has_run_out)?)
+    }
+
+    /// Whether that limit is the cause of an error.
+    pub fn is_out_of_steps(error: &anyhow::Error) -> bool {
+        error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code)
+            == Some(ErrorCode::OperationInterrupted)
     }
 
     fn new(connection: Connection, files: Option<OpenFiles>) -> Result<Self> {

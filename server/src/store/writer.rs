@@ -20,6 +20,8 @@ const COMMIT_PERIOD: Duration = Duration::from_millis(10);
 /// A game waits for the next commit for at most this part of the time that it took, so quick ones are not held up.
 const WAIT_DIVISOR: u32 = 10;
 
+const CLOSED: &str = "the store is closed";
+
 #[expect(clippy::large_enum_variant, reason = "nearly every job is a game")]
 pub enum Job {
     Save(Record, oneshot::Sender<Result<Record, String>>),
@@ -29,6 +31,15 @@ pub enum Job {
 
 #[derive(Clone)]
 pub struct Writer(mpsc::Sender<Job>);
+
+/// Does not keep the thread from ending.
+pub struct WeakWriter(mpsc::WeakSender<Job>);
+
+impl WeakWriter {
+    pub fn upgrade(&self) -> Result<Writer> {
+        self.0.upgrade().map(Writer).context(CLOSED)
+    }
+}
 
 impl Writer {
     /// With the queue of jobs that somebody must do.
@@ -57,19 +68,23 @@ impl Writer {
         (writer, thread)
     }
 
+    pub fn downgrade(&self) -> WeakWriter {
+        WeakWriter(self.0.downgrade())
+    }
+
     /// Gives the game back once it is committed, or else the reason why it is not. Where another run has stored a game
     /// under its id already, that one stands and is given.
     pub async fn save(self, record: Record) -> Result<Record, String> {
         let (done, outcome) = oneshot::channel();
         let _ = self.0.send(Job::Save(record, done)).await;
-        outcome.await.unwrap_or_else(|_| Err("the store is closed".to_owned()))
+        outcome.await.unwrap_or_else(|_| Err(CLOSED.to_owned()))
     }
 
     /// Makes any other change on the writer's thread.
     pub async fn change(&self, change: impl FnOnce(&Store) -> Result<()> + Send + 'static) -> Result<()> {
         let (done, outcome) = oneshot::channel();
         let _ = self.0.send(Job::Change(Box::new(|store| drop(done.send(change(store)))))).await;
-        outcome.await.context("the store is closed")?
+        outcome.await.context(CLOSED)?
     }
 
     /// Adds what the players printed after a game was stored. It does not wait for the disk.

@@ -69,7 +69,9 @@ impl Access {
         }
         let Some(page) = header(ORIGIN) else { return Ok(()) };
         let is_welcome = |origin: AllowedOrigin| {
-            host.is_some() && origin.host() == host.as_ref()
+            // All of loopback's names stand for the one machine.
+            let is_same_host = |(page, own)| page == own || is_loopback(page) && is_loopback(own);
+            origin.host().zip(host.as_ref()).is_some_and(is_same_host)
                 || self.allowed.iter().any(|allowed| allowed.covers(&origin))
         };
         if page.parse().is_ok_and(is_welcome) {

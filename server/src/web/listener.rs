@@ -24,6 +24,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
 
 use super::tunnel;
+use super::write_timeout::WriteTimeout;
 use crate::lobby::Tickets;
 use crate::platform;
 
@@ -193,12 +194,12 @@ pub(super) async fn serve_http<F: Future<Output = Response> + Send>(
         service_fn(move |request: Request<Incoming>| answer(request.map(Body::new)).map(Ok::<_, Infallible>));
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
-    let _ = http.serve_connection(TokioIo::new(stream), service).with_upgrades().await;
+    let _ = http.serve_connection(TokioIo::new(WriteTimeout::new(stream)), service).with_upgrades().await;
 }
 
 /// Takes the bare stream back from the HTTP library, with what it had read ahead. That sheds its buffers, and a
 /// virtual call on each read.
 pub(super) async fn take_stream(upgrade: OnUpgrade) -> Option<(TcpStream, Vec<u8>)> {
-    let parts = upgrade.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
-    Some((parts.io.into_inner(), parts.read_buf.to_vec()))
+    let parts = upgrade.await.ok()?.downcast::<TokioIo<WriteTimeout>>().ok()?;
+    Some((parts.io.into_inner().stream, parts.read_buf.to_vec()))
 }

@@ -9,8 +9,9 @@ mod server;
 mod socket;
 mod spectator;
 mod tunnel;
+mod write_timeout;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use axum::extract::{Request, State};
 use axum::http::header::{
@@ -36,9 +37,9 @@ pub use self::server::{Address, Server};
 use self::tunnel::Secret;
 #[cfg(test)]
 pub use self::tunnel::user_name as proxy_user_name;
-use crate::analysis::Queue;
+use crate::background::Queue;
 use crate::lobby::Lobby;
-use crate::store::Store;
+use crate::store::WeakWriter;
 
 /// Nothing loads from outside, and no text can become code.
 const POLICY: &str =
@@ -47,8 +48,10 @@ const POLICY: &str =
 /// What requests are answered from.
 pub struct Site {
     lobby: Lobby,
-    store: Mutex<Store>,
-    standings: Mutex<api::KeptStandings>,
+    pool: api::Pool,
+    kept: api::KeptResults,
+    /// Weak, since the server stops only once the writer is dropped.
+    writer: WeakWriter,
     analyses: Queue,
     access: Access,
     agent_port: u16,
@@ -65,15 +68,21 @@ fn router(site: Site) -> Router {
         .route("/", get(root))
         .route("/ws", get(socket::upgrade))
         .route("/healthz", get("ok"))
-        .nest("/api", api::router())
         .fallback(get(assets::serve))
         .layer(CompressionLayer::new())
+        // It compresses its answers itself, off this thread.
+        .nest("/api", api::router())
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
         .with_state(site)
 }
 
 async fn root(site: State<Arc<Site>>, request: Request) -> Response {
-    if request.headers().contains_key(UPGRADE) {
+    // A client may also ask for HTTP/2, which it then goes without.
+    if request
+        .headers()
+        .get(UPGRADE)
+        .is_some_and(|wanted| wanted.as_bytes().eq_ignore_ascii_case(b"websocket"))
+    {
         socket::upgrade(site, request).await
     } else {
         assets::serve(request).await

@@ -1,7 +1,7 @@
 //! A running arena: the store's writer, the lobby and the ports.
 
 use std::path::Path;
-use std::sync::Mutex;
+
 use std::thread;
 
 use anyhow::{Result, anyhow};
@@ -9,10 +9,10 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::api::KeptStandings;
+use super::api::{KeptResults, Pool};
 use super::listener::Front;
 use super::{Access, Port, Site, router};
-use crate::analysis::Queue;
+use crate::analysis::on_request;
 use crate::lobby::{Lobby, Settings};
 use crate::store::{Store, Writer};
 use crate::time;
@@ -54,9 +54,10 @@ impl Server {
         let numbers = [ports.first(), ports.last()].map(|port| port.map_or(0, |port| port.number));
         let router = router(Site {
             lobby: lobby.clone(),
-            store: Mutex::new(open()?),
-            standings: Mutex::new(KeptStandings::new(open()?)),
-            analyses: Queue::default(),
+            pool: Pool::new(open)?,
+            kept: KeptResults::default(),
+            writer: writer.downgrade(),
+            analyses: on_request::queue(),
             access,
             agent_port: numbers[0],
             share_url: share_url.clone(),

@@ -12,8 +12,9 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::entries::{Entry, Reader};
-use super::settings::Settings;
+use super::settings::{Settings, text};
 use crate::event::{MAX_GAMES, Openings, Pairings};
+use crate::record::checked_name;
 use crate::runner::named_openings;
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -23,6 +24,7 @@ type Keys = BTreeMap<Spanned<String>, Value>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
+    id: Option<Spanned<Value>>,
     #[serde(default)]
     game: GameKind,
     options: Option<Spanned<Options>>,
@@ -43,6 +45,8 @@ struct Written {
 pub struct TournamentFile {
     /// With no folder before it.
     pub name: String,
+    /// Keeps it apart from other tournaments whose files have this name.
+    pub id: Option<String>,
     /// What its paths are relative to, as an absolute path.
     pub folder: PathBuf,
     /// The file itself and its roster, as absolute paths.
@@ -89,6 +93,11 @@ impl TournamentFile {
         {
             return Err(anyhow!("{}: games must be from 1 to {MAX_GAMES}", place(games.span().start)));
         }
+        let id = written
+            .id
+            .as_ref()
+            .map(|id| read_id(id.get_ref()).with_context(|| place(id.span().start)))
+            .transpose()?;
         let mut reader = Reader::new(beside(".".as_ref()).canonicalize()?, start.kind());
         let located = |keys: &Keys| {
             keys.iter()
@@ -112,6 +121,7 @@ impl TournamentFile {
 
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            id,
             folder,
             sources: written
                 .roster
@@ -133,6 +143,15 @@ impl TournamentFile {
             warnings,
         })
     }
+}
+
+fn read_id(value: &Value) -> Result<String> {
+    let id = text(value).and_then(|text| checked_name(&text)).map_err(|cause| anyhow!("id: {cause}"))?;
+    ensure!(
+        !id.is_empty() && !id.eq_ignore_ascii_case("last"),
+        "id cannot be {id:?}; write a name such as \"monday\""
+    );
+    Ok(id)
 }
 
 /// A byte order mark overrides the encoding.

@@ -1,5 +1,6 @@
 //! Which event a file stands for, and which of its stored games still count.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -8,6 +9,7 @@ use super::{Entry, Results, TournamentFile};
 use crate::event::{EntryPlan, Openings, Plan, TournamentPlan};
 use crate::ids;
 use crate::platform::quote;
+use crate::report::clipped;
 use crate::runner::{Agent, Contest, Entrant};
 
 impl TournamentFile {
@@ -20,13 +22,8 @@ impl TournamentFile {
         };
         let identity =
             (self.start.kind(), self.start.options(), self.format, self.seed, &self.name, openings);
-        Contest {
-            event: ids::digits(ids::hash(identity), 10),
-            start: self.start.clone(),
-            seed: self.seed,
-            entrants,
-            pace,
-        }
+        let hash = self.id.as_ref().map_or_else(|| ids::hash(identity), |id| ids::hash((identity, id)));
+        Contest { event: ids::digits(hash, 10), start: self.start.clone(), seed: self.seed, entrants, pace }
     }
 
     /// The plan as it would be with no earlier run.
@@ -51,6 +48,7 @@ impl TournamentFile {
         };
         TournamentPlan {
             title: self.name.clone(),
+            id: self.id.clone(),
             game: self.start.kind(),
             format: self.format,
             seed: Some(self.seed),
@@ -70,7 +68,8 @@ pub fn resumed(
 ) -> Result<TournamentPlan> {
     let earlier = earlier.as_ref().and_then(Plan::as_tournament).map_or(&[][..], |plan| &plan.entries);
     let mut changed = Vec::new();
-    for entry in &mut plan.entries {
+    let needed = results.share.needed();
+    for (index, entry) in plan.entries.iter_mut().enumerate() {
         entry.retired = results.played_as.get(&entry.name).cloned().unwrap_or_default();
         entry.retired.remove(&entry.digest);
         let earlier = earlier.iter().find(|earlier| earlier.name == entry.name);
@@ -78,15 +77,51 @@ pub fn resumed(
         if !entry.retired.is_empty() && !is_known && !replayed.contains(&entry.name) {
             changed.push(entry.name.as_str());
         }
-        // It stays left out until it has played again, however this run ends.
-        entry.problem =
-            earlier.filter(|earlier| earlier.digest == entry.digest).and_then(|same| same.problem.clone());
+        // It keeps its problem until it has played again, however this run ends.
+        let same = earlier.filter(|earlier| earlier.digest == entry.digest && needed.contains(&index));
+        entry.problem = same.and_then(|same| same.problem.clone());
     }
     ensure!(
         changed.is_empty(),
-        "the files or settings of {} have changed since games were played with them. Put them back, or play those games afresh with{}. Another `seed` starts the whole tournament afresh.",
+        "the files or settings of {} have changed since games were played with them. Put them back, or play those games afresh with{}. Another `seed` starts the whole tournament afresh. If this is another class, give its file an `id` of its own.",
         changed.join(", "),
         changed.iter().map(|name| format!(" --replay {}", quote(name))).collect::<String>()
     );
     Ok(plan)
+}
+
+/// What the teacher should know of how this run differs from the stored games. `replayed` are the names of `--replay`.
+pub fn warnings(
+    file: &TournamentFile,
+    plan: &TournamentPlan,
+    results: &Results,
+    replayed: &[String],
+) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let gone: BTreeSet<_> = results.played_as.keys().filter(|name| plan.entry(name).is_none()).collect();
+    if !gone.is_empty() {
+        warnings.push(format!("these entries have played in this tournament and are not in the file, so their games do not count: {}. If they are another class, give this file an `id` of its own, such as id = \"tuesday\", and run their file again.", listed(gone)));
+    }
+    let unchanged =
+        plan.entries.iter().filter(|entry| replayed.contains(&entry.name) && entry.retired.is_empty());
+    warnings.extend(
+        unchanged.map(|entry| format!("{} has not changed since it played, so its games stand.", entry.name)),
+    );
+    let is_unwatched = |Entry { agent, settings, .. }: &&Entry| {
+        matches!(agent, Agent::Program(_)) && settings.dir.is_none() && !settings.sandbox
+    };
+    let unwatched: Vec<_> = file
+        .entries
+        .iter()
+        .filter(is_unwatched)
+        .filter(|entry| results.played_as.contains_key(&entry.name))
+        .collect();
+    if !unwatched.is_empty() {
+        warnings.push(format!("these entries have no `dir`, so a change is noticed only in the files that their commands name, and not in modules that those import: {}", listed(unwatched.iter().map(|entry| &entry.name))));
+    }
+    warnings
+}
+
+fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    clipped(&names.into_iter().map(String::as_str).collect::<Vec<_>>().join(", "), 300)
 }

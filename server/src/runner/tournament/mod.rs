@@ -15,9 +15,10 @@ mod workshop;
 
 pub use self::entries::Entry;
 pub use self::file::TournamentFile;
-pub use self::identity::resumed;
+pub use self::identity::{resumed, warnings};
 pub use self::results::Results;
 pub use self::schedule::{News, Schedule};
 pub use self::share::{Shard, Share};
+pub use self::submission::Submission;
 pub use self::tokens::{tokens, tokens_file};
 pub use self::workshop::Workshop;

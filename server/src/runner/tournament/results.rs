@@ -21,7 +21,6 @@ pub struct Results {
 }
 
 impl Results {
-    /// `plan` leaves nobody out, since whoever an earlier run left out is tried again.
     pub fn read(store: &Store, event: &str, plan: &TournamentPlan, shard: Shard) -> Result<Self> {
         let (read_to, played_as, crosstable) = Default::default();
         let mut results =
@@ -32,14 +31,6 @@ impl Results {
 
     /// The games that count at the end of the run, with those that were stored meanwhile, by whichever shard.
     pub fn into_crosstable(mut self, store: &Store, plan: &TournamentPlan) -> Result<Crosstable> {
-        // The games of an entry that was left out after all cannot be taken out of the sums.
-        if plan
-            .entries
-            .iter()
-            .any(|entry| entry.problem.is_some() && self.played_as.contains_key(&entry.name))
-        {
-            (self.read_to, self.crosstable) = Default::default();
-        }
         self.read_on(store, plan)?;
         Ok(self.crosstable)
     }
@@ -49,7 +40,7 @@ impl Results {
         let filter =
             Filter { event: Some(self.event.clone()), after: Some(self.read_to), ..Filter::default() };
         store.results(&filter, |number, record| {
-            self.read_to = self.read_to.max(number);
+            self.read_to = number;
             if let Some(digests) = &record.digests {
                 for seat in Seat::BOTH {
                     self.played_as
@@ -58,7 +49,7 @@ impl Results {
                         .insert(digests[seat].clone());
                 }
             }
-            if let Some(seats) = field.seats(&record) {
+            if let Ok(seats) = field.seats(&record) {
                 self.share.count(seats, &record);
                 self.crosstable.add(&record);
             }

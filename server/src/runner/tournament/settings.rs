@@ -14,8 +14,8 @@ use crate::referee::{GameClock, parse_limit};
 use crate::runner::launch::Wire;
 
 /// The file's own keys. One that is added at its end falls into the last table.
-const TOURNAMENT_KEYS: [&str; 8] =
-    ["game", "options", "format", "games", "seed", "openings", "roster", "roster_encoding"];
+const TOURNAMENT_KEYS: [&str; 9] =
+    ["id", "game", "options", "format", "games", "seed", "openings", "roster", "roster_encoding"];
 
 pub const KEYS: [&str; 17] = [
     "name",
@@ -112,7 +112,7 @@ pub fn likely_meant<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     distances.filter(|&(distance, known)| distance <= (known.len() / 4).max(1)).min().map(|(_, known)| known)
 }
 
-fn text(value: &Value) -> Result<String, String> {
+pub fn text(value: &Value) -> Result<String, String> {
     match value {
         Value::String(text) if !text.contains('\0') => Ok(text.trim().to_owned()),
         Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Ok(value.to_string()),

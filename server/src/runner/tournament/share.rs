@@ -1,5 +1,6 @@
 //! The games of a tournament that fall to one run, and how many of them are still to be played.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use arena_games::BySeat;
@@ -63,6 +64,16 @@ impl Share {
         let pair = after
             .map_or(self.shard.first_pair(pairing, self.pairs), |pair| u64::from(pair) + self.shard.count);
         (pair < self.pairs.into() && self.missing[pairing] > 0).then_some(pair as u32)
+    }
+
+    /// The entrants that have games to play.
+    pub(super) fn needed(&self) -> BTreeSet<usize> {
+        self.pairings
+            .iter()
+            .zip(&self.missing)
+            .filter(|&(_, &missing)| missing > 0)
+            .flat_map(|(&pairing, _)| pairing)
+            .collect()
     }
 
     pub(super) fn pairing(&self, BySeat(one, two): BySeat<usize>) -> Option<usize> {

@@ -4,8 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::State;
-use axum::http::StatusCode;
+
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
@@ -13,63 +12,68 @@ use serde_json::json;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::games::{store, stored};
-use super::{Error, Named, Result, Site, off_runtime};
-use crate::analysis::{Depth, Progress, Queue, affordable_effort};
+use super::games::stored;
+use super::{Error, Named, Result, Worker};
+use crate::analysis::Depth;
+use crate::analysis::on_request::{MOST_QUEUED, Progress, affordable_effort, analyze};
 use crate::record::Record;
 
 const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 
-pub async fn read(State(site): State<Arc<Site>>, Named(id): Named) -> Result<Response> {
-    off_runtime(move || {
-        let record = stored(&site, &id)?;
-        let review = store(&site).review(&record)?;
-        let missing = || Error::not_found(format!("game {id:?} has no analysis yet; a POST asks for one"));
-        Ok(Json(review.ok_or_else(missing)?).into_response())
-    })
-    .await
+pub async fn read(worker: Worker, Named(id): Named) -> Result<Response> {
+    worker
+        .answer(move |job| {
+            let review = job.store.review(&stored(job, &id)?)?;
+            let missing =
+                || Error::not_found(format!("game {id:?} has no analysis yet; a POST asks for one"));
+            review.map(Json).ok_or_else(missing)
+        })
+        .await
 }
 
 /// The job belongs to the answer's stream, so it ends when the asker hangs up.
-pub async fn make(State(site): State<Arc<Site>>, Named(id): Named) -> Result<Response> {
-    let reader = Arc::clone(&site);
-    let record = Arc::new(off_runtime(move || stored(&reader, &id)).await?);
-    if let Some(answer) = stored_answer(&site, &record).await? {
+pub async fn make(worker: Worker, Named(id): Named) -> Result<Response> {
+    let record = Arc::new(worker.run(move |job| stored(job, &id)).await?);
+    if let Some(answer) = stored_answer(&worker, &record).await? {
         return Ok(Sse::new(stream::iter([Ok::<_, Infallible>(answer)])).into_response());
     }
-    let refusal = |cause: String| Error(StatusCode::SERVICE_UNAVAILABLE, cause);
+
     // Its games fill the processors, and even an idle thread slows the one with which it shares a core.
-    if site.lobby.event.is_some() {
-        return Err(refusal("this server's games are on the clock; use `arena analyze` afterwards".into()));
+    if worker.site.lobby.event.is_some() {
+        return Err(Error::unavailable(
+            "this server's games are on the clock; use `arena analyze` afterwards",
+        ));
     }
-    let full = || refusal(format!("the server has {} analyses to do already; try again soon", Queue::PLACES));
-    let place = site.analyses.join().ok_or_else(full)?;
+    let full =
+        || Error::unavailable(format!("the server has {MOST_QUEUED} analyses to do already; try again soon"));
+    let place = worker.site.analyses.join().ok_or_else(full)?;
 
     let (progress, total) = (Arc::new(Progress::default()), record.plies() + 1);
     let counter = Arc::clone(&progress);
     let job = tokio::spawn(async move {
         let turn = place.turn().await?;
         // Somebody ahead may have asked for the same game.
-        if let Some(answer) = stored_answer(&site, &record).await? {
+        if let Some(answer) = stored_answer(&worker, &record).await? {
             return Ok(answer);
         }
-        let (analysis, _turn) = turn.analyze(Arc::clone(&record), counter).await?;
-        let (writer, id) = (Arc::clone(&site), record.id.clone());
-        off_runtime(move || Ok(store(&writer).put_analysis(&id, &analysis)?)).await?;
-        stored_answer(&site, &record).await?.ok_or_else(|| anyhow::anyhow!("an analysis was lost").into())
+        let (analysis, _turn) = analyze(turn, Arc::clone(&record), counter).await?;
+        let (writer, id) = (worker.site.writer.upgrade()?, record.id.clone());
+        writer.change(move |store| store.put_analysis(&id, &analysis)).await?;
+        stored_answer(&worker, &record).await?.ok_or_else(|| anyhow::anyhow!("an analysis was lost").into())
     });
     Ok(follow(AbortOnDropHandle::new(job), progress, total))
 }
 
 /// The last event of a stream, where the store has as good an analysis as this server would make.
-async fn stored_answer(site: &Arc<Site>, record: &Arc<Record>) -> Result<Option<Event>> {
-    let (site, record) = (Arc::clone(site), Arc::clone(record));
-    off_runtime(move || {
-        let review = store(&site).review(&record)?;
-        let review = review.filter(|review| review.depth >= Depth::of(affordable_effort(&record)));
-        Ok(review.map(|review| event(&json!({ "analysis": review }))))
-    })
-    .await
+async fn stored_answer(worker: &Worker, record: &Arc<Record>) -> Result<Option<Event>> {
+    let record = Arc::clone(record);
+    worker
+        .run(move |job| {
+            let review = job.store.review(&record)?;
+            let review = review.filter(|review| review.depth >= Depth::of(affordable_effort(&record)));
+            Ok(review.map(|review| event(&json!({ "analysis": review }))))
+        })
+        .await
 }
 
 /// Tells of a job's progress, and then of its end.
@@ -83,7 +87,7 @@ fn follow(job: AbortOnDropHandle<Result<Event>>, progress: Arc<Progress>, total:
             return Some((Ok::<_, Infallible>(news), Some((job, progress))));
         };
         let answer = ended.unwrap_or_else(|failure| Err(anyhow::Error::from(failure).into()));
-        Some((Ok(answer.unwrap_or_else(|Error(_, cause)| event(&json!({ "error": cause })))), None))
+        Some((Ok(answer.unwrap_or_else(|cause| event(&json!({ "error": cause.to_string() })))), None))
     });
     Sse::new(events).into_response()
 }

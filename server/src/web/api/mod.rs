@@ -1,18 +1,22 @@
 //! The JSON API that docs/api.md describes.
 
 mod analysis;
+mod events;
 mod games;
+mod kept;
+mod leaderboard;
+mod pool;
 mod preview;
 mod replay;
 mod rooms;
 mod server;
-mod standings;
 
 use std::fmt::Display;
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::StatusCode;
+use axum::http::header::RETRY_AFTER;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -21,8 +25,11 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use tracing::error;
 
-pub use self::standings::KeptStandings;
+pub use self::kept::KeptResults;
+pub use self::pool::Pool;
+use self::pool::{Job, Worker};
 use super::Site;
+use crate::store::Store;
 
 pub fn router() -> Router<Arc<Site>> {
     Router::new()
@@ -33,40 +40,64 @@ pub fn router() -> Router<Arc<Site>> {
         .route("/games/{id}", get(games::replay))
         .route("/games/{id}/record", get(games::download))
         .route("/games/{id}/analysis", get(analysis::read).post(analysis::make))
-        .route("/events", get(standings::events))
-        .route("/events/{id}", get(standings::event))
-        .route("/leaderboard", get(standings::leaderboard))
+        .route("/events", get(events::list))
+        .route("/events/{id}", get(events::standings))
+        .route("/leaderboard", get(leaderboard::leaderboard))
         .route("/preview", get(preview::preview))
         .fallback(async || Error::not_found("the API has no such route"))
         .method_not_allowed_fallback(async || {
-            Error(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method".into())
+            Error::Status(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method".into())
         })
 }
 
-struct Error(StatusCode, String);
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("{1}")]
+    Status(StatusCode, String),
+    /// Only the pool sees this.
+    #[error("the work is too large for the quick lane")]
+    NeedsSlowLane,
+}
 
 type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     fn bad(cause: impl Display) -> Self {
-        Self(StatusCode::BAD_REQUEST, cause.to_string())
+        Self::Status(StatusCode::BAD_REQUEST, cause.to_string())
     }
 
     fn not_found(cause: impl Display) -> Self {
-        Self(StatusCode::NOT_FOUND, cause.to_string())
+        Self::Status(StatusCode::NOT_FOUND, cause.to_string())
+    }
+
+    fn unavailable(cause: impl Display) -> Self {
+        Self::Status(StatusCode::SERVICE_UNAVAILABLE, cause.to_string())
+    }
+
+    fn busy() -> Self {
+        Self::unavailable("the server has too many requests to answer; try again soon")
     }
 }
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": self.1 }))).into_response()
+        let status =
+            if let Self::Status(status, _) = self { status } else { StatusCode::INTERNAL_SERVER_ERROR };
+        let retry = (status == StatusCode::SERVICE_UNAVAILABLE).then_some([(RETRY_AFTER, "1")]);
+        (status, retry, Json(json!({ "error": self.to_string() }))).into_response()
     }
 }
 
 impl From<anyhow::Error> for Error {
     fn from(cause: anyhow::Error) -> Self {
+        if Store::is_out_of_steps(&cause) {
+            return Self::NeedsSlowLane;
+        }
         error!("cannot answer a request: {cause:#}");
-        Self(StatusCode::INTERNAL_SERVER_ERROR, "the server could not do that; its log says why".into())
+        Self::Status(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "the server could not do that; its log says why".into(),
+        )
     }
 }
 
@@ -101,9 +132,4 @@ fn page_size(limit: Option<u32>) -> Result<u32> {
     Some(limit.unwrap_or(50))
         .filter(|limit| (1..=200).contains(limit))
         .ok_or_else(|| Error::bad("limit must be from 1 to 200"))
-}
-
-/// Does slow work, such as reading the store, where it holds no game up.
-async fn off_runtime<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(anyhow::Error::from)?
 }

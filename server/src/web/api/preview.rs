@@ -1,12 +1,10 @@
-use std::sync::Arc;
-
-use arena_games::{GameKind, Options};
+use arena_games::{AnyGame, GameKind, Options};
 use axum::Json;
-use axum::extract::State;
+use axum::response::Response;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Error, Parameters, Result, Site};
+use super::{Error, Parameters, Result, Worker};
 use crate::lobby::Wish;
 
 #[derive(Deserialize)]
@@ -18,15 +16,17 @@ pub struct PreviewQuery {
     r#move: Option<String>,
 }
 
+pub async fn preview(worker: Worker, Parameters(query): Parameters<PreviewQuery>) -> Result<Response> {
+    let usual = worker.site.lobby.usual.clone();
+    worker.answer(move |_| try_move(&usual, &query)).await
+}
+
 /// An illegal move is an answer, not an error: the page asks about those on purpose.
-pub async fn preview(
-    State(site): State<Arc<Site>>,
-    Parameters(query): Parameters<PreviewQuery>,
-) -> Result<Json<Value>> {
+fn try_move(usual: &AnyGame, query: &PreviewQuery) -> Result<Json<Value>> {
     let options: Options = serde_json::from_str(query.options.as_deref().unwrap_or("{}"))
         .map_err(|error| Error::bad(format!("options must be a JSON object: {error}")))?;
     let mut game = Wish { game: query.game, options, ..Wish::default() }
-        .start(&site.lobby.usual)
+        .start(usual)
         .map_err(|fault| Error::bad(fault.message))?;
     game.play_text(&query.moves).map_err(Error::bad)?;
     if let Some(text) = &query.r#move {

@@ -3,10 +3,14 @@ use axum::Json;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
-use super::Result;
+use super::{Job, Result};
+use crate::event::Counts;
 use crate::record::Record;
 
-#[derive(Deserialize)]
+/// A replay with more cells in its positions, or with more bytes of `info`, is large work.
+const LARGE_REPLAY: usize = 100_000;
+
+#[derive(Clone, Copy, Deserialize)]
 pub struct ReplayQuery {
     #[serde(default)]
     from: usize,
@@ -14,15 +18,25 @@ pub struct ReplayQuery {
 
 /// A record with its positions, since the viewer has no rules by which to work them out.
 #[derive(Serialize)]
-struct Replay {
+struct Replay<'a> {
     #[serde(flatten)]
-    record: Record,
+    record: &'a Record,
+    #[serde(flatten)]
+    counts: Option<Counts>,
     movers: Vec<Seat>,
     positions: Vec<Snapshot>,
     analyzed: bool,
 }
 
-pub fn answer(record: Record, analyzed: bool, ReplayQuery { from }: ReplayQuery) -> Result<Response> {
+pub fn answer(
+    job: &Job,
+    record: &Record,
+    analyzed: bool,
+    counts: Option<Counts>,
+    ReplayQuery { from }: ReplayQuery,
+) -> Result<Response> {
+    let cells = record.plies().saturating_sub(from) * record.board.width() * record.board.rows().len();
+    job.go_slow_if(cells > LARGE_REPLAY || has_much_info(record))?;
     let mut positions = Vec::new();
     let game = record.replay(|game| {
         // A forced pass that is written shares the position of the move before it.
@@ -31,5 +45,9 @@ pub fn answer(record: Record, analyzed: bool, ReplayQuery { from }: ReplayQuery)
         }
     })?;
     let movers = game.moves().iter().map(|&(seat, _)| seat).collect();
-    Ok(Json(Replay { record, movers, positions, analyzed }).into_response())
+    Ok(Json(Replay { record, counts, movers, positions, analyzed }).into_response())
+}
+
+pub fn has_much_info(record: &Record) -> bool {
+    record.info.iter().flatten().map(|info| info.get().len()).sum::<usize>() > LARGE_REPLAY
 }

@@ -1,14 +1,12 @@
-use std::sync::Arc;
-
 use arena_games::GameKind;
 use axum::Json;
-use axum::extract::State;
+
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::replay::{self, ReplayQuery};
-use super::{Error, Named, Parameters, Result, Site, off_runtime, page_size};
+use super::{Error, Named, Parameters, Result, Worker, page_size};
 
 #[derive(Deserialize)]
 pub struct RoomsQuery {
@@ -24,13 +22,10 @@ pub struct Rooms {
     next: Option<u64>,
 }
 
-pub async fn list(
-    State(site): State<Arc<Site>>,
-    Parameters(query): Parameters<RoomsQuery>,
-) -> Result<Json<Rooms>> {
+pub async fn list(worker: Worker, Parameters(query): Parameters<RoomsQuery>) -> Result<Response> {
     let limit = page_size(query.limit)? as usize;
     let (mut page, total): (Vec<_>, _) = {
-        let directory = site.lobby.directory.borrow();
+        let directory = worker.site.lobby.directory.borrow();
         let older = directory
             .newest_first(query.game)
             .filter(|&(number, _)| query.before.is_none_or(|before| number < before));
@@ -42,24 +37,28 @@ pub async fn list(
     let next = (page.len() > limit).then(|| page[limit - 1].0);
     page.truncate(limit);
     let updates = futures_util::future::join_all(page.iter().map(|(_, table)| table.update())).await;
-    let rooms = updates
-        .into_iter()
-        .flatten()
-        .filter_map(|update| serde_json::from_slice(update.json()).ok())
-        .collect();
-    Ok(Json(Rooms { rooms, total, next }))
+    worker
+        .answer(move |_| {
+            let rooms = updates
+                .iter()
+                .flatten()
+                .filter_map(|update| serde_json::from_slice(update.json()).ok())
+                .collect();
+            Ok(Json(Rooms { rooms, total, next }))
+        })
+        .await
 }
 
 pub async fn replay(
-    State(site): State<Arc<Site>>,
+    worker: Worker,
     Named(code): Named,
     Parameters(query): Parameters<ReplayQuery>,
 ) -> Result<Response> {
-    let table = site.lobby.directory.borrow().room(&code.to_lowercase()).cloned();
+    let table = worker.site.lobby.directory.borrow().room(&code.to_lowercase()).cloned();
     let table = table.ok_or_else(|| Error::not_found(format!("there is no room {code:?}")))?;
     let record = table
         .record()
         .await
         .ok_or_else(|| Error::not_found(format!("no game has begun in room {code:?}")))?;
-    off_runtime(move || replay::answer(record, false, query)).await
+    worker.answer(move |job| replay::answer(job, &record, false, None, query)).await
 }

@@ -3,14 +3,19 @@ use std::sync::Arc;
 use arena_agents::BuiltIn;
 use arena_games::GameKind;
 use axum::Json;
-use axum::extract::State;
+use axum::response::Response;
 use serde_json::{Value, json};
 
-use super::Site;
+use super::{Result, Site, Worker};
 use crate::formats::Format;
 use crate::lobby::Wish;
 
-pub async fn describe(State(site): State<Arc<Site>>) -> Json<Value> {
+pub async fn describe(worker: Worker) -> Result<Response> {
+    let site = Arc::clone(&worker.site);
+    worker.answer(move |_| Ok(description(&site))).await
+}
+
+fn description(site: &Site) -> Json<Value> {
     let games = GameKind::ALL.iter().filter_map(|&kind| {
         let start = Wish { game: Some(kind), ..Wish::default() }.start(&site.lobby.usual).ok()?;
         let about = kind.about();

@@ -1,16 +1,20 @@
 //! What is stored of a match, a tournament or a rating beside its games: only what it takes to play it.
 
-use std::collections::{BTreeSet, HashMap};
+mod counting;
+mod stored_path;
+
+use std::collections::BTreeSet;
 use std::fmt;
-use std::path::PathBuf;
+
 use std::time::Duration;
 
-use arena_games::{AnyGame, BySeat, GameKind, Options, OptionsError, Seat};
+use arena_games::{AnyGame, GameKind, Options, OptionsError};
 use serde::{Deserialize, Serialize};
 
-use crate::record::Record;
+pub use self::counting::{Counted, Counting, Counts};
+use self::stored_path::StoredPath;
 use crate::referee::TimeControl;
-use crate::stats::{Duel, Ladder, SprtBounds};
+use crate::stats::{Crosstable, Duel, Ladder, SprtBounds};
 
 /// Of a match, or of each pairing in a tournament.
 pub const MAX_GAMES: u32 = 1_000_000_000;
@@ -54,6 +58,12 @@ pub struct MatchPlan {
     pub pairs: Option<u32>,
     pub sprt: Option<SprtBounds>,
     pub openings: Openings,
+    /// How often it was given more games after it had shown a verdict.
+    #[serde(default)]
+    pub extensions: u32,
+    /// The names of the agents whose files were not the same in all its runs.
+    #[serde(default)]
+    pub changed: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,9 +81,12 @@ pub struct AgentPlan {
     /// As it was named on the command line.
     pub agent: String,
     /// The folder that it runs in, as an absolute path.
-    pub dir: PathBuf,
+    pub dir: StoredPath,
     /// That folder as a flag named it, if one did.
-    pub dir_as_given: Option<PathBuf>,
+    pub dir_as_given: Option<StoredPath>,
+    /// Of the files that its command names, as they were at the first run. `None` for a built-in agent, and from 0.1.
+    #[serde(default)]
+    pub digest: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,7 +97,7 @@ pub enum Openings {
     None,
     /// Kept whole, so that the event can go on without the file.
     File {
-        path: PathBuf,
+        path: StoredPath,
         lines: Vec<String>,
     },
 }
@@ -93,6 +106,9 @@ pub enum Openings {
 pub struct TournamentPlan {
     /// The file's name.
     pub title: String,
+    /// The file's `id` key, by which the event can be named too.
+    #[serde(default)]
+    pub id: Option<String>,
     pub game: GameKind,
     pub format: Pairings,
     /// `None` where the games were only imported.
@@ -110,6 +126,13 @@ pub enum Pairings {
     RoundRobin,
     /// Each entry against each of the staff's agents.
     Panel,
+}
+
+impl Pairings {
+    /// Whether two entries meet, given whether each is on the panel.
+    fn pairs_up(self, a: bool, b: bool) -> bool {
+        self == Self::RoundRobin || a != b
+    }
 }
 
 impl fmt::Display for Pairings {
@@ -132,7 +155,7 @@ pub struct EntryPlan {
     pub dir: Option<String>,
     /// The most that one of its moves may take.
     pub allowance: Option<Duration>,
-    /// Why the last run left it out, if it did.
+    /// Why the last run could not play its games, if it could not.
     pub problem: Option<Problem>,
 }
 
@@ -152,10 +175,13 @@ impl Plan {
         if let Self::Tournament(plan) = self { Some(plan) } else { None }
     }
 
-    /// Tells which of the event's stored games count in its results.
-    pub fn counts(&self) -> impl Fn(&Record) -> bool {
-        let field = self.as_tournament().map(TournamentPlan::field);
-        move |record| field.as_ref().is_none_or(|field| field.seats(record).is_some())
+    /// Those that the command line named.
+    pub fn agents(&self) -> &[AgentPlan] {
+        match self {
+            Self::Match(plan) => &plan.agents,
+            Self::Rating(plan) => std::slice::from_ref(&plan.agent),
+            _ => &[],
+        }
     }
 
     pub fn kind(&self) -> &'static str {
@@ -170,6 +196,7 @@ impl Plan {
         match self {
             Self::Match(plan) => plan.names().join(" against "),
             Self::Imported { names, .. } => names.join(" against "),
+            Self::Tournament(TournamentPlan { title, id: Some(id), .. }) => format!("{title} ({id})"),
             Self::Tournament(plan) => plan.title.clone(),
             Self::Rating(plan) => format!("{} against the ladder", plan.agent.name),
             Self::ImportedRating { name, .. } => format!("{name} against the ladder"),
@@ -186,19 +213,18 @@ impl Plan {
         }
     }
 
-    /// How many games there will be; `None` where that is not known.
-    pub fn scheduled(&self) -> Option<u64> {
+    /// How many games there will be, given those that count so far; `None` where that is not known.
+    pub fn scheduled(&self, results: &Crosstable) -> Option<u64> {
         match self {
             Self::Match(plan) => plan.pairs.map(|pairs| 2 * u64::from(pairs)),
             Self::Rating(plan) => Some(2 * u64::from(plan.pairs)),
             Self::Imported { .. } | Self::ImportedRating { .. } => None,
             Self::Tournament(plan) => {
-                let is_played = |pairing: &&[usize; 2]| {
-                    pairing.iter().all(|&index| plan.entries[index].problem.is_none())
+                let games = |pairing: [usize; 2]| match pairing.map(|index| &plan.entries[index]) {
+                    [a, b] if a.problem.is_none() && b.problem.is_none() => 2 * u64::from(plan.pairs),
+                    [a, b] => results.between(&a.name, &b.name).map_or(0, |tally| tally.games()),
                 };
-                (!plan.is_guessed()).then(|| {
-                    2 * u64::from(plan.pairs) * plan.pairings().iter().filter(is_played).count() as u64
-                })
+                (!plan.is_guessed()).then(|| plan.pairings().into_iter().map(games).sum())
             }
         }
     }
@@ -215,8 +241,15 @@ impl MatchPlan {
     pub fn duel(&self) -> Duel {
         // Drawn openings come round again only on a board as small as tic-tac-toe's.
         let is_roomy = self.conditions.start().is_ok_and(|game| game.snapshot().board.width() > 4);
-        let duel = Duel::new(self.names(), self.sprt);
+        let mut duel = Duel::new(self.names(), self.sprt);
+        self.qualify(&mut duel);
         if self.openings == Openings::Auto && is_roomy { duel.with_fresh_openings() } else { duel }
+    }
+
+    /// Tells the count what weakens its verdict.
+    pub fn qualify(&self, duel: &mut Duel) {
+        duel.extensions = self.extensions;
+        duel.sides.iter_mut().for_each(|side| side.has_changed = self.changed.contains(&side.name));
     }
 
     pub fn names(&self) -> [String; 2] {
@@ -233,46 +266,17 @@ impl TournamentPlan {
     /// The indices of each two entries that meet, ordered by the later one, so that a new entry's come last.
     pub fn pairings(&self) -> Vec<[usize; 2]> {
         let all = (0..self.entries.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
-        all.filter(|&[a, b]| self.meet(a, b)).collect()
+        all.filter(|&[a, b]| self.format.pairs_up(self.entries[a].panel, self.entries[b].panel)).collect()
     }
 
     pub fn entry(&self, name: &str) -> Option<&EntryPlan> {
         self.entries.iter().find(|entry| entry.name == name)
     }
-
-    pub fn field(&self) -> Field<'_> {
-        Field {
-            plan: self,
-            indices: self
-                .entries
-                .iter()
-                .enumerate()
-                .map(|(index, entry)| (entry.name.as_str(), index))
-                .collect(),
-        }
-    }
-
-    fn meet(&self, a: usize, b: usize) -> bool {
-        self.format == Pairings::RoundRobin || self.entries[a].panel != self.entries[b].panel
-    }
 }
 
-/// Tells which stored games count in a tournament as it now stands.
-pub struct Field<'a> {
-    plan: &'a TournamentPlan,
-    indices: HashMap<&'a str, usize>,
-}
-
-impl Field<'_> {
-    /// The entries that played a game, where it counts: both are still entered, unchanged, and it is on the schedule.
-    /// The games of one that was left out do not count, or it could keep its wins and dodge its losses.
-    pub fn seats(&self, record: &Record) -> Option<BySeat<usize>> {
-        let entry = |seat| {
-            let index = *self.indices.get(record.players[seat].as_str())?;
-            let entry = &self.plan.entries[index];
-            (entry.digest == record.digest(seat) && entry.problem.is_none()).then_some(index)
-        };
-        let (one, two) = (entry(Seat::One)?, entry(Seat::Two)?);
-        (record.pair.unwrap_or(0) < self.plan.pairs && self.plan.meet(one, two)).then_some(BySeat(one, two))
+impl EntryPlan {
+    /// The name and settings of the built-in agent that it is, if it is one.
+    pub fn built_in(&self) -> Option<&str> {
+        self.command.as_deref().filter(|_| self.dir.is_none())
     }
 }

@@ -1,0 +1,53 @@
+//! Analyses that are asked for over the network: few, small, one at a time, and behind all other work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use anyhow::{Context, Result};
+use arena_agents::Clock;
+
+use super::Analysis;
+use crate::background::{Priority, Queue, Turn};
+use crate::record::Record;
+
+/// With the one that is running.
+pub const MOST_QUEUED: usize = 8;
+
+/// A game with more positions than this shares their effort out.
+const FULL_POSITIONS: usize = 120;
+
+pub fn queue() -> Queue {
+    Queue::new("analysis", 1, MOST_QUEUED, Priority::Lowest)
+}
+
+/// The effort that the server gives a game, so that a long one costs no more than a short one.
+pub fn affordable_effort(record: &Record) -> f64 {
+    (100 * FULL_POSITIONS / (record.plies() + 1)).clamp(1, 100) as f64 / 100.0
+}
+
+#[derive(Default)]
+pub struct Progress {
+    pub has_begun: AtomicBool,
+    pub positions: AtomicUsize,
+}
+
+/// Dropping the future stops the search. The thread takes no lock, since at its priority it might keep one for long.
+/// The turn is given back so that the result can be stored before the next analysis begins.
+pub async fn analyze(turn: Turn, record: Arc<Record>, progress: Arc<Progress>) -> Result<(Analysis, Turn)> {
+    struct StopOnDrop(Clock);
+
+    impl Drop for StopOnDrop {
+        fn drop(&mut self) {
+            self.0.stop();
+        }
+    }
+
+    let clock = Clock::default();
+    let _stop = StopOnDrop(clock.clone());
+    let search = move || {
+        progress.has_begun.store(true, Ordering::Relaxed);
+        Analysis::of(&record, affordable_effort(&record), &clock, &progress.positions)
+    };
+    let (analysis, turn) = turn.run(search).await?;
+    Ok((analysis?.context("the analysis was stopped")?, turn))
+}

@@ -1,0 +1,111 @@
+//! The one place that decides whether a stored game counts in its event's results.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use arena_games::{BySeat, Seat};
+use serde::Serialize;
+
+use super::{Pairings, Plan, TournamentPlan};
+use crate::record::Record;
+
+/// Why a game does not count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SetAside {
+    /// `--replay` has set aside the version of an entry that played it.
+    OldVersion,
+    /// One of its players is no longer in the tournament file.
+    NotEntered,
+    /// `games` was lowered, or the two no longer meet in a panel.
+    NotScheduled,
+    /// Only an import can bring an event such a game.
+    NoResult,
+}
+
+/// What JSON says of each game of an event.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Counts {
+    pub counts: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub set_aside: Option<SetAside>,
+}
+
+/// A game with that, where it belongs to an event.
+#[derive(Serialize)]
+pub struct Counted<T> {
+    #[serde(flatten)]
+    pub game: T,
+    #[serde(flatten)]
+    pub counts: Option<Counts>,
+}
+
+/// The rule for one event.
+pub struct Counting(Option<Field>);
+
+/// A tournament's entries and schedule as they now stand.
+pub struct Field {
+    /// By name.
+    entries: HashMap<String, FieldEntry>,
+    format: Pairings,
+    pairs: u32,
+}
+
+struct FieldEntry {
+    index: usize,
+    digest: String,
+    panel: bool,
+}
+
+impl Plan {
+    pub fn counting(&self) -> Counting {
+        Counting(self.as_tournament().map(TournamentPlan::field))
+    }
+}
+
+impl TournamentPlan {
+    pub fn field(&self) -> Field {
+        let entries = self.entries.iter().enumerate().map(|(index, entry)| {
+            (entry.name.clone(), FieldEntry { index, digest: entry.digest.clone(), panel: entry.panel })
+        });
+        Field { entries: entries.collect(), format: self.format, pairs: self.pairs }
+    }
+}
+
+impl Counting {
+    pub fn counts(&self, record: &Record) -> bool {
+        self.of(record).counts
+    }
+
+    pub fn of(&self, record: &Record) -> Counts {
+        let set_aside = self.0.as_ref().and_then(|field| field.seats(record).err());
+        let set_aside = set_aside.or((!record.has_result()).then_some(SetAside::NoResult));
+        Counts { counts: set_aside.is_none(), set_aside }
+    }
+}
+
+impl Field {
+    /// The indices of the entries that played a game, where it is one of the schedule's.
+    pub fn seats(&self, record: &Record) -> Result<BySeat<usize>, SetAside> {
+        let entry = |seat| self.entries.get(&record.players[seat]).ok_or(SetAside::NotEntered);
+        let (one, two) = (entry(Seat::One)?, entry(Seat::Two)?);
+        if one.digest != record.digest(Seat::One) || two.digest != record.digest(Seat::Two) {
+            Err(SetAside::OldVersion)
+        } else if record.pair.unwrap_or(0) >= self.pairs || !self.format.pairs_up(one.panel, two.panel) {
+            Err(SetAside::NotScheduled)
+        } else {
+            Ok(BySeat(one.index, two.index))
+        }
+    }
+}
+
+impl fmt::Display for SetAside {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::OldVersion => "an old version played it",
+            Self::NotEntered => "a player is no longer entered",
+            Self::NotScheduled => "it is no longer on the schedule",
+            Self::NoResult => "it has no result",
+        })
+    }
+}
