@@ -107,7 +107,7 @@ def test_the_clock_that_an_engine_is_told_runs_down(desk):
     assert first == 600 > second
 
 
-@pytest.mark.parametrize("command", ["check", "tournament --check"])
+@pytest.mark.parametrize("command", ["check", "tournament --check", "tournament", "rate", "match"])
 def test_every_command_warns_of_a_limit_that_gtp_cannot_express(desk, command):
     agent, limit = engine(desk, RESIGNS), ["--game", "go", "--option", "size=5", "--move-time", "5500ms"]
     desk.write(
@@ -120,8 +120,12 @@ def test_every_command_warns_of_a_limit_that_gtp_cannot_express(desk, command):
         defaults = {{ move_time = "5500ms", env = {{ PYTHONPATH = "{desk.env["PYTHONPATH"]}" }} }}
         """,
     )
-    arguments = {"check": [agent, *limit], "rate": [agent, *limit, "-n", 2]}.get(command, ["class.toml"])
-    assert desk.run(*command.split(), *arguments).err.count("warning: engine: GTP") == 1
+    arguments = {
+        "check": [agent, *limit],
+        "rate": [agent, *limit, "-n", 2],
+        "match": [agent, "random", *limit, "-n", 2],
+    }
+    assert desk.run(*command.split(), *arguments.get(command, ["class.toml"])).err.count("warning: engine: GTP") == 1
 
 
 def test_an_engine_need_not_know_of_time(desk):

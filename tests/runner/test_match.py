@@ -13,6 +13,7 @@ def test_the_json_has_its_shape_and_agrees_with_the_store(desk):
     assert set(result) == {
         *["event", "game", "a", "b", "seed", "games", "distinct_games", "wins", "draws", "losses", "by_seat"],
         *["pairs", "counted_pairs", "elo", "elo_low", "elo_high", "verdict", "games_needed", "sprt"],
+        *["looks", "changed"],
         *["forfeits", "mean_move_ms"],
     }
     assert [result[key] for key in ("game", "a", "b", "games", "sprt")] == ["othello", "v2", "v1", 20, None]

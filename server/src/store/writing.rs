@@ -62,7 +62,8 @@ impl Store {
         }
     }
 
-    pub(super) fn ensure_in_place(&self) -> Result<()> {
+    /// Fails where the store's files have been deleted, moved or replaced since it was opened.
+    pub fn ensure_in_place(&self) -> Result<()> {
         let Some(files) = self.files.as_ref().filter(|files| !files.are_in_place()) else { return Ok(()) };
         // The last games are only in the log, which a store that was moved has left behind.
         let _ = self.connection.pragma_update(None, "wal_checkpoint", "TRUNCATE");

@@ -107,3 +107,21 @@ fn a_busy_viewer_port_is_only_a_warning() {
     assert_eq!(arena.viewer_port, arena.port);
     assert_says!(arena.request("GET", "/", &[]).body, "<html");
 }
+
+#[test]
+fn a_page_on_loopback_may_dial_any_of_its_names() {
+    let arena = Arena::start("--host 0.0.0.0");
+    for (page, host) in [("127.0.0.1", "localhost"), ("localhost", "127.0.0.1"), ("[::1]", "localhost")] {
+        assert!(admits(&arena, host, Some(&format!("http://{page}:5500"))), "from {page} to {host}");
+    }
+    assert!(!admits(&arena, "lab.example", Some("http://localhost:5500")));
+}
+
+#[test]
+fn a_client_that_offers_http_2_gets_the_page() {
+    let offer =
+        [("connection", "Upgrade, HTTP2-Settings"), ("upgrade", "h2c"), ("http2-settings", "AAMAAABk")];
+    let arena = Arena::start("");
+    let (offering, plain) = (arena.request("GET", "/", &offer), arena.request("GET", "/", &[]));
+    assert_eq!((offering.status, offering.body), (200, plain.body));
+}

@@ -1,6 +1,6 @@
 //! Tests of the real `arena` binary, through sockets, HTTP and its store.
 //!
-//! Those in `patience` sit through the referee's real waits, for up to 150 s; `-- --skip patience` leaves them out.
+//! Those with `patience` in their names sit through the referee's real waits, for up to 150 s; `-- --skip patience` leaves them out.
 
 #[macro_use]
 mod support;
@@ -19,6 +19,7 @@ mod logs;
 mod pairing;
 mod patience;
 mod people;
+mod queues;
 mod resume;
 mod rules;
 mod series;
@@ -26,3 +27,5 @@ mod spectators;
 #[cfg(unix)]
 mod stopping;
 mod store;
+#[cfg(unix)]
+mod suspending;

@@ -151,3 +151,45 @@ fn a_path_that_cannot_hold_a_store_is_named() {
     assert_says!(folder.failure("serve --port 0 --viewer-port 0 --db .", 1), "folder");
     assert_says!(folder.failure("serve --port 0 --viewer-port 0 --db missing/x.db", 1), "missing/x.db");
 }
+
+#[test]
+fn patience_with_a_locked_store_has_no_end_and_the_log_warns_early() {
+    let arena = Arena::start("--pause 1h");
+    let [mut ada, _bo] = arena.pair(json!({}));
+    let lock = arena.folder.sqlite();
+    lock.execute_batch("BEGIN IMMEDIATE").unwrap();
+    ada.act("resign");
+    let seconds = |line: String| line.split(' ').find_map(|word| word.parse::<u32>().ok()).unwrap();
+    assert!(seconds(arena.log.line("locked")) < 30);
+    think(35_000);
+    ada.assert_quiet();
+    drop(lock);
+    let over = ada.expect("game_over");
+    assert_has!(json!(arena.folder.records()), [{"id": over["game_id"], "winner": 2}]);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_result_is_announced_once_the_stores_files_are_gone() {
+    for suffixes in [&["", "-wal", "-shm"][..], &[""], &["-wal"]] {
+        let arena = Arena::start("");
+        let mut pair = arena.pair(json!({"protocol": 1}));
+        assert_eq!(resign(&mut pair, 0)[0]["reason"], "resign");
+        for suffix in suffixes {
+            fs::remove_file(format!("{}{suffix}", arena.folder.store().display())).unwrap();
+        }
+        next_game(&mut pair);
+        assert_has!(resign(&mut pair, 0)[0], {"winner": null, "reason": "aborted"});
+        assert_says!(arena.log.line("deleted"), "ERROR", "arena.db");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_that_is_moved_while_in_use_has_every_announced_game() {
+    let mut arena = Arena::start("--pause 1h");
+    let [over, _] = resign(&mut arena.pair(json!({})), 0);
+    fs::rename(arena.folder.store(), arena.folder.store().with_file_name("moved.db")).unwrap();
+    arena.stop(rustix::process::Signal::TERM);
+    assert_has!(json!(arena.folder.json_lines("export --db moved.db")), [{"id": over["game_id"]}]);
+}

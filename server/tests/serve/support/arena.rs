@@ -1,5 +1,5 @@
 use std::net::{Ipv4Addr, SocketAddr};
-use std::process::{Child, Stdio};
+use std::process::{Child, ChildStderr, Stdio};
 
 use ureq::http::{HeaderMap, Request};
 
@@ -29,6 +29,17 @@ impl Arena {
     }
 
     pub fn start_in(folder: &Folder, flags: &str) -> Self {
+        let (mut arena, log) = Self::spawn(folder, flags);
+        arena.log = Log::follow(log);
+        arena
+    }
+
+    /// With its log in a pipe that nobody reads yet.
+    pub fn start_unread(flags: &str) -> (Self, ChildStderr) {
+        Self::spawn(&Folder::new(), flags)
+    }
+
+    fn spawn(folder: &Folder, flags: &str) -> (Self, ChildStderr) {
         let mut command = folder.command(&format!("serve {flags}"));
         for flag in ["--port", "--viewer-port", "--pace", "--pause"] {
             if !flags.contains(flag) {
@@ -37,11 +48,11 @@ impl Arena {
         }
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let stdout = Log::follow(process.stdout.take().unwrap());
-        let log = Log::follow(process.stderr.take().unwrap());
+        let (log, stderr) = (Log::follow(std::io::empty()), process.stderr.take().unwrap());
         let mut arena = Self { process, folder: folder.clone(), stdout, log, port: 0, viewer_port: 0 };
         [arena.port, arena.viewer_port] = ["ws://", "http://"]
             .map(|scheme| arena.stdout.line(scheme).rsplit(':').next().unwrap().parse().unwrap());
-        arena
+        (arena, stderr)
     }
 
     #[cfg(target_os = "linux")]
@@ -128,14 +139,26 @@ impl Arena {
         self.get(&format!("/api/games/{}", text(&game_over["game_id"])))
     }
 
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal).unwrap();
+    }
+
     /// Sends a signal, and waits for the exit status.
     #[cfg(unix)]
     pub fn stop(&mut self, signal: rustix::process::Signal) -> Option<i32> {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.process), signal).unwrap();
+        self.signal(signal);
         self.process.wait().unwrap().code()
     }
 
-    /// As `kill -9` does. Returns the whole log.
+    /// Stops the server, so that it writes out the lines that still wait.
+    #[cfg(unix)]
+    pub fn whole_log(mut self) -> Vec<String> {
+        self.stop(rustix::process::Signal::TERM);
+        self.kill()
+    }
+
+    /// As `kill -9` does. Returns the log, but for any lines that had yet to be written.
     pub fn kill(&mut self) -> Vec<String> {
         self.process.kill().unwrap();
         self.process.wait().unwrap();
