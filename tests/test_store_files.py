@@ -61,14 +61,14 @@ def assert_reads(prefix, folder, export, out):
 @pytest.mark.parametrize("how", ["mount", "folder's mode", "file's mode"])
 def test_a_read_only_store_is_read_and_nothing_is_left_beside_it(stored, tmp_path, how):
     folder, export = stored
-    before, locked = sorted(os.listdir(folder)), folder if how == "folder's mode" else folder / "arena.db"
+    before, locked = sorted(folder.iterdir()), folder if how == "folder's mode" else folder / "arena.db"
     prefix = [*BWRAP, "--ro-bind", folder, folder] if how == "mount" else BWRAP
     locked.chmod(0o700 if how == "mount" else 0o500)
     try:
         assert_reads(prefix, folder, export, tmp_path / "report")
     finally:
         locked.chmod(0o700)
-    assert sorted(os.listdir(folder)) == before
+    assert sorted(folder.iterdir()) == before
 
 
 @needs_bwrap
@@ -76,7 +76,7 @@ def test_a_read_only_store_is_named_to_a_writer_and_works_again_once_it_is_writa
     play(tmp_path)
     (tmp_path / "arena.db").chmod(0o444)
     assert "read-only" in run(*BWRAP, ARENA, "match", "random", "random", cwd=tmp_path, status=1).stderr
-    assert os.listdir(tmp_path) == ["arena.db"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "arena.db"]
 
     # Any other reader of SQLite leaves these.
     (tmp_path / "arena.db-shm").write_bytes(bytes(32768))
