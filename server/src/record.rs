@@ -1,15 +1,22 @@
 //! The stored game.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use arena_games::{AnyGame, Board, BySeat, GameKind, Options, Score, Seat};
 use arena_protocol::{Reason, Verdict};
+use icu_normalizer::ComposingNormalizerBorrowed;
 use jiff::Timestamp;
+use jiff::civil::{Date, Time};
+use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 /// The `format` of the records that this version writes.
 pub const FORMAT: u32 = 1;
+
+/// Begins a `detail` that holds an imported file's own result. It is part of the stored format, so it never changes.
+pub const RECORDED_AS: &str = "recorded as ";
 
 /// An agent's `info`, kept as text, which takes a fraction of the memory that its parsed form may.
 pub type Info = Box<RawValue>;
@@ -140,15 +147,30 @@ impl Record {
         self.digests.as_ref().map_or("", |digests| &digests[seat])
     }
 
-    /// The result in words: `ada wins 43-21`, `bo wins (timeout)`, `draw`.
+    /// The result as an imported file gave it, such as `W+25.5`, where that is not the count of the final board.
+    pub fn recorded_result(&self) -> Option<&str> {
+        let can_have_one = [Reason::Finished, Reason::Unknown].contains(&self.reason);
+        self.detail.as_deref().filter(|_| can_have_one)?.strip_prefix(RECORDED_AS)
+    }
+
+    /// The day of a game whose file gave no time. It is the same day in every time zone.
+    pub fn date_without_time(&self) -> Option<Date> {
+        let start = Offset::UTC.to_datetime(self.started_at?);
+        (start.time() == Time::midnight() && self.times_ms.is_empty()).then(|| start.date())
+    }
+
+    /// The result in words: `ada wins 43-21`, `bo wins (timeout)`, `bo wins (W+25.5)`, `draw`.
     pub fn result_text(&self) -> String {
         let (verdict, first) = match (self.winner, self.reason) {
             (Some(winner), _) => (format!("{} wins", self.players[winner]), winner),
             (None, Reason::Aborted) => return "aborted".to_owned(),
-            (None, Reason::Unknown) => return "no known result".to_owned(),
+            (None, Reason::Unknown) => ("no known result".to_owned(), Seat::One),
             (None, Reason::Crash) => return "both crashed".to_owned(),
             (None, _) => ("draw".to_owned(), Seat::One),
         };
+        if let Some(recorded) = self.recorded_result() {
+            return format!("{verdict} ({recorded})");
+        }
         match (self.reason, self.score) {
             (Reason::Finished, Some(score)) => format!("{verdict} {}-{}", score[first], score[!first]),
             (Reason::Finished | Reason::Unknown, _) => verdict,
@@ -167,7 +189,9 @@ impl Record {
             winner: self.winner,
             reason: self.reason,
             score: self.score,
+            recorded_result: self.recorded_result().map(str::to_owned),
             started_at: self.started_at,
+            date: self.date_without_time(),
         }
     }
 }
@@ -184,7 +208,11 @@ pub struct Summary {
     winner: Option<Seat>,
     reason: Reason,
     score: Option<BySeat<Score>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded_result: Option<String>,
     started_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<Date>,
 }
 
 pub const MAX_NAME_CHARS: usize = 64;
@@ -204,4 +232,10 @@ pub fn checked_name(name: &str) -> Result<String, String> {
 /// Text from an agent as it may be stored and shown in a terminal: with no control character but newline and tab.
 pub fn printable(text: &str) -> String {
     text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
+}
+
+/// The same for texts that differ only in their Unicode normal form, such as an `ë` that is one character or two.
+/// It is for comparing: names are stored as they were written.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    ComposingNormalizerBorrowed::new_nfc().normalize(text)
 }

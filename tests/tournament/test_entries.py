@@ -1,6 +1,7 @@
 """The tournament file, the roster and `--check`."""
 
 import signal
+from xml.etree import ElementTree
 
 import pytest
 from course import built_in, built_ins, by_name, left_out, remote
@@ -223,3 +224,31 @@ def test_a_teams_page_tries_a_forfeit_again_under_the_same_limit(course):
     course.tournament()
     course.report()
     assert "--move-time 20s --game tic-tac-toe" in course.read("report/teams/wild.md")
+
+
+def test_names_in_two_normal_forms_get_a_warning_and_keep_their_spellings(course):
+    names = ["Zo\u00eb", "Zoe\u0308"]
+    course.enter(roster="teams.csv")
+    course.write("teams.csv", "name,builtin\n" + "".join(f"{name},random\n" for name in names))
+    run = course.run("tournament", "class.toml", "--json")
+    assert set(by_name(run.json())) == set(names)
+    assert all(words in run.err for words in ["normal form", "teams.csv, line 2", "teams.csv, line 3"])
+
+
+def test_a_folder_is_found_in_either_normal_form(course):
+    team = course.team("Zoe\u0308")
+    course.enter(built_in("a"), {**team, "dir": "teams/Zo\u00eb"})
+    assert by_name(course.tournament()) == {"a": 2, team["name"]: 2}
+
+
+def test_no_name_makes_a_plot_invalid(course):
+    names = ["a\ufffe<&", "b\uffff]]>"]
+    course.enter(*built_ins(names))
+    match = ["match", "random", "random", "-n", 2, "--name-a", names[0], "--name-b", names[1]]
+    for folder, command in [("class", ["tournament", "class.toml"]), ("match", match)]:
+        course.run(*command)
+        course.run("report", "last", "--out", folder)
+        texts = [
+            "".join(ElementTree.parse(plot).getroot().itertext()) for plot in (course.folder / folder).glob("*.svg")
+        ]
+        assert any("a\ufffd<&" in text for text in texts)

@@ -3,12 +3,14 @@
 use anyhow::Result;
 use arena_games::{AnyGame, BySeat, Outcome, Seat};
 use arena_protocol::{Reason, Verdict};
-use jiff::Timestamp;
+use encoding_rs::Encoding;
 use serde_json::{Value, json};
 
-use super::consistency;
+use super::{consistency, date};
 use crate::ids;
-use crate::record::{MAX_NAME_CHARS, Record};
+use crate::record::{MAX_NAME_CHARS, RECORDED_AS, Record};
+
+const ENCODING_REMEDY: &str = "--encoding names another, such as latin1, gbk or shift_jis";
 
 /// What a file says of a game besides its moves, as it is written there.
 #[derive(Default)]
@@ -21,21 +23,35 @@ pub struct Particulars<'a> {
     pub stamp: &'a str,
 }
 
-pub fn record(game: &AnyGame, verdict: Verdict, said: &Particulars) -> Result<Record> {
+pub fn record(
+    game: &AnyGame,
+    verdict: Verdict,
+    said: &Particulars,
+    warnings: &mut Vec<String>,
+) -> Result<Record> {
     let sides = game.kind().about().sides;
     let players = BySeat::from_fn(|seat| storable_name(said.players[seat]).unwrap_or(sides[seat].to_owned()));
-    let started_at = midnight(said.date);
-    let record = Record { started_at, ..Record::new(String::new(), players, game).with_verdict(verdict) };
-    let fingerprint = fingerprint(&record);
-    let record = match said.stamp.split_whitespace().collect::<Vec<_>>()[..] {
-        [id, reason, stamped] if stamped == fingerprint => Record {
-            id: id.to_owned(),
-            reason: serde_json::from_value(reason.into())?,
-            detail: None,
-            ..record
-        },
-        _ => Record { id: digest(&json!([fingerprint, started_at, said.occasion])), ..record },
-    };
+    if Seat::BOTH.into_iter().any(|seat| said.players[seat].chars().count() > MAX_NAME_CHARS) {
+        warnings.push(format!("a name is cut to {MAX_NAME_CHARS} characters"));
+    }
+    let started_at = date::midnight(said.date, warnings);
+    let mut record = Record { started_at, ..Record::new(String::new(), players, game).with_verdict(verdict) };
+    match said.stamp.split_whitespace().collect::<Vec<_>>()[..] {
+        [id, reason, stamped] if stamped == fingerprint(&record) => {
+            (record.id, record.reason) = (id.to_owned(), serde_json::from_value(reason.into())?);
+            // For a crash and the like, the file's result is only the nearest that its format has.
+            if record.recorded_result().is_none() {
+                record.detail = None;
+            }
+        }
+        _ => {
+            // PGN's mark for an unknown player. In a game of our own it would be a real name.
+            for seat in Seat::BOTH.into_iter().filter(|&seat| said.players[seat] == "?") {
+                record.players[seat] = sides[seat].to_owned();
+            }
+            record.id = digest(&json!([fingerprint(&record), started_at, said.occasion]));
+        }
+    }
     consistency::checked(record, game)
 }
 
@@ -77,7 +93,7 @@ pub fn unknown(winner: Option<Seat>, written: Option<&str>) -> Verdict {
 }
 
 fn recorded_as(result: &str) -> String {
-    format!("recorded as {}", storable_name(result).unwrap_or_default())
+    format!("{RECORDED_AS}{}", storable_name(result).unwrap_or_default())
 }
 
 /// No game is refused for its names: they are cut to fit.
@@ -87,16 +103,16 @@ fn storable_name(name: &str) -> Option<String> {
     (!name.is_empty()).then(|| name.trim_end().to_owned())
 }
 
-/// The start of the first day of `2020-07-25,26` or `2020.07.25`. Other orders are ambiguous.
-fn midnight(date: &str) -> Option<Timestamp> {
-    let mut parts = date.trim().split(|c: char| !c.is_ascii_digit());
-    let year = parts.next().filter(|year| year.len() == 4)?;
-    format!("{year}-{:0>2}-{:0>2}T00:00:00Z", parts.next()?, parts.next()?).parse().ok()
+/// For a tag or a property that a game should have once.
+pub fn repeat_warning(name: &str, first: &str, other: &str) -> String {
+    format!("{name} is given more than once: {first:.32} is used, and {other:.32} is not")
 }
 
-pub fn encoding_warning(assumed: &'static encoding_rs::Encoding) -> String {
-    format!(
-        "the text is not {}, so names may be garbled; --encoding names another, such as latin1 or gbk",
-        assumed.name()
-    )
+pub fn encoding_warning(assumed: &'static Encoding) -> String {
+    format!("the text is not {}, so names may be garbled; {ENCODING_REMEDY}", assumed.name())
+}
+
+/// In Shift_JIS, GBK and Big5, the second byte of a character can be that of a bracket or a backslash.
+pub fn encoding_refusal(assumed: &'static Encoding) -> String {
+    format!("the text is not {}, which puts the moves in doubt ({ENCODING_REMEDY})", assumed.name())
 }

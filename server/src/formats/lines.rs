@@ -22,6 +22,8 @@ pub struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub fn new(file: R, encoding: Option<&'static Encoding>, max_bytes: usize) -> Self {
         let mut decoding = DecodeReaderBytesBuilder::new();
+        // Otherwise bad bytes after a UTF-8 byte order mark would be replaced, and no reader would see them.
+        decoding.utf8_passthru(encoding.is_none());
         let file = decoding.encoding(encoding).bom_override(true).strip_bom(true).build(file);
         Self { file: Some(BufReader::new(file)), max_bytes, number: 0, overran: false, after_cr: false }
     }

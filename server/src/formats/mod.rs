@@ -2,6 +2,7 @@
 
 mod consistency;
 pub mod csv;
+mod date;
 mod foreign;
 mod jsonl;
 mod lines;
@@ -85,7 +86,7 @@ impl Format {
             Self::Jsonl => Box::new(jsonl::read(Lines::new(file, encoding, jsonl::MAX_LINE_BYTES))),
             Self::Csv => anyhow::bail!("CSV is only exported; jsonl brings games back whole"),
             Self::Sgf => Box::new(sgf::read(file, encoding)?),
-            Self::Pgn => Box::new(pgn::read(Lines::new(file, encoding, pgn::MAX_GAME_BYTES))),
+            Self::Pgn => Box::new(pgn::read(file, encoding)),
             Self::Transcript => {
                 let lines = Lines::new(file, encoding, transcript::MAX_LINE_BYTES);
                 Box::new(transcript::read(lines, start.clone()))
@@ -112,7 +113,9 @@ pub struct Entry {
 impl Entry {
     fn new(line: usize, read: impl FnOnce(&mut Vec<String>) -> Result<Record>) -> Self {
         let mut warnings = Vec::new();
-        Self { line, record: read(&mut warnings), warnings }
+        let record = read(&mut warnings);
+        warnings.dedup();
+        Self { line, record, warnings }
     }
 }
 

@@ -68,7 +68,7 @@ fn read_heading(heading: &str) -> Result<AnyGame> {
 
 fn read_game(start: &AnyGame, line: &str, warnings: &mut Vec<String>) -> Result<Record> {
     let (game, _) = play_line(start, line, warnings)?;
-    foreign::record(&game, foreign::by_rules(&game), &Particulars::default())
+    foreign::record(&game, foreign::by_rules(&game), &Particulars::default(), warnings)
 }
 
 /// A line without its comment, and without what a spreadsheet puts around and between its cells. `None` where that
@@ -88,8 +88,10 @@ pub fn play_line<'a>(
     let is_whole_game = start.split_move(first).is_some_and(|(_, more)| !more.is_empty());
     let moves = if is_whole_game { first } else { line };
     let game = consistency::played(start.clone(), moves).map_err(hint)?;
-    if is_whole_game && rest.contains(char::is_alphabetic) && consistency::played(game.clone(), rest).is_ok()
-    {
+    // A number after the game is a score, though in Connect Four it could be a move too.
+    let next = rest.split_whitespace().next().filter(|word| word.contains(char::is_alphabetic));
+    let goes_on = |moves| consistency::played(game.clone(), moves).is_ok();
+    if is_whole_game && next.is_some_and(goes_on) {
         warnings.push("only the first word is read; put a space after every move, or after none".to_owned());
     }
     Ok((game, moves))

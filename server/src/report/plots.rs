@@ -54,7 +54,13 @@ fn plot(
         draw(&mut chart)?;
         area.present()?;
     }
-    Ok(svg)
+    Ok(valid_xml(&svg))
+}
+
+/// Plotters escapes markup, but passes on the characters that XML has no way to write.
+pub(super) fn valid_xml(svg: &str) -> String {
+    let is_allowed = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
+    svg.replace(|c| !is_allowed(c), "\u{fffd}")
 }
 
 fn short(number: f64) -> String {

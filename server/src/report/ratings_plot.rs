@@ -4,7 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::plots::{COLOURS, GREY, GRID};
+use super::plots::{COLOURS, GREY, GRID, valid_xml};
 use crate::stats::Standing;
 
 const ROW_HEIGHT: u32 = 20;
@@ -50,5 +50,5 @@ pub fn draw(standings: &[Standing]) -> Result<String> {
         }
         area.present()?;
     }
-    Ok(svg)
+    Ok(valid_xml(&svg))
 }

@@ -12,7 +12,7 @@ use super::{EventSummary, Forfeits, LOSSES_LEGEND, Losses, Table, count, ratings
 use crate::analysis::Review;
 use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::formats::csv::{optional, row, text};
-use crate::record::Record;
+use crate::record::{Record, composed};
 use crate::stats::{Crosstable, Standing, Timing};
 
 /// A crosstable with more columns than this is only in its CSV file.
@@ -240,7 +240,8 @@ fn crosstable_sheet(summary: &EventSummary) -> Result<String> {
     Ok(String::from_utf8(sheet)?)
 }
 
-/// A file for each name, which stays in its folder and differs from the others even where letter case does not count.
+/// A file for each name, which stays in its folder and differs from the others even where letter case and Unicode
+/// normal forms do not count.
 fn page_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken: HashSet<String> = ["con", "prn", "aux", "nul"].map(String::from).into();
     let page = |name: &str| {
@@ -252,7 +253,10 @@ fn page_names<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
             words.join("-").to_lowercase().chars().take(48).collect()
         };
         let mut stems = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}-{number}")));
-        format!("teams/{}.md", stems.find(|stem| taken.insert(stem.clone())).unwrap_or_default())
+        format!(
+            "teams/{}.md",
+            stems.find(|stem| taken.insert(composed(stem).into_owned())).unwrap_or_default()
+        )
     };
     names.map(page).collect()
 }

@@ -1,8 +1,11 @@
 //! `arena import` and `arena export`, run as a user runs them.
 
+mod doubts;
 mod files;
 mod jsonl;
+mod lost_moves;
 mod pgn;
+mod recorded;
 mod reference;
 mod sgf;
 mod tables;
@@ -99,6 +102,31 @@ fn assert_refused(name: &str, content: impl AsRef<[u8]>, cause: &str) {
     let report = Arena::new().import(name, content, &[]);
     assert_eq!(counts(&report), [0, 0, 1], "{cause}: {report}");
     assert_says(&report["errors"][0], cause);
+}
+
+/// The one game of a file, and the messages of its warnings.
+#[track_caller]
+fn read(name: &str, content: impl AsRef<[u8]>) -> (Value, Vec<String>) {
+    let arena = Arena::new();
+    let report = arena.import(name, content, &[]);
+    assert_eq!(counts(&report), [1, 0, 0], "{report}");
+    let warnings = report["warnings"].as_array().unwrap().iter();
+    (arena.only_game(), warnings.map(|note| note["message"].as_str().unwrap().to_owned()).collect())
+}
+
+/// The one game of a file that gives one warning, which quotes these words.
+#[track_caller]
+fn read_with_warning(name: &str, content: impl AsRef<[u8]>, words: &str) -> Value {
+    let (game, warnings) = read(name, content);
+    assert!(warnings.len() == 1 && warnings[0].contains(words), "{warnings:?} for {words:?}");
+    game
+}
+
+#[track_caller]
+fn read_quietly(name: &str, content: impl AsRef<[u8]>) -> Value {
+    let (game, warnings) = read(name, content);
+    assert!(warnings.is_empty(), "{warnings:?}");
+    game
 }
 
 fn stones(game: &Value, seat: u8) -> usize {

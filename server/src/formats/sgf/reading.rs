@@ -2,16 +2,16 @@ use std::collections::BTreeMap;
 use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use arena_games::go::{GoOptions, Ko};
-use arena_games::{AnyGame, BySeat, Move, MoveError, Score, Seat};
-use arena_protocol::{Reason, Verdict};
+use arena_games::go::GoOptions;
+use arena_games::{AnyGame, BySeat, Move, MoveError, Seat};
 use encoding_rs::{Encoding, UTF_8};
 use sgf_parse::SgfProp;
 use sgf_parse::go::{Point, Prop};
 
-use super::collection::{MainLine, Property, main_lines};
-use super::writing::final_count;
-use super::{GAME, KO, STAMP, opener};
+use super::collection::main_lines;
+use super::properties::Properties;
+use super::scanner::MainLine;
+use super::{GAME, STAMP, opener, result, rules, seat_named};
 use crate::formats::foreign::{self, Particulars};
 use crate::formats::{Entry, consistency};
 use crate::record::Record;
@@ -35,41 +35,50 @@ pub fn read(file: impl Read, encoding: Option<&'static Encoding>) -> Result<impl
     }))
 }
 
-struct Properties(Vec<Property>);
-
 impl Properties {
-    /// The first value of this name; empty where there is none.
-    fn text(&self, wanted: &str) -> &str {
-        self.0.iter().find(|(name, _)| name == wanted).map_or("", |(_, values)| values[0].trim())
-    }
-
     fn record(&self, warnings: &mut Vec<String>) -> Result<Record> {
         ensure!(
             ["", "1"].contains(&self.text("GM")),
             "GM[{:.16}] is not Go, which is GM[1]",
             self.text("GM")
         );
+        warnings.extend(self.repeats());
         let size = self.size()?;
         let mut options = GoOptions::default();
         options.size = size;
         let empty = begin(&options)?;
         let moves = self.moves(size)?;
-        let to_play = moves.first().map(|&(seat, _)| seat).or(seat_named(self.text("PL")));
+        let to_play = moves.first().map(|&(seat, _)| seat).or_else(|| self.named_to_play(warnings));
 
-        (options.komi, options.ko) = (self.komi(warnings), self.ko());
+        (options.komi, options.ko) = (rules::komi(self, warnings), rules::ko(self, warnings));
         self.set_up(&mut options, &empty, to_play, warnings)?;
         let usual_first = opener(&begin(&options)?);
         let first = to_play.unwrap_or(usual_first);
         options.first = (first != usual_first).then_some(first);
 
         let game = played(begin(&options)?, &moves)?;
+        if let Some(before) = moves.windows(2).position(|pair| pair[0].0 == pair[1].0) {
+            let (one, other) = (before + 1, before + 2);
+            warnings
+                .push(format!("moves {one} and {other} are of one colour, so a pass is put between them"));
+        }
+        let verdict = result::read(self, &game, &options, warnings);
         let said = Particulars {
             players: BySeat(self.text("PB"), self.text("PW")),
             date: self.text("DT"),
             occasion: ["EV", "RO", "GN"].map(|name| self.text(name)),
             stamp: self.text(STAMP),
         };
-        foreign::record(&game, verdict(&game, self.text("RE")), &said)
+        foreign::record(&game, verdict, &said, warnings)
+    }
+
+    fn named_to_play(&self, warnings: &mut Vec<String>) -> Option<Seat> {
+        let written = self.text("PL");
+        let seat = seat_named(written);
+        if seat.is_none() && !written.is_empty() {
+            warnings.push(format!("PL[{written:.16}] is neither B nor W, and is left out"));
+        }
+        seat
     }
 
     fn size(&self) -> Result<u8> {
@@ -79,33 +88,6 @@ impl Properties {
             Prop::SZ((width, height)) if width == height => Ok(width),
             _ => bail!("SZ[{written:.16}] is not the size of a square board"),
         }
-    }
-
-    fn komi(&self, warnings: &mut Vec<String>) -> Score {
-        let written = self.text("KM");
-        let number = written.replace(',', ".").parse().ok().filter(|komi: &f64| komi.is_finite());
-        let komi = match number {
-            None if written.is_empty() => return Score(0.0),
-            None => 0.0,
-            Some(komi) if !self.text(STAMP).is_empty() => return Score(komi),
-            // The Fox server writes hundredths: of a stone, which is two points, under Chinese rules.
-            Some(komi @ (275.0 | 325.0 | 375.0)) => komi / 50.0,
-            Some(komi @ (450.0 | 550.0 | 650.0 | 750.0)) => komi / 100.0,
-            Some(komi) => return Score(komi),
-        };
-        warnings.push(format!("KM[{written:.16}] is read as a komi of {komi}"));
-        Score(komi)
-    }
-
-    /// Superko only under rules that every server takes to have it, so that no game is refused for a
-    /// repetition that its own referee allowed.
-    fn ko(&self) -> Ko {
-        let rules = self.text("RU").to_lowercase();
-        serde_json::from_value(self.text(KO).into()).unwrap_or(match rules.as_str() {
-            _ if rules.starts_with("tromp") => Ko::Positional,
-            "aga" | "nz" | "new zealand" => Ko::Situational,
-            _ => Ko::Simple,
-        })
     }
 
     fn moves(&self, size: u8) -> Result<Vec<(Seat, Move)>> {
@@ -122,6 +104,8 @@ impl Properties {
                 moves.push((seat, mv.with_context(astray)?));
             } else if is_set_up(name) && !moves.is_empty() && !values.concat().is_empty() {
                 bail!("{name} changes the board after move {}; set-up stones must come first", moves.len());
+            } else if is_misspelled_move(name, &values[0]) {
+                bail!("move {number} ({name:.16}[{}]) must begin with just B or W", values[0]);
             }
         }
         Ok(moves)
@@ -157,7 +141,14 @@ impl Properties {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         let mut stones = self.stones(options.size)?;
-        let handicap = self.text("HA").parse().unwrap_or(0);
+        let written = self.text("HA");
+        let handicap = written.parse().unwrap_or_else(|_| {
+            if !written.is_empty() {
+                warnings.push(format!("HA[{written:.16}] is not a number of stones, and is left out"));
+            }
+            0
+        });
+        let black = stones.values().filter(|&&seat| seat == Seat::One).count();
         let mut with_handicap = options.clone();
         with_handicap.handicap = handicap;
         let usual = with_handicap.handicap_stones().unwrap_or_default();
@@ -168,6 +159,12 @@ impl Properties {
         } else if !usual.is_empty() && usual.iter().all(|point| stones.get(point) == Some(&Seat::One)) {
             stones.retain(|point, _| !usual.contains(point));
             options.handicap = handicap;
+        }
+        // Our own export lists any other set-up stones beside those of the handicap.
+        let is_explained = options.handicap > 0 && (black == 0 || !self.text(STAMP).is_empty());
+        if handicap > 1 && black != usize::from(handicap) && !is_explained {
+            warnings
+                .push(format!("HA[{handicap}] does not fit the {black} black set-up stones, which are kept"));
         }
         for ([x, y], seat) in stones {
             let list = if seat == Seat::One { &mut options.black } else { &mut options.white };
@@ -181,12 +178,10 @@ fn is_set_up(name: &str) -> bool {
     ["AB", "AW", "AE"].contains(&name)
 }
 
-fn seat_named(letter: &str) -> Option<Seat> {
-    match letter {
-        "B" | "b" => Some(Seat::One),
-        "W" | "w" => Some(Seat::Two),
-        _ => None,
-    }
+/// Such as `12B[dd]`, `BLACK[dd]` or a bare `[dd]`, which would pass for properties that we do not read.
+fn is_misspelled_move(name: &str, value: &str) -> bool {
+    ["", "B", "W", "BLACK", "WHITE"].contains(&name.trim_matches(|c: char| c.is_ascii_digit()))
+        && value.parse::<Point>().is_ok()
 }
 
 fn on_board(Point { x, y }: Point, size: u8) -> Option<Move> {
@@ -219,22 +214,4 @@ fn played(start: AnyGame, moves: &[(Seat, Move)]) -> Result<AnyGame> {
         bail!("move {} ({}) is illegal: its player can only pass", numbers[ply], text[ply]);
     }
     Ok(game)
-}
-
-fn verdict(game: &AnyGame, result: &str) -> Verdict {
-    let ended = |winner, reason| Verdict { winner, reason, detail: None };
-    let lower = result.to_lowercase();
-    let won = lower.split_once('+').and_then(|(side, how)| Some((seat_named(side.trim())?, how.trim())));
-    match (won, lower.as_str()) {
-        (Some((seat, "r" | "res" | "resign")), _) => ended(Some(seat), Reason::Resign),
-        (Some((seat, "t" | "time")), _) => ended(Some(seat), Reason::Timeout),
-        (Some((seat, "illegal")), _) => ended(Some(seat), Reason::IllegalMove),
-        (Some((seat, "f" | "forfeit")), _) => foreign::unknown(Some(seat), Some(result)),
-        (Some((seat, _)), _) => foreign::by_count(game, Some(seat), result, &final_count(game)),
-        (None, "0" | "draw" | "jigo") => foreign::by_count(game, None, result, &final_count(game)),
-        (None, "void") => ended(None, Reason::Aborted),
-        // Two passes do not say which stones are dead.
-        (None, "" | "?") => foreign::unknown(None, None),
-        (None, _) => foreign::unknown(None, Some(result)),
-    }
 }

@@ -1,9 +1,8 @@
 use anyhow::Result;
 use arena_games::go::GoOptions;
-use arena_games::{AnyGame, Move, Outcome, Seat};
-use arena_protocol::Reason;
+use arena_games::{AnyGame, Move, Seat};
 
-use super::{KO, STAMP, opener};
+use super::{KO, STAMP, colour, opener, result};
 use crate::formats::foreign;
 use crate::record::Record;
 
@@ -29,10 +28,10 @@ fn root(record: &Record, game: &AnyGame) -> Result<Vec<String>> {
     let texts = [
         ("PB", Some(record.players[Seat::One].clone())),
         ("PW", Some(record.players[Seat::Two].clone())),
-        ("RE", Some(result(record, game))),
+        ("RE", Some(result::write(record, game))),
         ("DT", record.started_at.map(|time| time.strftime("%F").to_string())),
         ("EV", record.event.clone()),
-        ("GC", record.detail.clone()),
+        ("GC", record.detail.clone().filter(|_| record.recorded_result().is_none())),
         (STAMP, Some(foreign::stamp(record))),
         (KO, serde_json::to_value(options.ko)?.as_str().map(str::to_owned)),
         ("HA", (options.handicap > 0).then(|| options.handicap.to_string())),
@@ -48,37 +47,6 @@ fn root(record: &Record, game: &AnyGame) -> Result<Vec<String>> {
         root.extend((!points.is_empty()).then(|| format!("{name}{points}")));
     }
     Ok(root)
-}
-
-fn result(record: &Record, game: &AnyGame) -> String {
-    let how = match record.reason {
-        Reason::Finished => return final_count(game),
-        Reason::Aborted => return "Void".to_owned(),
-        Reason::Resign => "R",
-        Reason::Timeout => "T",
-        Reason::Unknown => "",
-        _ => "F",
-    };
-    record.winner.map_or("?".to_owned(), |winner| format!("{}+{how}", colour(winner)))
-}
-
-/// The result of a finished game, by area.
-pub fn final_count(game: &AnyGame) -> String {
-    match game.outcome().and_then(Outcome::winner).zip(game.snapshot().score) {
-        Some((winner, score)) => {
-            // Rounded, since a komi such as 0.1 has no exact binary form.
-            let margin = ((score[winner].0 - score[!winner].0) * 1e6).round() / 1e6;
-            format!("{}+{margin}", colour(winner))
-        }
-        None => "0".to_owned(),
-    }
-}
-
-fn colour(seat: Seat) -> &'static str {
-    match seat {
-        Seat::One => "B",
-        Seat::Two => "W",
-    }
 }
 
 /// A pass has no coordinates.

@@ -1,6 +1,7 @@
 //! Gathers a tournament's agents from its file and its roster, and every mistake in them with its place.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -12,7 +13,7 @@ use super::file::read_text;
 use super::roster;
 use super::settings::{Settings, flag};
 use crate::event::Pairings;
-use crate::record::printable;
+use crate::record::{composed, printable};
 use crate::runner::Agent;
 use crate::runner::launch::Program;
 
@@ -39,14 +40,16 @@ pub(super) struct Reader {
     pub entries: Vec<Entry>,
     /// Where each name was first seen, in lower case.
     places: HashMap<String, String>,
+    /// The same, whatever its Unicode normal form.
+    look_alikes: HashMap<String, String>,
     errors: Vec<String>,
     pub warnings: Vec<String>,
 }
 
 impl Reader {
     pub fn new(folder: PathBuf, game: GameKind) -> Self {
-        let (defaults, entries, places, errors, warnings) = Default::default();
-        Self { folder, game, defaults, entries, places, errors, warnings }
+        let (defaults, entries, places, look_alikes, errors, warnings) = Default::default();
+        Self { folder, game, defaults, entries, places, look_alikes, errors, warnings }
     }
 
     pub fn apply(&mut self, mut settings: Settings, keys: Located) -> Settings {
@@ -105,6 +108,12 @@ impl Reader {
                 .errors
                 .push(format!("{name_place}: the name {name:?} is used twice, first in {first}"));
         }
+        if let Some(first) = self.look_alikes.insert(composed(&name).to_lowercase(), name_place.clone()) {
+            self.warnings.push(format!(
+                "{name_place}: the name {name} looks the same as the one in {first}, but it is in another Unicode \
+                 normal form, so they are two teams; remove or rename one"
+            ));
+        }
         let agent = match self.agent(&settings) {
             Ok(agent) => agent,
             Err(error) => return self.errors.push(format!("{place}: {name}: {error}")),
@@ -122,8 +131,8 @@ impl Reader {
 
     fn find_dir(&self, written: &Path, is_sandboxed: bool) -> Result<PathBuf, String> {
         // A roster that was saved on Windows has backslashes, which no folder has in its name.
-        let path: PathBuf =
-            self.folder.join(written.to_string_lossy().replace('\\', "/")).components().collect();
+        let path = self.folder.join(written.to_string_lossy().replace('\\', "/"));
+        let path = path.components().fold(PathBuf::new(), |parent, name| child(&parent, name.as_os_str()));
         if is_sandboxed && path.is_symlink() {
             return Err(format!(
                 "{written:?} is a link, which an unpacked archive may point anywhere; name the folder itself"
@@ -177,4 +186,15 @@ impl Reader {
         );
         Ok(self)
     }
+}
+
+/// A folder from a Mac's archive often has its accents in another Unicode normal form than a roster has.
+fn child(parent: &Path, name: &OsStr) -> PathBuf {
+    let (path, wanted) = (parent.join(name), name.to_string_lossy());
+    if path.symlink_metadata().is_ok() {
+        return path;
+    }
+    let mut children = parent.read_dir().into_iter().flatten().flatten();
+    let alike = children.find(|child| composed(&child.file_name().to_string_lossy()) == composed(&wanted));
+    alike.map_or(path, |child| child.path())
 }
