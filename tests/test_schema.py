@@ -51,13 +51,15 @@ def test_a_whole_game_and_its_updates(serve, join, game):
 
 def test_every_type_in_both_directions(arena, join, relay):
     relay.point_at(arena.port)
-    ada = join(relay.url, name="ada", game="go", room="r", opening="E5 D4", seat=1, protocol=1)
+    ada = join(relay.url, name="ada", game="go", room="r", opening="E5 D4", seat=1, protocol=1, unlisted=True)
     ada.receive("setup")
     bo = join(arena.url, name="bo", room="r", human=True)
     ada.play([0, 0], turn_id=ada.turn()["turn_id"], info={"eval": 0.5, "values": {"A9": 0.5}})
     bo.turn()
     bo.send(action="chat", text="hello")
     ada.receive("chat")
+    bo.send(action="ping")
+    bo.receive("pong")
     bo.send(action="take_back")
     bo.receive("error")
     bo.play([0, 0])

@@ -18,9 +18,15 @@ pub struct Hello {
     pub game: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub options: Option<Options>,
+    /// Take none of the server's own options: those that `options` leaves out are the game's defaults.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact_options: Option<bool>,
     /// Join this room, creating it if need be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<String>,
+    /// If this hello opens the room, keep the room off all lists, and its chat from spectators.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlisted: Option<bool>,
     /// Play this built-in agent at once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<String>,
@@ -39,6 +45,15 @@ pub struct Hello {
     /// A person: each game after the first waits for their `ready`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub human: Option<bool>,
+    /// For a person: if they drop, hold the seat for an hour while nobody waits for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold: Option<bool>,
+    /// For a person: the opponent sits at the same screen. It counts where both say so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_screen: Option<bool>,
+    /// For a person: false makes their first game wait for `ready` too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ready: Option<bool>,
     /// 1: this client echoes `turn_id`, and can resume.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<u32>,
@@ -84,6 +99,8 @@ pub enum Request {
     Chat {
         text: String,
     },
+    /// Answered with `pong`. A spectator may send it too.
+    Ping,
 }
 
 impl Request {

@@ -7,7 +7,7 @@ use arena_games::{BySeat, GameKind, Options, Seat, Snapshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::Update;
+use crate::{ChatLine, Update};
 
 /// Anything that the server sends.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -29,6 +29,14 @@ pub enum Message<'a> {
     Chat {
         name: String,
         text: String,
+    },
+    /// To a person in an unlisted room: the last lines of what has been said since they joined.
+    ChatLog {
+        lines: Vec<ChatLine>,
+    },
+    Pong {
+        /// The highest `request_number` that this person has sent; 0 for any other client.
+        request_number: u64,
     },
     Update(Box<Update<'a>>),
     /// A type that a later version has added.

@@ -13,6 +13,8 @@ pub struct Update<'a> {
     pub room: Option<String>,
     /// False where the room does not exist yet, or has closed.
     pub open: bool,
+    /// Whether the room is found only by its code. Its `chat` is then always empty.
+    pub unlisted: bool,
     pub status: RoomStatus,
     /// The id that the game has, or will have, in the store.
     pub game_id: Option<String>,
@@ -24,6 +26,8 @@ pub struct Update<'a> {
     pub last_info: Option<serde_json::Value>,
     pub result: Option<Verdict>,
     pub chat: Vec<ChatLine>,
+    /// The error of the last agent that was refused a seat, until somebody joins or a game starts.
+    pub turned_away: Option<Fault>,
     /// The pieces on the board.
     pub disc_counts: Keyed<u32>,
     /// The series' wins. SI2's pages differ in which of the two names they read.
@@ -51,7 +55,10 @@ pub struct PlayerView {
     pub kind: PlayerKind,
     pub presence: Presence,
     pub wins: u32,
+    /// How long this player's move may take.
     pub time_left_ms: Option<u64>,
+    /// What is left of this player's game clock.
+    pub clock_ms: Option<u64>,
     /// False while the next game waits for this player.
     pub ready: bool,
     /// Whether this person has asked to restart.

@@ -18,6 +18,9 @@ const RETRY_PAUSE: Duration = Duration::from_millis(250);
 /// After this much silence the server is pinged, and after as much again the connection counts as dropped.
 const QUIET: Duration = Duration::from_secs(10);
 
+/// The most that a close frame holds.
+const MAX_REASON_BYTES: usize = 123;
+
 /// The open connection, for a signal to close.
 static CURRENT: Mutex<Option<TcpStream>> = Mutex::new(None);
 
@@ -122,7 +125,12 @@ impl Connection {
 
     /// Leaves for good.
     pub fn close(&mut self) {
-        if self.0.close(farewell()).is_ok() {
+        self.close_because("");
+    }
+
+    /// Leaves for good, with a cause for the room to show.
+    pub fn close_because(&mut self, cause: &str) {
+        if self.0.close(farewell(cause)).is_ok() {
             // Closing with messages unread would reset the connection, and might lose the farewell.
             while self.0.read().is_ok() {}
         }
@@ -140,8 +148,9 @@ impl Drop for Connection {
 }
 
 /// Code 1000, which tells the server not to hold the seat.
-fn farewell() -> Option<CloseFrame> {
-    Some(CloseFrame { code: CloseCode::Normal, reason: "".into() })
+fn farewell(cause: &str) -> Option<CloseFrame> {
+    let reason = cause[..cause.floor_char_boundary(MAX_REASON_BYTES)].into();
+    Some(CloseFrame { code: CloseCode::Normal, reason })
 }
 
 fn may_pass(error: &Error) -> bool {
@@ -170,7 +179,7 @@ fn close_on_signal() {
         // This fails where the program has a handler of its own, which is then the one to keep.
         let _ = ctrlc::try_set_handler(|| {
             if let Some(stream) = CURRENT.lock().expect("no holder panics").take() {
-                let _ = WebSocket::from_raw_socket(stream, Role::Client, None).close(farewell());
+                let _ = WebSocket::from_raw_socket(stream, Role::Client, None).close(farewell(""));
             }
             std::process::exit(130);
         });

@@ -4,6 +4,7 @@ mod connection;
 mod join;
 
 use std::num::NonZeroU32;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::process::ExitCode;
 
 use arena_games::{AnyGame, Game, GameKind, Seat};
@@ -80,7 +81,15 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
             // Reading all that has come before thinking spares a slow agent the turns that it has already lost.
             let Some(message) = connection.receive(self.turn.is_none())? else {
                 if let Some(state) = self.turn.take() {
-                    let answer = self.answer(&state).inspect_err(|_| connection.close())?;
+                    let answer =
+                        catch_unwind(AssertUnwindSafe(|| self.answer(&state))).unwrap_or_else(|panic| {
+                            let text = panic.downcast_ref::<String>().map(String::as_str);
+                            connection.close_because(
+                                text.or(panic.downcast_ref().copied()).unwrap_or("it panicked"),
+                            );
+                            resume_unwind(panic)
+                        });
+                    let answer = answer.inspect_err(|_| connection.close())?;
                     connection.send(&answer);
                 }
                 continue;

@@ -18,10 +18,10 @@ impl Directory {
         self.tables.get(self.numbers.get(code)?)
     }
 
-    /// The rooms of one game, or of any, each with its number.
+    /// The listed rooms of one game, or of any, each with its number.
     pub fn newest_first(&self, game: Option<GameKind>) -> impl Iterator<Item = (u64, &TableHandle)> {
         let rooms = self.tables.iter().rev().map(|(&number, table)| (number, table));
-        rooms.filter(move |(_, table)| game.is_none_or(|game| game == table.game))
+        rooms.filter(move |(_, table)| table.is_listed() && game.is_none_or(|game| game == table.game))
     }
 }
 

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use arena_games::AnyGame;
 use arena_protocol::{ErrorCode, Fault};
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 pub use self::directory::{Directory, Listing};
@@ -22,7 +22,7 @@ pub use self::tickets::{Arrival, Ticket, Tickets};
 pub use self::wish::Wish;
 use crate::referee::TimeControl;
 use crate::store::Writer;
-use crate::table::{EnginePool, House, Link, Occupant, Room, RoomKind, Table, TableHandle};
+use crate::table::{EnginePool, House, Link, MAX_LONG_HOLDS, Occupant, Room, RoomKind, Table, TableHandle};
 
 /// Why games are aborted and sockets closed on Ctrl-C.
 pub const STOPPING: &str = "the server is shutting down";
@@ -49,6 +49,8 @@ pub struct Destination {
     pub wish: Wish,
     pub room: Option<String>,
     pub opponent: Option<String>,
+    /// Counts only if the room is not open yet.
+    pub unlisted: bool,
 }
 
 enum Mail {
@@ -85,7 +87,8 @@ impl Lobby {
         let (publisher, directory) = watch::channel(Directory::default());
         // One core is left to the referee.
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().max(2) - 1);
-        let house = Arc::new(House { time, pace, pause, store, departures });
+        let long_holds = Arc::new(Semaphore::new(MAX_LONG_HOLDS));
+        let house = Arc::new(House { time, pace, pause, store, departures, long_holds });
         let mut rooms = Rooms::new(usual.clone(), house, EnginePool::new(threads, LONGEST_THINK), publisher);
         let task = async move {
             loop {

@@ -64,13 +64,20 @@ impl Rooms {
     }
 
     pub async fn admit(&mut self, occupant: Occupant, destination: Destination) {
+        let asked_for = destination.room.as_ref().and_then(|code| self.by_code.get(code));
+        let asked_for = asked_for.map(|entry| entry.table.clone());
         match self.find_room(&occupant.profile, destination) {
             Ok((code, opponent)) => {
                 for occupant in std::iter::once(occupant).chain(opponent) {
                     self.seat(&code, occupant).await;
                 }
             }
-            Err(fault) => turn_away(occupant, fault),
+            Err(fault) => {
+                if let Some(table) = asked_for.filter(|_| occupant.profile.kind == PlayerKind::Agent) {
+                    table.note_refusal(&fault);
+                }
+                turn_away(occupant, fault);
+            }
         }
     }
 
@@ -179,9 +186,10 @@ impl Rooms {
         let Some(entry) = to.room.as_ref().and_then(|code| self.by_code.get(code)) else {
             let start = to.wish.start(&self.usual)?;
             let opponent = to.opponent.map(|name| self.built_in(&name, &start)).transpose()?;
+            let kind = if to.unlisted { RoomKind::Unlisted } else { RoomKind::Private };
             return match (to.room, opponent) {
-                (None, None) => Ok((self.pooled_room(start, newcomer.keeps)?, None)),
-                (code, opponent) => Ok((self.open(code, start, RoomKind::Private)?, opponent)),
+                (None, None) if !to.unlisted => Ok((self.pooled_room(start, newcomer.keeps)?, None)),
+                (code, opponent) => Ok((self.open(code, start, kind)?, opponent)),
             };
         };
         let Room { code, start, .. } = &entry.room;

@@ -5,7 +5,7 @@ use arena_protocol::{PlayerKind, Reason};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::table::{Line, Pipe, PipeEnd, Profile};
+use crate::table::{Line, Pipe, PipeEnd, Preferences, Profile};
 
 /// Whoever wakes it panics, which puts a panic inside a table's task.
 struct Trap;
@@ -43,14 +43,19 @@ async fn send(end: &PipeEnd, message: Value) {
     end.to_table.send(Ok(message.to_string().into())).await.unwrap();
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_panic_in_one_game_ends_that_game_alone() {
+fn start_lobby() -> (Lobby, mpsc::Receiver<crate::store::Job>) {
     let usual = AnyGame::new("ttt".parse().unwrap(), &Options::new()).unwrap();
     let (time, pace, pause, event) = Default::default();
-    let (store, mut jobs) = Writer::new();
+    let (store, jobs) = Writer::new();
     let (lobby, task) =
         Lobby::new(Settings { usual, time, pace, pause, event }, store, CancellationToken::new());
     tokio::spawn(task);
+    (lobby, jobs)
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_panic_in_one_game_ends_that_game_alone() {
+    let (lobby, mut jobs) = start_lobby();
     let mut commit = async || {
         let Some(crate::store::Job::Save(record, done)) = jobs.recv().await else { panic!("no game came") };
         done.send(Ok(record.clone())).unwrap();
@@ -69,4 +74,51 @@ async fn a_panic_in_one_game_ends_that_game_alone() {
     assert_eq!(commit().await, (Reason::Resign, String::new()));
     assert_eq!(next(&mut di, "game_over").await.unwrap()["winner"], 2);
     pair(&lobby, "faulty").await;
+}
+
+/// A person who asks for a long hold, once they are seated.
+async fn person(lobby: &Lobby, room: &str) -> PipeEnd {
+    let ((pipe, mut end), key) = (Pipe::new(), crate::ids::secret());
+    let profile = Profile { name: key.clone(), key, kind: PlayerKind::Human, keeps: None, resumable: true };
+    let preferences = Preferences { long_hold: true, ..Preferences::default() };
+    let destination = Destination { room: Some(room.to_owned()), ..Destination::default() };
+    lobby.join(Occupant::new(profile, Line::Pipe(pipe), None).with(preferences), destination).await;
+    next(&mut end, "setup").await.unwrap();
+    end
+}
+
+async fn wait(seconds: u64) {
+    tokio::time::sleep(Duration::from_secs(seconds)).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_game_that_both_people_left_is_aborted_after_an_hour_and_one_that_one_left_is_forfeited() {
+    let (lobby, mut jobs) = start_lobby();
+    drop([person(&lobby, "both").await, person(&lobby, "both").await]);
+    let [leaver, _stays] = [person(&lobby, "one").await, person(&lobby, "one").await];
+    drop(leaver);
+    let start = tokio::time::Instant::now();
+    for expected in [(30, Reason::Disconnect), (3600, Reason::Aborted)] {
+        let Some(crate::store::Job::Save(record, done)) = jobs.recv().await else { panic!("no game came") };
+        assert_eq!((start.elapsed().as_secs(), record.reason), expected);
+        done.send(Ok(record)).unwrap();
+    }
+    wait(1).await;
+    assert!(lobby.directory.borrow().room("both").is_none());
+}
+
+#[tokio::test(start_paused = true)]
+async fn past_the_limit_on_long_holds_a_seat_is_held_for_the_usual_time() {
+    let (lobby, _jobs) = start_lobby();
+    let is_open = |room: usize| lobby.directory.borrow().room(&room.to_string()).is_some();
+    for room in 0..=MAX_LONG_HOLDS {
+        drop(person(&lobby, &room.to_string()).await);
+    }
+    wait(31).await;
+    assert_eq!([0, MAX_LONG_HOLDS - 1, MAX_LONG_HOLDS].map(is_open), [true, true, false]);
+
+    wait(3600).await;
+    drop(person(&lobby, "0").await);
+    wait(31).await;
+    assert_eq!([0, 1].map(is_open), [true, false], "a hold that has ended makes room for another");
 }

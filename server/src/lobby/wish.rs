@@ -6,6 +6,8 @@ use arena_protocol::{ErrorCode, Fault};
 pub struct Wish {
     pub game: Option<GameKind>,
     pub options: Options,
+    /// Whether an option that is left out is the game's default, whatever is usual here.
+    pub exact_options: bool,
     /// The keys of the URL's query, which count where they are options of the game.
     pub query: Options,
     pub opening: Option<String>,
@@ -16,7 +18,8 @@ impl Wish {
     pub fn start(&self, usual: &AnyGame) -> Result<AnyGame, Fault> {
         let kind = self.game.unwrap_or(usual.kind());
         let usual = Some(usual).filter(|usual| usual.kind() == kind);
-        let mut options = usual.map(|usual| usual.options().clone()).unwrap_or_default();
+        let mut options =
+            usual.filter(|_| !self.exact_options).map(|usual| usual.options().clone()).unwrap_or_default();
         if !self.query.is_empty() {
             options.extend(
                 kind.option_names()

@@ -37,17 +37,23 @@ impl TimeControl {
         }
     }
 
-    /// Takes the whole allowance off the clock, with no increment.
-    pub fn run_out(&mut self) {
-        if let (Some(allowance), Some(clock)) = (self.allowance(), &mut self.clock) {
-            clock.remaining -= allowance;
+    /// Takes time off the clock, with no increment.
+    pub fn spend(&mut self, time: Duration) {
+        if let Some(clock) = &mut self.clock {
+            clock.remaining = clock.remaining.saturating_sub(time);
         }
     }
 
-    /// Charges a move that was made in time.
-    pub fn charge(&mut self, spent: Duration) {
+    /// For a move that was made in time.
+    pub fn add_increment(&mut self) {
         if let Some(clock) = &mut self.clock {
-            clock.remaining = clock.remaining.saturating_sub(spent) + clock.increment;
+            clock.remaining += clock.increment;
+        }
+    }
+
+    pub fn keep_at_most(&mut self, time: Duration) {
+        if let Some(clock) = &mut self.clock {
+            clock.remaining = clock.remaining.min(time);
         }
     }
 }

@@ -62,8 +62,8 @@ pub enum Event<'a> {
         reason: Reason,
         detail: Option<String>,
     },
-    /// Undo the seat's last move, and all since.
-    TakeBack(Seat),
+    /// Undo the last move of this seat, or of either, and all since.
+    TakeBack(Option<Seat>),
     Abort(&'a str),
     /// Time has passed.
     Tick,
@@ -124,6 +124,13 @@ struct Played {
     spent: Duration,
 }
 
+/// What a game clock showed when a move was made, before its increment.
+struct ClockReading {
+    ply: usize,
+    seat: Seat,
+    remaining: Duration,
+}
+
 pub struct Referee {
     heading: Heading,
     terms: Terms,
@@ -131,6 +138,7 @@ pub struct Referee {
     opening_plies: usize,
     times_ms: Vec<u32>,
     info: Vec<Option<Info>>,
+    clock_readings: Vec<ClockReading>,
     first_turn_id: u64,
     turn_id: u64,
     phase: Phase,
@@ -149,6 +157,7 @@ impl Referee {
             opening_plies,
             times_ms,
             info,
+            clock_readings: Vec::new(),
             first_turn_id: turn_id,
             turn_id,
             phase,
@@ -161,8 +170,8 @@ impl Referee {
             let mover = self.game.turn();
             let is_done =
                 matches!(event, Event::Answer { seat, .. } | Event::Forfeit { seat, .. } if seat == mover);
+            self.terms.time[mover].spend(allowance);
             let allowance = format_duration(Duration::from_millis(allowance.as_millis() as u64));
-            self.terms.time[mover].run_out();
             self.forfeit(mover, Reason::Timeout, Some(format!("no answer within {allowance}")), is_done);
             return Ruling::Over(None);
         }
@@ -172,12 +181,14 @@ impl Referee {
             Event::Tick => self.tick(now),
             Event::TakeBack(seat) => self.take_back(seat, now),
             Event::Forfeit { seat, reason, detail } => {
+                self.charge_thinking(now);
                 if !self.finishes_by_held_move() {
                     self.forfeit(seat, reason, detail, seat == self.game.turn());
                 }
                 Ruling::Over(None)
             }
             Event::Abort(cause) => {
+                self.charge_thinking(now);
                 if !self.finishes_by_held_move() {
                     self.end(aborted(cause), false);
                 }
@@ -224,7 +235,10 @@ impl Referee {
 
     pub fn time_left(&self, seat: Seat, now: Instant) -> TimeLeft {
         let spent = self.thinking_for(now).filter(|_| seat == self.game.turn());
-        self.terms.time[seat].after(spent.unwrap_or_default())
+        let left = self.terms.time[seat].after(spent.unwrap_or_default());
+        let has_run_out =
+            self.verdict().is_some_and(|end| end.reason == Reason::Timeout && end.winner == Some(!seat));
+        TimeLeft { time_left_ms: left.time_left_ms.map(|time| if has_run_out { 0 } else { time }), ..left }
     }
 
     /// The time and `info` of the last move since the opening.
@@ -288,6 +302,23 @@ impl Referee {
         self.allowance().filter(|&allowance| spent >= allowance)
     }
 
+    /// Charges the mover for a turn that ends with no move.
+    fn charge_thinking(&mut self, now: Instant) {
+        let spent = self.thinking_for(now).unwrap_or_default();
+        self.terms.time[self.game.turn()].spend(spent);
+    }
+
+    fn charge_move(&mut self, seat: Seat, spent: Duration) {
+        let (time, ply) = (&mut self.terms.time[seat], self.game.moves().len());
+        time.spend(spent);
+        self.clock_readings.extend(time.clock.map(|clock| ClockReading {
+            ply,
+            seat,
+            remaining: clock.remaining,
+        }));
+        time.add_increment();
+    }
+
     fn judge(&mut self, seat: Seat, answer: Answer, sent: &[u8], now: Instant) -> Ruling {
         let is_current = answer.turn_id.is_none_or(|id| id == self.turn_id);
         match &mut self.phase {
@@ -300,7 +331,7 @@ impl Referee {
                 match answer.play.and_then(legal) {
                     Ok((mv, info)) => {
                         let played = Played { mv, info, spent: now.saturating_duration_since(since) };
-                        self.terms.time[seat].charge(played.spent);
+                        self.charge_move(seat, played.spent);
                         self.phase = Phase::Holding { played, until: since + self.terms.pace[seat] };
                         self.tick(now)
                     }
@@ -310,6 +341,7 @@ impl Referee {
                     }
                     Err(fault) => {
                         let detail = format!("it sent {}: {}", request::excerpt(sent), fault.message);
+                        self.charge_thinking(now);
                         self.forfeit(seat, Reason::IllegalMove, Some(detail), true);
                         Ruling::Over(Some(fault))
                     }
@@ -354,15 +386,20 @@ impl Referee {
         self.info.resize(self.game.moves().len(), None);
     }
 
-    fn take_back(&mut self, seat: Seat, now: Instant) -> Ruling {
+    /// No clock gains by it: time that was spent stays spent, and an undone move loses its increment.
+    fn take_back(&mut self, seat: Option<Seat>, now: Instant) -> Ruling {
         let own_plies = (self.opening_plies..self.game.moves().len())
             .rev()
-            .filter(|&ply| self.game.moves()[ply].0 == seat);
+            .filter(|&ply| seat.is_none_or(|seat| self.game.moves()[ply].0 == seat));
         // Rewinding to just before a forced pass only plays it again.
         let mut earlier = own_plies.map(|ply| (ply, self.game.rewound(ply)));
-        let Some((_, game)) = earlier.find(|(ply, game)| game.moves().len() == *ply) else {
+        let Some((ply, game)) = earlier.find(|(ply, game)| game.moves().len() == *ply) else {
             return Ruling::Refusal(ErrorCode::NotAllowed.because("you have no move to take back"));
         };
+        self.charge_thinking(now);
+        while let Some(undone) = self.clock_readings.pop_if(|reading| reading.ply >= ply) {
+            self.terms.time[undone.seat].keep_at_most(undone.remaining);
+        }
         self.game = game;
         self.fit_notes_to_moves();
         (self.turn_id, self.phase) = new_turn(now);

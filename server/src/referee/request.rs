@@ -24,6 +24,7 @@ pub enum Request {
     Ready,
     Restart,
     TakeBack,
+    Ping,
     Chat(Result<String, Fault>),
 }
 
@@ -65,6 +66,7 @@ impl Request {
             Some(Ok("ready")) => return Self::Ready,
             Some(Ok("restart")) => return Self::Restart,
             Some(Ok("take_back")) => return Self::TakeBack,
+            Some(Ok("ping")) => return Self::Ping,
             Some(Ok("chat")) => return Self::Chat(read_chat(&fields)),
             Some(_) => Err(bad(format!(
                 "\"action\" must be \"move\", \"pass\", \"resign\", \"ready\" or \"chat\", not {}",
@@ -80,6 +82,11 @@ impl Request {
             Err(fault) => unreadable(fault),
         }
     }
+}
+
+/// The number by which a request that is sent twice counts once, if it has one.
+pub fn request_number(message: &[u8]) -> Option<u64> {
+    serde_json::from_slice::<Fields>(message).ok()?.get("request_number")?.as_u64()
 }
 
 pub fn stale(turn_id: u64) -> Fault {

@@ -265,11 +265,43 @@ fn a_take_back_undoes_a_move_and_all_since_but_never_the_opening() {
     for (time, seat, notation) in [(10, BLACK, "c3"), (30, WHITE, "d3"), (60, BLACK, "c4")] {
         trial.play(time, seat, notation);
     }
-    assert_eq!(trial.at(70, Event::TakeBack(BLACK)), Ruling::NewTurn);
+    assert_eq!(trial.at(70, Event::TakeBack(Some(BLACK))), Ruling::NewTurn);
     assert_eq!((trial.moves(), trial.times()), ("f5 d6 c3 d3", vec![0, 0, 10, 20]));
-    assert_eq!(trial.at(80, Event::TakeBack(BLACK)), Ruling::NewTurn);
+    assert_eq!(trial.at(80, Event::TakeBack(Some(BLACK))), Ruling::NewTurn);
     assert_eq!((trial.moves(), trial.times()), ("f5 d6", vec![0, 0]));
-    assert_eq!(refusal(trial.at(90, Event::TakeBack(BLACK))), Some(ErrorCode::NotAllowed));
+    assert_eq!(refusal(trial.at(90, Event::TakeBack(Some(BLACK)))), Some(ErrorCode::NotAllowed));
+}
+
+#[test]
+fn a_take_back_gains_no_clock_time() {
+    let mut trial = Trial::othello(terms(None, Some((10_000, 5000)), 0));
+    let clocks = |trial: &Trial, time| {
+        Seat::BOTH.map(|seat| trial.referee.time_left(seat, trial.start + ms(time)).clock_ms.unwrap())
+    };
+    trial.play(1000, BLACK, "f5");
+    trial.play(3000, WHITE, "d6");
+    trial.at(4000, Event::TakeBack(Some(BLACK)));
+    assert_eq!(clocks(&trial, 4000), [9000, 8000], "both increments are lost");
+
+    trial.play(4000, BLACK, "f5");
+    trial.play(4000, WHITE, "d6");
+    assert_eq!(clocks(&trial, 17_000), [1000, 13_000]);
+    trial.at(17_000, Event::TakeBack(None));
+    assert_eq!((trial.moves(), clocks(&trial, 17_000)), ("f5", [1000, 8000]), "thinking stays charged");
+}
+
+#[test]
+fn the_clocks_stop_where_the_game_ends() {
+    let left = |trial: &Trial| {
+        let TimeLeft { time_left_ms, clock_ms, .. } =
+            trial.referee.time_left(BLACK, trial.start + ms(99_000));
+        (time_left_ms, clock_ms)
+    };
+    let timed = || Trial::othello(terms(Some(2000), Some((10_000, 0)), 0));
+    let (mut late, mut resigned) = (timed(), timed());
+    late.at(2500, Event::Tick);
+    resigned.resign(1500, BLACK);
+    assert_eq!([left(&late), left(&resigned)], [(Some(0), Some(8000)), (Some(2000), Some(8500))]);
 }
 
 #[test]
@@ -277,7 +309,7 @@ fn a_take_back_drops_a_held_reply() {
     let mut trial = Trial::othello(Terms { pace: BySeat(ms(0), ms(300)), ..unlimited() });
     trial.play(0, BLACK, "f5");
     trial.play(10, WHITE, "d6");
-    trial.at(20, Event::TakeBack(BLACK));
+    trial.at(20, Event::TakeBack(Some(BLACK)));
     assert_eq!((trial.at(300, Event::Tick), trial.moves()), (Ruling::Nothing, ""));
 }
 
@@ -288,7 +320,7 @@ fn a_take_back_reaches_past_a_forced_pass() {
     trial.play(0, WHITE, "B3");
     trial.play(0, BLACK, "C3");
     assert_eq!(trial.moves(), "B3 C3 pass");
-    assert_eq!((trial.at(0, Event::TakeBack(WHITE)), trial.moves()), (Ruling::NewTurn, ""));
+    assert_eq!((trial.at(0, Event::TakeBack(Some(WHITE))), trial.moves()), (Ruling::NewTurn, ""));
 }
 
 fn random_event(trial: &mut Trial, time: u64, rng: &mut StdRng) -> Ruling {
@@ -300,7 +332,7 @@ fn random_event(trial: &mut Trial, time: u64, rng: &mut StdRng) -> Ruling {
     match rng.random_range(0..400) {
         0 => trial.resign(time, anyone),
         1 => trial.at(time, Event::Abort("stop")),
-        2..10 => trial.at(time, Event::TakeBack(anyone)),
+        2..10 => trial.at(time, Event::TakeBack(Some(anyone))),
         10..50 => trial.answer(time, anyone, *any_move.choose(rng).unwrap(), None),
         50..90 => trial.answer(time, anyone, legal, Some(turn_id)),
         90..200 => trial.at(time, Event::Tick),

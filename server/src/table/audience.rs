@@ -1,19 +1,18 @@
 //! What spectators are shown.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use arena_games::{AnyGame, BySeat, Seat};
-use arena_protocol::{ChatLine, Message, PlayerView, Presence, RoomStatus, State, Update};
+use arena_protocol::{Fault, Message, PlayerView, Presence, RoomStatus, State, TimeLeft, Update};
 
-use super::handle::Changes;
+use super::handle::Shared;
 use super::link::CloseCode;
 use super::occupant::Occupant;
 use super::text::{Text, encode};
 use super::{RoomKind, Sitting, Table};
 use crate::referee::{Event, View, idle_state};
-
-const CHAT_LINES_KEPT: usize = 50;
 
 /// An update holds clocks, so it is handed out again only for this long.
 const UPDATE_FRESHNESS: Duration = Duration::from_millis(50);
@@ -24,41 +23,38 @@ const EXHIBITION_GRACE: Duration = Duration::from_secs(10);
 const ROLL_CALL_PERIOD: Duration = Duration::from_secs(1);
 
 pub(super) struct Audience {
-    changes: Changes,
+    shared: Arc<Shared>,
     /// The last update and when it was made, so that any number of spectators cost one serialisation.
     latest: Option<(Instant, Text)>,
-    chat: VecDeque<ChatLine>,
+    /// Why the last agent that wanted a seat here got none.
+    pub turned_away: Option<Fault>,
     /// In an exhibition: when to look again whether anybody watches.
     pub next_roll_call: Option<Instant>,
     last_present: Instant,
 }
 
 impl Audience {
-    pub fn new(changes: Changes, kind: RoomKind) -> Self {
+    pub fn new(shared: Arc<Shared>, kind: RoomKind) -> Self {
         let now = super::now();
         let next_roll_call = (kind == RoomKind::Exhibition).then_some(now);
-        Self { changes, latest: None, chat: VecDeque::new(), next_roll_call, last_present: now }
+        Self { shared, latest: None, turned_away: None, next_roll_call, last_present: now }
     }
 
     pub fn is_present(&self) -> bool {
-        self.changes.receiver_count() > 0
+        self.shared.changes.receiver_count() > 0
     }
 
     /// Says that the room has changed.
     pub fn notify(&mut self) {
         self.latest = None;
         if self.is_present() {
-            self.changes.send_replace(None);
+            self.shared.changes.send_replace(None);
         }
     }
 
-    pub fn overhear(&mut self, name: String, text: String) {
-        let id = self.chat.back().map_or(1, |line| line.id + 1);
-        if self.chat.len() == CHAT_LINES_KEPT {
-            self.chat.pop_front();
-        }
-        self.chat.push_back(ChatLine { id, name, text });
-        self.notify();
+    /// Returns whether that is a change.
+    pub fn set_deserted(&self, is_deserted: bool) -> bool {
+        self.shared.is_deserted.swap(is_deserted, Ordering::Relaxed) != is_deserted
     }
 }
 
@@ -71,6 +67,7 @@ fn bare_update(room: Option<String>, state: State) -> Update {
     Update {
         room,
         open: false,
+        unlisted: false,
         status: RoomStatus::Waiting,
         game_id: None,
         opening_plies: state.moves.split_whitespace().count(),
@@ -80,6 +77,7 @@ fn bare_update(room: Option<String>, state: State) -> Update {
         last_info: None,
         result: None,
         chat: Vec::new(),
+        turned_away: None,
         disc_counts: BySeat::from_fn(|seat| state.position.board.count(seat)).into(),
         match_scores: BySeat(0, 0).into(),
         scores: BySeat(0, 0).into(),
@@ -100,7 +98,7 @@ impl Table {
 
     /// Leaves spectators the room as it ended.
     pub fn bid_farewell(&mut self) {
-        self.audience.changes.send_replace(Some(self.encode_update(false, super::now())));
+        self.audience.shared.changes.send_replace(Some(self.encode_update(false, super::now())));
     }
 
     pub(super) fn close_unwatched_exhibition(&mut self, now: Instant) {
@@ -130,16 +128,23 @@ impl Table {
             update.players[seat].as_ref().is_some_and(|player| player.presence == Presence::Here)
         };
         let BySeat(p1_connected, p2_connected) = BySeat::from_fn(is_here);
-        let chat = self.audience.chat.iter().cloned().collect();
-        encode(&Message::Update(Box::new(Update { open, p1_connected, p2_connected, chat, ..update })))
+        encode(&Message::Update(Box::new(Update {
+            open,
+            unlisted: self.room.kind == RoomKind::Unlisted,
+            p1_connected,
+            p2_connected,
+            chat: self.spectators_chat(),
+            turned_away: self.audience.turned_away.clone(),
+            ..update
+        })))
     }
 
     fn waiting_update(&self) -> Update<'_> {
         let mut update = bare_update(Some(self.room.code.clone()), idle_state(&self.room.start));
-        let time_left_ms = self.house.time.after(Duration::ZERO).time_left_ms;
+        let TimeLeft { time_left_ms, clock_ms, .. } = self.house.time.after(Duration::ZERO);
         for (index, occupant) in self.occupants.iter().enumerate() {
             update.players[self.next_seat(index)] =
-                Some(PlayerView { time_left_ms, ..player_view(occupant) });
+                Some(PlayerView { time_left_ms, clock_ms, ..player_view(occupant) });
         }
         update
     }
@@ -157,16 +162,14 @@ impl Table {
                 presence: Presence::Gone,
                 wins: 0,
                 time_left_ms: None,
+                clock_ms: None,
                 ready: false,
                 restart: false,
                 fault: None,
             };
             let player = self.index_at(seat).map_or_else(gone, |index| player_view(&self.occupants[index]));
-            Some(PlayerView {
-                wins: sitting.wins[seat],
-                time_left_ms: referee.time_left(seat, now).time_left_ms,
-                ..player
-            })
+            let TimeLeft { time_left_ms, clock_ms, .. } = referee.time_left(seat, now);
+            Some(PlayerView { wins: sitting.wins[seat], time_left_ms, clock_ms, ..player })
         });
         let last_move = referee.last_move();
         let game_over = sitting.announced.then(|| referee.game_over(View::BySeats, sitting.wins)).flatten();
@@ -196,6 +199,7 @@ fn player_view(occupant: &Occupant) -> PlayerView {
         presence: if occupant.held_until().is_some() { Presence::Away } else { Presence::Here },
         wins: 0,
         time_left_ms: None,
+        clock_ms: None,
         ready: occupant.can_start(),
         restart: occupant.wants_restart,
         fault: occupant.fault.clone(),

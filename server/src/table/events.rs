@@ -36,6 +36,7 @@ impl Table {
                 self.close_unwatched_exhibition(now);
             }
         }
+        self.review_absences(now);
     }
 
     /// Goes on serving the table until something else is done.
@@ -95,6 +96,10 @@ impl Table {
         match mail {
             Mail::Join(occupant) => self.welcome(*occupant),
             Mail::Resume(seat) => self.resume(&seat.0, seat.1, now),
+            Mail::TurnedAway(fault) => {
+                self.audience.turned_away = Some(*fault);
+                self.audience.notify();
+            }
             Mail::Update(reply) => drop(reply.send(self.update(now))),
             Mail::Record(reply) => {
                 if let Some(sitting) = &self.sitting {

@@ -1,8 +1,10 @@
 //! How the rest of the server reaches a table's task.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use arena_games::GameKind;
+use arena_protocol::Fault;
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::occupant::{Line, Occupant};
@@ -13,36 +15,59 @@ use crate::record::Record;
 /// Senders wait when it is full, and the table never does.
 const MAILBOX: usize = 8;
 
+/// A refusal may quote the hello, and goes out with every update.
+const MAX_REFUSAL_CHARS: usize = 300;
+
 /// Kept small, since each mailbox has room for 32 whatever its bound.
 pub(super) enum Mail {
     Join(Box<Occupant>),
     Resume(Box<(String, Line)>),
+    TurnedAway(Box<Fault>),
     Update(oneshot::Sender<Text>),
     Record(oneshot::Sender<Record>),
     Close { cause: &'static str },
 }
 
-/// Changes with the room, and holds its last `update` once it has closed. Spectators ask for an update when they
-/// are ready for one, so the table never waits for them, and makes none that nobody reads.
-pub(super) type Changes = Arc<watch::Sender<Option<Text>>>;
+/// What a table lets others see without asking it.
+#[derive(Default)]
+pub(super) struct Shared {
+    /// Changes with the room, and holds its last `update` once it has closed. Spectators ask for an update when they
+    /// are ready for one, so the table never waits for them, and makes none that nobody reads.
+    pub changes: watch::Sender<Option<Text>>,
+    /// Whether all its clients are away for long.
+    pub is_deserted: AtomicBool,
+}
 
 #[derive(Clone)]
 pub struct TableHandle {
     pub game: GameKind,
     pub kind: RoomKind,
     mailbox: mpsc::Sender<Mail>,
-    changes: Changes,
+    shared: Arc<Shared>,
 }
 
 impl TableHandle {
-    pub(super) fn new(room: &Room) -> (Self, mpsc::Receiver<Mail>, Changes) {
+    pub(super) fn new(room: &Room) -> (Self, mpsc::Receiver<Mail>, Arc<Shared>) {
         let (mailbox, receiver) = mpsc::channel(MAILBOX);
-        let changes = Changes::default();
+        let shared = Arc::<Shared>::default();
         (
-            Self { game: room.start.kind(), kind: room.kind, mailbox, changes: Arc::clone(&changes) },
+            Self { game: room.start.kind(), kind: room.kind, mailbox, shared: Arc::clone(&shared) },
             receiver,
-            changes,
+            shared,
         )
+    }
+
+    /// Whether it is found without its code.
+    pub fn is_listed(&self) -> bool {
+        self.kind != RoomKind::Unlisted && !self.shared.is_deserted.load(Ordering::Relaxed)
+    }
+
+    /// Lets the room show why an agent could not join it. A busy table, or one of the runner, is not told.
+    pub fn note_refusal(&self, fault: &Fault) {
+        if !self.kind.is_the_runners() {
+            let message: String = fault.message.chars().take(MAX_REFUSAL_CHARS).collect();
+            let _ = self.mailbox.try_send(Mail::TurnedAway(Box::new(fault.code.because(message))));
+        }
     }
 
     /// The caller keeps count, and never sends a third.
@@ -61,7 +86,7 @@ impl TableHandle {
 
     /// Counts as a spectator for as long as it is kept. It holds a last update once the room has closed.
     pub fn watch(&self) -> watch::Receiver<Option<Text>> {
-        self.changes.subscribe()
+        self.shared.changes.subscribe()
     }
 
     /// `None` once the room has closed.

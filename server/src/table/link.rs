@@ -31,6 +31,8 @@ const MAX_REASON_BYTES: usize = 123;
 pub enum Departure {
     /// With close code 1000: for good.
     Left,
+    /// The same, with a reason, such as the exception that ended the agent.
+    Stopped(String),
     /// Any other way, which may be an accident.
     Dropped(&'static str),
     /// It sent a frame after which nothing more can be read.
@@ -97,7 +99,11 @@ impl Link {
             return Poll::Ready(Err(match read {
                 Ok(Frame::Text(text)) => return Poll::Ready(Ok(text.into())),
                 Ok(Frame::Binary(bytes)) => return Poll::Ready(Ok(bytes)),
-                Ok(Frame::Close(Some(frame))) if frame.code == CloseCode::Normal => Departure::Left,
+                Ok(Frame::Close(Some(frame))) if frame.code == CloseCode::Normal => match frame.reason.trim()
+                {
+                    "" => Departure::Left,
+                    cause => Departure::Stopped(cause.replace(char::is_control, " ")),
+                },
                 Ok(Frame::Close(_)) => Departure::Dropped("it closed the connection"),
                 Ok(_) => continue,
                 Err(_) if self.needs_bytes => continue,
@@ -121,7 +127,7 @@ impl Link {
     /// Ends the connection as fits the way that the client ended it.
     pub fn see_off(self, departure: Departure) {
         match departure {
-            Departure::Left => self.close(CloseCode::Normal, ""),
+            Departure::Left | Departure::Stopped(_) => self.close(CloseCode::Normal, ""),
             Departure::Dropped(cause) => self.close(CloseCode::Policy, cause),
             Departure::Broke(code, fault) => self.refuse(code, fault),
         }

@@ -6,12 +6,16 @@
 //! - `series`: game after game in a room of the lobby
 //! - `play`: what occupants ask for, and what the referee rules
 //! - `presence`: arriving, dropping, resuming and leaving
+//! - `absence`: how long a seat is held
 //! - `audience`: what spectators are shown
+//! - `chat`: what the players say
 //! - `link`, `stream`, `text`: a WebSocket, the bytes under it, and a message on its way out
 
+mod absence;
 mod allowance;
 mod audience;
 mod bout;
+mod chat;
 mod engine;
 mod engine_pool;
 mod events;
@@ -35,23 +39,23 @@ use std::time::{Duration, Instant};
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::PlayerKind;
 use futures_util::FutureExt;
-use tokio::sync::mpsc;
+use tokio::sync::{Semaphore, mpsc};
 use tokio::time::Sleep;
 
+pub use self::absence::MAX_LONG_HOLDS;
 use self::audience::Audience;
 pub use self::audience::no_room_update;
 pub use self::bout::{Bout, Readiness};
+use self::chat::Chat;
 pub use self::engine::Engine;
 pub use self::engine_pool::EnginePool;
 use self::handle::Mail;
 pub use self::handle::TableHandle;
 pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES};
-pub use self::occupant::{Line, Occupant, Profile};
+pub use self::occupant::{Line, Occupant, Preferences, Profile};
 pub use self::pipe::{Pipe, PipeEnd};
 pub use self::presence::no_held_seat;
-pub use self::text::Text;
-#[cfg(test)]
-pub use self::text::encode;
+pub use self::text::{Text, encode};
 use crate::record::Record;
 use crate::referee::{Event, Referee, TimeControl};
 use crate::store::Writer;
@@ -67,6 +71,8 @@ pub struct House {
     pub store: Writer,
     /// Takes the key of each occupant that leaves. It holds at most one for each occupant.
     pub departures: mpsc::UnboundedSender<String>,
+    /// A permit for each seat that may be held for long.
+    pub long_holds: Arc<Semaphore>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,8 +87,10 @@ pub struct Room {
 pub enum RoomKind {
     /// A free seat goes to whoever wants the same game.
     Pooled,
-    /// Reached only by its code.
+    /// Joined only by its code.
     Private,
+    /// The same, and on no list. Only its players read its chat.
+    Unlisted,
     /// Two built-in agents, who play for as long as somebody watches.
     Exhibition,
     /// A table of the runner, which seats the players itself.
@@ -105,6 +113,7 @@ pub struct Table {
     /// The present game, or the last one until somebody new arrives.
     sitting: Option<Sitting>,
     audience: Audience,
+    chat: Chat,
     mailbox: mpsc::Receiver<Mail>,
     timer: Pin<Box<Sleep>>,
     /// The end of the pause between two games.
@@ -137,9 +146,10 @@ impl Sitting {
 
 impl Table {
     pub fn new(room: Room, house: Arc<House>) -> (Self, TableHandle) {
-        let (handle, mailbox, changes) = TableHandle::new(&room);
+        let (handle, mailbox, shared) = TableHandle::new(&room);
         let table = Self {
-            audience: Audience::new(changes, room.kind),
+            audience: Audience::new(shared, room.kind),
+            chat: Chat::default(),
             room,
             house,
             occupants: Vec::with_capacity(2),
@@ -207,6 +217,11 @@ impl Table {
     fn shows_info(&self) -> bool {
         self.room.kind != RoomKind::Tournament
             || self.sitting.as_ref().is_some_and(|sitting| sitting.announced)
+    }
+
+    /// Whether two people play each other at one screen.
+    fn is_one_screen(&self) -> bool {
+        self.occupants.iter().filter(|occupant| occupant.preferences.one_screen).count() == 2
     }
 
     fn opponent_of(&self, index: usize) -> Option<&Occupant> {

@@ -9,15 +9,13 @@ use arena_games::Seat;
 use arena_protocol::{Fault, Message, PlayerKind};
 use tungstenite::Bytes;
 
+use super::absence::Absence;
 use super::allowance::Allowance;
 use super::engine::Engine;
 use super::link::{CloseCode, Departure, Link};
 use super::pipe::Pipe;
 use super::text::{Text, encode};
 use crate::referee::View;
-
-/// How long the seat of a `protocol` client is held after it drops.
-pub const SEAT_HOLD: Duration = Duration::from_secs(30);
 
 /// How long an answer to a game that has ended is waited for. Some course agents think for two minutes.
 pub const LATE_ANSWER_WAIT: Duration = Duration::from_secs(150);
@@ -35,14 +33,23 @@ pub struct Profile {
     pub resumable: bool,
 }
 
+/// What a person asks for in their hello.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Preferences {
+    /// Their seat is held for long while nobody waits for them.
+    pub long_hold: bool,
+    /// Their opponent is at the same screen.
+    pub one_screen: bool,
+    /// Their first game waits for their `ready`, like the later ones.
+    pub starts_unready: bool,
+}
+
 pub enum Line {
     Socket(Box<Link>),
     Pipe(Pipe),
     Engine(Engine),
     /// Dropped, with its seat held.
-    Away {
-        until: Instant,
-    },
+    Away(Absence),
 }
 
 impl Line {
@@ -51,7 +58,7 @@ impl Line {
         match self {
             Self::Socket(link) => link.send(text()),
             Self::Pipe(pipe) => pipe.send(text()),
-            Self::Engine(_) | Self::Away { .. } => {}
+            Self::Engine(_) | Self::Away(_) => {}
         }
     }
 
@@ -78,6 +85,7 @@ pub(super) enum Heard {
 
 pub struct Occupant {
     pub profile: Profile,
+    pub(super) preferences: Preferences,
     pub(super) line: Line,
     /// An agent's first `player_id`, which it keeps.
     pub(super) id: Option<Seat>,
@@ -92,6 +100,10 @@ pub struct Occupant {
     /// Its last `game_over`, which it may have missed if it resumes, and its seat in that game.
     pub(super) last_result: Option<(Text, Seat)>,
     pub(super) fault: Option<Fault>,
+    /// The highest `request_number` that a person has sent.
+    pub(super) last_request: u64,
+    /// The id of the last line of chat from before it joined.
+    pub(super) joined_after_line: u64,
     pub(super) chat: Allowance,
     pub(super) logged_faults: Allowance,
 }
@@ -100,6 +112,7 @@ impl Occupant {
     pub fn new(profile: Profile, line: Line, games: Option<NonZeroU32>) -> Self {
         Self {
             profile,
+            preferences: Preferences::default(),
             line,
             id: None,
             seat: None,
@@ -109,9 +122,15 @@ impl Occupant {
             owes_answer: None,
             last_result: None,
             fault: None,
+            last_request: 0,
+            joined_after_line: 0,
             chat: Allowance::default(),
             logged_faults: Allowance::default(),
         }
+    }
+
+    pub fn with(self, preferences: Preferences) -> Self {
+        Self { preferences, ready: !preferences.starts_unready, ..self }
     }
 
     pub fn refuse(self, fault: Fault) {
@@ -130,12 +149,16 @@ impl Occupant {
         self.profile.kind == PlayerKind::Human
     }
 
-    /// Until when its seat is held, if it has dropped.
-    pub(super) fn held_until(&self) -> Option<Instant> {
-        match self.line {
-            Line::Away { until } => Some(until),
+    pub(super) fn absence(&self) -> Option<&Absence> {
+        match &self.line {
+            Line::Away(absence) => Some(absence),
             _ => None,
         }
+    }
+
+    /// Until when its seat is held, if it has dropped.
+    pub(super) fn held_until(&self) -> Option<Instant> {
+        self.absence().map(Absence::until)
     }
 
     pub(super) fn can_start(&self) -> bool {
@@ -163,7 +186,7 @@ impl Occupant {
             Line::Socket(link) => link.poll_receive(cx).map(heard),
             Line::Pipe(pipe) => pipe.poll_receive(cx).map(heard),
             Line::Engine(engine) => engine.poll_choice(cx).map(Heard::Choice),
-            Line::Away { .. } => Poll::Pending,
+            Line::Away(_) => Poll::Pending,
         }
     }
 }

@@ -7,24 +7,34 @@ use arena_protocol::{ErrorCode, Fault, Message, PlayerKind, Reason};
 use tracing::{debug, warn};
 
 use super::Table;
-use super::allowance::Allowance;
 use super::occupant::{LATE_ANSWER_WAIT, Line};
 use super::text::encode;
-use crate::referee::request::{Answer, Request, stale};
+use crate::referee::request::{Answer, Request, request_number, stale};
 use crate::referee::{Event, LONG_SILENCE, Ruling};
 
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
+        let occupant = &mut self.occupants[index];
+        // A page sends again whatever it does not know to have arrived.
+        if occupant.is_human()
+            && let Some(number) = request_number(message)
+        {
+            if number <= occupant.last_request {
+                return;
+            }
+            occupant.last_request = number;
+        }
         match Request::read(message, self.room.start.kind()) {
             Request::Answer(answer) => self.answer(index, answer, message, now),
             Request::Resign { turn_id } => self.resign(index, turn_id, now),
             Request::Ready => {
-                self.occupants[index].ready = true;
+                occupant.ready = true;
                 self.audience.notify();
             }
+            Request::Ping => occupant.send(&Message::Pong { request_number: occupant.last_request }),
             Request::Restart => self.ask_to_restart(index, now),
             Request::TakeBack => self.take_back(index, now),
-            Request::Chat(Ok(text)) => self.chat(index, text, now),
+            Request::Chat(Ok(text)) => self.say(index, text, now),
             Request::Chat(Err(fault)) => self.reprove(index, fault, now),
         }
     }
@@ -90,7 +100,7 @@ impl Table {
     }
 
     /// Sends an error. The log and the viewer show it too, since many agents never do.
-    fn reprove(&mut self, index: usize, fault: Fault, now: Instant) {
+    pub(super) fn reprove(&mut self, index: usize, fault: Fault, now: Instant) {
         let occupant = &mut self.occupants[index];
         if occupant.logged_faults.spend(now) {
             warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
@@ -146,20 +156,6 @@ impl Table {
         }
     }
 
-    fn chat(&mut self, index: usize, text: String, now: Instant) {
-        let speaker = &mut self.occupants[index];
-        if !speaker.chat.spend(now) {
-            let limit =
-                format!("chat is limited to {} lines at once, and then one a second", Allowance::BURST);
-            return self.reprove(index, ErrorCode::RateLimited.because(limit), now);
-        }
-        let name = speaker.name().to_owned();
-        if let Some(opponent) = self.opponent_of_mut(index) {
-            opponent.send(&Message::Chat { name: name.clone(), text: text.clone() });
-        }
-        self.audience.overhear(name, text);
-    }
-
     fn ask_to_restart(&mut self, index: usize, now: Instant) {
         if !self.occupants[index].is_human() || !self.is_playing() {
             let fault = ErrorCode::NotAllowed
@@ -180,12 +176,13 @@ impl Table {
     }
 
     fn take_back(&mut self, index: usize, now: Instant) {
-        let is_offered = self.occupants[index].is_human()
+        let plays_the_computer = self.occupants[index].is_human()
             && self.opponent_of(index).is_some_and(|opponent| opponent.profile.kind == PlayerKind::Builtin);
-        match self.occupants[index].seat.filter(|_| is_offered && self.is_playing()) {
-            Some(seat) => self.rule(Some(index), Event::TakeBack(seat), now),
-            None => {
-                let cause = "only a person may take a move back, and only while playing a built-in agent";
+        match self.occupants[index].seat.filter(|_| self.is_playing()) {
+            Some(_) if self.is_one_screen() => self.rule(Some(index), Event::TakeBack(None), now),
+            Some(seat) if plays_the_computer => self.rule(Some(index), Event::TakeBack(Some(seat)), now),
+            _ => {
+                let cause = "only a person may take a move back, and only while playing a built-in agent or at one screen";
                 self.reprove(index, ErrorCode::NotAllowed.because(cause), now);
             }
         }

@@ -1,13 +1,16 @@
 //! Arriving, dropping, resuming and leaving.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use arena_protocol::{ErrorCode, Fault, Message, Reason};
 use tracing::{info, warn};
 
+use super::absence::{Absence, LONG_HOLD, SEAT_HOLD};
 use super::link::{CloseCode, Departure};
-use super::occupant::{LATE_ANSWER_WAIT, Line, Occupant, SEAT_HOLD};
+use super::occupant::{LATE_ANSWER_WAIT, Line, Occupant};
 use super::{RoomKind, Table};
+use crate::referee::Event;
 
 pub fn no_held_seat() -> Fault {
     ErrorCode::Unauthorized.because("this resume_key holds no seat; join without it")
@@ -20,6 +23,8 @@ impl Table {
         let free_id =
             self.occupants.first().filter(|first| !first.is_human()).and_then(|first| first.id).map(|id| !id);
         occupant.seat = None;
+        occupant.joined_after_line = self.chat.last_id();
+        self.audience.turned_away = None;
         self.occupants.push(occupant);
         self.forget_game_for_newcomer();
 
@@ -28,6 +33,7 @@ impl Table {
         let occupant = &mut self.occupants[index];
         occupant.id = occupant.id.or(occupant.profile.keeps).or(free_id).or(Some(seat));
         self.send_setup(index);
+        self.send_chat_log(index);
         self.audience.notify();
     }
 
@@ -38,10 +44,11 @@ impl Table {
         let name = self.occupants[index].name().to_owned();
         info!(room = %self.room.code, "{name} resumed");
         match std::mem::replace(&mut self.occupants[index].line, line) {
-            Line::Away { .. } => self.tell_opponent(index, &Message::OpponentBack { name }),
+            Line::Away(_) => self.tell_opponent(index, &Message::OpponentBack { name }),
             old => old.close(CloseCode::Normal, "the seat was resumed on another connection"),
         }
         self.send_setup(index);
+        self.send_chat_log(index);
         self.send_state(index..=index, now);
         let occupant = &mut self.occupants[index];
         if let Some((result, _)) = &occupant.last_result {
@@ -57,24 +64,31 @@ impl Table {
         let is_offence = matches!(departure, Departure::Broke(..)) && self.room.kind.is_the_runners();
         let reason = if is_offence { Reason::IllegalMove } else { Reason::Disconnect };
         let (cause, is_held) = match &departure {
-            Departure::Left => ("it left".to_owned(), false),
+            // The runner finds out by itself why an agent stopped, and keeps that from its opponent.
+            Departure::Stopped(cause) if !self.room.kind.is_the_runners() => {
+                (format!("it stopped: {cause}"), false)
+            }
+            Departure::Left | Departure::Stopped(_) => ("it left".to_owned(), false),
             Departure::Dropped(cause) => ((*cause).to_owned(), occupant.profile.resumable),
             Departure::Broke(_, fault) => {
                 warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
                 (format!("it was disconnected, since {}", fault.message), false)
             }
         };
-        if let Line::Socket(link) =
-            std::mem::replace(&mut occupant.line, Line::Away { until: now + SEAT_HOLD })
-        {
+        let long_holds =
+            (is_held && occupant.preferences.long_hold).then(|| Arc::clone(&self.house.long_holds));
+        let absence = Absence::new(now, long_holds.and_then(|permits| permits.try_acquire_owned().ok()));
+        if let Line::Socket(link) = std::mem::replace(&mut occupant.line, Line::Away(absence)) {
             link.see_off(departure);
         }
         if is_held {
-            let name = occupant.name().to_owned();
-            info!(room = %self.room.code, "{name} dropped; its seat is held for {} s", SEAT_HOLD.as_secs());
+            self.review_absences(now);
+            let occupant = &self.occupants[index];
+            let (name, held) = (occupant.name().to_owned(), occupant.held_until().unwrap_or(now) - now);
+            info!(room = %self.room.code, "{name} dropped; its seat is held for {} s", held.as_secs());
             self.tell_opponent(
                 index,
-                &Message::OpponentLeft { name, held_ms: Some(SEAT_HOLD.as_millis() as u64) },
+                &Message::OpponentLeft { name, held_ms: Some(held.as_millis() as u64) },
             );
             self.audience.notify();
         } else {
@@ -87,9 +101,14 @@ impl Table {
     pub(super) fn give_up_waiting(&mut self, now: Instant) {
         for index in (0..self.occupants.len()).rev() {
             let occupant = &self.occupants[index];
-            if occupant.held_until().is_some_and(|until| until <= now) {
-                let cause = format!("it dropped, and did not come back within {} s", SEAT_HOLD.as_secs());
-                self.forfeit(index, Reason::Disconnect, Some(cause), now);
+            if let Some(absence) = occupant.absence().filter(|absence| absence.until() <= now) {
+                if absence.is_long() {
+                    let cause = format!("nobody came back to it within {} minutes", LONG_HOLD.as_secs() / 60);
+                    self.rule(None, Event::Abort(&cause), now);
+                } else {
+                    let cause = format!("it dropped, and did not come back within {} s", SEAT_HOLD.as_secs());
+                    self.forfeit(index, Reason::Disconnect, Some(cause), now);
+                }
                 self.vacate(index, CloseCode::Normal, "");
             } else if occupant.owes_answer.is_some_and(|until| until <= now) {
                 // Its `turn_id` would still tell a late answer apart.

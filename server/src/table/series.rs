@@ -10,7 +10,6 @@ use tracing::{error, info};
 use super::text::encode;
 use super::{Bout, Table};
 use crate::ids;
-
 use crate::referee::{Heading, Terms};
 
 /// The third bad answer in one turn forfeits.
@@ -35,6 +34,7 @@ impl Table {
     }
 
     pub(super) fn start_game(&mut self) {
+        self.audience.turned_away = None;
         let first = usize::from(self.next_seat(0) != Seat::One);
         let players = BySeat(&self.occupants[first], &self.occupants[1 - first]);
         let started_at = Timestamp::now();

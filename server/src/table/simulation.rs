@@ -11,9 +11,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
-use tokio::sync::mpsc;
+use tokio::sync::{Semaphore, mpsc};
 
-use super::{Departure, House, Line, Occupant, Pipe, PipeEnd, Profile, Room, RoomKind, Table, TableHandle};
+use super::{
+    Departure, House, Line, Occupant, Pipe, PipeEnd, Preferences, Profile, Room, RoomKind, Table, TableHandle,
+};
 use crate::record::Record;
 use crate::referee::TimeControl;
 use crate::store::{Job, Writer};
@@ -32,7 +34,7 @@ const JUNK: [&str; 10] = [
 ];
 
 /// On either side of the pace, the pause, the limits, a held seat and the wait for a late answer.
-const WAITS_MS: [u64; 7] = [20, 60, 400, 999, 1001, 31_000, 151_000];
+const WAITS_MS: [u64; 8] = [20, 60, 400, 999, 1001, 31_000, 151_000, 3_601_000];
 
 struct Client {
     profile: Profile,
@@ -93,10 +95,19 @@ impl Simulation {
             clock: rng.random_bool(0.3).then(|| "2s+100ms".parse().unwrap()),
         };
         let [pace, pause] = [50, 300].map(|most| ms(most * rng.random_range(0..=1)));
-        let kind = *[RoomKind::Pooled, RoomKind::Private].choose(&mut rng).unwrap();
+        let kind = *[RoomKind::Pooled, RoomKind::Private, RoomKind::Unlisted].choose(&mut rng).unwrap();
         let room = Room { code: "room".to_owned(), start: late_position(&mut rng), kind };
-        let (table, handle) =
-            Table::new(room, Arc::new(House { time, pace, pause, store, departures: departed }));
+        let (table, handle) = Table::new(
+            room,
+            Arc::new(House {
+                time,
+                pace,
+                pause,
+                store,
+                departures: departed,
+                long_holds: Arc::new(Semaphore::new(1)),
+            }),
+        );
         let task = tokio::spawn(Box::new(table).run());
         let (clients, results, begun, last_turn_id, turns) = Default::default();
         let mut own =
@@ -179,7 +190,10 @@ impl Simulation {
         let (id, first_player) = (Seat::One, Seat::One);
         let mut client = Client { profile, end: None, id, first_player, turn: None, told: HashSet::new() };
         let games = self.rng.random_range(0..3).try_into().ok();
-        self.table.join(Occupant::new(client.profile.clone(), client.connect(), games)).await;
+        let [long_hold, one_screen, starts_unready] =
+            [(); 3].map(|()| kind == PlayerKind::Human && self.rng.random());
+        let occupant = Occupant::new(client.profile.clone(), client.connect(), games);
+        self.table.join(occupant.with(Preferences { long_hold, one_screen, starts_unready })).await;
         self.clients.push(client);
         self.wait(0).await;
     }

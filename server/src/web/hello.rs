@@ -10,7 +10,7 @@ use crate::ids;
 use crate::lobby::{Destination, Wish};
 use crate::record::checked_name;
 use crate::referee::request::{bad, excerpt, read_object};
-use crate::table::Profile;
+use crate::table::{Preferences, Profile};
 
 const MAX_ROOM_CHARS: usize = 64;
 
@@ -24,6 +24,7 @@ const TEXT_KEYS: [&str; 8] =
 pub struct Greeting {
     pub client: ClientKind,
     pub profile: Profile,
+    pub preferences: Preferences,
     pub destination: Destination,
     pub games: Option<NonZeroU32>,
     pub resume_key: Option<String>,
@@ -33,10 +34,7 @@ pub struct Greeting {
 
 impl Greeting {
     pub fn read(message: &[u8], query: &str) -> Result<Self, Fault> {
-        let query = normalised(url::form_urlencoded::parse(query.as_bytes()).map(|(key, text)| {
-            let json = text.parse().ok().filter(|_| !TEXT_KEYS.contains(&key.as_ref()));
-            (key.into_owned(), json.unwrap_or_else(|| text.into()))
-        }));
+        let query = read_query(query);
         let mut fields = query.clone();
         fields.extend(normalised(read_object::<Map<_, _>>(message)?));
         if !fields.contains_key("client") {
@@ -56,24 +54,32 @@ impl Greeting {
             .transpose()
             .map_err(|error| ErrorCode::UnknownGame.because(error))?;
         let name = checked_name(&hello.name.unwrap_or_default()).map_err(bad)?;
+        let is_human = hello.human == Some(true);
         Ok(Self {
             client: hello.client,
             profile: Profile {
                 key: ids::secret(),
                 name: if name.is_empty() { ids::agent_name() } else { name },
-                kind: if hello.human == Some(true) { PlayerKind::Human } else { PlayerKind::Agent },
+                kind: if is_human { PlayerKind::Human } else { PlayerKind::Agent },
                 keeps: hello.seat,
                 resumable: hello.protocol.is_some_and(|version| version >= FIRST_RESUMABLE_PROTOCOL),
+            },
+            preferences: Preferences {
+                long_hold: is_human && hello.hold == Some(true),
+                one_screen: is_human && hello.one_screen == Some(true),
+                starts_unready: is_human && hello.ready == Some(false),
             },
             destination: Destination {
                 wish: Wish {
                     game,
                     options: hello.options.unwrap_or_default(),
+                    exact_options: hello.exact_options == Some(true),
                     query,
                     opening: hello.opening,
                 },
                 room: hello.room.as_deref().map(room_code).transpose()?,
                 opponent: hello.opponent,
+                unlisted: hello.unlisted == Some(true),
             },
             games: hello.games,
             resume_key: hello.resume_key,
@@ -81,6 +87,22 @@ impl Greeting {
             agents: hello.agents,
         })
     }
+}
+
+/// The room that an agent wanted to play in, as far as a hello that is wrong tells.
+pub fn agents_room(message: &[u8], query: &str) -> Option<String> {
+    let mut fields = read_query(query);
+    fields.extend(read_object::<Map<_, _>>(message).map(normalised).unwrap_or_default());
+    let says = |key, value: Value| fields.get(key) == Some(&value);
+    let is_agent = !says("client", "frontend".into()) && !says("human", true.into());
+    room_code(fields.get("room").filter(|_| is_agent)?.as_str()?).ok()
+}
+
+fn read_query(query: &str) -> Options {
+    normalised(url::form_urlencoded::parse(query.as_bytes()).map(|(key, text)| {
+        let json = text.parse().ok().filter(|_| !TEXT_KEYS.contains(&key.as_ref()));
+        (key.into_owned(), json.unwrap_or_else(|| text.into()))
+    }))
 }
 
 /// Leaves out what is null or empty, takes `agent_name` for `name`, and reads `3.0` as 3.

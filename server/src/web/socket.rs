@@ -13,7 +13,7 @@ use hyper::upgrade::OnUpgrade;
 use tracing::warn;
 use tungstenite::handshake::server::create_response_with_body;
 
-use super::hello::Greeting;
+use super::hello::{Greeting, agents_room};
 use super::listener::take_stream;
 use super::tunnel::Secret;
 use super::{Site, spectator};
@@ -44,6 +44,13 @@ async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Optio
     let hello = tokio::time::timeout(HELLO_TIMEOUT, poll_fn(|cx| link.poll_receive(cx)));
     let greeting = match site.stop.run_until_cancelled(hello).await {
         Some(Ok(Ok(message))) => Greeting::read(&message, &query)
+            .inspect_err(|fault| {
+                let room = agents_room(&message, &query);
+                if let Some(table) = room.and_then(|code| site.lobby.directory.borrow().room(&code).cloned())
+                {
+                    table.note_refusal(fault);
+                }
+            })
             .map(|greeting| Greeting { token: secret.or(greeting.token), ..greeting }),
         Some(Ok(Err(Departure::Broke(code, fault)))) => return turn_away(link, code, fault),
         Some(Ok(Err(departure))) => return link.see_off(departure),
@@ -69,8 +76,9 @@ async fn greet(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: Optio
             );
         }
         Ok(Greeting { resume_key: Some(key), .. }) => site.lobby.resume(key, link).await,
-        Ok(Greeting { profile, games, destination, .. }) => {
-            site.lobby.join(Occupant::new(profile, Line::Socket(link), games), destination).await;
+        Ok(Greeting { profile, preferences, games, destination, .. }) => {
+            let occupant = Occupant::new(profile, Line::Socket(link), games).with(preferences);
+            site.lobby.join(occupant, destination).await;
         }
     }
 }

@@ -4,14 +4,15 @@
 use std::future::poll_fn;
 use std::task::Poll;
 
-use arena_games::AnyGame;
-use arena_protocol::Fault;
+use arena_games::{AnyGame, GameKind};
+use arena_protocol::{Fault, Message};
 use tokio::sync::watch;
 
 use super::Site;
 use super::hello::Greeting;
 use crate::lobby::{Directory, STOPPING};
-use crate::table::{CloseCode, Departure, Link, RoomKind, TableHandle, Text, no_room_update};
+use crate::referee::request::Request;
+use crate::table::{CloseCode, Departure, Link, RoomKind, TableHandle, Text, encode, no_room_update};
 
 /// What a spectator follows: one room, or else the newest of a game.
 pub struct Target {
@@ -46,14 +47,14 @@ pub async fn serve(site: &Site, mut link: Box<Link>, target: Target) {
         let mut update = Some(feed.first().await);
         while let Some(text) = update {
             link.send(text);
-            let sent = poll_fn(|cx| match discard_messages(&mut link, cx) {
+            let sent = poll_fn(|cx| match answer_pings(&mut link, cx) {
                 Poll::Ready(departure) => Poll::Ready(Err(departure)),
                 Poll::Pending => link.poll_flush(cx).map(Ok),
             });
             site.stop.run_until_cancelled(sent).await.transpose()?;
             update = tokio::select! {
                 update = feed.next() => update,
-                departure = poll_fn(|cx| discard_messages(&mut link, cx)) => return Err(departure),
+                departure = poll_fn(|cx| answer_pings(&mut link, cx)) => return Err(departure),
             };
         }
         Ok(())
@@ -65,11 +66,15 @@ pub async fn serve(site: &Site, mut link: Box<Link>, target: Target) {
     }
 }
 
-/// A spectator has nothing to say, but reading answers its pings and finds its departure.
-fn discard_messages(link: &mut Link, cx: &mut std::task::Context) -> Poll<Departure> {
+/// A spectator has nothing else to say. Reading also finds its departure.
+fn answer_pings(link: &mut Link, cx: &mut std::task::Context) -> Poll<Departure> {
     loop {
-        if let Err(departure) = std::task::ready!(link.poll_receive(cx)) {
-            return Poll::Ready(departure);
+        match std::task::ready!(link.poll_receive(cx)) {
+            Ok(message) if matches!(Request::read(&message, GameKind::default()), Request::Ping) => {
+                link.send(encode(&Message::Pong { request_number: 0 }));
+            }
+            Ok(_) => {}
+            Err(departure) => return Poll::Ready(departure),
         }
     }
 }
@@ -97,6 +102,10 @@ impl Feed {
                 Some(()) = room_changes => true,
                 lobby = self.directory.changed() => lobby.ok().map(|()| self.follow_target())?,
             };
+            // A room that its people have left for long is not the newest any more.
+            if self.followed.as_ref().is_some_and(|(table, _)| !table.is_listed()) {
+                self.follow_target();
+            }
             if has_changed && let Some(update) = self.current().await {
                 return Some(update);
             }

@@ -21,6 +21,7 @@ mod patience;
 mod people;
 mod queues;
 mod resume;
+mod rooms;
 mod rules;
 mod series;
 mod spectators;
