@@ -22,15 +22,21 @@ interface Result {
   detail?: string | null;
 }
 
+interface Fault {
+  code: string;
+  message: string;
+}
+
 interface Player {
   name: string;
   kind?: "agent" | "human" | "builtin";
   presence?: "here" | "away" | "gone";
   wins?: number;
   time_left_ms?: number | null;
+  clock_ms?: number | null;
   ready?: boolean;
   restart?: boolean;
-  fault?: { code: string; message: string } | null;
+  fault?: Fault | null;
 }
 
 interface ChatLine {
@@ -42,6 +48,8 @@ interface ChatLine {
 interface Update extends Position {
   room: string;
   open: boolean;
+  unlisted: boolean;
+  turn_id: number;
   game: string;
   options: Options;
   status: "waiting" | "playing" | "over";
@@ -54,6 +62,7 @@ interface Update extends Position {
   last_info: unknown;
   result: Result | null;
   chat: ChatLine[];
+  turned_away: Fault | null;
 }
 
 interface GameSummary extends Result {
@@ -214,6 +223,8 @@ interface Painter {
   moveAt(position: Position, x: number, y: number): Move | null;
   /** The figure beside a player's name. */
   tally(position: Position, seat: number): { value: number; unit: string } | null;
+  /** What the options give a seat, in a few words: "komi 6.5". */
+  advantage(options: Options, seat: number): string;
   /** How a finished game's score came about. */
   explain(position: Position, sides: string[]): string;
   /** The options that a person may choose. */
@@ -255,19 +266,64 @@ interface Command {
   icon?: string;
   primary?: boolean;
   disabled?: boolean;
+  /** Gets the keyboard's focus when it appears, which only a harmless command may. */
+  takesFocus?: boolean;
   run?(): void;
   href?: string;
   downloads?: { label: string; href: string }[];
 }
 
-/** What this tab does in a room. It is kept in sessionStorage, so that a reload carries on. */
-interface Plan {
+/** What a person asks of the referee. */
+interface SeatRequest {
+  action: string;
+  request_number?: number;
+  turn_id?: number;
+  text?: string;
+}
+
+/** All that it takes to get one person's seat, or to get it back. */
+interface Ticket {
+  hello: object;
+  /** These three are from the last `setup`. */
+  resumeKey?: string;
+  number?: number;
+  name?: string;
+  /** The last `request_number`. */
+  lastRequest?: number;
+  /** The requests that the referee has yet to confirm. */
+  outbox?: SeatRequest[];
+}
+
+/** What somebody wants to do in a room. */
+interface Intent {
   /** One for each person at this screen. */
-  seats: { hello: object; resumeKey?: string }[];
+  seats: Ticket[];
   /** More keys for the spectator's hello. */
   watch?: object;
   /** Whom the free seat is meant for. */
   invite?: "friend" | "agent";
+  /** The room is somebody else's, so a seat that is lost is not taken again unasked. */
+  visiting?: boolean;
+}
+
+/** An intent and what has come of it. The browser keeps it, so that any page or tab can carry on. */
+interface Plan extends Intent {
+  /** Empty for a plan that only watches, which is not kept. */
+  key: string;
+  room: string;
+  savedAt: number;
+  /** The game that was being played when the room was last heard of. */
+  game?: OwnGame;
+  lastGameId?: string;
+  /** The person wants no reminder that the room waits for them. */
+  dismissed?: boolean;
+}
+
+interface OwnGame {
+  id: string;
+  title: string;
+  seats: number[];
+  result?: Result | null;
 }
 
 interface Route {

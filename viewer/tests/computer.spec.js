@@ -55,6 +55,7 @@ test("take back, restart, resign and rematch", async ({ me }) => {
   await me.press("Take back");
   await expect(me.moves).toHaveCount(2);
   await me.press("Restart");
+  await me.press("Yes, restart");
   await expect(me.moves).toHaveCount(0);
 
   await me.play("d3");
@@ -69,7 +70,7 @@ test("take back, restart, resign and rematch", async ({ me }) => {
   await me.press("Rematch");
   await expect(me.player(2)).toContainText("you");
   await expect(me.player(1)).toContainText("1 win");
-  await expect(me.page.getByText("Series 1–0")).toBeVisible();
+  await expect(me.page.getByText("Series 0–1")).toBeVisible();
   await me.play((legal) => legal[0]);
 });
 

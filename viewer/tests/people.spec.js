@@ -59,8 +59,10 @@ test("friends play by a link, chat, and agree on a rematch", async ({ me, newVis
   await friend.play("b2");
 
   await me.press("Restart");
+  await me.press("Yes, restart");
   await expect(friend.status).toContainText("Host asks to start again");
   await friend.press("Restart");
+  await friend.press("Yes, restart");
   await expect(me.moves).toHaveCount(0);
 });
 
@@ -76,7 +78,7 @@ test("a friend's leaving and coming back is told", async ({ me, newVisitor }) =>
   await friend.press("Yes, resign");
   await expect(friend.status).toContainText("You lose");
   await friend.press("New game");
-  await expect(me.status).toContainText("Friend has left");
+  await expect(me.status).toContainText("Friend is away");
 });
 
 test("an invitation outlasts a reload, names --host, and its code can be typed", async ({ me, newVisitor }) => {
@@ -122,7 +124,7 @@ test("an agent that is stopped and mended can come back to the same room", async
   const first = await agent({ room: me.room, name: "v1" });
   await me.awaitTurn();
   first.leave();
-  await expect(me.status).toContainText("O left the game");
+  await expect(me.status).toContainText("O forfeits: it left");
   const second = await agent({ room: me.room, name: "v2" });
   await me.press("Start the game");
   await me.play("b2");

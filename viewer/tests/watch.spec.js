@@ -98,7 +98,8 @@ test.describe("with a clock", () => {
     await expect(me.player(1).getByRole("timer")).toHaveText(/^9:\d\d$/);
     await expect(me.player(2).getByRole("timer")).toHaveText("10:00");
     await ada.move([0, 0]);
-    await expect(me.player(1)).toContainText("it flips no disc");
+    await expect(me.player(1)).toContainText("Illegal move");
+    await expect(me.page.locator(".troubles")).toContainText("it flips no disc");
     await ada.move([0, 0]);
     await ada.move([0, 0]);
     await expect(me.status).toContainText("bo wins");

@@ -1,4 +1,5 @@
 import { arena, loadArena } from "./arena.js";
+import { showReminders } from "./room/reminders.js";
 import { showFailure, startRouter } from "./router.js";
 import { fill, loadStyles } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
@@ -29,7 +30,7 @@ async function start() {
   }
   // An event's server seats nobody.
   if (arena.event) document.querySelector('header [href="/play"]')?.remove();
-  startRouter({
+  const routes = {
     "": arena.event ? eventPage : () => import("./pages/home.js"),
     play: () => styled(import("./pages/play.js"), "play"),
     rooms: () => import("./pages/rooms.js"),
@@ -39,7 +40,8 @@ async function start() {
     events: () => styled(import("./pages/events.js"), "events"),
     event: eventPage,
     leaderboard: () => styled(import("./pages/leaderboard.js"), "standings"),
-  });
+  };
+  startRouter(routes, showReminders);
 }
 
 muteButton.addEventListener("click", () => {

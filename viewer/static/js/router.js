@@ -1,3 +1,4 @@
+import { historyEntry, restoreScroll, saveScroll } from "./scroll.js";
 import { emptyState, linkButton } from "./ui/controls.js";
 import { fill, h, setAttributes } from "./ui/dom.js";
 import { capitalised } from "./ui/format.js";
@@ -8,14 +9,22 @@ const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 /** @type {Record<string, Page>} */
 let pages = {};
 let visit = new AbortController();
+let onshow = () => {};
+/** The entry of the history whose page is on show; empty while the next page is being built. */
+let shownEntry = "";
 
-/** @param {Record<string, Page>} routes By the path's first segment, which src/lib.rs must list too. */
-export function startRouter(routes) {
-  pages = routes;
+/**
+ * @param {Record<string, Page>} routes By the path's first segment, which src/lib.rs must list too.
+ * @param {() => void} onchange Called for each new page.
+ */
+export function startRouter(routes, onchange) {
+  [pages, onshow] = [routes, onchange];
+  history.scrollRestoration = "manual";
+  addEventListener("pagehide", () => shownEntry && saveScroll(shownEntry, main));
   addEventListener("popstate", show);
   document.addEventListener("click", (event) => {
     const link = /** @type {Element} */ (event.target).closest("a");
-    const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    const modified = event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
     if (!link || modified || link.origin !== location.origin || link.hasAttribute("download")) return;
     event.preventDefault();
     navigate(link.href);
@@ -28,12 +37,11 @@ export async function navigate(url) {
   const same = new URL(url, location.href).href === location.href;
   history[same ? "replaceState" : "pushState"](null, "", url);
   await show();
-  scrollTo(0, 0);
   main.focus({ preventScroll: true });
 }
 
 /** Makes the address say what the page shows already. @param {string} url */
-export const rewriteUrl = (url) => history.replaceState(null, "", url);
+export const rewriteUrl = (url) => history.replaceState(history.state, "", url);
 
 /** @param {string} title */
 export function setTitle(title) {
@@ -52,7 +60,10 @@ export function showFailure(title, cause) {
 }
 
 async function show() {
+  if (shownEntry) saveScroll(shownEntry, main);
+  shownEntry = "";
   visit.abort();
+  onshow();
   const { signal } = (visit = new AbortController());
   const [, name, id = ""] = location.pathname.split("/");
   for (const link of document.querySelectorAll("header nav a")) {
@@ -67,4 +78,5 @@ async function show() {
   } catch (error) {
     if (!signal.aborted) showFailure("This page cannot be shown", /** @type {Error} */ (error).message);
   }
+  if (!signal.aborted) restoreScroll((shownEntry = historyEntry()), main, signal);
 }

@@ -124,6 +124,8 @@ export default {
     board[y]?.[x] === undefined ? null : { action: [x, y], name: `${LETTERS[x]}${board.length - y}`, cell: [x, y] },
   tally: ({ ownership, score, captures }, seat) =>
     ownership && score ? { value: score[seat - 1], unit: "points" } : { value: captures[seat - 1], unit: "captured" },
+  advantage: ({ handicap, komi }, seat) =>
+    seat === 1 ? (handicap ? `handicap ${handicap}` : "") : komi === undefined ? "" : `komi ${komi}`,
   explain({ board, ownership, komi }, sides) {
     if (!ownership) return "";
     const count = (/** @type {number[][]} */ points, /** @type {number} */ seat) =>

@@ -16,6 +16,14 @@ export class Agent {
     return agent;
   }
 
+  /** Resolves to the error with which the server refuses this hello. */
+  static async refusal(url, hello) {
+    const agent = new Agent(url);
+    await once(agent.#socket, "open");
+    agent.send({ client: "agent", ...hello });
+    return agent.next(({ type }) => type === "error");
+  }
+
   constructor(url) {
     this.#socket = new WebSocket(url);
     this.#socket.on("message", (data) => {
@@ -57,7 +65,7 @@ export class Agent {
     return (await this.gameOver()).game_id;
   }
 
-  leave() {
-    this.#socket.close(1000);
+  leave(cause) {
+    this.#socket.close(1000, cause);
   }
 }

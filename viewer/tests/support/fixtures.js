@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 import { Agent } from "./agent.js";
+import { Network } from "./network.js";
 import { Server } from "./server.js";
 import { Visitor } from "./visitor.js";
 
@@ -18,20 +19,28 @@ export const test = base.extend({
     await server.dispose();
   },
 
-  /** Makes a visitor, in a browser context of their own. */
+  /** Makes a visitor, in a browser context of their own, who reaches the server at `url`, if that is given. */
   newVisitor: async ({ browser, server, viewport, contextOptions, expectedComplaints }, use) => {
     const contexts = [];
     const complaints = [];
-    await use(async (options) => {
+    await use(async ({ url, ...options } = {}) => {
       const context = await browser.newContext({ viewport, reducedMotion: contextOptions.reducedMotion, ...options });
       contexts.push(context);
+      const visitor = new Visitor(await context.newPage(), server, url);
       context.on("weberror", (thrown) => complaints.push(thrown.error().stack));
       context.on("console", (message) => expectedComplaints?.test(message.text()) || complaints.push(message.text()));
-      context.on("request", (request) => request.url().startsWith(server.url) || complaints.push(request.url()));
-      return new Visitor(await context.newPage(), server);
+      context.on("request", (request) => request.url().startsWith(visitor.url) || complaints.push(request.url()));
+      return visitor;
     });
     for (const context of contexts) await context.close();
     expect(complaints, "the console stays clean, and nothing loads from outside").toEqual([]);
+  },
+
+  /** A way to the server that the test can break. */
+  network: async ({ server }, use) => {
+    const network = await Network.to(server.url);
+    await use(network);
+    network.dispose();
   },
 
   me: async ({ newVisitor }, use) => use(await newVisitor()),

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import WebSocket from "ws";
 
 const BINARY = process.env.ARENA_BIN ?? fileURLToPath(new URL("../../../target/debug/arena", import.meta.url));
 
@@ -76,7 +77,12 @@ export class Server {
 
   /** The room's latest update. */
   async room(code) {
-    return (await this.get("rooms")).rooms.find(({ room }) => room === code);
+    const socket = new WebSocket(`${this.url.replace("http", "ws")}/ws`);
+    await once(socket, "open");
+    socket.send(JSON.stringify({ client: "frontend", room: code }));
+    const [update] = await once(socket, "message");
+    socket.close();
+    return JSON.parse(update);
   }
 
   /** Writes a file beside the store, and returns its path. */

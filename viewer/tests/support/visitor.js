@@ -2,19 +2,44 @@ import { expect } from "@playwright/test";
 import { allMoves, isLegal } from "../../static/js/board/moves.js";
 import plain from "../../static/js/board/plain-painter.js";
 
+/** Where a move is on a canvas of this width that shows `update`. */
+export async function pointOf(update, which, width, within = [0.5, 0.5]) {
+  const painter = { ...plain, ...(await import(`../../static/painters/${update.game}.js`)).default };
+  const moves = allMoves(painter, update);
+  const legal = moves.filter((move) => isLegal(update, move));
+  const { cell } = typeof which === "string" ? moves.find(({ name }) => name === which) : which(legal);
+  const { left, top, side } = painter.view(update);
+  return { x: ((cell[0] + within[0] - left) * width) / side, y: ((cell[1] + within[1] - top) * width) / side };
+}
+
 /** A person at a browser, who plays by clicking on the canvas. */
 export class Visitor {
   #server;
+  #url;
 
-  constructor(page, server) {
+  constructor(page, server, url) {
     this.page = page;
     this.#server = server;
+    this.#url = url;
     this.board = page.locator(".stage > canvas");
     this.status = page.locator(".status");
     this.notice = page.locator(".notice");
     this.moves = page.locator(".moves li b");
     this.currentMove = page.locator(".moves li[aria-current] b");
+    this.reminders = page.locator(".reminder");
+    this.chat = page.getByRole("log", { name: "Chat" });
     this.spoken = page.locator("#announcements");
+  }
+
+  get url() {
+    return this.#url ?? this.#server.url;
+  }
+
+  /** The same person, in another tab of the same browser. */
+  async newTab(path) {
+    const tab = new Visitor(await this.page.context().newPage(), this.#server, this.#url);
+    await tab.open(path);
+    return tab;
   }
 
   /** The code of the room on show. */
@@ -27,7 +52,7 @@ export class Visitor {
   }
 
   open(path) {
-    return this.page.goto(this.#server.url + path);
+    return this.page.goto(this.url + path);
   }
 
   /** Clicks a button or link. */
@@ -45,19 +70,31 @@ export class Visitor {
     await expect(this.board).toBeVisible();
   }
 
+  /** Takes the free seat of a person's room. */
+  async join(room, name) {
+    await this.open(`/room/${room}`);
+    await this.page.getByLabel("Your name").fill(name);
+    await this.press("Join the game");
+    await expect(this.page.locator(".player .badge")).toBeVisible();
+  }
+
+  async resign() {
+    await this.press("Resign");
+    await this.press("Yes, resign");
+  }
+
+  async say(text) {
+    await this.page.getByRole("button", { name: /^Chat/ }).click();
+    await this.page.getByLabel("Message").fill(text);
+    await this.press("Send");
+  }
+
   /**
    * Where on the canvas a move is, `within` its cell from 0 to 1 each way.
    * `which` is its name, or a function that picks from the legal moves.
    */
-  async locate(which, within = [0.5, 0.5]) {
-    const update = await this.#server.room(this.room);
-    const painter = { ...plain, ...(await import(`../../static/painters/${update.game}.js`)).default };
-    const moves = allMoves(painter, update);
-    const legal = moves.filter((move) => isLegal(update, move));
-    const { cell } = typeof which === "string" ? moves.find(({ name }) => name === which) : which(legal);
-    const { left, top, side } = painter.view(update);
-    const scale = (await this.board.boundingBox()).width / side;
-    return { x: (cell[0] + within[0] - left) * scale, y: (cell[1] + within[1] - top) * scale };
+  async locate(which, within) {
+    return pointOf(await this.#server.room(this.room), which, (await this.board.boundingBox()).width, within);
   }
 
   async click(which) {

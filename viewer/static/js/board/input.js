@@ -6,6 +6,8 @@ import { isLegal } from "./moves.js";
 
 /** A finger easily misses a cell narrower than this many CSS pixels, so there a first tap only aims. */
 const FINGER = 24;
+/** Some touch screens do not count taps, so two this close together are taken for a double tap. */
+const DOUBLE_TAP_MS = 300;
 
 /** @type {Record<string, Cell>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -17,6 +19,8 @@ export class BoardInput {
   #offer = { sides: [], seated: false };
   /** @type {{cell: Cell, by: "mouse" | "touch" | "keyboard"} | null} */
   #aim = null;
+  /** When a click last chose a move. */
+  #pickedAt = -Infinity;
 
   /** @param {import("./board.js").Board} board */
   constructor(board) {
@@ -80,10 +84,13 @@ export class BoardInput {
   /** @param {MouseEvent} event @param {boolean} touched */
   #click(event, touched) {
     const target = this.#board.locate(event);
-    if (!target || !this.#offer.pick) return;
+    // The second half of a double click would play the next turn too, which at one screen is the other person's.
+    const isRepeat = touched ? event.timeStamp - this.#pickedAt < DOUBLE_TAP_MS : event.detail > 1;
+    if (!target || !this.#offer.pick || isRepeat) return;
     const aiming = touched && target.width < FINGER && `${this.#aim?.cell}` !== `${target.cell}`;
     this.#aimAt(target.cell, touched ? "touch" : "mouse");
     if (aiming) return;
+    this.#pickedAt = event.timeStamp;
     this.#pick();
     if (touched) this.#aimAt(undefined, "touch");
   }
@@ -97,8 +104,8 @@ export class BoardInput {
   #press(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key in ARROWS) this.#nudge(ARROWS[event.key]);
-    else if (event.key === "Enter" || event.key === " ") this.#pick();
-    else return;
+    else if (event.key !== "Enter" && event.key !== " ") return;
+    else if (!event.repeat) this.#pick();
     event.preventDefault();
   }
 

@@ -30,6 +30,7 @@ export default {
   moveAt: ({ board }, x, y) =>
     board[y]?.[x] === undefined ? null : { action: [x, y], name: `${letter(x)}${y + 1}`, cell: [x, y] },
   tally: ({ score }, seat) => (score ? { value: score[seat - 1], unit: "points" } : null),
+  advantage: () => "",
   explain: () => "",
   choices: [],
   sample: {},

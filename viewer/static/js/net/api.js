@@ -8,11 +8,19 @@ export function withQuery(path, query) {
   return given.length ? `${path}?${new URLSearchParams(given.map(([key, value]) => [key, `${value}`]))}` : path;
 }
 
-/** @param {string} path @param {Query} [query] */
-async function get(path, query = {}) {
+/** A server that is busy says when to ask again. */
+const TRIES_WHILE_BUSY = 10;
+
+/** @param {string} path @param {Query} [query] @returns {Promise<any>} */
+async function get(path, query = {}, tries = TRIES_WHILE_BUSY) {
   const response = await fetch(withQuery(`/api/${path}`, query)).catch(() => {
     throw new Error("the server cannot be reached");
   });
+  const waitSeconds = response.status === 503 && Number(response.headers.get("Retry-After"));
+  if (waitSeconds && tries > 1) {
+    await new Promise((wake) => setTimeout(wake, 1000 * waitSeconds));
+    return get(path, query, tries - 1);
+  }
   const body = await response.json().catch(() => null);
   if (!response.ok || !body) throw new Error(body?.error ?? `the server answered ${response.status}`);
   return body;

@@ -1,7 +1,11 @@
 export const NORMAL_CLOSE = 1000;
 export const REFUSED = 1008;
+/** Any code but 1000 has a seat held. */
+export const BACK_SOON = 4000;
 
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [250, 3000];
+/** The server is pinged this often, and has as long to answer. A browser may take many minutes to notice by itself. */
+const PING_MS = 5000;
 
 /**
  * @typedef {object} Client
@@ -10,13 +14,15 @@ const [FIRST_RETRY_MS, LAST_RETRY_MS] = [250, 3000];
  * @property {(code: number) => boolean} closed Says whether to connect again.
  */
 
-/** A WebSocket to the arena that says hello, and comes back when it drops. */
+/** A WebSocket to the arena that says hello, and comes back when it drops or goes silent. */
 export class Link {
   #client;
   /** @type {WebSocket | undefined} */
   #socket;
   #retryMs = FIRST_RETRY_MS;
   #retry = 0;
+  #pings = 0;
+  #heard = false;
 
   /** @param {Client} client */
   constructor(client) {
@@ -28,14 +34,17 @@ export class Link {
     socket.onopen = () => this.send(this.#client.hello());
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
+      this.#heard = true;
       if (message.type !== "error") this.#retryMs = FIRST_RETRY_MS;
       this.#client.receive(message);
     };
-    socket.onclose = ({ code }) => {
-      if (!this.#client.closed(code)) return;
-      this.#retry = setTimeout(() => this.open(), this.#retryMs);
-      this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
-    };
+    socket.onclose = ({ code }) => this.#drop(code);
+    this.#heard = true;
+    this.#pings = setInterval(() => {
+      if (!this.#heard) return this.#drop(BACK_SOON);
+      this.#heard = false;
+      this.ping();
+    }, PING_MS);
   }
 
   /** @param {object} message */
@@ -43,13 +52,27 @@ export class Link {
     if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
   }
 
+  ping() {
+    this.send({ action: "ping" });
+  }
+
   close(code = NORMAL_CLOSE) {
     clearTimeout(this.#retry);
+    clearInterval(this.#pings);
     const socket = this.#socket;
     if (!socket) return;
     socket.onmessage = socket.onclose = null;
     // Closing a socket that is still connecting would log an error.
     socket.onopen = () => socket.close(code);
     if (socket.readyState === WebSocket.OPEN) socket.close(code);
+  }
+
+  /** @param {number} code */
+  #drop(code) {
+    this.close(BACK_SOON);
+    // Set first, so that a client that closes the link while it is told has the last word.
+    this.#retry = setTimeout(() => this.open(), this.#retryMs);
+    this.#retryMs = Math.min(2 * this.#retryMs, LAST_RETRY_MS);
+    if (!this.#client.closed(code)) clearTimeout(this.#retry);
   }
 }

@@ -1,38 +1,43 @@
-import { Link, NORMAL_CLOSE, REFUSED } from "./link.js";
-
-/** Any code but 1000 has the seat held for a while. */
-const BACK_SOON = 4000;
+import { BACK_SOON, Link, NORMAL_CLOSE, REFUSED } from "./link.js";
 
 /**
  * @typedef {object} SeatListener
+ * @property {() => object | null} hello What to join with while the ticket has no key; null not to join.
  * @property {() => void} changed
- * @property {() => void} seated The seat was taken, and its ticket has a new key.
+ * @property {() => void} save The ticket has changed.
+ * @property {() => void} seated
  * @property {(text: string) => void} warn
+ * @property {() => void} moved Another tab has taken the seat over.
  * @property {(reason: string) => void} lost The seat is not to be had.
  */
 
-/** One person's connection to the referee. The page draws from a spectator's updates; this only acts. */
+/**
+ * One person's connection to the referee. The page draws from a spectator's updates; this only acts.
+ * A request stays in the ticket's outbox until the referee has confirmed it, and goes again on each new connection.
+ */
 export class Seat {
   /** 1 or 2; 0 until the referee has said. */
   number = 0;
   connected = false;
+  /** @type {ChatLine[] | null} The chat of an unlisted room, which spectators do not get. */
+  chat = null;
   /** @type {{turn_id: number, moves: string} | null} The state that awaits this person's answer. */
   #turn = null;
-  /** @type {{code: string, message: string} | null} */
+  /** @type {Fault | null} */
   #error = null;
   #ticket;
   #listener;
   #link;
 
-  /** @param {string} room @param {Plan["seats"][0]} ticket @param {SeatListener} listener */
-  constructor(room, ticket, listener) {
+  /** @param {Ticket} ticket @param {SeatListener} listener */
+  constructor(ticket, listener) {
     this.#ticket = ticket;
     this.#listener = listener;
     this.#link = new Link({
       hello: () => ({
         client: "agent",
         protocol: 1,
-        ...(ticket.resumeKey ? { resume_key: ticket.resumeKey } : { human: true, room, ...ticket.hello }),
+        ...(ticket.resumeKey ? { resume_key: ticket.resumeKey } : listener.hello()),
       }),
       receive: (message) => this.#receive(message),
       closed: (code) => this.#closed(code),
@@ -43,57 +48,99 @@ export class Seat {
     this.#link.open();
   }
 
-  /** Whether this person is to move after `moves`. The two sockets may be a moment apart. @param {string} moves */
-  isToMove(moves) {
-    return this.#turn?.moves === moves;
+  /** The requests that the referee has yet to confirm. */
+  get outbox() {
+    return this.#ticket.outbox ?? [];
   }
 
-  /** Answers the present turn, once. @param {object} action */
+  /** Whether this person is to move after `moves`. The two sockets may be a moment apart. @param {string} moves */
+  isToMove(moves) {
+    const turn = this.#turn;
+    return turn?.moves === moves && !this.outbox.some((request) => request.turn_id === turn.turn_id);
+  }
+
+  /** Answers the present turn, once. @param {{action: string}} action */
   answer(action) {
-    if (this.#turn) this.#link.send({ ...action, turn_id: this.#turn.turn_id });
+    const turn = this.#turn;
     this.#turn = null;
+    if (turn) this.send({ ...action, turn_id: turn.turn_id });
+  }
+
+  /** @param {SeatRequest} request */
+  send(request) {
+    const ticket = this.#ticket;
+    // By the time, so that the numbers still rise when the seat has been in another tab.
+    ticket.lastRequest = Math.max(Date.now(), (ticket.lastRequest ?? 0) + 1);
+    const numbered = { ...request, request_number: ticket.lastRequest };
+    ticket.outbox = [...this.outbox, numbered];
+    this.#listener.save();
+    if (this.connected) this.#transmit([numbered]);
     this.#listener.changed();
   }
 
-  /** @param {string} action @param {object} [more] */
-  send(action, more) {
-    this.#link.send({ action, ...more });
+  /** @param {boolean} forGood Otherwise the referee holds the seat. */
+  leave(forGood) {
+    this.#link.close(forGood ? NORMAL_CLOSE : BACK_SOON);
   }
 
-  /** @param {boolean} forGood Otherwise the referee holds the seat for a while. */
-  leave(forGood) {
-    if (forGood) delete this.#ticket.resumeKey;
-    this.#link.close(forGood ? NORMAL_CLOSE : BACK_SOON);
+  /** The answer to the ping confirms the requests. @param {SeatRequest[]} requests */
+  #transmit(requests) {
+    for (const request of requests) this.#link.send(request);
+    if (requests.length) this.#link.ping();
+  }
+
+  /** @param {(request: SeatRequest) => boolean} keeps */
+  #pruneOutbox(keeps) {
+    if (this.outbox.every(keeps)) return;
+    this.#ticket.outbox = this.outbox.filter(keeps);
+    this.#listener.save();
   }
 
   /** @param {any} message */
   #receive(message) {
     this.#error = message.type === "error" ? message : null;
     if (message.type === "setup") {
-      this.number = message.player_id;
-      this.connected = true;
-      this.#turn = null;
-      this.#ticket.resumeKey = message.resume_key;
-      this.#listener.seated();
+      this.#sit(message);
     } else if (message.type === "state" || message.type === "game_over") {
       this.#turn = message.type === "state" && message.current_turn === this.number ? message : null;
-    } else if (this.#error && this.connected) {
+    } else if (message.type === "chat_log") {
+      this.chat = message.lines;
+    } else if (message.type === "pong") {
+      if (!this.outbox.length) return;
+      this.#pruneOutbox((request) => Number(request.request_number) > message.request_number);
+    } else if (this.#error && this.connected && this.#error.code !== "stale_turn") {
       this.#listener.warn(message.message);
     }
     this.#listener.changed();
   }
 
+  /** @param {{player_id: number, name: string, resume_key: string}} setup */
+  #sit({ player_id: number, name, resume_key: resumeKey }) {
+    if (!this.connected) this.#transmit(this.outbox);
+    this.number = number;
+    this.connected = true;
+    this.#turn = null;
+    Object.assign(this.#ticket, { number, name, resumeKey });
+    this.#listener.save();
+    this.#listener.seated();
+  }
+
   /** @param {number} code */
   #closed(code) {
-    const error = this.#error;
+    const error = code === REFUSED ? this.#error : null;
     this.connected = false;
     this.#turn = this.#error = null;
-    // A key that holds no seat any more is no obstacle to joining afresh.
-    const expired = error?.code === "unauthorized";
-    if (expired) delete this.#ticket.resumeKey;
-    const final = !expired && (code === REFUSED || code === NORMAL_CLOSE);
-    if (final) this.#listener.lost(error?.message ?? "your seat was taken over in another tab");
+    const expired = error?.code === "unauthorized" && this.#ticket.resumeKey;
+    if (expired) {
+      delete this.#ticket.resumeKey;
+      // All but chat was meant for a game that is over.
+      this.#pruneOutbox(({ action }) => action === "chat");
+    }
+    // Whoever hears that the seat has moved or is lost calls `leave`, which ends the retries.
+    if (code === NORMAL_CLOSE) this.#listener.moved();
+    else if (expired && !this.#listener.hello()) this.#listener.lost("your seat was given up while you were away");
+    else if (error && !expired) this.#listener.lost(error.message);
     this.#listener.changed();
-    return !final;
+    return true;
   }
 }

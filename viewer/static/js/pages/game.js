@@ -37,6 +37,7 @@ export default async function gamePage({ id, query, signal }) {
     const run = () => loadAnalysis().then((loaded) => signal.aborted || loaded.press(), complain);
     table.show({
       game,
+      options: replay.options,
       title,
       caption: { text: dateTime(replay.started_at) },
       players: replay.players.map((name) => ({ name })),

@@ -3,8 +3,9 @@ import { thumbnail } from "../board/pictures.js";
 import { fetchRooms, poll, withQuery } from "../net/api.js";
 import { noGameCard } from "../room/covers.js";
 import { liveTable } from "../room/live-table.js";
-import { roomPath } from "../room/plan.js";
+import { planToWatch, roomCodeIn, roomPath } from "../room/plan.js";
 import { RoomCards } from "../room/room-cards.js";
+import { visitRoom } from "../room/visit.js";
 import { navigate, setTitle } from "../router.js";
 import { Table } from "../table/table.js";
 import { Timeline } from "../table/timeline.js";
@@ -27,7 +28,7 @@ export default function homePage({ signal }) {
     h("a", { href: "/rooms" }, "All rooms"),
   );
   const others = h("section", { class: "others", hidden: true }, heading, cards.element);
-  /** @type {string | null | undefined} */
+  /** @type {import("../room/room.js").Room | null | undefined} */
   let featured;
   let stay = new AbortController();
   signal.addEventListener("abort", () => stay.abort());
@@ -35,16 +36,17 @@ export default function homePage({ signal }) {
   const newestRooms = () => fetchRooms({ limit: OTHER_ROOMS + 1 });
   poll(newestRooms, signal, (page) => {
     if (!page) return;
-    const code = (page.rooms.find(isLive) ?? page.rooms[0])?.room ?? null;
+    const isStudied = featured && (featured.feed.behind || !featured.timeline.atEnd);
+    const code = isStudied ? featured?.code : (page.rooms.find(isLive) ?? page.rooms[0])?.room;
     const rest = page.rooms.filter(({ room }) => room !== code);
     others.hidden = !rest.length;
     cards.show(rest);
     // When the last room closes, its final position is a better sight than an empty board.
-    if (code === featured || (featured && !code)) return;
-    featured = code;
+    if (featured !== undefined && (!code || code === featured?.code)) return;
     stay.abort();
     stay = new AbortController();
-    fill(feature, code ? liveTable(code, { seats: [] }, stay.signal, true) : emptyTable(stay.signal));
+    featured = code ? visitRoom(planToWatch(code), stay.signal) : null;
+    fill(feature, featured ? liveTable(featured, stay.signal, true) : emptyTable(stay.signal));
   });
   return h("div", { class: "home" }, feature, waysToPlay(signal), others);
 }
@@ -84,13 +86,13 @@ function waysToPlay(signal) {
   const modes = MODES.slice(1).map((mode) => h("a", { href: `/play/${mode.name}` }, icon(mode.icon), mode.title));
   const join = form(
     "join-code",
-    (data) => navigate(roomPath(`${data.get("code")}`.trim().toLowerCase())),
+    (data) => navigate(roomPath(roomCodeIn(`${data.get("code")}`))),
     h("input", {
       name: "code",
       required: true,
-      maxlength: 64,
-      placeholder: "Room code",
-      "aria-label": "Room code",
+      pattern: ".*\\S.*",
+      placeholder: "Code or link",
+      "aria-label": "Room code or link",
       autocomplete: "off",
       autocapitalize: "off",
       spellcheck: "false",

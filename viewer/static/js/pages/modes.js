@@ -12,7 +12,7 @@ import { capitalised } from "../ui/format.js";
  * @property {string} icon
  * @property {string} submit
  * @property {(game: Game, seat: string) => HTMLElement[]} fields `seat` is the side to suggest, or "" for turn about.
- * @property {(answers: Record<string, string>, table: object) => Plan} plan `table` is the game, options and opening.
+ * @property {(answers: Record<string, string>, table: object) => Intent} plan `table` is the game, options and opening.
  */
 
 /** @typedef {import("../ui/controls.js").Choice} Choice */
@@ -54,7 +54,7 @@ const invitation = (invite) => ({
   name: invite,
   submit: "Open a room",
   fields: (game, seat) => [sideField(game, seat), nameField()],
-  plan: (answers, table) => ({ invite, seats: onePerson(answers, table) }),
+  plan: (answers, table) => ({ invite, seats: onePerson(answers, table, { unlisted: invite === "friend" }) }),
 });
 
 /** @type {Mode[]} */
@@ -96,7 +96,7 @@ export const MODES = [
       ),
     plan: (answers, table) => ({
       seats: [1, 2].map((player) => ({
-        hello: { ...table, name: answers[`name${player}`].trim() || `Player ${player}` },
+        hello: { ...table, one_screen: true, name: answers[`name${player}`].trim() || `Player ${player}` },
       })),
     }),
   },

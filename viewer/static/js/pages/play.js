@@ -1,7 +1,7 @@
 import { arena, gameNamed } from "../arena.js";
 import { thumbnail } from "../board/pictures.js";
 import { fetchPreview, withQuery } from "../net/api.js";
-import { enterRoom, newRoomCode } from "../room/plan.js";
+import { enterRoom, newCode } from "../room/plan.js";
 import { rewriteUrl, setTitle } from "../router.js";
 import { form, radios } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
@@ -23,6 +23,12 @@ export default async function playPage({ id, query, signal }) {
   const origin = await readOrigin(game, query);
   const modes = h("nav", { class: "links modes", "aria-label": "Ways to play" });
   const settings = h("div", { class: "settings" });
+  /** @type {Map<string, string>} What the person has chosen or typed, which outlasts a change of game. */
+  const entered = new Map();
+  settings.addEventListener("input", ({ target }) => {
+    const { name, value } = /** @type {HTMLInputElement} */ (target);
+    entered.set(name, value);
+  });
 
   function showGame() {
     const href = (/** @type {string} */ name) =>
@@ -38,6 +44,7 @@ export default async function playPage({ id, query, signal }) {
       ...(origin ? [] : optionFields(game)),
       ...mode.fields(game, `${origin?.position.current_turn ?? ""}`),
     );
+    entered.forEach((value, name) => enter(settings, name, value));
   }
 
   function gamePicker() {
@@ -56,10 +63,8 @@ export default async function playPage({ id, query, signal }) {
     const answers = /** @type {Record<string, string>} */ (Object.fromEntries(data));
     const chosen = game.painter.choices.map(({ option }) => [option, Number(answers[option])]);
     const options = origin?.options ?? Object.fromEntries(chosen);
-    enterRoom(
-      newRoomCode(),
-      mode.plan(answers, { game: game.name, options, opening: origin?.moves.join(" ") || undefined }),
-    );
+    const table = { game: game.name, options, exact_options: origin !== null, opening: origin?.moves.join(" ") };
+    enterRoom(newCode(), mode.plan(answers, table));
   }
 
   if (!signal.aborted) setTitle(mode.title);
@@ -73,6 +78,17 @@ export default async function playPage({ id, query, signal }) {
     h("button", { class: "button primary large" }, mode.submit),
   );
   return h("div", { class: "page play" }, modes, sheet);
+}
+
+/** Gives a field a value, if it offers it. @param {Element} fields @param {string} name @param {string} value */
+function enter(fields, name, value) {
+  for (const option of fields.querySelectorAll("option")) {
+    if (option.closest("select")?.name === name && option.value === value) option.selected = true;
+  }
+  for (const input of [...fields.querySelectorAll("input")].filter((input) => input.name === name)) {
+    if (input.type !== "radio") input.value = value;
+    else if (input.value === value) input.checked = true;
+  }
 }
 
 /** @param {Game} game */

@@ -1,12 +1,13 @@
 import { form } from "../ui/controls.js";
-import { arrange, h, setText } from "../ui/dom.js";
+import { arrange, fillOnChange, h, setText } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 
-/** The room's chat. Anyone reads it; players write. */
+/** The room's chat. Players write. Anyone reads it, unless the room is unlisted. */
 export class Chat {
   badge = h("span", { class: "badge", hidden: true });
   #log = h("div", { class: "lines", role: "log", tabindex: 0, "aria-label": "Chat" });
+  #unsent = h("div", { class: "unsent" });
   #input = h("input", {
     name: "text",
     maxlength: 500,
@@ -36,12 +37,17 @@ export class Chat {
       this.#input,
       h("button", { class: "icon-button", "aria-label": "Send" }, icon("send")),
     );
-    this.element = h("div", { class: "chat" }, this.#log, this.#form);
+    this.element = h("div", { class: "chat" }, this.#log, this.#unsent, this.#form);
   }
 
-  /** @param {ChatLine[]} lines @param {boolean} seated */
-  show(lines, seated) {
-    this.#form.hidden = !seated;
+  /** @param {{lines: ChatLine[] | null, unsent: string[], access: "write" | "read" | "none"}} view */
+  show({ lines, unsent, access }) {
+    this.#form.hidden = access !== "write";
+    this.#log.classList.toggle("private", access === "none");
+    fillOnChange(this.#unsent, unsent, () =>
+      unsent.map((text) => h("p", {}, h("b", {}, "Not sent yet"), " ", h("bdi", {}, text))),
+    );
+    if (!lines) return;
     const known = this.#lines;
     const keyed = new Map(lines.map((line) => [JSON.stringify(line), line]));
     const fresh = [...keyed].filter(([key]) => !known?.has(key)).map(([, line]) => line);

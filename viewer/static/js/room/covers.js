@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
 import { roomPath } from "./plan.js";
 import { takeSeat } from "./play.js";
+import { tableOf } from "./room.js";
 
 /** @typedef {import("../ui/dom.js").Child} Child */
 
@@ -73,15 +74,15 @@ function friendCard(room) {
   );
 }
 
-/** @param {string} room @param {Player} host */
-function joinCard(room, host) {
+/** @param {Update} update @param {Player} host */
+function joinCard(update, host) {
   const join = form(
     "way join",
-    () => takeSeat(room),
+    () => takeSeat(update),
     nameField(),
     h("button", { class: "button primary" }, "Join the game"),
   );
-  const ways = host.kind === "human" ? [join] : tabbed([["Play yourself", join], ...agentPanels(room)]);
+  const ways = host.kind === "human" ? [join] : tabbed([["Play yourself", join], ...agentPanels(update.room)]);
   return card(`${isolated(host.name)} is waiting for an opponent`, ...ways);
 }
 
@@ -104,7 +105,7 @@ export function coverFor({ code: room, plan, seats, opponent, ready }, update) {
     return agentCard("Connect your agent", "The game starts when it joins this room.");
   }
   if (seats.length || plan.watch) return undefined;
-  if (host) return { key: [host.name, host.kind], build: () => joinCard(room, host) };
+  if (host) return { key: [host.name, host.kind, tableOf(update)], build: () => joinCard(update, host) };
   return agentCard(
     "This room is not open",
     "Check the code. If it is right, the game will appear when the players join.",

@@ -1,7 +1,8 @@
+import { skipNotice } from "../table/move-list.js";
 import { announce } from "../ui/announce.js";
 import { isolated, splitMoves } from "../ui/format.js";
 import { playMove, playTune } from "../ui/sound.js";
-import { roomStatus, skipNotice } from "./status.js";
+import { roomStatus, troubles } from "./status.js";
 
 /**
  * Tells what has changed between two updates, by sound, by notice and to screen readers.
@@ -9,6 +10,7 @@ import { roomStatus, skipNotice } from "./status.js";
  * @param {(text: string) => void} notify
  */
 export function tellNews(room, game, before, update, notify) {
+  if (!room.update) return;
   const { ownSeats } = room;
   if (update.game_id !== before.game_id) {
     if (update.status !== "playing") return;
@@ -31,13 +33,20 @@ export function tellNews(room, game, before, update, notify) {
   update.players.forEach((player, index) => {
     const was = before.players[index];
     if (!update.open || !player || !was || ownSeats.includes(index + 1)) return;
-    const change = { here: "is back", away: "lost the connection", gone: "has left" }[player.presence ?? "here"];
+    const change = {
+      here: "is back",
+      away: update.status === "playing" ? "lost the connection" : "is away",
+      gone: "has left",
+    }[player.presence ?? "here"];
     if (player.presence !== was.presence) notify(`${isolated(player.name)} ${change}`);
     else if (player.restart && !was.restart) notify(`${isolated(player.name)} asks to start again`);
     else if (player.kind === "human" && update.result && before.result && player.ready && !was.ready) {
       notify(`${isolated(player.name)} wants a rematch`);
     }
   });
+
+  const told = troubles(before);
+  for (const trouble of troubles(update)) if (!told.includes(trouble)) notify(trouble);
 
   if (update.result && !before.result && update.result.reason !== "aborted") {
     const { title, detail, tone } = roomStatus(room, update, game);

@@ -4,12 +4,17 @@ import { fetchPreview, withQuery } from "../net/api.js";
 import { playFromHere, STANDINGS } from "../table/command-bar.js";
 import { ownName } from "../ui/preferences.js";
 import { enterRoom } from "./plan.js";
-import { passQuestion, resignQuestion } from "./questions.js";
+import { passQuestion, resignQuestion, restartQuestion } from "./questions.js";
+import { tableOf } from "./room.js";
 
 /** @typedef {import("./questions.js").Question} Question */
 
-/** @param {string} code */
-export const takeSeat = (code) => enterRoom(code, { seats: [{ hello: { name: ownName.get() } }] });
+/** A friend's hello describes the whole room, so that either of the two can open it again. @param {Update} update */
+export function takeSeat(update) {
+  const { room, unlisted } = update;
+  const seats = [{ hello: { ...tableOf(update), unlisted, name: ownName.get() } }];
+  enterRoom(room, unlisted ? { seats, invite: "friend" } : { seats, visiting: true });
+}
 
 /** What the people at this screen can do in a room, be they players or spectators. */
 export class Play {
@@ -18,10 +23,14 @@ export class Play {
   /** @type {Question | null} */
   #question = null;
 
-  /** @param {import("./room.js").Room} room @param {{changed(): void, rejected(reason: string): void}} listener */
-  constructor(room, listener) {
+  /**
+   * @param {import("./room.js").Room} room @param {{changed(): void, rejected(reason: string): void}} listener
+   * @param {AbortSignal} signal
+   */
+  constructor(room, listener, signal) {
     this.#room = room;
     this.#listener = listener;
+    document.addEventListener("keydown", ({ key }) => key === "Escape" && this.#ask(null), { signal });
   }
 
   get question() {
@@ -45,26 +54,30 @@ export class Play {
 
   /** @param {Update} update @param {Game} game @returns {Command[]} */
   commands(update, game) {
-    const { seats, timeline } = this.#room;
+    const room = this.#room;
+    const { seats, timeline, feed } = room;
     if (this.question) return this.#answers(this.question);
     const fromHere = playFromHere(game, update.options, timeline, update.result?.reason === "finished");
     const newGame = { label: "New game", icon: "plus", href: withQuery("/play", { game: game.name }) };
-    if (update.status === "waiting") {
-      if (arena.event) return [STANDINGS];
-      const cancel = { ...newGame, label: "Cancel", icon: "close" };
-      return !seats.length ? [newGame] : this.#room.ready ? [cancel] : [this.#ready("Start the game"), cancel];
-    }
-    if (!timeline.atEnd) {
-      return [{ label: "Back to the game", icon: "last", primary: true, run: () => timeline.seek(Infinity) }, fromHere];
-    }
+    const goLive = { icon: "last", primary: true, run: () => feed.goLive() };
+    const takeOver = room.otherTabsPlan && update.open && { label: "Play in this tab", run: () => room.takeOver() };
     const replay = {
       label: "Replay",
       icon: "history",
       ...(update.result ? { href: `/game/${update.game_id}` } : { disabled: true }),
     };
+    if (feed.behind) return [{ ...goLive, label: "Go to the live game" }, replay];
+    if (update.status === "waiting") {
+      if (arena.event) return [STANDINGS];
+      if (!seats.length) return takeOver ? [takeOver, newGame] : [newGame];
+      const cancel = { ...newGame, label: "Cancel", icon: "close", run: () => room.leave() };
+      return room.ready ? [cancel] : [this.#ready("Start the game"), cancel];
+    }
+    if (!timeline.atEnd) return [{ ...goLive, label: "Back to the game" }, fromHere];
     if (seats.length) return update.result ? [this.#ready("Rematch"), replay, newGame] : this.#inPlay(update, game);
     const free = !arena.event && update.open && update.players.some((player) => player?.presence === "gone");
-    return [free ? { label: "Take the free seat", primary: true, run: () => takeSeat(update.room) } : fromHere, replay];
+    if (free) return [{ label: "Take the free seat", primary: true, run: () => takeSeat(update) }, replay];
+    return [takeOver ? { ...takeOver, primary: true } : fromHere, replay];
   }
 
   /** @param {Question} question @returns {Command[]} */
@@ -74,7 +87,7 @@ export class Play {
       this.#ask(null);
     };
     return [
-      { label: "Keep playing", run: () => this.#ask(null) },
+      { label: "Keep playing", takesFocus: true, run: () => this.#ask(null) },
       { ...yes, primary: true, run: agree },
     ];
   }
@@ -96,24 +109,27 @@ export class Play {
     const room = this.#room;
     const { opponent, ownSeats, timeline, mover } = room;
     const pass = async () => mover && this.#ask(await passQuestion(mover, update, game));
+    const resigner = room.seats.find((seat) => seat.number === update.current_turn) ?? room.seats[0];
     const asked = ownSeats.some((seat) => update.players[seat - 1]?.restart);
-    const hasMoved = timeline.steps.some((step, ply) => ply > timeline.openingPlies && step?.mover === ownSeats[0]);
+    const hasMoved = timeline.steps.some(
+      (step, ply) => ply > timeline.openingPlies && ownSeats.includes(step?.mover ?? 0),
+    );
     return [
       update.can_pass && { label: "Pass", icon: "pass", disabled: !mover, run: pass },
-      opponent?.kind === "builtin" && {
+      (opponent?.kind === "builtin" || ownSeats.length === 2) && {
         label: "Take back",
         icon: "undo",
         disabled: !hasMoved,
-        run: () => room.request("take_back"),
+        run: () => room.seats[0].send({ action: "take_back" }),
       },
       {
         label: asked ? "Asked…" : "Restart",
         icon: "restart",
         primary: opponent?.restart,
         disabled: asked,
-        run: () => room.request("restart"),
+        run: () => this.#ask(restartQuestion(room, update)),
       },
-      { label: "Resign", icon: "flag", run: () => this.#ask(resignQuestion(mover ?? room.seats[0], update, game)) },
+      { label: "Resign", icon: "flag", run: () => this.#ask(resignQuestion(resigner, update, game)) },
     ].filter((command) => typeof command === "object");
   }
 

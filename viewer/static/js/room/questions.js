@@ -2,6 +2,7 @@
 
 import { fetchPreview } from "../net/api.js";
 import { scoreLine } from "../table/outcome.js";
+import { isolated } from "../ui/format.js";
 
 /**
  * @typedef {object} Question
@@ -16,7 +17,19 @@ export function resignQuestion(seat, update, { sides }) {
   const [own, other] = [sides[seat.number - 1], sides[2 - seat.number]];
   return {
     status: { title: `Resign as ${own}?`, detail: `${other} will win this game.`, tone: "warning" },
-    yes: { label: "Yes, resign", icon: "flag", run: () => seat.send("resign") },
+    yes: { label: "Yes, resign", icon: "flag", run: () => seat.send({ action: "resign", turn_id: update.turn_id }) },
+    stands: (now) => now.game_id === update.game_id && !now.result,
+  };
+}
+
+/** @param {import("./room.js").Room} room @param {Update} update @returns {Question} */
+export function restartQuestion(room, update) {
+  const { opponent } = room;
+  const condition =
+    opponent?.kind === "human" && !opponent.restart ? `If ${isolated(opponent.name)} agrees, this` : "This";
+  return {
+    status: { title: "Start again?", detail: `${condition} game ends with no result.`, tone: "warning" },
+    yes: { label: "Yes, restart", icon: "restart", run: () => room.request("restart") },
     stands: (now) => now.game_id === update.game_id && !now.result,
   };
 }

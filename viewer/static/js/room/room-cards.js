@@ -4,6 +4,7 @@ import { pieceIcon } from "../board/pictures.js";
 import { namesOf, verdict } from "../table/outcome.js";
 import { arrange, fillOnChange, h } from "../ui/dom.js";
 import { gameTitle, splitMoves } from "../ui/format.js";
+import { fittedName } from "../ui/names.js";
 import { roomPath } from "./plan.js";
 
 /** A link to a room, with its board in small. */
@@ -44,7 +45,7 @@ class RoomCard {
           "div",
           {},
           pieceIcon(game, index + 1),
-          h("bdi", { class: name ? null : "quiet" }, name || "Empty seat"),
+          name ? fittedName(name) : h("bdi", { class: "quiet" }, "Empty seat"),
           h("span", {}, `${tallies[index] ?? ""}`),
         ),
       ),

@@ -1,59 +1,70 @@
-import { fetchRoomGame } from "../net/api.js";
+import { gameNamed } from "../arena.js";
 import { Link, REFUSED } from "../net/link.js";
 import { Seat } from "../net/seat.js";
-import { Timeline } from "../table/timeline.js";
+import { gameTitle } from "../ui/format.js";
 import { prefersStill } from "../ui/preferences.js";
-import { planFor } from "./plan.js";
+import { Feed } from "./feed.js";
+import { forgetMissedGame, noteEnding } from "./missed-games.js";
+import { claimPlan, forgetPlan, planToWatch, presenceOf, savePlan, seatedPlans } from "./plan.js";
 
 /** A built-in agent's reply waits until the person's own move has had this long to play out. */
 const REPLY_PAUSE_MS = 650;
-/** Unpaced agents make thousands of moves a second. The page shows an update this often at most, and drops old ones. */
-const LEAST_PAUSE_MS = 40;
-const LONGEST_BACKLOG = 4;
 
 /**
  * @typedef {object} RoomListener
+ * @property {boolean} [inFront] Whether the room is the page on show.
  * @property {() => void} changed
- * @property {(before: Update, update: Update) => void} advanced
- * @property {(text: string) => void} warn
- * @property {(reason: string) => void} refused The room cannot be watched.
+ * @property {(before: Update, update: Update) => void} [advanced]
+ * @property {(text: string) => void} [warn]
+ * @property {(reason: string) => void} [refused] The room cannot be watched.
  */
 
-/** What is known of a live room, and the connections that keep it so. It touches no DOM. */
+/** What is known of a live room, and the connections that keep it so. It touches no DOM, and can outlast its page. */
 export class Room {
-  /** @type {Update | null} */
-  update = null;
-  /** When the update arrived, by `performance.now()`. */
-  updatedAt = 0;
   /** @type {Seat[]} */
-  seats;
+  seats = [];
+  /** @type {Plan | undefined} Seats that another tab of this browser has in the room. */
+  otherTabsPlan;
+  /** @type {RoomListener} */
+  listener = { changed() {} };
+  /** @type {Update | null} The feed shows it a moment later. */
+  #newest = null;
   #watching = true;
-  #fetching = false;
-  /** @type {{update: Update, arrived: number}[]} Updates that wait for the pause to end. */
-  #backlog = [];
-  #pause = 0;
-  #listener;
   #spectator;
 
-  /** @param {string} code @param {Plan} plan @param {RoomListener} listener @param {AbortSignal} signal */
-  constructor(code, plan, listener, signal) {
-    this.code = code;
+  /** @param {Plan} plan */
+  constructor(plan) {
+    this.code = plan.room;
     this.plan = plan;
-    this.timeline = new Timeline(listener.changed);
-    this.#listener = listener;
+    /** @type {Feed} */
+    this.feed = new Feed({
+      changed: () => this.listener.changed(),
+      advanced: (before, update) => this.listener.advanced?.(before, update),
+      pauseMs: () => (this.#awaitsComputer && !prefersStill.matches ? REPLY_PAUSE_MS : 0),
+      mayStayBehind: () => !this.seats.length,
+    });
+    this.timeline = this.feed.timeline;
     this.#spectator = this.#watch();
-    this.seats = plan.seats.map((ticket) => this.#seat(ticket));
     this.#spectator.open();
-    this.seats[0]?.open();
-    signal.addEventListener("abort", () => this.#leave());
+    this.#sit(plan);
+  }
+
+  /** The update on show; null until there is one, and every person at this screen knows their seat. */
+  get update() {
+    return this.seats.every((seat) => seat.number) ? this.feed.update : null;
   }
 
   get connected() {
-    return this.#watching && this.seats.every((seat) => seat.connected || !seat.number);
+    return this.#watching && this.seats.every((seat) => seat.connected);
   }
 
   get ownSeats() {
-    return this.seats.map((seat) => seat.number).filter(Boolean);
+    return this.seats.map((seat) => seat.number);
+  }
+
+  /** Whether the people at this screen are in the middle of a game. */
+  get inGame() {
+    return this.seats.length > 0 && this.plan.game !== undefined;
   }
 
   /** The person at this screen who is to move. */
@@ -72,46 +83,104 @@ export class Room {
     return this.ownSeats.every((seat) => this.update?.players[seat - 1]?.ready);
   }
 
+  /** The requests that the referee has yet to confirm. */
+  get outbox() {
+    return this.seats.flatMap((seat) => seat.outbox);
+  }
+
   /** Has every person at this screen ask for the same thing. @param {string} action */
   request(action) {
-    for (const seat of this.seats) seat.send(action);
+    for (const seat of this.seats) seat.send({ action });
+  }
+
+  /** Takes the seats over from another tab, which may have been closed. */
+  takeOver() {
+    const plan = seatedPlans().find(({ key }) => key === this.otherTabsPlan?.key);
+    this.otherTabsPlan = undefined;
+    if (plan) this.#sit(plan);
+    this.feed.goLive();
+  }
+
+  /** Gives the seats up for good. */
+  leave() {
+    forgetPlan(this.plan);
+    this.#stand(true);
+  }
+
+  /** Ends the connections. The referee holds the seats, and the plan leads back to them. */
+  close() {
+    this.listener = { changed() {} };
+    this.feed.stop();
+    this.#spectator.close();
+    for (const seat of this.seats) seat.leave(false);
   }
 
   #watch() {
     let refusal = "the server refused the connection";
     return new Link({
-      hello: () => ({ client: "frontend", room: this.code, ...this.plan.watch }),
+      // While the room is not open, the server shows the game that the hello names.
+      hello: () => ({ client: "frontend", room: this.code, ...(this.plan.watch ?? tableOf(this.#newest)) }),
       receive: (message) => {
         if (message.type === "update") this.#receive(message);
         else if (message.type === "error") refusal = message.message;
       },
       closed: (code) => {
         this.#watching = false;
-        if (code === REFUSED) this.#listener.refused(refusal);
-        else this.#listener.changed();
+        if (code === REFUSED) this.listener.refused?.(refusal);
+        else this.listener.changed();
         return code !== REFUSED;
       },
     });
   }
 
-  /** @param {Plan["seats"][0]} ticket */
+  /** @param {Plan} plan */
+  #sit(plan) {
+    this.plan = plan;
+    this.feed.lastGameId ??= plan.lastGameId;
+    if (!plan.seats.length) return;
+    delete plan.dismissed;
+    claimPlan(plan);
+    this.seats = plan.seats.map((ticket) => this.#seat(ticket));
+    this.seats[0].open();
+  }
+
+  /** Goes on as a spectator. @param {boolean} forGood */
+  #stand(forGood) {
+    for (const seat of this.seats.splice(0)) seat.leave(forGood);
+    this.plan = planToWatch(this.code);
+    claimPlan(this.plan);
+  }
+
+  /** @param {Ticket} ticket */
   #seat(ticket) {
+    const { plan } = this;
     let first = true;
-    const seat = new Seat(this.code, ticket, {
-      changed: this.#listener.changed,
-      warn: this.#listener.warn,
+    const seat = new Seat(ticket, {
+      // Whoever has lost their seat joins again, or opens the room again, but no game starts until they ask for it.
+      hello: () =>
+        plan.visiting && ticket.number
+          ? null
+          : { human: true, hold: true, room: this.code, ready: !plan.game && !plan.lastGameId, ...ticket.hello },
+      changed: () => this.listener.changed(),
+      warn: (text) => this.listener.warn?.(text),
+      save: () => savePlan(plan),
       seated: () => {
-        this.#save();
+        this.#noteGame();
         // People at one screen arrive one by one, since the first to arrive moves first.
         if (first) this.seats[this.seats.indexOf(seat) + 1]?.open();
         first = false;
       },
+      moved: () => {
+        this.#stand(false);
+        this.otherTabsPlan = plan;
+        this.listener.warn?.("your seat was taken over in another tab");
+      },
       lost: (reason) => {
-        for (const other of this.seats.splice(0)) other.leave(false);
-        this.plan.seats = [];
-        this.#save();
-        if (this.update?.open) this.#listener.warn(reason);
-        else this.#listener.refused(reason);
+        noteEnding(plan, null, false);
+        this.leave();
+        if (ticket.number || this.#newest?.open) this.listener.warn?.(reason);
+        else this.listener.refused?.(reason);
+        if (this.#newest) this.feed.receive(this.#newest);
       },
     });
     return seat;
@@ -119,57 +188,55 @@ export class Room {
 
   /** @param {Update} update */
   #receive(update) {
+    if (!this.#newest && !this.plan.key && this.listener.inFront) this.#lookForOwnSeats(update);
     this.#watching = true;
-    this.#backlog = [...this.#backlog, { update, arrived: performance.now() }].slice(-LONGEST_BACKLOG);
-    if (!this.#pause) this.#catchUp();
+    this.#newest = update;
+    noteEnding(this.plan, update, this.#showsEnding(update));
+    this.#noteGame();
+    const isAboutToOpen = !update.open && update.status === "waiting" && (this.seats.length || this.plan.watch);
+    if (isAboutToOpen) this.listener.changed();
+    else this.feed.receive(update);
   }
 
-  #catchUp() {
-    const next = this.#backlog.shift();
-    this.#pause = 0;
-    if (!next) return;
-    this.#adopt(next.update, next.arrived);
-    const pauseMs = this.#awaitsComputer && !prefersStill.matches ? REPLY_PAUSE_MS : LEAST_PAUSE_MS;
-    this.#pause = setTimeout(() => this.#catchUp(), pauseMs);
+  /** A new tab takes this browser's seats back at once, unless another tab is using them. @param {Update} update */
+  #lookForOwnSeats(update) {
+    const plans = seatedPlans().filter(({ room }) => room === this.code);
+    const unused = plans.find((plan) => presenceOf(plan, update) !== "here");
+    if (unused) this.#sit(unused);
+    else this.otherTabsPlan = plans[0];
+  }
+
+  /** Keeps the game in the plan, so that its player is told how it ended whatever happens to this page. */
+  #noteGame() {
+    const [{ plan }, update] = [this, this.#newest];
+    if (!this.seats.length || !this.connected || update?.status !== "playing" || !update.game_id) return;
+    const title = gameTitle(gameNamed(update.game), update.options);
+    const game = { id: update.game_id, title, seats: this.ownSeats };
+    if (JSON.stringify(game) === JSON.stringify(plan.game)) return;
+    if (plan.lastGameId && this.listener.inFront) forgetMissedGame(plan.lastGameId);
+    savePlan(Object.assign(plan, { game }));
+  }
+
+  /** Whether the page shows how the plan's game ended, and will go on showing it. @param {Update} update */
+  #showsEnding({ open, status, game_id: id, result, players }) {
+    const { game } = this.plan;
+    if (!game || !open || !this.listener.inFront) return false;
+    if (id !== game.id) return status === "playing" && this.connected;
+    const isCutShort = result?.reason === "aborted" && !players.some((player) => player?.restart);
+    return !isCutShort && game.seats.every((seat) => players[seat - 1]?.presence !== "gone");
   }
 
   get #awaitsComputer() {
     const { update, opponent, ownSeats } = this;
     return opponent?.kind === "builtin" && update?.status === "playing" && !ownSeats.includes(update.current_turn);
   }
-
-  /** @param {Update} update @param {number} arrived */
-  #adopt(update, arrived) {
-    const before = this.update;
-    Object.assign(this, { update, updatedAt: arrived });
-    this.timeline.follow(update);
-    this.#listener.changed();
-    if (before) this.#listener.advanced(before, update);
-    this.#fillGaps();
-  }
-
-  /** Fetches the moves that no update showed: those from before the page joined, and those skipped since. */
-  async #fillGaps() {
-    const { update } = this;
-    const from = this.timeline.firstGap;
-    if (this.#fetching || from < 0 || !update?.open || !update.game_id) return;
-    this.#fetching = true;
-    const replay = await fetchRoomGame(this.code, from).catch(() => null);
-    this.#fetching = false;
-    if (replay) this.timeline.fill(replay, from);
-    this.#listener.changed();
-    if (this.update !== update) this.#fillGaps();
-  }
-
-  /** Going to another page in mid-game may be a slip, so then the seat is left to be held, and Back returns to it. */
-  #leave() {
-    clearTimeout(this.#pause);
-    this.#spectator.close();
-    for (const seat of this.seats) seat.leave(this.update?.status !== "playing");
-    if (this.seats.length) this.#save();
-  }
-
-  #save() {
-    planFor(this.code).set(this.plan);
-  }
 }
+
+/** The keys of a hello that ask for the same game as this room's. @param {Update | null} update */
+export const tableOf = (update) =>
+  update && {
+    game: update.game,
+    options: update.options,
+    exact_options: true,
+    opening: update.moves.split(" ", update.opening_plies).join(" "),
+  };

@@ -1,7 +1,12 @@
+import { skipNotice } from "../table/move-list.js";
 import { namesOf, outcome } from "../table/outcome.js";
-import { isolated } from "../ui/format.js";
+import { capitalised, isolated } from "../ui/format.js";
 
 /** @typedef {import("./room.js").Room} Room */
+
+/** A longer one would take a second line, and move the page at every turn. */
+const LONGEST_NAME_IN_TITLE = 14;
+const MOVED_ON = "The room has gone on to its next game.";
 
 /**
  * What is going on in a room, in a headline and a sentence.
@@ -9,35 +14,65 @@ import { isolated } from "../ui/format.js";
  */
 export function roomStatus(room, update, game) {
   if (!room.connected) {
-    return {
-      title: "Reconnecting…",
-      detail: "The server does not answer. This page will carry on by itself.",
-      tone: "warning",
-    };
+    const resigns = room.outbox.some(({ action }) => action === "resign");
+    const promise = resigns ? "Your resignation will be sent when it does." : "This page will carry on by itself.";
+    return { title: "Reconnecting…", detail: `The server does not answer. ${promise}`, tone: "warning" };
   }
   if (update.result) return finalStatus(room, update, update.result, game);
+  if (room.feed.behind) return { title: "This game is over", detail: MOVED_ON, tone: "over" };
   if (update.status === "playing" && update.open) return turnStatus(room, update, game);
+  return waitingStatus(room, update);
+}
+
+/**
+ * The score of the series, in an order that does not change when the players swap seats.
+ * @param {Update} update @param {number[]} ownSeats
+ */
+export function seriesScore({ players }, ownSeats) {
+  const wins = players.map((player) => player?.wins ?? 0);
+  if (!wins.some(Boolean)) return "";
+  const leader = wins[0] > wins[1] ? 0 : 1;
+  const first = ownSeats.length === 1 ? ownSeats[0] - 1 : leader;
+  const score = `Series ${wins[first]}–${wins[1 - first]}`;
+  return ownSeats.length === 1 || wins[0] === wins[1] ? score : `${score} for ${isolated(players[leader]?.name ?? "")}`;
+}
+
+/** What the referee has told agents that they did wrong, since many never show it. @param {Update} update */
+export function troubles({ players, turned_away: refusal }) {
+  const faults = players.flatMap((player) =>
+    player?.kind === "agent" && player.fault ? `${isolated(player.name)}: ${player.fault.message}` : [],
+  );
+  return refusal ? [...faults, `An agent was refused: ${refusal.message}`] : faults;
+}
+
+/** @param {Room} room @param {Update} update */
+const absentee = ({ ownSeats }, { players }) =>
+  players.find((player, index) => player?.presence === "away" && !ownSeats.includes(index + 1));
+
+/** @param {Room} room @param {Update} update @returns {Status} */
+function waitingStatus(room, update) {
+  const away = absentee(room, update);
+  if (away) return { title: `${isolated(away.name)} is away`, detail: "Their seat is held until they come back." };
   if (update.players.every(Boolean)) {
     return { title: "Both seats are taken", detail: "The game starts when both players are ready." };
+  }
+  if (update.turned_away) {
+    return { title: "An agent was refused", detail: `${capitalised(update.turned_away.message)}.`, tone: "warning" };
   }
   const title = update.open || room.seats.length ? "Waiting for an opponent" : "Waiting for players";
   return { title, detail: "The game starts as soon as both seats are taken." };
 }
-
-/** @param {Update} update @param {Game} game */
-export const skipNotice = ({ skipped }, { sides }) =>
-  skipped ? `${sides[skipped - 1]} has no move, and is skipped.` : "";
 
 /** @param {Room} room @param {Update} update @param {Game} game @returns {Status} */
 function turnStatus(room, update, game) {
   const { ownSeats, opponent, timeline } = room;
   const seat = update.current_turn;
   const [side, name] = [game.sides[seat - 1], isolated(namesOf(update)[seat - 1])];
-  const away = update.players.find((player) => player?.presence === "away");
+  const away = absentee(room, update);
   if (away) {
     return {
       title: `${isolated(away.name)} lost the connection`,
-      detail: "The seat is held for a short while; after that the game is forfeited.",
+      detail: "Their seat is held for a while. If they do not come back, the game ends.",
       tone: "warning",
     };
   }
@@ -51,16 +86,22 @@ function turnStatus(room, update, game) {
       `${game.sides[last - 1]} ${timeline.moves.at(-1) === "pass" ? "passed" : `played ${timeline.moves.at(-1)}`}.`,
     own && ownSeats.length === 1 ? `You play ${side}.` : `${name} plays ${side}.`,
   ].find(Boolean);
-  const title = own && ownSeats.length === 1 ? "Your turn" : opponent ? `${name} is thinking…` : `${side} to move`;
+  const thinker = name.length > LONGEST_NAME_IN_TITLE ? side : name;
+  const title = own && ownSeats.length === 1 ? "Your turn" : opponent ? `${thinker} is thinking…` : `${side} to move`;
   return { title, detail: detail || "", tone: room.mover ? "turn" : undefined };
 }
 
 /** @param {Room} room @param {Update} update @param {Result} result @param {Game} game @returns {Status} */
-function finalStatus({ opponent, ownSeats }, update, result, game) {
-  const { title, detail } = outcome(game, result, namesOf(update), update);
+function finalStatus({ opponent, ownSeats, feed }, update, result, game) {
+  const { title, detail: usual } = outcome(game, result, namesOf(update), update);
+  const loser = 2 - (result.winner ?? 0);
+  const agentLeft = result.reason === "disconnect" && update.players[loser]?.kind === "agent";
+  const detail = agentLeft ? `${game.sides[loser]} forfeits: ${result.detail}.` : usual;
   const news = [
+    feed.behind && MOVED_ON,
     !update.open && "The room has closed.",
     opponent?.presence === "gone" && result.reason !== "disconnect" && `${isolated(opponent.name)} has left.`,
+    opponent?.presence === "away" && `${isolated(opponent.name)} is away.`,
     opponent?.kind === "human" && opponent.ready && `${isolated(opponent.name)} wants a rematch.`,
   ].find(Boolean);
   const told = news ? `${detail} ${news}` : detail;

@@ -8,29 +8,44 @@ export const STANDINGS = { label: "Standings", icon: "crown", href: "/" };
 
 /** The row of things to do next. Its elements outlast updates, so that a click or the focus is never lost to one. */
 export class CommandBar {
-  element = h("div", { class: "commands" });
+  element = h("div", { class: "commands", tabindex: -1 });
   /** @type {Command[]} */
   #commands = [];
+  /** The label of the command that took the first click of a double click. */
+  #clicked = "";
+  #byKeyboard = false;
+  #board;
+
+  /** @param {HTMLElement} board */
+  constructor(board) {
+    this.#board = board;
+  }
 
   /** @param {Command[]} commands */
   show(commands) {
+    const { element } = this;
+    const focused = [...element.children].findIndex((child) => child.contains(document.activeElement));
+    const label = this.#commands[focused]?.label;
     this.#commands = commands;
-    const hadFocus = this.element.contains(document.activeElement);
     const looks = commands.map(({ label, primary, href }) => [label, primary, !href]);
-    fillOnChange(this.element, looks, () => commands.map((command, index) => this.#build(command, index)));
+    fillOnChange(element, looks, () => commands.map((command, index) => this.#build(command, index)));
     commands.forEach(({ href, disabled }, index) =>
-      setAttributes(this.element.children[index], { href, "aria-disabled": disabled && "true" }),
+      setAttributes(element.children[index], { href, "aria-disabled": disabled && "true" }),
     );
-    if (hadFocus && !this.element.contains(document.activeElement)) {
-      /** @type {HTMLElement | null} */ (this.element.firstElementChild)?.focus({ preventScroll: true });
-    }
+    if (label && !element.contains(document.activeElement)) this.#refocus(label);
+    if (this.#byKeyboard && document.activeElement === element) this.#board.focus({ preventScroll: true });
+  }
+
+  /** Never to a command that nobody chose, since one more key press would run it. @param {string} label */
+  #refocus(label) {
+    const index = this.#commands.findIndex((command) => command.takesFocus || command.label === label);
+    /** @type {HTMLElement} */ (this.element.children[index] ?? this.element).focus({ preventScroll: true });
   }
 
   /** @param {Command} command @param {number} index */
   #build({ label, icon: symbol, primary, href, downloads }, index) {
     const look = { class: primary ? "button primary" : "button" };
     const content = [symbol && icon(symbol), h("span", {}, label)];
-    if (href) return h("a", look, ...content);
     if (downloads) {
       const links = downloads.map((file) => h("a", { href: file.href, download: true }, file.label));
       const menu = h("details", { class: "menu" }, h("summary", look, ...content), h("div", {}, ...links));
@@ -38,12 +53,15 @@ export class CommandBar {
       menu.addEventListener("keydown", ({ key }) => key === "Escape" && (menu.open = false));
       return menu;
     }
-    const onclick = (/** @type {MouseEvent} */ { detail: clicks }) => {
+    const onclick = (/** @type {MouseEvent} */ event) => {
       const { disabled, run } = this.#commands[index];
-      // The second half of a double click would land on the button that confirms the first.
-      if (!disabled && clicks < 2) run?.();
+      this.#byKeyboard = event.detail === 0;
+      if (event.detail < 2) this.#clicked = label;
+      // The second half of a double click may land on a command that has only just taken this place.
+      if (disabled || label !== this.#clicked) event.preventDefault();
+      else run?.();
     };
-    return h("button", { ...look, onclick }, ...content);
+    return h(href ? "a" : "button", { ...look, onclick }, ...content);
   }
 }
 

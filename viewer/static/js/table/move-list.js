@@ -4,6 +4,10 @@ import { compact, duration } from "../ui/format.js";
 
 const HEADINGS = ["", "Move", "Eval", "Depth", "Nodes", "Time"];
 
+/** @param {Position} position @param {Game} game */
+export const skipNotice = ({ skipped }, { sides }) =>
+  skipped ? `${sides[skipped - 1]} has no move, and is skipped.` : "";
+
 /** The moves, each with what its player reported. A click goes to that move. */
 export class MoveList {
   #list = h("ol", { tabindex: 0, "aria-label": "Moves" });
@@ -63,7 +67,7 @@ export class MoveList {
   }
 
   /** @param {Game} game @param {Step} step @param {number} ply */
-  #row(game, { mover, timeMs, thought }, ply) {
+  #row(game, { position, mover, timeMs, thought }, ply) {
     const { moves, openingPlies } = this.#timeline;
     const figure = (/** @type {number | undefined} */ value, sign = "") =>
       h("span", { class: "thought" }, value !== undefined && `${value > 0 ? sign : ""}${compact(value)}`);
@@ -77,6 +81,8 @@ export class MoveList {
       figure(thought.nodes),
       h("span", {}, ply <= openingPlies ? "opening" : timeMs !== null && duration(timeMs)),
       thought.note && h("span", { class: "thought note", dir: "auto", title: thought.note }, thought.note),
+      // Where a game writes the skipped turn as a move, that has a row of its own.
+      position.skipped && position.skipped !== mover ? h("span", { class: "skip" }, skipNotice(position, game)) : null,
     );
     this.#rows.set(thought, row);
     return row;

@@ -2,15 +2,18 @@ import { pieceIcon } from "../board/pictures.js";
 import { fillOnChange, h, setText } from "../ui/dom.js";
 import { clock, counted } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
+import { fittedName } from "../ui/names.js";
 
 const KINDS = { agent: "agent", human: "person", builtin: "built-in" };
-const ABSENCES = { here: "", away: "Connection lost, seat held", gone: "Left the room" };
+const ABSENCES = { here: "", away: "Away, seat held", gone: "Left the room" };
 const HURRY_MS = 10_000;
 
-/** One seat: who has it, their count, their clock, and whether they are to move. */
+/** One seat: who has it, their count, their clocks, and whether they are to move. */
 export class PlayerBar {
   element = h("div", { class: "player" });
-  #clock = h("span", { class: "clock", role: "timer" });
+  #mainClock = h("span", { role: "timer" });
+  #moveClock = h("small", { role: "timer", title: "Time left for this move" });
+  #clocks = h("div", { class: "clock" }, this.#mainClock, this.#moveClock);
   #ticker = 0;
   #seat;
 
@@ -22,14 +25,19 @@ export class PlayerBar {
   }
 
   /** @param {import("./table.js").TableView} view @param {Position} position @param {boolean} toMove */
-  show({ game, players, result, ownSeats, clocks }, position, toMove) {
+  show({ game, options = {}, players, result, ownSeats, clocks }, position, toMove) {
     const seat = this.#seat;
     const player = players[seat - 1];
     const tally = game.painter.tally(position, seat);
-    const trouble = ABSENCES[player?.presence ?? "here"] || player?.fault?.message;
+    const fault = player?.kind === "agent" && player.fault;
+    const trouble =
+      ABSENCES[player?.presence ?? "here"] || (fault && (fault.code === "illegal_move" ? "Illegal move" : "Error"));
     const facts = [
       game.sides[seat - 1],
-      player?.kind && KINDS[player.kind],
+      // There is room for only one of these.
+      (position.skipped === seat && "turn skipped") ||
+        game.painter.advantage(options, seat) ||
+        (player?.kind && KINDS[player.kind]),
       player?.wins && counted(player.wins, "win"),
     ];
     const you = ownSeats?.length === 1 && ownSeats[0] === seat;
@@ -43,29 +51,34 @@ export class PlayerBar {
         h(
           "div",
           { class: "name" },
-          player ? h("bdi", { title: player.name }, player.name) : h("span", { class: "quiet" }, "Empty seat"),
+          player ? fittedName(player.name) : h("span", { class: "quiet" }, "Empty seat"),
           you && h("span", { class: "badge" }, "you"),
           won && h("span", { class: "crown", role: "img", "aria-label": "winner" }, icon("crown")),
         ),
         trouble
-          ? h("div", { class: "facts fault", title: trouble }, icon("warning"), trouble)
+          ? h("div", { class: "facts fault" }, icon("warning"), trouble)
           : h("div", { class: "facts" }, facts.filter(Boolean).join(" · ")),
       ),
-      this.#clock,
+      this.#clocks,
       tally && h("div", { class: "tally" }, h("b", {}, `${tally.value}`), h("span", {}, tally.unit)),
     ]);
-    this.#runClock(player?.time_left_ms ?? null, clocks?.running === seat ? clocks.since : null);
+    this.#runClocks(player ?? {}, clocks?.running === seat ? clocks.since : null);
   }
 
-  /** @param {number | null} leftMs @param {number | null} since When `leftMs` was right, if the clock runs. */
-  #runClock(leftMs, since) {
+  /**
+   * Shows the game clock if there is one, and under it the limit on this move where that comes first.
+   * @param {Partial<Player>} player @param {number | null} since When the times were right, if they run.
+   */
+  #runClocks({ time_left_ms: moveMs = null, clock_ms: gameMs = null }, since) {
     clearInterval(this.#ticker);
-    this.#clock.hidden = leftMs === null;
-    if (leftMs === null) return;
+    this.#clocks.hidden = moveMs === null;
+    if (moveMs === null) return;
+    this.#moveClock.hidden = gameMs === null || gameMs <= moveMs;
     const tick = () => {
-      const left = leftMs - (since === null ? 0 : performance.now() - since);
-      setText(this.#clock, clock(left));
-      this.#clock.classList.toggle("hurry", since !== null && left < HURRY_MS);
+      const spent = since === null ? 0 : performance.now() - since;
+      setText(this.#mainClock, clock((gameMs ?? moveMs) - spent));
+      setText(this.#moveClock, `move ${clock(moveMs - spent)}`);
+      this.#clocks.classList.toggle("hurry", since === null ? moveMs === 0 : moveMs - spent < HURRY_MS);
     };
     tick();
     if (since !== null) this.#ticker = setInterval(tick, 100);

@@ -2,7 +2,8 @@ import { Board } from "../board/board.js";
 import { BoardInput } from "../board/input.js";
 import { announce } from "../ui/announce.js";
 import { tabs } from "../ui/controls.js";
-import { arrange, fillOnChange, h, setText } from "../ui/dom.js";
+import { arrange, fillOnChange, h, setAttributes, setText } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { CommandBar } from "./command-bar.js";
 import { Graph } from "./graph.js";
 import { MoveList } from "./move-list.js";
@@ -16,6 +17,7 @@ const NOTICE_MS = 3500;
  * All that a table shows, besides its timeline.
  * @typedef {object} TableView
  * @property {Game} game
+ * @property {Options} [options]
  * @property {string} title
  * @property {{text: string, href?: string}} caption
  * @property {(Player | null)[]} players
@@ -23,6 +25,8 @@ const NOTICE_MS = 3500;
  * @property {Status} status
  * @property {Command[]} commands
  * @property {boolean} thinking Whether what the players reported is shown, until the viewer says otherwise.
+ * @property {string[]} [troubles] What has gone wrong, to be shown in full.
+ * @property {string} [lastGameId] The game before this one in its room.
  * @property {number[]} [ownSeats] The seats of the people at this screen.
  * @property {(move: Move) => void} [pick] Given while one of them is to move.
  * @property {{running: number, since: number}} [clocks] Whose clock runs, and when the players' times were right.
@@ -42,7 +46,9 @@ export class Table {
   #record = h("div", { class: "record" });
   #stepper;
   #tabs;
-  #commands = new CommandBar();
+  #commands;
+  #troubles = h("div", { class: "troubles" });
+  #lastGame = h("a", { class: "last-game" }, "Last game");
   #heading = h("div", { class: "heading" });
   #status = h("div", { class: "status" });
   #cover = h("div", { class: "cover" });
@@ -61,6 +67,7 @@ export class Table {
     this.#timeline = timeline;
     this.#board = new Board(signal);
     this.#input = new BoardInput(this.#board);
+    this.#commands = new CommandBar(this.#board.canvas);
     this.#players = [1, 2].map((seat) => new PlayerBar(seat, signal));
     this.#graph = new Graph(timeline);
     this.#moves = new MoveList(timeline);
@@ -93,7 +100,8 @@ export class Table {
       h(
         "div",
         { class: "panel" },
-        h("div", { class: "panel-head" }, this.#tabs.bar, toggle),
+        h("div", { class: "panel-head" }, this.#tabs.bar, this.#lastGame, toggle),
+        this.#troubles,
         record,
         chat?.element,
         this.#stepper.element,
@@ -103,7 +111,7 @@ export class Table {
 
   /** @param {TableView} view */
   show(view) {
-    const { game, title, caption, result, status, cover, commentary } = view;
+    const { game, title, caption, result, status, cover, commentary, troubles = [], lastGameId } = view;
     const { steps, ply, atEnd, id } = this.#timeline;
     const position = view.imagined ?? /** @type {Step} */ (steps[ply]).position;
     const inPlay = !cover && !(result && atEnd);
@@ -124,10 +132,12 @@ export class Table {
       h("h1", {}, title),
       h(caption.href ? "a" : "span", { href: caption.href }, caption.text),
     ]);
+    setAttributes(this.#lastGame, { hidden: !lastGameId, href: lastGameId && `/game/${lastGameId}` });
+    fillOnChange(this.#troubles, troubles, () => troubles.map((text) => h("p", {}, icon("warning"), text)));
     fillOnChange(this.#cover, cover?.key, () => [cover?.build()]);
     fillOnChange(this.#status, status, () => {
       this.#status.dataset.tone = status.tone ?? "";
-      return [h("strong", {}, status.title), h("p", { title: status.detail }, status.detail)];
+      return [h("strong", {}, status.title), h("p", {}, status.detail)];
     });
   }
 

@@ -23,12 +23,41 @@ export function kept(storage, key, fallback) {
       } catch {
         unsaved.set(key, JSON.stringify(value));
       }
+      if (storage === "localStorage") changes.dispatchEvent(new Event("change"));
+    },
+    remove() {
+      unsaved.delete(key);
+      if (storedKeys(storage).includes(key)) window[storage].removeItem(key);
+      if (storage === "localStorage") changes.dispatchEvent(new Event("change"));
     },
   };
 }
 
 /** @type {Map<string, string>} */
 const unsaved = new Map();
+const changes = new EventTarget();
+
+/** @param {"localStorage" | "sessionStorage"} storage */
+function storedKeys(storage) {
+  try {
+    return Object.keys(window[storage]);
+  } catch {
+    return [];
+  }
+}
+
+/** The values in localStorage whose keys start so. @param {string} prefix @returns {any[]} */
+export function keptUnder(prefix) {
+  const keys = new Set([...storedKeys("localStorage"), ...unsaved.keys()].filter((key) => key.startsWith(prefix)));
+  return [...keys].flatMap((key) => kept("localStorage", key, []).get());
+}
+
+/** Tells of each change to localStorage, by this tab or by another. @param {() => void} listener */
+export function onKeptChange(listener) {
+  // Later, so that the listener sees all of a change that takes several steps.
+  changes.addEventListener("change", () => queueMicrotask(listener));
+  addEventListener("storage", listener);
+}
 
 export const muted = kept("localStorage", "muted", /** @type {boolean} */ (false));
 export const ownName = kept("localStorage", "name", `Guest ${10 + Math.floor(Math.random() * 90)}`);
