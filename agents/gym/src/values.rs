@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyBool};
+use rand::TryRng;
+use rand::rngs::SysRng;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -31,9 +33,10 @@ pub fn whole(name: &str, value: &Bound<PyAny>, range: RangeInclusive<u64>) -> Py
     })
 }
 
-/// With none given, each call gets another.
+/// With none given, each call gets another. It comes from the system, since a forked process would repeat a
+/// generator's numbers.
 pub fn seed(given: Option<&Bound<PyAny>>) -> PyResult<u64> {
-    given.map_or_else(|| Ok(rand::random()), |seed| whole("seed", seed, 0..=u64::MAX))
+    given.map_or_else(|| SysRng.try_next_u64().map_err(value_error), |seed| whole("seed", seed, 0..=u64::MAX))
 }
 
 /// The value as the referee would read it: NumPy's arrays and numbers are Python's, and `3.0` is 3.
