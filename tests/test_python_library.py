@@ -3,6 +3,7 @@
 import asyncio
 import json
 import math
+import queue
 import signal
 import socket
 import threading
@@ -274,6 +275,26 @@ def test_a_signal_under_asyncio_run_gives_the_seat_up(arena, script, join, thoug
     agent.popen.send_signal(stop)
     assert agent.finish(status).endswith("thinking\n")
     assert opponent.receive("opponent_left")["held_ms"] is None
+
+
+def test_an_exception_is_the_reason_for_closing(cleanup):
+    def referee(websocket):
+        websocket.recv()
+        setup = dict.fromkeys(["name", "room", "opponent", "game"], "x") | {"player_id": 1, "action_fields": []}
+        websocket.send(json.dumps({"type": "setup", **setup}))
+        websocket.send(json.dumps({"type": "game_over", "game_id": "g", "winner": 1, "message": ""}))
+        list(websocket)
+        closings.put((websocket.close_code, websocket.close_reason))
+
+    class Agent(BaseAgent):
+        def on_game_over(self, result):
+            raise ValueError("é" * 100)
+
+    closings, server = queue.Queue(), cleanup.enter_context(serve_websocket(referee, "127.0.0.1", 0))
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with pytest.raises(ValueError, match="é"):
+        asyncio.run(Agent(f"ws://127.0.0.1:{server.socket.getsockname()[1]}").run())
+    assert closings.get(timeout=PATIENCE) == (1000, "ValueError: " + "é" * 55)
 
 
 def test_mistakes_in_the_class_are_named(arena):

@@ -15,6 +15,7 @@ from urllib.parse import parse_qs
 
 from ._actions import request
 from ._arguments import DEFAULT_URL, argument_parser
+from ._children import is_worker_importing_main, undo_in_children, undoing_in_children
 from ._connection import Connection
 from ._info import sendable
 from ._session import Session
@@ -88,7 +89,10 @@ class BaseAgent:
         seat: int | None = None,
     ) -> None:
         """Plays until `games` are played or the server closes. Raises `ArenaError`, or what the agent raised."""
-        logging.basicConfig(level=logging.INFO, format="%(message)s")
+        if is_worker_importing_main():
+            log.warning('A worker process does not play. Start the agent under `if __name__ == "__main__":`')
+            return
+        _log_to_stderr()
         kind, url = type(self), self.server_uri or _usual_url()
         if kind.GAME and game and game.lower() != kind.GAME.lower():
             raise ArenaError(f"{kind.__name__} plays {kind.GAME!r} alone, so leave out the game {game!r}")
@@ -110,7 +114,7 @@ class BaseAgent:
         connection, loop = Connection(url), asyncio.get_running_loop()
         given = {key: value for key, value in hello.items() if value is not None}
         session = Session(connection, given, partial(self.__observe, loop), partial(self.__answer, loop))
-        with interruptible():
+        with interruptible(), undoing_in_children(connection.disown):
             try:
                 await in_thread(session.play)
             finally:
@@ -141,6 +145,23 @@ class BaseOthelloAgent(BaseAgent):
     """An agent that asks for Othello, whatever the server's usual game is. Its actions are `[x, y]`."""
 
     GAME: ClassVar[str | None] = "othello"
+
+
+def _log_to_stderr() -> None:
+    """Unless the program has configured logging. A forked child gets to configure its own."""
+    root = logging.getLogger()
+    if root.handlers:
+        return
+    level = root.level
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    handler = root.handlers[0]
+
+    def undo() -> None:
+        if root.handlers == [handler] and root.level == logging.INFO:
+            root.removeHandler(handler)
+            root.setLevel(level)
+
+    undo_in_children(undo)
 
 
 def _usual_url() -> str:

@@ -18,6 +18,9 @@ from ._types import ArenaError, Message
 
 RETRY_PAUSE = 0.25
 
+# The most that a close frame holds.
+MAX_REASON_BYTES = 123
+
 log = logging.getLogger(__package__)
 
 # The library logs a traceback for each drop, of which the session tells in one line.
@@ -94,11 +97,18 @@ class Connection:
             raise ArenaError(end.rcvd.reason or f"the arena closed with code {end.rcvd.code}") from None
         return message
 
-    def leave(self) -> None:
+    def leave(self, cause: str = "") -> None:
         """Closes with code 1000, which tells the server not to hold the seat. Any thread may call it."""
         self._left.set()
         if hasattr(self, "_socket"):
-            self._socket.close(CloseCode.NORMAL_CLOSURE)
+            reason = cause.encode(errors="replace")[:MAX_REASON_BYTES].decode(errors="ignore")
+            self._socket.close(CloseCode.NORMAL_CLOSURE, reason)
+
+    def disown(self) -> None:
+        """Closes a forked child's copy of the socket, which would keep the seat taken if the agent died."""
+        if hasattr(self, "_socket"):
+            self._socket.socket.close()
+            del self._socket
 
 
 def _proxy(url: str) -> str | Literal[True] | None:

@@ -1,7 +1,11 @@
 """The conversation with the referee, and what lasts from one connection to the next."""
 
 import logging
+import os
+import sys
 from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
 
 from ._connection import Closed, Connection, Dropped
 from ._types import ArenaError, Message
@@ -38,6 +42,12 @@ class Session:
                     log.warning("The connection dropped; connecting again")
         except Closed as reason:
             log.info("Leaving: %s", reason)
+        except CancelledError:  # the program is being stopped
+            raise
+        except Exception as error:
+            # The room shows this to whoever plays against the agent.
+            self._connection.leave(f"{type(error).__name__}: {error}")
+            raise
         finally:
             self._connection.leave()
 
@@ -97,6 +107,7 @@ class Session:
             # In one write, so that another agent's thread cannot print in the middle of the line.
             print(f"{self._verdict(result)} game {result['game_id']}: {result['message']}\n", end="", flush=True)
             self._observe({"game": self._setup["game"], **result})
+            _mark_end_of_output()
             if "games" in self._hello:
                 self._hello["games"] -= 1
                 if self._hello["games"] == 0:
@@ -108,3 +119,12 @@ class Session:
         if result["winner"] is None:
             return "No result" if result["reason"] == "aborted" else "Drew"
         return "Won" if result["winner"] == self._setup["player_id"] else "Lost"
+
+
+def _mark_end_of_output() -> None:
+    """Tells an arena that has launched this agent that all it has printed belongs to the game that has ended."""
+    if mark := os.environ.get("ARENA_GAME_OVER_MARK"):
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os.write(1, mark.encode())

@@ -8,6 +8,8 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from ._children import undoing_in_children
+
 
 async def in_thread(work: Callable[[], None]) -> None:
     """As `asyncio.to_thread`, but a program that is stopped does not wait for the work to end."""
@@ -16,7 +18,8 @@ async def in_thread(work: Callable[[], None]) -> None:
 
     def run() -> None:
         try:
-            work()
+            with undoing_in_children(_stop_being_a_daemon):
+                work()
         except BaseException as error:
             errors.append(error)
         with suppress(RuntimeError):  # the loop has closed, so nobody waits
@@ -26,6 +29,11 @@ async def in_thread(work: Callable[[], None]) -> None:
     await done.wait()
     if errors:
         raise errors[0]
+
+
+def _stop_being_a_daemon() -> None:
+    """A child's main thread is the one that forked. As a daemon, it would make daemons of all the child's threads."""
+    vars(threading.current_thread())["_daemonic"] = False
 
 
 def resolve(result: object, loop: asyncio.AbstractEventLoop) -> object:
@@ -47,8 +55,18 @@ def interruptible() -> Iterator[None]:
     if not on_main_thread or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
         yield
         return
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _exit)
     try:
-        yield
+        with undoing_in_children(_restore_sigterm):
+            yield
     finally:
+        _restore_sigterm()
+
+
+def _exit(number: int, _frame: object) -> None:
+    sys.exit(128 + number)
+
+
+def _restore_sigterm() -> None:
+    if signal.getsignal(signal.SIGTERM) is _exit:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
