@@ -1,5 +1,6 @@
 //! All that the arena does differently on Unix and on Windows.
 
+mod activity;
 mod file_id;
 #[cfg(unix)]
 mod relay;
@@ -8,6 +9,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use self::activity::is_at_work;
 pub use self::file_id::file_id;
 #[cfg(windows)]
 pub use self::windows::*;

@@ -9,7 +9,7 @@ use std::process::{ExitStatus, Stdio};
 use rustix::io::Errno;
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, kill_process_group, setrlimit};
 use tokio::net::TcpStream;
-use tokio::process::{Child, ChildStdin, Command};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::signal::unix::{Signal as Listener, SignalKind, signal};
 
 /// Kills its own process group once its input ends, as it does however the arena dies.
@@ -51,6 +51,11 @@ impl Drop for Family {
 /// Whether a process has yet to read what it was sent. Only Linux tells the writer.
 pub fn has_unread_input(stdin: &ChildStdin) -> bool {
     rustix::io::ioctl_fionread(stdin).is_ok_and(|bytes| bytes > 0)
+}
+
+/// The end of a pipe that a child writes to, for the runtime to read.
+pub fn async_reader(pipe: io::PipeReader) -> io::Result<ChildStdout> {
+    ChildStdout::from_std(std::os::fd::OwnedFd::from(pipe).into())
 }
 
 /// Whether an error says that this machine is short of something, which is no agent's fault.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitStatus;
 
 use tokio::net::TcpStream;
-use tokio::process::{Child, ChildStdin, Command};
+use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use win32job::{ExtendedLimitInfo, Job};
 
 /// Keeps the console's Ctrl-C from reaching the agent, whose death would count as a crash.
@@ -31,6 +31,11 @@ impl Family {
 /// Windows does not tell the writer.
 pub fn has_unread_input(_: &ChildStdin) -> bool {
     false
+}
+
+/// The end of a pipe that a child writes to, for the runtime to read.
+pub fn async_reader(pipe: io::PipeReader) -> io::Result<ChildStdout> {
+    ChildStdout::from_std(std::os::windows::io::OwnedHandle::from(pipe).into())
 }
 
 /// Whether an error says that this machine is short of something, which is no agent's fault.

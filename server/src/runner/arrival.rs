@@ -12,10 +12,11 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::Stage;
 use super::launch::{self, Dial, Process, Program, Started, Wire, gtp};
-use crate::ids;
 use crate::lobby::{Arrival, Ticket};
 use crate::platform::{is_out_of_resources, relay_outwards};
+use crate::referee::written;
 use crate::table::{CloseCode, Line, Occupant, Pipe, Profile, TableHandle};
+use crate::{ids, time};
 
 /// How long an agent's hello may still be on its way after the agent has exited.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -98,7 +99,7 @@ pub async fn launch(
             },
         }
     };
-    let cause = match within_start_time(stage, limit, sign_of_life(program.wire), arrival).await.flatten() {
+    let cause = match within_start_time(limit, sign_of_life(program.wire), arrival).await.flatten() {
         Ok(()) => return Ok(Launched { process, helper, gtp }),
         Err(cause) => cause,
     };
@@ -117,27 +118,20 @@ pub async fn launch(
     Err(Failure::Agent { cause, output: Some(output), advice })
 }
 
-/// Waits for an agent to have done `deed`, or says that it has not. The limit begins again if the arena stalls.
+/// Waits for an agent to have done `deed`, or says that it has not.
 pub async fn within_start_time<T>(
-    stage: &Stage,
     limit: Duration,
     deed: &str,
     work: impl Future<Output = T>,
 ) -> Result<T, String> {
-    let mut work = std::pin::pin!(work);
-    loop {
-        let began = std::time::Instant::now();
-        match timeout(limit, &mut work).await {
-            Ok(outcome) => return Ok(outcome),
-            Err(_) if stage.stalls.any_since(began) && began.elapsed() > limit + LAST_WORDS => {}
-            Err(_) => {
-                let limit = crate::referee::written(limit);
-                return Err(format!(
-                    "it had not {deed} after {limit} (the limit is --start-time, or start_time)"
-                ));
-            }
+    let (mut work, began) = (std::pin::pin!(work), time::now());
+    // The timer rings early where the arena itself has not been running.
+    while let Some(left) = limit.checked_sub(time::now() - began) {
+        if let Ok(outcome) = timeout(left, &mut work).await {
+            return Ok(outcome);
         }
     }
+    Err(format!("it had not {deed} after {} (the limit is --start-time, or start_time)", written(limit)))
 }
 
 const HOW_TO_CONNECT: &str = "

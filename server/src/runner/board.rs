@@ -10,8 +10,8 @@ use tokio::time::{sleep, timeout};
 
 use super::Stage;
 use super::contest::Fixture;
-use super::launch::Process;
-use super::player::{Player, Setback};
+use super::launch::{Output, Process};
+use super::player::{LateOutput, Player, Setback};
 use crate::lobby::Listing;
 use crate::record::Record;
 use crate::table::{Bout, Readiness, Table, TableHandle};
@@ -29,8 +29,8 @@ const SURVIVAL: Duration = Duration::from_secs(1);
 /// long to come, and so to keep an agent's death from being stored as a forfeit.
 const SIGNAL_WAIT: Duration = Duration::from_secs(1);
 
-/// For what an agent printed just before its last move to come through its pipes. A forfeit gets longer.
-const OUTPUT_DELAY: Duration = Duration::from_millis(1);
+/// For what an agent printed about a forfeit to come through its pipes, since that is shown at once.
+const OUTPUT_DELAY: Duration = Duration::from_millis(30);
 
 pub struct Board<'a> {
     stage: &'a Stage,
@@ -38,13 +38,15 @@ pub struct Board<'a> {
     handle: TableHandle,
     /// By seat, once a fixture has been seated.
     players: Vec<Player>,
+    /// For games that are stored already.
+    pub late_output: Vec<LateOutput>,
     _listing: Listing,
 }
 
 impl<'a> Board<'a> {
     pub async fn new(stage: &'a Stage, number: usize) -> anyhow::Result<Self> {
         let (table, handle, listing) = stage.lend_table(format!("board-{number}")).await?;
-        Ok(Self { stage, table, handle, players: Vec::new(), _listing: listing })
+        Ok(Self { stage, table, handle, players: Vec::new(), late_output: Vec::new(), _listing: listing })
     }
 
     /// Gets the fixture's players to the table, keeping those who are there and fit, and begins its game.
@@ -63,6 +65,9 @@ impl<'a> Board<'a> {
             !wanted.contains(&player.entrant) || table.readiness(&player.profile.key) == Readiness::Busy
         })
         .await;
+        let ends = self.players.iter_mut().filter(|player| player.last_game.is_some());
+        let ends = ends.filter_map(|player| player.process.as_mut()).map(Process::end_output);
+        self.table.serve_during(join_all(ends)).await;
 
         let missing: Vec<_> = wanted
             .into_iter()
@@ -124,16 +129,21 @@ impl<'a> Board<'a> {
             record = record.with_verdict(verdict);
         }
         if self.players.iter().any(|player| player.process.is_some()) {
-            let delay = if record.forfeiters().next().is_some() { 30 * OUTPUT_DELAY } else { OUTPUT_DELAY };
-            self.table.serve_during(sleep(delay)).await;
+            if record.forfeiters().next().is_some() {
+                self.table.serve_during(sleep(OUTPUT_DELAY)).await;
+            }
+            self.table.serve_during(Output::catch_up()).await;
         }
-        let output = BySeat::from_fn(|seat| self.player(seat).take_output());
+        let output = BySeat::from_fn(|seat| self.take_output(&record, seat));
         Ok(Record { output: (output != BySeat::default()).then_some(output), ..record })
     }
 
     /// Tells the result, and ends the processes that may not play on.
     pub async fn announce(&mut self, record: &Record) {
         self.table.announce();
+        for (player, seat) in self.players.iter_mut().zip(Seat::BOTH) {
+            player.last_game = Some((record.id.clone(), seat));
+        }
         let entrants = &self.stage.contest.entrants;
         let at_fault: Vec<_> = record.forfeiters().map(|seat| self.player(seat).entrant).collect();
         if record.reason == Reason::Timeout {
@@ -166,6 +176,20 @@ impl<'a> Board<'a> {
 
     fn player(&self, seat: Seat) -> &Player {
         &self.players[seat as usize]
+    }
+
+    /// What a player printed in this game. By now it is also known what it printed after the last.
+    fn take_output(&mut self, record: &Record, seat: Seat) -> String {
+        let player = &mut self.players[seat as usize];
+        let (late, output) = (player.take_late_output(), player.take_output());
+        let was_dead = record.reason == Reason::Crash
+            && record.winner != Some(seat)
+            && record.chosen_moves().all(|(_, mover)| mover != seat);
+        // One that died after the last game forfeits this one, which must then show why.
+        let last_words = late.as_ref().filter(|_| was_dead && output.is_empty());
+        let output = last_words.map_or(output, |late| format!("{}{}", late.output.0, late.output.1));
+        self.late_output.extend(late);
+        output
     }
 
     async fn start(&mut self, entrants: Vec<usize>) -> Result<(), Setback> {
@@ -208,6 +232,10 @@ impl<'a> Board<'a> {
             .filter_map(|player| player.process.as_mut())
             .map(|process| process.finish(grace));
         self.table.serve_during(join_all(exits)).await;
+        for player in &mut leaving {
+            player.process.iter().for_each(|process| process.output.end_game());
+            self.late_output.extend(player.take_late_output());
+        }
     }
 
     /// A better verdict than the referee's, where what the processes do next shows one.

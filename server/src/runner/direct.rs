@@ -1,17 +1,17 @@
 //! A game between two built-in agents, which drive the referee on one thread with no table between them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 use arena_agents::{BuiltIn, Clock};
 use arena_games::BySeat;
 
 use crate::record::Record;
 use crate::referee::{Event, Referee};
+use crate::time;
 
 /// Blocks until the game is over. The referee's terms must have no pace.
 pub fn play(mut referee: Referee, mut agents: BySeat<BuiltIn>) -> Record {
-    let mut now = Instant::now();
+    let mut now = time::now();
     loop {
         if let Some(record) = referee.record() {
             return record;
@@ -19,7 +19,7 @@ pub fn play(mut referee: Referee, mut agents: BySeat<BuiltIn>) -> Record {
         let seat = referee.game().turn();
         let clock = Clock::start(referee.time_left(seat, now));
         let choice = catch_unwind(AssertUnwindSafe(|| agents[seat].choose(referee.game(), &clock)));
-        now = Instant::now();
+        now = time::now();
         referee.handle(Event::of_choice(seat, choice.ok().flatten()), now);
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use arena_agents::BuiltIn;
-use arena_games::AnyGame;
+use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::PlayerKind;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -27,9 +27,17 @@ pub struct Player {
     pub is_proven: bool,
     /// Of a remote entry: its way back to its lounge.
     pub pass: Option<Pass>,
+    /// The id of its last game and its seat there, until all its output for that game is taken.
+    pub last_game: Option<(String, Seat)>,
     gtp: Option<gtp::Handle>,
     /// Carries its messages, or lets its connections in.
     _helper: Option<AbortOnDropHandle<()>>,
+}
+
+/// What an agent printed after a game was stored, as in `on_game_over`.
+pub struct LateOutput {
+    pub game_id: String,
+    pub output: BySeat<String>,
 }
 
 /// Why a game could not be played.
@@ -96,7 +104,16 @@ impl fmt::Display for NoStart {
 impl Player {
     /// One with no process.
     fn new(entrant: usize, profile: Profile) -> Self {
-        Self { entrant, profile, process: None, is_proven: true, pass: None, gtp: None, _helper: None }
+        Self {
+            entrant,
+            profile,
+            process: None,
+            is_proven: true,
+            pass: None,
+            last_game: None,
+            gtp: None,
+            _helper: None,
+        }
     }
 
     /// Starts an entrant, and ends once it is in the mailbox of the table, which must be served meanwhile.
@@ -164,7 +181,7 @@ impl Player {
                 _ = process.exit() => {}
             }
         };
-        let Err(cause) = within_start_time(stage, who.start_time, "set its board up", work).await else {
+        let Err(cause) = within_start_time(who.start_time, "set its board up", work).await else {
             return Ok(());
         };
         process.finish(Duration::ZERO).await;
@@ -178,6 +195,14 @@ impl Player {
             Some(process) => process.exit().await,
             None => std::future::pending().await,
         }
+    }
+
+    /// What belongs to its last game, if anything does.
+    pub fn take_late_output(&mut self) -> Option<LateOutput> {
+        let ((game_id, seat), process) = self.last_game.take().zip(self.process.as_ref())?;
+        let mut output = BySeat::default();
+        output[seat] = process.output.take_late();
+        (output != BySeat::default()).then_some(LateOutput { game_id, output })
     }
 
     pub fn take_output(&self) -> String {

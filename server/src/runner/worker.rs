@@ -1,5 +1,6 @@
 //! Plays fixtures one after another, and sees each into the store.
 
+use std::mem::take;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
@@ -10,11 +11,12 @@ use tokio::task::JoinHandle;
 
 use super::board::Board;
 use super::contest::Fixture;
-use super::player::Setback;
+use super::player::{LateOutput, Setback};
 use super::{Stage, direct};
 use crate::record::Record;
 use crate::referee::Referee;
 use crate::store::Writer;
+use crate::time;
 
 /// A timeout stands after this many tries that each met a stall, so that a struggling machine still finishes.
 const TRIES: usize = 4;
@@ -38,6 +40,12 @@ impl Ledger {
             report.send(saved);
             is_stored
         }))
+    }
+
+    async fn append(&self, late_output: Vec<LateOutput>) {
+        for LateOutput { game_id, output } in late_output {
+            self.writer.append_output(game_id, output).await;
+        }
     }
 }
 
@@ -84,6 +92,7 @@ impl<'a> Worker<'a> {
     pub async fn rest(&mut self) {
         if let Some(mut board) = self.board.take() {
             board.clear(false).await;
+            self.ledger.append(take(&mut board.late_output)).await;
         }
     }
 
@@ -126,6 +135,8 @@ impl<'a> Worker<'a> {
             if board.table.serve_during(stored).await? {
                 board.announce(&record).await;
             }
+            let appended = self.ledger.append(take(&mut board.late_output));
+            board.table.serve_during(appended).await;
             break;
         }
         Ok(())
@@ -141,9 +152,8 @@ impl<'a> Worker<'a> {
         self.rest().await;
         let (heading, terms, opening) =
             (contest.heading(fixture), contest.terms(fixture), fixture.opening.clone());
-        let game = move || {
-            direct::play(Referee::start(heading, terms, opening, Instant::now()), BySeat(first, second))
-        };
+        let game =
+            move || direct::play(Referee::start(heading, terms, opening, time::now()), BySeat(first, second));
         Ok(Some(contest.stamp(fixture, tokio::task::spawn_blocking(game).await?)))
     }
 }

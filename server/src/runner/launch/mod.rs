@@ -12,6 +12,7 @@ mod sandbox;
 mod stdio;
 
 pub use self::confinement::Confinement;
+pub use self::output::Output;
 pub use self::process::Process;
 pub use self::program::{Dial, Program, Wire};
 pub use self::sandbox::{Network, Sandbox};

@@ -8,7 +8,13 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::record::printable;
 
-/// For each agent in each game.
+/// The variable that gives an agent [`MARK`]. Our Python library prints that once it is done with a game.
+pub const MARK_VARIABLE: &str = "ARENA_GAME_OVER_MARK";
+
+/// An escape sequence, for which a terminal shows nothing.
+pub const MARK: &str = "\x1b_game over\x1b\\";
+
+/// For each agent in each game, and again for what it prints after the game.
 const KEPT_BYTES: usize = 16 * 1024;
 
 /// Reading rests for a moment after this much, so that a flood holds up the agent that makes it, and no other game.
@@ -19,14 +25,22 @@ const REST: Duration = Duration::from_millis(1);
 const LEAST_COST: usize = 256;
 
 #[derive(Clone, Default)]
-pub struct Output(Arc<Mutex<Tail>>);
+pub struct Output(Arc<Mutex<Kept>>);
+
+#[derive(Default)]
+struct Kept {
+    /// What belongs to the last game, though it came after that was stored.
+    late: Tail,
+    current: Tail,
+    has_marks: bool,
+    /// How much has been read since the last rest.
+    burst: usize,
+}
 
 #[derive(Default)]
 struct Tail {
     bytes: VecDeque<u8>,
     dropped: usize,
-    /// How much has been read since the last rest.
-    burst: usize,
 }
 
 impl Output {
@@ -34,36 +48,79 @@ impl Output {
     pub async fn collect(self, mut stream: impl AsyncRead + Unpin) {
         let mut buffer = vec![0; KEPT_BYTES];
         while let Ok(length @ 1..) = stream.read(&mut buffer).await {
-            self.keep(&buffer[..length]).await;
+            let mut bytes = &buffer[..length];
+            // A mark is written at once, so only a flood can split it between two reads.
+            while let Some(at) = bytes.windows(MARK.len()).position(|part| part == MARK.as_bytes()) {
+                self.keep(&bytes[..at]).await;
+                self.end_game();
+                self.lock().has_marks = true;
+                bytes = &bytes[at + MARK.len()..];
+            }
+            self.keep(bytes).await;
         }
     }
 
     pub async fn keep(&self, bytes: &[u8]) {
-        if self.append(bytes) {
+        let is_rest_due = {
+            let mut kept = self.lock();
+            kept.current.append(bytes);
+            let burst = kept.burst + bytes.len().max(LEAST_COST);
+            kept.burst = burst % BURST_BYTES;
+            burst >= BURST_BYTES
+        };
+        if is_rest_due {
             tokio::time::sleep(REST).await;
         }
     }
 
-    /// Returns whether a rest is due.
-    fn append(&self, bytes: &[u8]) -> bool {
-        let mut tail = self.lock();
-        tail.bytes.extend(bytes);
-        let excess = tail.bytes.len().saturating_sub(KEPT_BYTES);
-        tail.bytes.drain(..excess);
-        tail.dropped += excess;
-        let burst = tail.burst + bytes.len().max(LEAST_COST);
-        tail.burst = burst % BURST_BYTES;
-        burst >= BURST_BYTES
+    /// Lets the readers take what is in their pipes. In the first turn the runtime sees it, and in the second they run.
+    pub async fn catch_up() {
+        tokio::task::yield_now().await;
+        tokio::task::yield_now().await;
     }
 
-    /// All that is kept since the last call.
+    /// Whether the agent says itself where each game's output ends.
+    pub fn has_marks(&self) -> bool {
+        self.lock().has_marks
+    }
+
+    /// Gives all that has come so far to the game that has ended.
+    pub fn end_game(&self) {
+        let mut kept = self.lock();
+        let Tail { mut bytes, dropped } = std::mem::take(&mut kept.current);
+        kept.late.append(bytes.make_contiguous());
+        kept.late.dropped += dropped;
+    }
+
+    /// What [`Self::end_game`] has set aside.
+    pub fn take_late(&self) -> String {
+        std::mem::take(&mut self.lock().late).text()
+    }
+
+    /// All else that is kept since the last call.
     pub fn take(&self) -> String {
-        let Tail { mut bytes, dropped, .. } = std::mem::take(&mut *self.lock());
-        let text = printable(&String::from_utf8_lossy(bytes.make_contiguous()));
-        if dropped == 0 { text } else { format!("[{dropped} earlier bytes are left out]\n{text}") }
+        std::mem::take(&mut self.lock().current).text()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Tail> {
+    fn lock(&self) -> MutexGuard<'_, Kept> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Tail {
+    fn append(&mut self, bytes: &[u8]) {
+        self.bytes.extend(bytes);
+        let excess = self.bytes.len().saturating_sub(KEPT_BYTES);
+        self.bytes.drain(..excess);
+        self.dropped += excess;
+    }
+
+    fn text(mut self) -> String {
+        let text = printable(&String::from_utf8_lossy(self.bytes.make_contiguous()));
+        if self.dropped == 0 {
+            text
+        } else {
+            format!("[{} earlier bytes are left out]\n{text}", self.dropped)
+        }
     }
 }

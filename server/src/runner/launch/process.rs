@@ -4,13 +4,17 @@ use std::time::Duration;
 
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinSet;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::output::Output;
-use crate::platform::{Family, describe, is_termination};
+use crate::platform::{Family, async_reader, describe, is_at_work, is_termination};
 
 /// The pipes of a dead process end at once, unless something that escaped its group holds them.
 const DRAIN: Duration = Duration::from_millis(500);
+
+/// How long an agent that has been told a result is waited for, to be done with it, and how often it is looked at.
+const IDLE_WAIT: Duration = Duration::from_secs(1);
+const IDLE_POLL: Duration = Duration::from_millis(1);
 
 /// A running agent. Dropping it kills it, and all that it started.
 pub struct Process {
@@ -19,22 +23,26 @@ pub struct Process {
     /// Once it has exited by itself.
     status: Option<ExitStatus>,
     family: Option<Family>,
+    /// Whether it has outlasted [`IDLE_WAIT`], as one that thinks all the time would after every game.
+    is_never_idle: bool,
     readers: JoinSet<()>,
 }
 
 impl Process {
-    /// Its standard input is empty, and all that it prints is collected.
+    /// Its standard input is empty, and all that it prints is collected, through one pipe so as to keep its order.
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let mut process = Self::start(command.stdin(Stdio::null()))?;
-        if let Some(stdout) = process.child.stdout.take() {
-            process.read_with(|output| output.collect(stdout));
-        }
+        let (reader, writer) = io::pipe()?;
+        let reader = async_reader(reader)?;
+        let mut process =
+            Self::start(command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer))?;
+        process.read_with(|output| output.collect(reader));
         Ok(process)
     }
 
     /// Its standard input and output are the caller's to talk through.
     pub fn spawn_piped(mut command: Command) -> io::Result<(Self, (ChildStdin, ChildStdout))> {
-        let mut process = Self::start(command.stdin(Stdio::piped()))?;
+        let mut process =
+            Self::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         let pipes =
             process.child.stdin.take().zip(process.child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok((process, pipes))
@@ -46,10 +54,26 @@ impl Process {
     }
 
     fn start(command: &mut Command) -> io::Result<Self> {
-        let (mut child, family) = Family::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let (mut child, family) = Family::spawn(command)?;
         let output = Output::default();
         let readers = child.stderr.take().map(|stderr| output.clone().collect(stderr)).into_iter().collect();
-        Ok(Self { output, child, status: None, family: Some(family), readers })
+        Ok(Self { output, child, status: None, family: Some(family), is_never_idle: false, readers })
+    }
+
+    /// Ends the output of a game, once the agent has had its say on the result. One that marks that is not waited for.
+    pub async fn end_output(&mut self) {
+        let idle = async {
+            while !self.output.has_marks() {
+                sleep(IDLE_POLL).await;
+                if self.is_never_idle || !self.child.id().is_some_and(is_at_work) {
+                    return Output::catch_up().await;
+                }
+            }
+        };
+        self.is_never_idle |= timeout(IDLE_WAIT, idle).await.is_err();
+        if !self.output.has_marks() {
+            self.output.end_game();
+        }
     }
 
     /// How it ended, worded to follow "it". Cancelling this loses nothing, and it may be asked again.

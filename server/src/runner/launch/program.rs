@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tokio::process::Command;
 
-use super::{Confinement, Network, Sandbox, java, proxy, sandbox};
+use super::{Confinement, Network, Sandbox, java, output, proxy, sandbox};
 use crate::platform::{limit_memory, quote, split};
 
 /// How a program plays.
@@ -142,7 +142,9 @@ impl Program {
         command.env("PYTHONUNBUFFERED", "1").env("PYTHONPATH", self.python_path());
         command.envs(self.sandbox().into_iter().flat_map(|_| Sandbox::ENVIRONMENT));
         command.envs(self.confinement.iter().flat_map(|confinement| &confinement.env));
-        command.envs(uri.map(|uri| ("SERVER_URI", uri)));
+        if let Some(uri) = uri {
+            command.env("SERVER_URI", uri).env(output::MARK_VARIABLE, output::MARK);
+        }
         match dial {
             Dial::Nowhere => {}
             Dial::Port { port, secret } => proxy::redirect(command, port, secret, |name| self.variable(name)),

@@ -58,7 +58,10 @@ impl Workshop {
         let store_files = ["", "-wal", "-shm", "-journal"]
             .map(|suffix| PathBuf::from([db.as_os_str(), suffix.as_ref()].join(OsStr::new(""))));
         let ours = [&store_files[..], &[tokens_file(&db), root.clone()], &file.sources].concat();
-        let is_ours = |path: &Path| ours.iter().any(|own| own == path);
+        let locks = [db.as_os_str().as_encoded_bytes(), b"-run-"].concat();
+        let is_ours = |path: &Path| {
+            ours.iter().any(|own| own == path) || path.as_os_str().as_encoded_bytes().starts_with(&locks)
+        };
 
         let (mut entrants, mut jobs) = (Vec::new(), Vec::new());
         for (index, entry) in file.entries.iter().enumerate() {
