@@ -182,3 +182,15 @@ def test_the_leaderboard_keeps_versions_and_visitors_apart(course, served, ask, 
     assert rows["level3"]["source"] == "visitor"
     assert rows["level3"]["ladder_elo_high"] > rows["level3"]["ladder_elo_low"], "its strength is not known"
     assert {row["player"] for row in rows.values()} == {"a", "b", "c", "level1", "level3", "agent-best"}
+
+
+def test_a_name_that_is_saved_again_in_another_normal_form_is_pointed_out(course):
+    for name in ("Zo\u00eb", "Zoe\u0308"):
+        course.enter(*built_ins([name, "bo"]))
+        warnings = course.begin().finish().err
+    assert "normal form" in warnings
+
+
+def test_a_no_break_space_in_the_file_is_named(course):
+    course.write("class.toml", "seed = 1\ngames\u00a0= 2\n")
+    assert all(part in course.refusal() for part in ["line 2", "no-break space"])

@@ -79,8 +79,7 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
         let (_, record) = game?;
         found += 1;
         if found <= limit {
-            let started =
-                record.started_at.map(|time| time.strftime("%F %T").to_string()).unwrap_or_default();
+            let started = started(&record, "%F %T").unwrap_or_default();
             let result = record.result_text() + &mark(counter.counts(&record)?);
             let (game, plies) = (record.game.to_string(), record.plies().to_string());
             rows.push([record.id, started, game, record.players.0, record.players.1, plies, result]);
@@ -112,6 +111,14 @@ fn list_as_json(out: &mut impl Write, store: &Store, filter: &Filter, limit: Opt
     Ok(writeln!(out, "]")?)
 }
 
+/// The time in this format, or only the day where a file gave no more.
+fn started(record: &Record, format: &str) -> Option<String> {
+    record
+        .date_without_time()
+        .map(|day| day.to_string())
+        .or_else(|| Some(record.started_at?.strftime(format).to_string()))
+}
+
 /// Follows the result of a game that does not count in its event.
 fn mark(counts: Option<Counts>) -> String {
     counts
@@ -127,13 +134,13 @@ fn show(out: &mut impl Write, record: &Record, counts: Option<Counts>) -> Result
     } else {
         format!(" {}", serde_json::to_string(&record.options)?)
     };
-    let started =
-        record.started_at.map(|time| time.strftime(", started %F %T UTC").to_string()).unwrap_or_default();
+    let started = started(record, "%F %T UTC").map(|time| format!(", started {time}")).unwrap_or_default();
     writeln!(out, "{}{options}, game {}{started}", about.title, record.id)?;
     for seat in Seat::BOTH {
         writeln!(out, "{} ({}): {}", about.sides[seat], arena_games::MARKS[seat], record.players[seat])?;
     }
-    let detail = record.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+    let detail = record.detail.as_ref().filter(|_| record.recorded_result().is_none());
+    let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
     writeln!(out, "Result: {}{detail}{}\n\n{}", record.result_text(), mark(counts), game.diagram(false))?;
 
     let mut rows = Table::new(["#", "player", "move", "ms", "info"]);

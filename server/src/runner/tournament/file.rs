@@ -65,12 +65,17 @@ impl TournamentFile {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path, UTF_8, "save it as UTF-8")?;
         let line_starts: Vec<_> = text.match_indices('\n').map(|(index, _)| index + 1).collect();
-        let place = |offset: usize| {
-            format!("{}, line {}", path.display(), line_starts.partition_point(|&start| start <= offset) + 1)
-        };
+        let line = |offset: usize| line_starts.partition_point(|&start| start <= offset) + 1;
+        let place = |offset: usize| format!("{}, line {}", path.display(), line(offset));
         let written: Written = toml::from_str(&text).map_err(|error| {
             let hint = if ["escape", "unicode"].iter().any(|word| error.message().contains(word)) {
                 "; write a path with backslashes in 'single quotes'"
+            } else if error
+                .span()
+                .and_then(|span| text.lines().nth(line(span.start) - 1))
+                .is_some_and(|line| line.contains('\u{a0}'))
+            {
+                "; the line has a no-break space, as text copied from a web page often has"
             } else {
                 ""
             };

@@ -9,6 +9,7 @@ use super::{Entry, Results, TournamentFile};
 use crate::event::{EntryPlan, Openings, Plan, TournamentPlan};
 use crate::ids;
 use crate::platform::quote;
+use crate::record::composed;
 use crate::report::clipped;
 use crate::runner::{Agent, Contest, Entrant};
 
@@ -100,7 +101,12 @@ pub fn warnings(
     let mut warnings = Vec::new();
     let gone: BTreeSet<_> = results.played_as.keys().filter(|name| plan.entry(name).is_none()).collect();
     if !gone.is_empty() {
-        warnings.push(format!("these entries have played in this tournament and are not in the file, so their games do not count: {}. If they are another class, give this file an `id` of its own, such as id = \"tuesday\", and run their file again.", listed(gone)));
+        warnings.push(format!("these entries have played in this tournament and are not in the file, so their games do not count: {}. If they are another class, give this file an `id` of its own, such as id = \"tuesday\", and run their file again.", listed(gone.iter().copied())));
+    }
+    for name in
+        gone.iter().filter(|&name| plan.entries.iter().any(|entry| composed(&entry.name) == composed(name)))
+    {
+        warnings.push(format!("the file has {name} in another Unicode normal form than before. It looks the same, but is another team."));
     }
     let unchanged =
         plan.entries.iter().filter(|entry| replayed.contains(&entry.name) && entry.retired.is_empty());
