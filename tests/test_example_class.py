@@ -13,11 +13,13 @@ from processes import BIN, ROOT
 
 import board_arena
 
-GUIDE = (ROOT / "docs/running-a-class.md").read_text(encoding="utf-8")
+GUIDE, REFERENCE, CLUSTERS = (
+    (ROOT / f"docs/{name}.md").read_text(encoding="utf-8") for name in ("running-a-class", "tournaments", "clusters")
+)
 
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", GUIDE + REFERENCE + CLUSTERS, re.DOTALL)
 
 
 CHECK, PLAY, GRADE, RESUBMIT, SHARDS = blocks("sh")
@@ -61,7 +63,7 @@ def test_from_the_submissions_to_the_grades(shell, folder):
     shell(GRADE)
     marks = grades(folder / "report")
     assert [float(marks[f"team-{number}"]["score_percent"]) for number in range(1, 5)] == [45, 55, 75, 10]
-    assert [column for column in marks["team-1"] if f"`{column}`" not in GUIDE] == []
+    assert [column for column in marks["team-1"] if f"`{column}`" not in REFERENCE] == []
     assert "ValueError" in (folder / "report/teams/team-4.md").read_text(encoding="utf-8")
 
     assert "with 20 games to play" in shell(RESUBMIT)
@@ -93,9 +95,9 @@ def test_the_entries_play_in_the_sandbox_too(shell, folder):
     assert 'File "/agent/stacker.py"' in printed
 
 
-def test_the_guide_names_every_flag_and_key(shell, folder):
+def test_the_reference_names_every_flag_and_key(shell, folder):
     flags = set(re.findall(r"--[a-z-]+", shell("arena tournament --help"))) - {"--help"}
-    assert {flag for flag in flags if f"`{flag}" not in GUIDE} == set()
+    assert {flag for flag in flags if f"`{flag}" not in REFERENCE} == set()
 
     def keys_offered_for(text):
         (folder / "wrong.toml").write_text(text, encoding="utf-8")
@@ -103,4 +105,4 @@ def test_the_guide_names_every_flag_and_key(shell, folder):
         return re.findall(r"\w+", listed[1])
 
     keys = keys_offered_for("unheard_of = 1") + keys_offered_for("[defaults]\nunheard_of = 1")
-    assert [key for key in keys if not re.search(rf"`\[*{key}\]*`", GUIDE)] == []
+    assert [key for key in keys if not re.search(rf"`\[*{key}\]*`", REFERENCE)] == []

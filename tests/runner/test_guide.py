@@ -1,4 +1,4 @@
-"""The commands of docs/comparing-agents.md run as they are printed, and say what it shows."""
+"""The commands of docs/comparing-agents.md and its reference pages run as they are printed, and say what they show."""
 
 import re
 import shutil
@@ -6,7 +6,9 @@ import shutil
 import pytest
 from processes import ROOT
 
-GUIDE = (ROOT / "docs/comparing-agents.md").read_text(encoding="utf-8")
+GUIDE, COMMANDS, REFERENCE = (
+    (ROOT / f"docs/{name}.md").read_text(encoding="utf-8") for name in ("comparing-agents", "agent-commands", "matches")
+)
 
 # What an agent's commands need beyond Python and the arena. Other tests play GTP engines.
 NEEDS = {"cc ": "cc", "./bot": "cc", "java ": "javac"}
@@ -17,7 +19,7 @@ V3 = "choose = lambda state: state['valid_actions'][1]"
 
 
 def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", GUIDE + COMMANDS + REFERENCE, re.DOTALL)
 
 
 def without_ids_and_times(text):
@@ -38,10 +40,10 @@ def test_the_commands_print_what_the_guide_shows(desk):
         assert without_ids_and_times(line) in without_ids_and_times(printed)
 
 
-def test_the_guide_names_every_flag_and_json_key(desk):
+def test_the_reference_names_every_flag_and_json_key(desk):
     helps = "".join(desk.run(command, "--help").out for command in ("match", "check", "report", "rate"))
     check = desk.run("check", "random", "--json").json()
     rating = desk.run("rate", "random", "--game", "ttt", "-n", 2, "--json").json()
     keys = [*desk.match("random", "random", "-n", 2), *check, *check["checks"][0], *rating, *rating["levels"][0]]
     names = {*re.findall(r"--[a-z-]+", helps), *(f"`{key}`" for key in keys)} - {"--help"}
-    assert {name for name in names if name not in GUIDE} == set()
+    assert {name for name in names if name not in REFERENCE} == set()
