@@ -130,6 +130,15 @@ def test_games_that_a_sleeping_laptop_cuts_are_played_again(desk):
     assert [result["games"], result["forfeits"]] == [2, {"a": {}, "b": {}}]
 
 
+def test_built_in_agents_lose_no_time_while_the_arena_is_stopped(desk):
+    run = desk.start("match", "max:time=20ms", "max:time=20ms", "-n", 4, "-j", 1, "--move-time", SHORT, "--json")
+    until(lambda: "1/4" in run.err)
+    run.popen.send_signal(signal.SIGSTOP)
+    time.sleep(2.5)  # past the deadline
+    run.popen.send_signal(signal.SIGCONT)
+    assert run.finish().json()["forfeits"] == {"a": {}, "b": {}}
+
+
 @pytest.mark.parametrize("wire", ["socket", "stdio"])
 @pytest.mark.parametrize("descriptors", [24, 30, 36])
 def test_running_out_of_file_descriptors_is_the_runners_error(desk, wire, descriptors):

@@ -15,7 +15,6 @@ pub mod matches;
 mod openings;
 mod player;
 pub mod rating;
-mod stalls;
 pub mod tournament;
 mod worker;
 
@@ -41,7 +40,6 @@ use self::lounge::Lounge;
 pub use self::openings::named_openings;
 pub use self::player::NoStart;
 use self::player::Setback;
-use self::stalls::Stalls;
 use self::worker::{Ledger, Worker};
 use crate::ids;
 use crate::lobby::{Listing, Lobby};
@@ -90,7 +88,6 @@ pub struct Stage {
     lobby: Lobby,
     port: u16,
     engines: EnginePool,
-    stalls: Stalls,
     /// By the index of each remote entrant.
     lounges: HashMap<usize, Lounge>,
     lounges_changed: Arc<Notify>,
@@ -115,7 +112,6 @@ impl Stage {
             lobby,
             port,
             engines,
-            stalls: Stalls::watch(),
             lounges: HashMap::new(),
             lounges_changed: Arc::default(),
         }

@@ -1,7 +1,7 @@
 //! Plays fixtures one after another, and sees each into the store.
 
+use std::cell::Cell;
 use std::mem::take;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use arena_games::{BySeat, Seat};
@@ -16,6 +16,7 @@ use super::{Stage, direct};
 use crate::record::Record;
 use crate::referee::Referee;
 use crate::store::Writer;
+use crate::table::Table;
 use crate::time;
 
 /// A timeout stands after this many tries that each met a stall, so that a struggling machine still finishes.
@@ -97,37 +98,21 @@ impl<'a> Worker<'a> {
     }
 
     async fn play(&mut self, fixture: &Fixture) -> Result<(), Setback> {
-        let stage = self.stage;
+        if let Some(record) = self.play_directly(fixture).await? {
+            // Nobody waits to be told, so the next game need not wait for the disk.
+            self.ledger.commit(record).await?;
+            return Ok(());
+        }
         for attempt in 1.. {
-            let began = Instant::now();
-            let is_void = |record: &Record| {
-                // Only a game clock carries a stall in an earlier turn over to the last.
-                let is_clocked = [fixture.seats.0, fixture.seats.1]
-                    .iter()
-                    .any(|&index| stage.contest.entrants[index].time.clock.is_some());
-                let earlier_turns: u64 =
-                    record.times_ms.iter().map(|&time| u64::from(time)).filter(|_| !is_clocked).sum();
-                record.reason == Reason::Timeout
-                    && attempt < TRIES
-                    && stage.stalls.any_since(began + Duration::from_millis(earlier_turns))
-            };
-            if let Some(record) = self.play_directly(fixture).await? {
-                if !is_void(&record) {
-                    // Nobody waits to be told, so the next game need not wait for the disk.
-                    self.ledger.commit(record).await?;
-                    break;
-                }
-                continue;
-            }
-
             let board = match &mut self.board {
                 Some(board) => board,
-                none => none.insert(Board::new(stage, self.number).await?),
+                none => none.insert(Board::new(self.stage, self.number).await?),
             };
             board.begin(fixture).await?;
-            board.play_until(|_| false).await;
+            let has_stalled = play_out(board).await;
             let record = board.record(fixture).await?;
-            if is_void(&record) {
+            // The stall is on no clock, but after a laptop's sleep an agent may be slow to wake too.
+            if record.reason == Reason::Timeout && has_stalled && attempt < TRIES {
                 board.clear(true).await;
                 continue;
             }
@@ -156,4 +141,20 @@ impl<'a> Worker<'a> {
             move || direct::play(Referee::start(heading, terms, opening, time::now()), BySeat(first, second));
         Ok(Some(contest.stamp(fixture, tokio::task::spawn_blocking(game).await?)))
     }
+}
+
+/// Plays the game to its end, and says whether the arena stalled during the last turn.
+async fn play_out(board: &mut Board<'_>) -> bool {
+    // Each stall puts the timer for any one moment off.
+    let moment = time::now();
+    let turn = Cell::new((None, time::for_timer(moment)));
+    let note_turn = |table: &Table| {
+        let plies = table.referee().map(|referee| referee.game().moves().len());
+        if plies != turn.get().0 {
+            turn.set((plies, time::for_timer(moment)));
+        }
+        false
+    };
+    board.play_until(note_turn).await;
+    time::for_timer(moment) > turn.get().1
 }
