@@ -4,6 +4,7 @@ use std::io::Read;
 
 use anyhow::{Context, Result, anyhow};
 use arena_games::{AnyGame, GameKind, MoveError, Options, Passing};
+use csv::{ReaderBuilder, StringRecord, Trim};
 use serde_json::json;
 
 use super::foreign::{self, Particulars};
@@ -14,6 +15,9 @@ pub const MAX_LINE_BYTES: usize = 64 << 10;
 
 /// Begins a line that names the game and options of the lines below it. To other programs it is a comment.
 const HEADING: &str = "# arena:";
+
+/// The name of the column of moves in a table.
+const HEADER: &str = "moves";
 
 /// The game and options of the lines that are being written.
 #[derive(PartialEq)]
@@ -43,6 +47,7 @@ pub fn write(record: &Record, heading: &mut Heading) -> String {
 pub fn read(lines: Lines<impl Read>, start: AnyGame) -> impl Iterator<Item = Entry> {
     // `None` below a heading that could not be read, where lines would be taken for the wrong game.
     let mut start = Some(start);
+    let mut column = None;
     lines.filter_map(move |(number, line)| {
         let line = match line {
             Ok(line) => String::from_utf8_lossy(&line).into_owned(),
@@ -50,15 +55,46 @@ pub fn read(lines: Lines<impl Read>, start: AnyGame) -> impl Iterator<Item = Ent
         };
         if let Some(heading) = line.strip_prefix(HEADING) {
             let named = read_heading(heading).context("in the heading");
-            start = named.as_ref().ok().cloned();
+            (start, column) = (named.as_ref().ok().cloned(), None);
             named.err().map(|error| Entry::new(number, |_| Err(error)))
+        } else if let Some(named) = MovesColumn::in_header(&line) {
+            column = Some(named).filter(|column| column.index > 0);
+            None
         } else {
-            let words = content(&line)?;
+            let mut words = content(&line)?;
+            if let Some(column) = &column {
+                let Some(cell) = cells(&line, column.delimiter).get(column.index).and_then(content) else {
+                    return Some(Entry::new(number, |_| Err(anyhow!("its column of moves is empty"))));
+                };
+                words = cell;
+            }
             Some(Entry::new(number, |warnings| {
                 read_game(start.as_ref().context("the heading above it cannot be read")?, &words, warnings)
             }))
         }
     })
+}
+
+/// Where a table has its moves.
+struct MovesColumn {
+    delimiter: u8,
+    index: usize,
+}
+
+impl MovesColumn {
+    fn in_header(line: &str) -> Option<Self> {
+        let line = line.split('#').next().filter(|line| line.to_ascii_lowercase().contains(HEADER))?;
+        b"\t,;".iter().find_map(|&delimiter| {
+            let index = cells(line, delimiter).iter().position(|cell| cell.eq_ignore_ascii_case(HEADER))?;
+            Some(Self { delimiter, index })
+        })
+    }
+}
+
+fn cells(line: &str, delimiter: u8) -> StringRecord {
+    let mut reader = ReaderBuilder::new();
+    let reader = reader.delimiter(delimiter).has_headers(false).trim(Trim::All).from_reader(line.as_bytes());
+    reader.into_records().flatten().next().unwrap_or_default()
 }
 
 fn read_heading(heading: &str) -> Result<AnyGame> {
@@ -75,7 +111,7 @@ fn read_game(start: &AnyGame, line: &str, warnings: &mut Vec<String>) -> Result<
 /// leaves nothing but the header of a column.
 pub fn content(line: &str) -> Option<String> {
     let words = line.split('#').next()?.replace(['"', ',', ';'], " ");
-    (!words.split_whitespace().next()?.eq_ignore_ascii_case("moves")).then(|| words.trim().to_owned())
+    (!words.split_whitespace().next()?.eq_ignore_ascii_case(HEADER)).then(|| words.trim().to_owned())
 }
 
 /// The game after a line's moves, and the part of the line that holds them: its first word, if that has several.

@@ -73,3 +73,14 @@ fn a_pass_by_a_player_who_has_a_move_is_refused() {
 fn a_broken_tag_does_not_make_a_game_of_the_tags_below_it() {
     assert_refused("a.pgn", "[Black ada]\n[White \"bo\"]\nf5", "[Black ada]");
 }
+
+#[test]
+fn a_table_has_its_moves_in_the_column_of_that_name() {
+    for file in
+        ["id\tMoves\n12\t4453\n", "name,id,moves,score\n\"a, b\",12,4 4 5 3,1\n", "id; moves\n12; 4453\n"]
+    {
+        let game = read_quietly("a.tsv", format!("# arena: connect-four\n{file}"));
+        assert_eq!(game["moves"], "4 4 5 3", "{file}");
+    }
+    assert_refused("a.tsv", "id\tmoves\nf5\n", "column of moves");
+}
