@@ -25,7 +25,7 @@ pub fn read(game: &AnyGame, tag: &str, closing: &str, warnings: &mut Vec<String>
     let (ours, total) = (final_count(game), points.0.saturating_add(points.1));
     let verdict = foreign::by_count(game, winner(written), written, &ours);
     // Some programs give the empty squares to nobody.
-    let discs = BySeat::from_fn(|seat| game.snapshot().board.count(seat) as u32);
+    let discs = BySeat::from_fn(|seat| game.snapshot().board.count(seat));
     let has_other_discs = total > 2 && points != discs && Some(points) != self::points(&ours);
     if game.outcome().is_some() && (verdict.reason != Reason::Finished || has_other_discs) {
         warnings.push(format!("the result {written:.32} is kept, though the moves end in {ours}"));
