@@ -1,4 +1,4 @@
-//! What games say about strength. docs/comparing-agents.md gives the method.
+//! What games say about strength. docs/statistics.md gives the method.
 
 mod climb;
 mod duel;

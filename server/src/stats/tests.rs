@@ -192,7 +192,7 @@ fn the_sprt_errs_about_one_time_in_twenty_either_way() {
 }
 
 #[test]
-#[ignore = "slow without --release; prints the figures of docs/comparing-agents.md"]
+#[ignore = "slow without --release; prints the figures of docs/statistics.md"]
 fn large_simulation() {
     for pairs in [FEWEST_PAIRS, 10, 50, 500] {
         let mut coverages: Vec<_> =
@@ -329,7 +329,7 @@ fn a_ratings_interval_holds_the_truth_about_as_often_as_it_says() {
 }
 
 #[test]
-#[ignore = "slow; prints the figures of docs/comparing-agents.md"]
+#[ignore = "slow; prints the figures of docs/statistics.md"]
 fn large_simulation_of_ratings() {
     for pairs in [FEWEST_PAIRS as u32, 10, 50, 500] {
         let mut cases = Vec::new();

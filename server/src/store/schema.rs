@@ -86,7 +86,11 @@ fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
 fn ensure_writable(path: &Path) -> Result<()> {
     // SQLite opens a file that it cannot write for reading, and touches no other until the first query.
     let is_read_only = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?.is_readonly(MAIN_DB)?;
-    ensure!(!is_read_only, ReadOnly("it".to_owned()));
+    if is_read_only {
+        // It does the same where this program may open no more files, which is then the cause to name.
+        std::io::pipe()?;
+        bail!(ReadOnly("it".to_owned()));
+    }
     for file in [LOG, LOG_INDEX].map(|suffix| beside(path, suffix)) {
         // They get the store's own permissions, so another reader may have left them like that.
         if file.metadata().is_ok_and(|file| file.permissions().readonly()) {
