@@ -268,6 +268,8 @@ interface Command {
   disabled?: boolean;
   /** Gets the keyboard's focus when it appears, which only a harmless command may. */
   takesFocus?: boolean;
+  /** Each click of a double click counts. */
+  repeats?: boolean;
   run?(): void;
   href?: string;
   downloads?: { label: string; href: string }[];

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 
-use arena_agents::Info;
-use arena_agents::games::{AnyGame, GameKind, Move, Options};
+use arena_agents::games::{AnyGame, Game, GameKind, Move, Options};
+use arena_agents::{Choice, Generalist, Info, Join, Turn};
+use clap::Parser;
 use serde_json::{Value, json};
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{Message, WebSocket};
@@ -198,4 +199,33 @@ fn a_report_that_is_too_large_gives_way_to_a_note() {
     assert_eq!(sent("fine".to_owned()), json!({"note": "fine"}));
     assert!(sent("x".repeat(20_000))["note"].as_str().unwrap().starts_with("The report is left out"));
     assert_eq!(Info::default().to_json(), None);
+}
+
+#[test]
+fn an_agent_that_panics_leaves_with_the_cause() {
+    struct Faulty;
+
+    impl Generalist for Faulty {
+        fn choose<G: Game>(&mut self, _: &Turn<G>) -> Choice {
+            panic!("{} is out of range", "é".repeat(100))
+        }
+    }
+
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let join = Join::parse_from(["faulty", "--url", &format!("ws://{}", listener.local_addr().unwrap())]);
+    let agent = std::thread::spawn(move || arena_agents::run_any(Faulty, &join));
+    let mut socket = tungstenite::accept(listener.accept().unwrap().0).unwrap();
+    socket.read().unwrap();
+    let mut message = json!(played("ttt", "").snapshot());
+    let more = json!({"game": "tic-tac-toe", "options": {}, "first_player": 1, "player_id": 1, "room": "r",
+        "action_fields": [], "name": "ada", "turn_id": 7, "moves": ""});
+    message.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    for kind in ["setup", "state"] {
+        message["type"] = kind.into();
+        socket.send(message.to_string().into()).unwrap();
+    }
+    let Message::Close(Some(frame)) = socket.read().unwrap() else { panic!("no close frame") };
+    assert_eq!((frame.code, frame.reason.as_str()), (CloseCode::Normal, "é".repeat(61).as_str()));
+    drop(socket);
+    assert!(agent.join().is_err());
 }

@@ -1,5 +1,6 @@
 // Leaving a room, by a link, a closed tab or a lost connection, and coming back.
 
+import { audit } from "./support/audit.js";
 import { expect, test } from "./support/fixtures.js";
 
 const storedGames = async (server) => (await server.get("games")).games;
@@ -61,6 +62,7 @@ test("a friend's game goes on while another page is read, which leads back to it
   await expect(me.reminders).toContainText("Go 7×7 is not over.");
   await guest.play("C3");
   await expect(me.reminders).toContainText("it is your turn");
+  await audit(me.page, ".reminder");
   await me.press("Return to the room");
   await me.play("E5");
   await expect(guest.spoken).not.toContainText("lost the connection");
@@ -114,6 +116,7 @@ test.describe("on a bad network", () => {
     network,
     newVisitor,
   }) => {
+    test.slow();
     const [alone, couple, inviter, absent] = await Promise.all([1, 2, 3, 4].map(() => newVisitor(network)));
     const [waiting, invited] = [await newVisitor(), await newVisitor()];
     await alone.start("computer", { game: "othello" }, { choices: ["Easy"] });
@@ -168,10 +171,23 @@ test.describe("on a bad network", () => {
     await guest.click("C3");
     await guest.say("hello?");
     await expect(guest.status).toContainText("Reconnecting");
+    await expect.poll(() => network.hanging).toBeGreaterThan(0);
     network.restore();
+    await expect(guest.status).not.toContainText("Reconnecting", { timeout: 90_000 });
     await me.play("E5");
     await expect(guest.moves).toHaveText(["D4", "C3", "E5"]);
     await expect(guest.chat).toHaveText("Guest hello?");
+  });
+
+  test("a game that a killed server could not store is told of too, and no new one starts", async ({ me, server }) => {
+    await me.start("local", { game: "go" }, { choices: ["7×7"] });
+    await me.play("D4");
+    await server.stop("SIGKILL");
+    await server.start();
+    await expect(me.reminders).toContainText("Go 7×7 was cut short");
+    await expect(me.reminders.getByRole("link")).toHaveCount(0);
+    await me.press("Start the game");
+    await me.play("C3", "D4");
   });
 
   test("after a restart of the server the guest reopens the same room, and both are told of their game", async ({
@@ -199,19 +215,19 @@ test.describe("on a bad network", () => {
   });
 });
 
-test.describe("with little time for a move", () => {
-  test.use({ flags: { "move-time": "8s" } });
-
-  test("a game that is lost while the tab is closed is told of in the next tab", async ({ me, server }) => {
-    await me.start("computer", { game: "othello" }, { choices: ["Easy"] });
-    await me.awaitTurn();
-    await me.page.goto("about:blank");
-    await expect.poll(() => storedGames(server)).toHaveLength(1);
-    const later = await me.newTab("/events");
-    await expect(later.reminders).toContainText("You lost your game of Othello: you ran out of time");
-    await later.press("See the game");
-    await expect(later.status).toContainText("Black ran out of time");
+test("a game that is lost while the tab is closed is told of in the next tab", async ({ me, agent }) => {
+  await me.start("agent", { game: "tic-tac-toe", opening: "a1 a2 b1" });
+  const mine = await agent({ room: me.room, name: "mine" });
+  await me.play("b2");
+  await me.page.goto("about:blank");
+  await mine.move([2, 0]);
+  await mine.gameOver();
+  const later = await me.newTab("/events");
+  await expect(later.reminders).toContainText("You lost your game of Tic-tac-toe while you were away", {
+    ignoreCase: true,
   });
+  await later.press("See the game");
+  await expect(later.status).toContainText("mine wins");
 });
 
 test("Back, Forward and a reload keep the scroll position, also inside a wide crosstable", async ({

@@ -96,6 +96,7 @@ async fn a_game_that_both_people_left_is_aborted_after_an_hour_and_one_that_one_
     let (lobby, mut jobs) = start_lobby();
     drop([person(&lobby, "both").await, person(&lobby, "both").await]);
     let [leaver, _stays] = [person(&lobby, "one").await, person(&lobby, "one").await];
+    send(&leaver, json!({"action": "ping"})).await;
     drop(leaver);
     let start = tokio::time::Instant::now();
     for expected in [(30, Reason::Disconnect), (3600, Reason::Aborted)] {

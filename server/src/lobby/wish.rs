@@ -32,7 +32,8 @@ impl Wish {
 
         let same_board = usual.filter(|usual| usual.options() == game.options());
         let opening = self.opening.as_deref().or(same_board.map(AnyGame::moves_text)).unwrap_or_default();
-        game.play_text(opening)
+        // It may come from a record of Go that goes on after two passes.
+        game.replay_text(opening, |_| {})
             .map_err(|error| ErrorCode::BadOpening.because(format!("in the opening, {error}")))?;
         match game.outcome() {
             Some(_) => Err(ErrorCode::BadOpening.because("the opening leaves no game to play")),

@@ -65,7 +65,9 @@ impl Table {
         let opponent = self.opponent_of(index).filter(|opponent| opponent.absence().is_none());
         match opponent.map(|opponent| opponent.profile.kind) {
             _ if self.room.kind == RoomKind::Pooled => true,
-            Some(PlayerKind::Human) => self.is_playing() && !self.is_one_screen(),
+            Some(PlayerKind::Human) => {
+                self.is_playing() && self.occupants[index].knows_of_game && !self.is_one_screen()
+            }
             // An agent that came to a person's room is taken to be their own.
             Some(PlayerKind::Agent) => index == 1,
             Some(PlayerKind::Builtin) | None => false,

@@ -95,6 +95,8 @@ pub struct Occupant {
     /// False while a person has yet to ask for the next game.
     pub(super) ready: bool,
     pub(super) wants_restart: bool,
+    /// Whether it has said anything since the game began. Until then, it may not know that there is one.
+    pub(super) knows_of_game: bool,
     /// Until when its answer to a game that has ended is waited for.
     pub(super) owes_answer: Option<Instant>,
     /// Its last `game_over`, which it may have missed if it resumes, and its seat in that game.
@@ -119,6 +121,7 @@ impl Occupant {
             games_left: games.map(NonZeroU32::get),
             ready: true,
             wants_restart: false,
+            knows_of_game: false,
             owes_answer: None,
             last_result: None,
             fault: None,

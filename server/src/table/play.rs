@@ -15,6 +15,7 @@ use crate::referee::{Event, LONG_SILENCE, Ruling};
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
         let occupant = &mut self.occupants[index];
+        occupant.knows_of_game = true;
         // A page sends again whatever it does not know to have arrived.
         if occupant.is_human()
             && let Some(number) = request_number(message)

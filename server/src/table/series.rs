@@ -35,6 +35,7 @@ impl Table {
 
     pub(super) fn start_game(&mut self) {
         self.audience.turned_away = None;
+        self.occupants.iter_mut().for_each(|occupant| occupant.knows_of_game = false);
         let first = usize::from(self.next_seat(0) != Seat::One);
         let players = BySeat(&self.occupants[first], &self.occupants[1 - first]);
         let started_at = Timestamp::now();

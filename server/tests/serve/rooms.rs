@@ -30,9 +30,18 @@ fn a_seat_is_held_for_an_hour_only_if_asked_for_and_nobody_waits() {
         let room = json!({"room": case.replace(' ', "-")});
         let [first, second] = [first, second].map(|more| with(person(more.clone()), &room));
         let mut pair = Vec::from(arena.pair_of(first, second));
+        pair[leaver].act("ping");
         pair.remove(leaver).close(4000);
         assert_eq!(pair[0].expect("opponent_left")["held_ms"], held_ms, "{case}");
     }
+}
+
+#[test]
+fn a_person_who_may_not_know_that_the_game_began_keeps_the_long_hold() {
+    let arena = Arena::start("");
+    let [host, mut friend] = arena.pair(person(json!({"hold": true})));
+    host.cut();
+    assert_eq!(friend.expect("opponent_left")["held_ms"], 3_600_000);
 }
 
 #[test]

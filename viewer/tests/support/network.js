@@ -3,6 +3,8 @@ import { connect, createServer } from "node:net";
 
 /** Passes a browser's connections on to the server, and can fail in the ways of a phone's network. */
 export class Network {
+  /** How many connections were made while it was silent. */
+  hanging = 0;
   #listener = createServer((near) => this.#accept(near));
   #sockets = new Set();
   #state = "up";
@@ -22,7 +24,7 @@ export class Network {
     for (const socket of this.#sockets) socket.destroy();
   }
 
-  /** The open connections lose all that is sent, for good, and neither end is told. New ones are refused. */
+  /** The open connections lose all that is sent, for good, and neither end is told. New ones hang. */
   silence() {
     this.#state = "silent";
     for (const socket of this.#sockets) socket.unpipe().removeAllListeners("close").resume();
@@ -38,7 +40,11 @@ export class Network {
   }
 
   #accept(near) {
-    if (this.#state !== "up") return near.destroy();
+    if (this.#state === "cut") return near.destroy();
+    if (this.#state === "silent") {
+      this.hanging++;
+      return this.#sockets.add(near.on("error", () => {}));
+    }
     const far = connect(this.#port, "127.0.0.1");
     for (const [from, to] of [
       [near, far],

@@ -61,8 +61,8 @@ export class Server {
     }
   }
 
-  async stop() {
-    this.#process.kill();
+  async stop(signal) {
+    this.#process.kill(signal);
     await this.#ended;
   }
 

@@ -10,16 +10,22 @@ export function withQuery(path, query) {
 
 /** A server that is busy says when to ask again. */
 const TRIES_WHILE_BUSY = 10;
+/** What a live table asks for is quick, so no answer in this time means that the connection has gone silent. */
+const LIVE = { timeoutMs: 15_000 };
 
-/** @param {string} path @param {Query} [query] @returns {Promise<any>} */
-async function get(path, query = {}, tries = TRIES_WHILE_BUSY) {
-  const response = await fetch(withQuery(`/api/${path}`, query)).catch(() => {
+/**
+ * @param {string} path @param {Query} [query] @param {{timeoutMs?: number, tries?: number}} [patience]
+ * @returns {Promise<any>}
+ */
+async function get(path, query = {}, { timeoutMs, tries = TRIES_WHILE_BUSY } = {}) {
+  const signal = timeoutMs ? AbortSignal.timeout(timeoutMs) : null;
+  const response = await fetch(withQuery(`/api/${path}`, query), { signal }).catch(() => {
     throw new Error("the server cannot be reached");
   });
   const waitSeconds = response.status === 503 && Number(response.headers.get("Retry-After"));
   if (waitSeconds && tries > 1) {
     await new Promise((wake) => setTimeout(wake, 1000 * waitSeconds));
-    return get(path, query, tries - 1);
+    return get(path, query, { timeoutMs, tries: tries - 1 });
   }
   const body = await response.json().catch(() => null);
   if (!response.ok || !body) throw new Error(body?.error ?? `the server answered ${response.status}`);
@@ -30,10 +36,10 @@ async function get(path, query = {}, tries = TRIES_WHILE_BUSY) {
 export const fetchServer = () => get("server");
 
 /** @param {Query} query @returns {Promise<{rooms: Update[], total: number, next: number | null}>} */
-export const fetchRooms = (query) => get("rooms", query);
+export const fetchRooms = (query) => get("rooms", query, LIVE);
 
 /** @param {string} code @param {number} from @returns {Promise<Replay>} */
-export const fetchRoomGame = (code, from) => get(`rooms/${encodeURIComponent(code)}/game`, { from });
+export const fetchRoomGame = (code, from) => get(`rooms/${encodeURIComponent(code)}/game`, { from }, LIVE);
 
 /** @param {Query} query @returns {Promise<{games: GameSummary[], next: number | null}>} */
 export const fetchGames = (query) => get("games", query);
@@ -49,7 +55,7 @@ export const recordUrl = (id, format) => withQuery(`/api/games/${encodeURICompon
 
 /** @param {{game: string, options: Options, moves: string}} soFar @param {string} [move] @returns {Promise<Preview>} */
 export const fetchPreview = ({ game, options, moves }, move) =>
-  get("preview", { game, options: JSON.stringify(options), moves, move });
+  get("preview", { game, options: JSON.stringify(options), moves, move }, LIVE);
 
 /** @param {Query} query @returns {Promise<{events: EventHeading[], next: number | null}>} */
 export const fetchEvents = (query) => get("events", query);

@@ -62,9 +62,10 @@ export class Link {
     const socket = this.#socket;
     if (!socket) return;
     socket.onmessage = socket.onclose = null;
-    // Closing a socket that is still connecting would log an error.
+    if (socket.readyState !== WebSocket.CONNECTING) return socket.close(code);
+    // Closing it at once would log an error, but a browser opens no other socket to the server while this one hangs.
     socket.onopen = () => socket.close(code);
-    if (socket.readyState === WebSocket.OPEN) socket.close(code);
+    setTimeout(() => socket.close(code), LAST_RETRY_MS);
   }
 
   /** @param {number} code */

@@ -86,7 +86,7 @@ export class Seat {
   /** The answer to the ping confirms the requests. @param {SeatRequest[]} requests */
   #transmit(requests) {
     for (const request of requests) this.#link.send(request);
-    if (requests.length) this.#link.ping();
+    this.#link.ping();
   }
 
   /** @param {(request: SeatRequest) => boolean} keeps */
@@ -116,7 +116,8 @@ export class Seat {
 
   /** @param {{player_id: number, name: string, resume_key: string}} setup */
   #sit({ player_id: number, name, resume_key: resumeKey }) {
-    if (!this.connected) this.#transmit(this.outbox);
+    // The ping also tells the referee that this person knows of the game.
+    this.#transmit(this.connected ? [] : this.outbox);
     this.number = number;
     this.connected = true;
     this.#turn = null;

@@ -95,11 +95,13 @@ export class Play {
   /** @param {string} label @returns {Command} */
   #ready(label) {
     const room = this.#room;
+    // A second `ready` would count for the game after the next.
+    const asked = room.ready || room.outbox.some(({ action }) => action === "ready");
     return {
-      label: room.ready ? "Waiting…" : label,
+      label: asked ? "Waiting…" : label,
       icon: "restart",
       primary: true,
-      disabled: room.ready || !room.connected,
+      disabled: asked || !room.connected,
       run: () => room.request("ready"),
     };
   }
@@ -120,6 +122,7 @@ export class Play {
         label: "Take back",
         icon: "undo",
         disabled: !hasMoved,
+        repeats: true,
         run: () => room.seats[0].send({ action: "take_back" }),
       },
       {

@@ -54,11 +54,12 @@ export class CommandBar {
       return menu;
     }
     const onclick = (/** @type {MouseEvent} */ event) => {
-      const { disabled, run } = this.#commands[index];
+      const { disabled, repeats, run } = this.#commands[index];
       this.#byKeyboard = event.detail === 0;
       if (event.detail < 2) this.#clicked = label;
       // The second half of a double click may land on a command that has only just taken this place.
-      if (disabled || label !== this.#clicked) event.preventDefault();
+      const isSlip = event.detail > 1 && !(repeats && label === this.#clicked);
+      if (disabled || isSlip) event.preventDefault();
       else run?.();
     };
     return h(href ? "a" : "button", { ...look, onclick }, ...content);
