@@ -5,7 +5,7 @@
 
 Each two neighbours play an `arena tournament` of their own. Levels are limited by nodes, so a seed gives the same
 figures on any machine, however busy. The last line, in which no figure falls, is for `ladder_elo` in
-agents/src/knowledge. Give levels that are the same agent one figure there.
+agents/src/lineup/games.rs. Give levels that are the same agent one figure there.
 """
 
 import argparse

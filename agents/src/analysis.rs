@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use arena_games::{AnyGame, Game, Move, Seat, Visitor};
 
 use crate::engines::{Engine, Value};
-use crate::knowledge::Knowledge;
+use crate::lineup::Lineup;
 use crate::{Clock, Effort, Turn};
 
 const SEED: u64 = 0;
@@ -76,9 +76,9 @@ impl Analyst {
 
             fn visit<G: Game>(self) -> Self::Output {
                 let Self(Analyst { effort, passes_end }, game, clock, progress) = self;
-                let knowledge = Knowledge::<G>::get();
-                let nodes = ((knowledge.analysis_nodes as f64 * effort) as u64).max(1);
-                Review { engine: (knowledge.engine)(SEED), nodes, passes_end, clock }.of(game, progress)
+                let lineup = Lineup::<G>::get();
+                let nodes = ((lineup.analysis_nodes as f64 * effort) as u64).max(1);
+                Review { engine: (lineup.engine)(SEED), nodes, passes_end, clock }.of(game, progress)
             }
         }
 
@@ -178,7 +178,7 @@ fn sign(seat: Seat) -> f64 {
 
 /// What a finished game is worth to the side that would move, with a score where the game's solver gives one.
 fn final_value<G: Game>(position: &G) -> Value {
-    let solver = Knowledge::<G>::get().solver;
+    let solver = Lineup::<G>::get().solver;
     let solution = solver.and_then(|new| new(NonZeroUsize::MIN)(position, &Effort::new(&Clock::default())));
     let winner = position.outcome().and_then(|outcome| outcome.winner());
     let result = winner.map_or(0.0, |winner| sign(winner) * sign(position.turn()));

@@ -7,6 +7,7 @@ use rand::SeedableRng;
 
 use crate::engines::{Careless, Greedy, Mcts, Minimax, Random, Strongest};
 use crate::knowledge::Knowledge;
+use crate::lineup::Lineup;
 use crate::{Agent, Choice, Clock, Rng, Turn, parse_duration};
 
 const ALGORITHMS: [&str; 5] = ["random", "greedy", "minimax", "mcts", "max"];
@@ -69,7 +70,7 @@ impl BuiltIn {
             type Output = [u16; 8];
 
             fn visit<G: Game>(self) -> [u16; 8] {
-                Knowledge::<G>::get().ladder_elo
+                Lineup::<G>::get().ladder_elo
             }
         }
 
@@ -85,7 +86,7 @@ impl BuiltIn {
             type Output = [usize; 3];
 
             fn visit<G: Game>(self) -> [usize; 3] {
-                Knowledge::<G>::get().for_people
+                Lineup::<G>::get().for_people
             }
         }
 
@@ -107,10 +108,7 @@ impl Visitor for Algorithms {
     type Output = Vec<&'static str>;
 
     fn visit<G: Game>(self) -> Self::Output {
-        ALGORITHMS
-            .into_iter()
-            .chain(Knowledge::<G>::get().specialists.iter().map(|&(name, _)| name))
-            .collect()
+        ALGORITHMS.into_iter().chain(Lineup::<G>::get().specialists.iter().map(|&(name, _)| name)).collect()
     }
 }
 
@@ -129,7 +127,7 @@ impl Visitor for Create<'_> {
 }
 
 fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, String> {
-    let knowledge = Knowledge::<G>::get();
+    let lineup = Lineup::<G>::get();
     let rng = Rng::seed_from_u64(seed);
     let (algorithm, settings) = name.split_once(':').unwrap_or((name, ""));
     let algorithm = algorithm.trim();
@@ -140,11 +138,11 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
         if known.contains(&algorithm) { Settings::read(algorithm, settings)? } else { return Err(unknown()) };
     let agent: Box<dyn Agent<G> + Send> = match algorithm {
         "random" => Box::new(Random(rng)),
-        "greedy" => Box::new(Greedy { evaluate: settings.evaluation(&knowledge)?, rng }),
+        "greedy" => Box::new(Greedy { evaluate: settings.evaluation()?, rng }),
         "minimax" => {
-            let depth = settings.number("depth", MAX_DEPTH)?.map_or(knowledge.depth, |depth| depth as u32);
+            let depth = settings.number("depth", MAX_DEPTH)?.map_or(lineup.depth, |depth| depth as u32);
             let nodes = settings.number("nodes", MAX_NODES)?.unwrap_or(MAX_NODES);
-            Box::new(Minimax::new(depth, nodes, settings.evaluation(&knowledge)?, rng))
+            Box::new(Minimax::new(depth, nodes, settings.evaluation()?, rng))
         }
         "mcts" => {
             let playouts = settings.number("playouts", Mcts::MOST_PLAYOUTS.into())?;
@@ -153,15 +151,14 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
         "max" => {
             let (time, nodes) = (settings.time("time")?, settings.number("nodes", MAX_NODES)?);
             let time = time.or(nodes.is_none().then_some(MAX_TIME));
-            Box::new(Strongest { engine: (knowledge.engine)(seed), nodes: nodes.unwrap_or(MAX_NODES), time })
+            Box::new(Strongest { engine: (lineup.engine)(seed), nodes: nodes.unwrap_or(MAX_NODES), time })
         }
         _ => {
             if let Some(level) = BuiltIn::LEVELS.iter().position(|&level| level == algorithm) {
-                create(knowledge.ladder[knowledge.for_people[level] - 1], seed)?
+                create(lineup.ladder[lineup.for_people[level] - 1], seed)?
             } else if let Some(step) = BuiltIn::LADDER.iter().position(|&step| step == algorithm) {
-                create(knowledge.ladder[step], seed)?
-            } else if let Some((_, create)) =
-                knowledge.specialists.iter().find(|&&(name, _)| name == algorithm)
+                create(lineup.ladder[step], seed)?
+            } else if let Some((_, create)) = lineup.specialists.iter().find(|&&(name, _)| name == algorithm)
             {
                 create(rng)
             } else {
@@ -216,7 +213,8 @@ impl<'a> Settings<'a> {
         self.take(key).map(read).transpose()
     }
 
-    fn evaluation<G: Game>(&mut self, knowledge: &Knowledge<G>) -> Result<fn(&G) -> i32, String> {
+    fn evaluation<G: Game>(&mut self) -> Result<fn(&G) -> i32, String> {
+        let knowledge = Knowledge::<G>::get();
         let wanted = self.take("eval");
         let found = knowledge.evaluations().find(|&(name, _)| wanted.is_none_or(|wanted| wanted == name));
         found.map(|(_, evaluate)| evaluate).ok_or_else(|| {

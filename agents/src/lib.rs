@@ -30,7 +30,9 @@ mod effort;
 mod engines;
 mod flag_values;
 mod knowledge;
+mod lineup;
 mod openings;
+mod solution;
 mod solver;
 
 pub use agent::{Agent, Choice, Generalist, Info, Turn};
@@ -49,7 +51,8 @@ pub use flag_values::{parse_duration, parse_option};
 pub use knowledge::{candidate_moves, evaluate};
 #[doc(hidden)]
 pub use openings::openings;
-pub use solver::{Solution, Solver};
+pub use solution::Solution;
+pub use solver::Solver;
 
 /// A named generator, so that a seed gives the same games on every machine and in every version.
 type Rng = rand::rngs::Xoshiro256PlusPlus;

@@ -2,24 +2,11 @@
 
 use std::num::NonZeroUsize;
 
-use arena_games::{AnyGame, Game, GameKind, Move, Visitor};
+use arena_games::{AnyGame, Game, GameKind, Visitor};
 
 use crate::Effort;
-use crate::knowledge::Knowledge;
-
-/// A position's value under perfect play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The mover's: above 0 for a win, and 0 for a draw. In Othello it is the final difference in discs, with the
-    /// empty squares going to the winner. In Connect Four it is 22 less the winner's stones at the end.
-    pub score: i32,
-    /// `None` where the game is over.
-    pub best: Option<Move>,
-}
-
-/// Solves any position of one game, finished ones too; `None` where the effort ran out first.
-pub(crate) type Solve<G> = Box<dyn FnMut(&G, &Effort) -> Option<Solution> + Send>;
+use crate::lineup::Lineup;
+use crate::solution::{Solution, Solve};
 
 /// An exact solver for one game. It keeps its table from one position to the next.
 pub struct Solver(Solve<AnyGame>);
@@ -33,7 +20,7 @@ impl Solver {
             type Output = Option<Solver>;
 
             fn visit<G: Game>(self) -> Option<Solver> {
-                let mut solve = Knowledge::<G>::get().solver?(self.0);
+                let mut solve = Lineup::<G>::get().solver?(self.0);
                 Some(Solver(Box::new(move |game, effort| solve(game.position()?, effort))))
             }
         }

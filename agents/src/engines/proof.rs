@@ -3,7 +3,7 @@
 
 use arena_games::{Game, Move};
 
-use crate::solver::Solve;
+use crate::solution::Solve;
 use crate::{Effort, Solution};
 
 /// A search to the end of the game. It remembers what it has proven, so one that was cut short loses little.

@@ -4,26 +4,9 @@ use rand::RngExt;
 
 use super::{Knowledge, lead};
 use crate::Rng;
-use crate::engines::{GoEngine, WeakestGroup};
 
 pub(super) const KNOWLEDGE: Knowledge<Go> = Knowledge {
     evaluations: &[("liberties", liberties), ("area", |position| (100.0 * lead(position)) as i32)],
-    depth: 2,
-    ladder: [
-        "max:nodes=1,random=76",
-        "max:nodes=1,random=52",
-        "max:nodes=1,random=25",
-        "max:nodes=1",
-        "max:nodes=9",
-        "max:nodes=25",
-        "max:nodes=62",
-        "max:nodes=160",
-    ],
-    ladder_elo: [288, 589, 830, 1093, 1356, 1603, 1854, 2084],
-    for_people: [4, 6, 8],
-    engine: |seed| Box::new(GoEngine::new(seed)),
-    analysis_nodes: 3000,
-    specialists: &[("weakest-group", |rng| Box::new(WeakestGroup(rng)))],
     candidates,
     appeal: Some(appeal),
     winning_moves,

@@ -1,5 +1,5 @@
-//! What the engines know about each game beyond its rules. A game that is not listed here still gets every
-//! engine, with [`Knowledge::GENERAL`].
+//! What the engines know about each game beyond its rules. A game that is not listed here gets
+//! [`Knowledge::GENERAL`].
 
 mod connect_four;
 mod go;
@@ -8,13 +8,11 @@ mod tic_tac_toe;
 mod ultimate;
 
 use std::any::Any;
-use std::num::NonZeroUsize;
 
 use arena_games::{Game, Move, Outcome};
 
-use crate::engines::Engine;
-use crate::solver::Solve;
-use crate::{Agent, Mcts, Rng};
+pub(crate) use self::connect_four::ODD_ROWS;
+use crate::Rng;
 
 const REGISTRY: &[&dyn Any] = &[
     &othello::KNOWLEDGE,
@@ -27,28 +25,10 @@ const REGISTRY: &[&dyn Any] = &[
 /// A name, and a function that values a position for its mover, in hundredths of about one piece or point.
 type Evaluation<G> = (&'static str, fn(&G) -> i32);
 
-/// The name of an agent that plays only this game, and what makes one.
-type Specialist<G> = (&'static str, fn(Rng) -> Box<dyn Agent<G> + Send>);
-
 #[derive(Clone)]
 pub(crate) struct Knowledge<G: 'static> {
     /// The first is the default.
     evaluations: &'static [Evaluation<G>],
-    /// `minimax`'s, unless set.
-    pub depth: u32,
-    /// The agents that `level1` to `level8` stand for.
-    pub ladder: [&'static str; 8],
-    /// Each level's measured Elo above `random`. It never falls, and levels that play alike have one figure.
-    pub ladder_elo: [u16; 8],
-    /// The levels, counted from 1, that `easy`, `medium` and `hard` stand for.
-    pub for_people: [usize; 3],
-    /// Makes the strongest engine, from a seed.
-    pub engine: fn(u64) -> Box<dyn Engine<G>>,
-    /// The nodes that an analysis gives that engine for each position: about a tenth of a second's worth.
-    pub analysis_nodes: u64,
-    /// Makes an exact solver that uses this many threads.
-    pub solver: Option<fn(NonZeroUsize) -> Solve<G>>,
-    pub specialists: &'static [Specialist<G>],
     /// The legal moves that are worth a thought, the likeliest first. Empty only when the game is over.
     pub candidates: fn(&G) -> Vec<Move>,
     /// How much a candidate catches the eye, given the move that was just made. It is for games too wide for
@@ -65,24 +45,6 @@ pub(crate) struct Knowledge<G: 'static> {
 impl<G: Game> Knowledge<G> {
     const GENERAL: Self = Self {
         evaluations: &[("score", |position| (100.0 * lead(position)) as i32)],
-        depth: 4,
-        ladder: [
-            "mcts:playouts=10,random=70",
-            "mcts:playouts=10,random=30",
-            "mcts:playouts=20",
-            "mcts:playouts=100",
-            "mcts:playouts=500",
-            "mcts:playouts=2000",
-            "mcts:playouts=10000",
-            "mcts:playouts=50000",
-        ],
-        // A guess, since it cannot be measured without the game.
-        ladder_elo: [220, 440, 660, 880, 1100, 1320, 1540, 1760],
-        for_people: [3, 5, 7],
-        engine: |seed| Box::new(Mcts::new(Mcts::MOST_PLAYOUTS, seed)),
-        analysis_nodes: 10_000,
-        solver: None,
-        specialists: &[],
         candidates: |position| position.legal_moves().collect(),
         appeal: None,
         winning_moves,

@@ -4,25 +4,9 @@ use arena_games::othello::Othello;
 use arena_games::{Game, Move, Seat};
 
 use super::Knowledge;
-use crate::engines::othello::OthelloEngine;
 
 pub(super) const KNOWLEDGE: Knowledge<Othello> = Knowledge {
     evaluations: &[("positional", positional), ("mobility", mobility), ("discs", discs)],
-    ladder: [
-        "minimax:depth=1,random=62",
-        "minimax:depth=1,random=22",
-        "minimax:depth=2,random=16",
-        "minimax:depth=2",
-        "max:nodes=25",
-        "max:nodes=250",
-        "max:nodes=1500",
-        "max:nodes=9000",
-    ],
-    ladder_elo: [274, 523, 722, 912, 1168, 1473, 1750, 2032],
-    for_people: [1, 3, 6],
-    engine: |seed| Box::new(OthelloEngine::new(seed)),
-    analysis_nodes: 2_000_000,
-    solver: Some(OthelloEngine::solver),
     candidates,
     ..Knowledge::GENERAL
 };

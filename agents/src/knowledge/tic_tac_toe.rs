@@ -2,27 +2,9 @@ use arena_games::Game;
 use arena_games::tic_tac_toe::{LINES, TicTacToe};
 
 use super::Knowledge;
-use crate::engines::{Exhaustive, Hybrid, playout, solver};
 
-pub(super) const KNOWLEDGE: Knowledge<TicTacToe> = Knowledge {
-    evaluations: &[("lines", lines)],
-    // From level 3 on, they never lose.
-    ladder: [
-        "minimax:depth=1,eval=none,random=55",
-        "minimax:depth=1,eval=none,random=18",
-        "minimax:depth=9",
-        "minimax:depth=9",
-        "minimax:depth=9",
-        "minimax:depth=9",
-        "minimax:depth=9",
-        "minimax:depth=9",
-    ],
-    ladder_elo: [120, 230, 346, 346, 346, 346, 346, 346],
-    for_people: [1, 2, 3],
-    engine: |seed| Box::new(Hybrid::new(Exhaustive::new(|_, _| true), |_| 1000, playout, seed)),
-    solver: Some(|_| solver(Exhaustive::new(|_, _| true))),
-    ..Knowledge::GENERAL
-};
+pub(super) const KNOWLEDGE: Knowledge<TicTacToe> =
+    Knowledge { evaluations: &[("lines", lines)], ..Knowledge::GENERAL };
 
 /// How many lines that are not `blocked` hold exactly `count` of these marks.
 pub(super) fn open_lines(marks: u16, blocked: u16, count: u32) -> i32 {

@@ -9,9 +9,6 @@ pub(super) const BOTTOM_ROW: u64 = 0x0408_1020_4081;
 pub(super) const COLUMN: u64 = 0b11_1111;
 pub(super) const CELLS: u64 = BOTTOM_ROW * COLUMN;
 
-/// The first, third and fifth rows from the bottom.
-pub(crate) const ODD_ROWS: u64 = BOTTOM_ROW * 0b01_0101;
-
 /// The shifts that step across and along both diagonals.
 const SIDEWAYS: [u32; 3] = [STRIDE, STRIDE - 1, STRIDE + 1];
 

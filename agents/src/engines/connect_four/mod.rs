@@ -12,7 +12,6 @@ use arena_games::connect_four::ConnectFour;
 use arena_games::{Game, Move, Outcome};
 
 use self::board::Board;
-pub(crate) use self::board::ODD_ROWS;
 pub(crate) use self::playout::playout;
 use self::search::Search;
 use self::table::Table;

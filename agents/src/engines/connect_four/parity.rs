@@ -4,7 +4,8 @@
 //! The other columns are taken in pairs: a move in one is answered in the other, which leaves both even. The mover
 //! is granted the playable cell of both. If those cells make the mover no line, the mover cannot win.
 
-use super::board::{BOTTOM_ROW, Board, CELLS, COLUMN, ODD_ROWS, STRIDE, has_line};
+use super::board::{BOTTOM_ROW, Board, CELLS, COLUMN, STRIDE, has_line};
+use crate::knowledge::ODD_ROWS;
 
 /// The most that the mover can score, if the plan holds.
 #[inline(always)]

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::board::{Board, ODD_ROWS, STRIDE, each};
+use super::board::{Board, STRIDE, each};
 use super::parity;
 use super::table::{Hash, Table};
 use crate::engines::cpu::Cpu;
 use crate::engines::crew::Crew;
 use crate::engines::meter::Meter;
+use crate::knowledge::ODD_ROWS;
 
 /// A search of fewer plies than this is too small for threads to divide.
 const FEWEST_PLIES_SHARED: i32 = 14;

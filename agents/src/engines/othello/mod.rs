@@ -36,7 +36,7 @@ use self::team::{FEWEST_EMPTIES_SHARED, Member};
 use super::cpu::with_best_cpu;
 use super::crew::Crew;
 use super::{Engine, Finding, Value};
-use crate::solver::Solve;
+use crate::solution::Solve;
 use crate::{Effort, Rng, Solution, Turn};
 
 /// What a search is for.
