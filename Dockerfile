@@ -4,9 +4,9 @@ ARG RUN_IMAGE=docker.io/library/debian:bookworm-slim
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked --bins \
+RUN cargo build --profile dist --locked --bins \
  && mkdir /out \
- && cp target/release/arena target/release/*-agent /out/
+ && cp target/dist/arena target/dist/*-agent /out/
 
 FROM ${RUN_IMAGE}
 RUN useradd --uid 10001 --user-group --home-dir /data --create-home --skel /dev/null arena

@@ -46,13 +46,13 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - name: Build the binaries
         run: |
-          cargo build --release --locked --bins
+          cargo build --profile dist --locked --bins
           mkdir "$NAME" dist
-          cp LICENSE README.md target/release/{arena,*-agent}"$SUFFIX" "$NAME"
+          cp LICENSE README.md target/dist/{arena,*-agent}"$SUFFIX" "$NAME"
           tar -czf "dist/$NAME.tar.gz" "$NAME"
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --locked --manifest-path agents/gym/Cargo.toml --out dist
+          args: --profile dist --locked --manifest-path agents/gym/Cargo.toml --out dist
           manylinux: auto
           target: ${{ matrix.platform == 'linux-arm64' && 'aarch64' || '' }}
       - name: Play a match with what was built

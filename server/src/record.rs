@@ -5,12 +5,12 @@ use std::sync::OnceLock;
 
 use arena_games::{AnyGame, Board, BySeat, GameKind, Options, Score, Seat};
 use arena_protocol::{Reason, Verdict};
-use icu_normalizer::ComposingNormalizerBorrowed;
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// The `format` of the records that this version writes.
 pub const FORMAT: u32 = 1;
@@ -237,5 +237,5 @@ pub fn printable(text: &str) -> String {
 /// The same for texts that differ only in their Unicode normal form, such as an `ë` that is one character or two.
 /// It is for comparing: names are stored as they were written.
 pub fn composed(text: &str) -> Cow<'_, str> {
-    ComposingNormalizerBorrowed::new_nfc().normalize(text)
+    if is_nfc(text) { text.into() } else { Cow::Owned(text.nfc().collect()) }
 }

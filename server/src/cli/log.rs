@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use tracing::callsite::Identifier;
 use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::Layer;
 use tracing_subscriber::field::MakeExt;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::format::debug_fn;
 use tracing_subscriber::layer::{Context, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
-use tracing_subscriber::{EnvFilter, Layer};
 
 use super::stderr::{self, REPEATED};
 
@@ -36,16 +37,14 @@ pub fn start(directives: &str) -> Log {
             _ => line.write_char(c),
         })
     });
-    let chosen = std::env::var(EnvFilter::DEFAULT_ENV).ok().filter(|chosen| !chosen.is_empty());
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::new(chosen.as_deref().unwrap_or(directives)))
+    let chosen = std::env::var("RUST_LOG").ok().filter(|chosen| !chosen.is_empty());
+    let lines = tracing_subscriber::fmt::layer()
         .with_target(false)
         .with_ansi(std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none())
         .with_writer(|| stderr::Lines)
-        .fmt_fields(fields.delimited(" "))
-        .finish()
-        .with(RateLimit::default())
-        .init();
+        .fmt_fields(fields.delimited(" "));
+    let filter = filter(chosen.as_deref().unwrap_or(directives));
+    tracing_subscriber::registry().with(lines).with(filter).with(RateLimit::default()).init();
     // The usual hook would write from the thread that panicked, which may be the referee's.
     std::panic::set_hook(Box::new(|panic| {
         let trace = Some(Backtrace::capture()).filter(|trace| trace.status() == BacktraceStatus::Captured);
@@ -53,6 +52,17 @@ pub fn start(directives: &str) -> Log {
         stderr::line_later(move || note!("{text}"));
     }));
     Log
+}
+
+/// Reads a list such as `warn,arena::store=debug`. If no directive in it is valid, only errors are logged.
+fn filter(directives: &str) -> Targets {
+    let is_valid = |directive: &&str| {
+        let parsed = directive.parse::<Targets>();
+        parsed.inspect_err(|error| note!("Ignoring `{directive}` in RUST_LOG: {error}")).is_ok()
+    };
+    let given = directives.split(',').map(str::trim).filter(|directive| !directive.is_empty());
+    let valid: Vec<_> = given.filter(is_valid).collect();
+    valid.join(",").parse().unwrap_or_default()
 }
 
 impl Drop for Log {
@@ -83,5 +93,34 @@ impl<S: Subscriber> Layer<S> for RateLimit {
             REPEATED.count();
         }
         *lines <= MOST_OF_A_KIND
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The most detailed level that is logged for the store, and that for the lobby.
+    fn levels(directives: &str) -> [Option<Level>; 2] {
+        let filter = filter(directives);
+        let all = [Level::TRACE, Level::DEBUG, Level::INFO, Level::WARN, Level::ERROR];
+        ["arena::store::writer", "arena::lobby"]
+            .map(|target| all.into_iter().find(|level| filter.would_enable(target, level)))
+    }
+
+    #[test]
+    fn directives_set_a_level_for_everything_or_for_one_target() {
+        assert_eq!(levels("warn"), [Some(Level::WARN); 2]);
+        assert_eq!(levels("off"), [None; 2]);
+        assert_eq!(levels("arena=DEBUG"), [Some(Level::DEBUG); 2]);
+        assert_eq!(levels("arena::store"), [Some(Level::TRACE), None]);
+        assert_eq!(levels("error, arena::store=warn"), [Some(Level::WARN), Some(Level::ERROR)]);
+    }
+
+    #[test]
+    fn empty_and_invalid_directives_are_left_out() {
+        assert_eq!(levels("info,"), [Some(Level::INFO); 2]);
+        assert_eq!(levels("info,arena=loud"), [Some(Level::INFO); 2]);
+        assert_eq!(levels("arena=loud"), [Some(Level::ERROR); 2]);
     }
 }

@@ -1,7 +1,10 @@
 //! Bradley-Terry ratings, fitted to all games at once.
 
-use nalgebra::{DMatrix, DVector};
+mod cholesky;
 
+use std::iter::zip;
+
+use self::cholesky::{Cholesky, LowerTriangle};
 use super::{Tally, rounded};
 
 /// Elo points in one unit of log-odds.
@@ -31,8 +34,8 @@ pub type Meeting = (usize, usize, Tally);
 
 /// A Gaussian for each agent's strength, in log-odds.
 struct Prior {
-    means: DVector<f64>,
-    precisions: DVector<f64>,
+    means: Vec<f64>,
+    precisions: Vec<f64>,
 }
 
 impl Rating {
@@ -48,7 +51,7 @@ impl Rating {
 
 /// Relative to the field's mean.
 pub fn fit(agents: usize, meetings: &[Meeting]) -> Vec<Rating> {
-    let prior = Prior { means: DVector::zeros(agents), precisions: DVector::from_element(agents, PRIOR) };
+    let prior = Prior { means: vec![0.0; agents], precisions: vec![PRIOR; agents] };
     // Games say nothing of a shift that all share, so P H⁻¹ P takes just that, the prior's own variance, out.
     let rating = |(strength, variance)| Rating::new(strength, variance - 1.0 / (PRIOR * agents as f64));
     likeliest(&prior, meetings).into_iter().map(rating).collect()
@@ -58,9 +61,7 @@ pub fn fit(agents: usize, meetings: &[Meeting]) -> Vec<Rating> {
 pub fn fit_to_known(known_elos: &[Option<f64>], meetings: &[Meeting]) -> Option<Vec<Rating>> {
     let known = || known_elos.iter().flatten();
     let middle = Some(known().sum::<f64>() / known().count() as f64).filter(|middle| middle.is_finite())?;
-    let each = |of: &dyn Fn(Option<f64>) -> f64| {
-        DVector::from_iterator(known_elos.len(), known_elos.iter().map(|&elo| of(elo)))
-    };
+    let each = |of: &dyn Fn(Option<f64>) -> f64| known_elos.iter().map(|&elo| of(elo)).collect();
     let prior = Prior {
         means: each(&|elo| elo.unwrap_or(middle) / ELO),
         precisions: each(&|elo| elo.map_or(PRIOR, |_| KNOWN)),
@@ -78,56 +79,49 @@ fn likeliest(prior: &Prior, meetings: &[Meeting]) -> Vec<(f64, f64)> {
     let mut strengths = prior.means.clone();
     for steps in 0.. {
         let (gradient, hessian) = derivatives(&strengths, prior, meetings);
-        let factor = hessian.cholesky().expect("the prior makes the Hessian positive definite");
-        let mut step = factor.solve(&gradient);
-        if step.iter().all(|change| change.abs() < TOLERANCE) || steps == MOST_STEPS {
-            // H⁻¹ = L⁻ᵀL⁻¹, whose diagonal is the squared lengths of L⁻¹'s columns.
-            let mut inverse = DMatrix::identity(strengths.len(), strengths.len());
-            factor.l().solve_lower_triangular_mut(&mut inverse);
-            return strengths
-                .iter()
-                .copied()
-                .zip(inverse.column_iter().map(|column| column.norm_squared()))
-                .collect();
+        // The prior makes the Hessian positive definite.
+        let factor = Cholesky::new(hessian);
+        let step = factor.solve(gradient);
+        let largest_change = step.iter().fold(0.0, |largest, change| change.abs().max(largest));
+        if largest_change < TOLERANCE || steps == MOST_STEPS {
+            return zip(strengths, factor.inverse_diagonal()).collect();
         }
         // A whole step can overshoot where results are lopsided.
-        let before = log_posterior(&strengths, prior, meetings);
-        while step.amax() > 0.1 && log_posterior(&(&strengths + &step), prior, meetings) < before {
-            step /= 2.0;
+        let after = |share: f64| -> Vec<f64> {
+            zip(&strengths, &step).map(|(strength, change)| strength + share * change).collect()
+        };
+        let (before, mut share) = (log_posterior(&strengths, prior, meetings), 1.0);
+        while share * largest_change > 0.1 && log_posterior(&after(share), prior, meetings) < before {
+            share /= 2.0;
         }
-        strengths += step;
+        strengths = after(share);
     }
     unreachable!("the last step returns")
 }
 
-fn log_posterior(strengths: &DVector<f64>, prior: &Prior, meetings: &[Meeting]) -> f64 {
+fn log_posterior(strengths: &[f64], prior: &Prior, meetings: &[Meeting]) -> f64 {
     let of_meeting = |&(a, b, tally): &Meeting| {
         let lead = strengths[a] - strengths[b];
         tally.points() * lead - tally.games() as f64 * (lead.max(0.0) + (-lead.abs()).exp().ln_1p())
     };
-    let offsets = strengths - &prior.means;
-    meetings.iter().map(of_meeting).sum::<f64>()
-        - offsets.component_mul(&prior.precisions).dot(&offsets) / 2.0
+    let of_prior = |agent: usize| prior.precisions[agent] * (strengths[agent] - prior.means[agent]).powi(2);
+    meetings.iter().map(of_meeting).sum::<f64>() - (0..strengths.len()).map(of_prior).sum::<f64>() / 2.0
 }
 
 /// The log posterior's gradient, and its Hessian negated.
-fn derivatives(
-    strengths: &DVector<f64>,
-    prior: &Prior,
-    meetings: &[Meeting],
-) -> (DVector<f64>, DMatrix<f64>) {
-    let mut gradient = (&prior.means - strengths).component_mul(&prior.precisions);
-    let mut hessian = DMatrix::from_diagonal(&prior.precisions);
+fn derivatives(strengths: &[f64], prior: &Prior, meetings: &[Meeting]) -> (Vec<f64>, LowerTriangle) {
+    let of_prior = |agent: usize| prior.precisions[agent] * (prior.means[agent] - strengths[agent]);
+    let mut gradient: Vec<f64> = (0..strengths.len()).map(of_prior).collect();
+    let mut hessian = LowerTriangle::from_diagonal(&prior.precisions);
     for &(a, b, tally) in meetings {
         let (expected, games) = (1.0 / (1.0 + (strengths[b] - strengths[a]).exp()), tally.games() as f64);
         let (surprise, information) =
             (tally.points() - games * expected, games * expected * (1.0 - expected));
         gradient[a] += surprise;
         gradient[b] -= surprise;
-        hessian[(a, a)] += information;
-        hessian[(b, b)] += information;
-        // The factorisation reads only the lower triangle.
-        hessian[(a.max(b), a.min(b))] -= information;
+        hessian.add(a, a, information);
+        hessian.add(b, b, information);
+        hessian.add(a.max(b), a.min(b), -information);
     }
     (gradient, hessian)
 }
