@@ -68,9 +68,13 @@ def people(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, floa
     return beside(args, folder, {"client": "agent", "human": True, "opponent": "hard"}, 50)
 
 
-def main() -> None:
+def allow_many_files() -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+
+
+def main() -> None:
+    allow_many_files()
     compare(argument_parser(__doc__), [connections, spectators, people], ".2f")
 
 

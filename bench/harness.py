@@ -62,15 +62,15 @@ def spread(ratios: list[float], form: str) -> str:
     return f"{median} ({low} to {high})"
 
 
-def compare(parser: argparse.ArgumentParser, benchmarks: list[Benchmark], ratio_format: str) -> None:
+def compare(parser: argparse.ArgumentParser, benchmarks: list[Benchmark], ratio_format: str, rounds: int = 3) -> None:
     """Reads the command line, and prints the medians of each benchmark."""
     by_name = {benchmark.__name__: benchmark for benchmark in benchmarks}
     parser.add_argument("--only", choices=by_name, help="run this one alone")
-    parser.add_argument("--rounds", type=at_least(1), default=3, help="for each benchmark (default: 3)")
+    parser.add_argument("--rounds", type=at_least(1), default=rounds, help=f"for each benchmark (default: {rounds})")
     args = parser.parse_args()
     for benchmark in [by_name[args.only]] if args.only else benchmarks:
         with tempfile.TemporaryDirectory() as folder:
-            rounds = list(benchmark(args, Path(folder)))
-        first, second = (statistics.median(figures) for figures in zip(*rounds, strict=True))
-        ratio = spread([one / other for one, other in rounds], ratio_format)
+            results = list(benchmark(args, Path(folder)))
+        first, second = (statistics.median(figures) for figures in zip(*results, strict=True))
+        ratio = spread([one / other for one, other in results], ratio_format)
         print(f"{benchmark.__doc__}\n  {first:,.2f} and {second:,.2f}; ratio {ratio}", flush=True)
