@@ -42,6 +42,7 @@ def test_a_match_whose_store_is_deleted_stops_and_gives_no_verdict(desk):
         path.unlink()
     desk.write("go on", "\n")
     assert (run.finish(1).out, "deleted" in run.err) == ("", True)
+    assert "--resume" not in run.err
 
 
 def test_a_match_warns_of_a_locked_store_and_a_second_ctrl_c_ends_it(desk):

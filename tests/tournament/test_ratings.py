@@ -130,8 +130,9 @@ def test_an_event_is_the_tournaments_own_standings_and_follows_its_changes(cours
     for entries in [built_ins("ab"), built_ins("abc"), [built_in("a", "greedy"), *built_ins("bc")]]:
         course.enter(*entries, course.team("broken", command="no-such-program"), games=6)
         result = course.tournament("--replay", "a")
-        more = {"id": result["event"], "conclusion": []}
-        assert ask("events/last") == ask(f"events/{result['event']}") == result | more
+        more = {"id": result["event"], "conclusion": [], "state": "finished"}
+        answer = ask("events/last")
+        assert answer == ask(f"events/{result['event']}") == answer | result | more
 
     names, games = list(by_name(result)), course.games()
     for (row, name), (column, opponent) in itertools.product(enumerate(names), repeat=2):

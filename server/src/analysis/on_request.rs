@@ -13,6 +13,8 @@ use crate::record::Record;
 /// With the one that is running.
 pub const MOST_QUEUED: usize = 8;
 
+const EFFORTS: [usize; 3] = [1, 3, 10];
+
 /// A game with more positions than this shares their effort out.
 const FULL_POSITIONS: usize = 120;
 
@@ -20,9 +22,10 @@ pub fn queue() -> Queue {
     Queue::new("analysis", 1, MOST_QUEUED, Priority::Lowest)
 }
 
-/// The effort that the server gives a game, so that a long one costs no more than a short one.
-pub fn affordable_effort(record: &Record) -> f64 {
-    (100 * FULL_POSITIONS / (record.plies() + 1)).clamp(1, 100) as f64 / 100.0
+/// The efforts that the server offers for a game, the least first. A long game costs no more than a short one.
+pub fn affordable_efforts(record: &Record) -> [f64; 3] {
+    let percent = (100 * FULL_POSITIONS / (record.plies() + 1)).clamp(1, 100);
+    EFFORTS.map(|effort| (effort * percent) as f64 / 100.0)
 }
 
 #[derive(Default)]
@@ -33,7 +36,12 @@ pub struct Progress {
 
 /// Dropping the future stops the search. The thread takes no lock, since at its priority it might keep one for long.
 /// The turn is given back so that the result can be stored before the next analysis begins.
-pub async fn analyze(turn: Turn, record: Arc<Record>, progress: Arc<Progress>) -> Result<(Analysis, Turn)> {
+pub async fn analyze(
+    turn: Turn,
+    record: Arc<Record>,
+    effort: f64,
+    progress: Arc<Progress>,
+) -> Result<(Analysis, Turn)> {
     struct StopOnDrop(Clock);
 
     impl Drop for StopOnDrop {
@@ -46,7 +54,7 @@ pub async fn analyze(turn: Turn, record: Arc<Record>, progress: Arc<Progress>) -
     let _stop = StopOnDrop(clock.clone());
     let search = move || {
         progress.has_begun.store(true, Ordering::Relaxed);
-        Analysis::of(&record, affordable_effort(&record), &clock, &progress.positions)
+        Analysis::of(&record, effort, &clock, &progress.positions)
     };
     let (analysis, turn) = turn.run(search).await?;
     Ok((analysis?.context("the analysis was stopped")?, turn))

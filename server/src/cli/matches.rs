@@ -48,7 +48,7 @@ impl Match {
     pub fn run(self) -> Result<()> {
         // A mistake in the command line leaves no new store behind.
         let new_plan = self.resume.is_none().then(|| self.plan.new_plan()).transpose()?;
-        let (store, event, _lock) = self.event()?;
+        let (store, event, lock) = self.event()?;
         let (mut plan, earlier_pairs) = match new_plan {
             Some(plan) => (plan, None),
             None => self.resumed_plan(&store, &event)?,
@@ -92,7 +92,7 @@ impl Match {
             progress.note_forfeits(&mut forfeits, record);
             progress.show(duel.tally.games(), || standing(duel));
         };
-        let ending = self.run.play(
+        let run = self.run.play(
             &contest,
             &Plan::Match(Box::new(plan.clone())),
             &self.store.db,
@@ -102,15 +102,16 @@ impl Match {
 
         let resume = format!("arena match --resume {event}{}", self.store.flag());
         let kept = report::count(duel.tally.games(), "finished game");
-        let ending = match ending {
-            Err(error) if duel.tally.games() > 0 => {
+        let run = match run {
+            Err(error) if duel.tally.games() > 0 && store.ensure_in_place().is_ok() => {
                 bail!("{error:#}\nThe store has {kept}. To go on: {resume}")
             }
-            ending => ending?,
+            run => run?,
         };
         let printed = self.print(&event, &plan, &duel, &forfeits);
-        ensure!(ending == Ending::Finished, "interrupted; the store has {kept}. To go on: {resume}");
-        printed
+        ensure!(run.ending == Ending::Finished, "interrupted; the store has {kept}. To go on: {resume}");
+        drop(lock);
+        run.close().and(printed)
     }
 
     /// Two runs of one match would each count games of their own, of which the store keeps only one.
@@ -194,7 +195,8 @@ fn standing(duel: &Duel) -> String {
     let mut line = format!("{} {}", duel.sides[0].name, duel.tally);
     let estimate = duel.counted().estimate().filter(|_| duel.counted().total() >= FEWEST_PAIRS);
     if let Some([Some(elo), Some(low), Some(high)]) = estimate.map(|estimate| estimate.elo()) {
-        line += &format!(", Elo {elo:+.0} ({low:+.0} to {high:+.0})");
+        let [elo, low, high] = [elo, low, high].map(report::signed);
+        line += &format!(", Elo {elo} ({low} to {high})");
     }
-    line + &duel.sprt.as_ref().map(|sprt| format!(", LLR {:.2}", sprt.llr)).unwrap_or_default()
+    line + &duel.sprt.as_ref().map(|sprt| format!(", LLR {}", report::fixed(sprt.llr, 2))).unwrap_or_default()
 }

@@ -64,7 +64,7 @@ impl Rate {
             let so_far = || report.place().map(|place| format!(", so far {place}")).unwrap_or_default();
             progress.show(report.tally().games(), || format!("{name} {}{}", report.tally(), so_far()));
         };
-        let ending = self.run.play(
+        let run = self.run.play(
             &contest,
             &Plan::Rating(Box::new(plan.clone())),
             &self.store.db,
@@ -75,11 +75,11 @@ impl Rate {
         let printed = self.print(&event, &plan, &report, &forfeits);
         let finished = count(report.tally().games(), "finished game");
         ensure!(
-            ending == Ending::Finished,
+            run.ending == Ending::Finished,
             "interrupted; the result rests on {finished} of {}",
             2 * plan.pairs
         );
-        printed
+        run.close().and(printed)
     }
 
     fn plan(&self) -> Result<RatingPlan> {

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use futures_util::stream::{self, StreamExt};
 
@@ -32,7 +32,7 @@ pub struct Tournament {
     /// The TOML file
     file: PathBuf,
     /// Play no games: set up and check each entry
-    #[arg(long, conflicts_with_all = ["shard", "replay", "watch"])]
+    #[arg(long, conflicts_with_all = ["shard", "replay", "watch", "keep_serving"])]
     check: bool,
     /// Play only the K-th of N even shares, with K from 0; `arena import` merges their exports
     #[arg(long, value_name = "K/N")]
@@ -82,24 +82,26 @@ impl Tournament {
         warnings.iter().for_each(|warning| note!("warning: {warning}"));
         store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
         let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
-        let ending = self.run.with_server(
+        let run = self.run.run_event(
             &file.start,
-            Some((&self.store.db, &event)),
+            (&self.store.db, &event),
             (&self.listen, port),
             async |server, interruptions| {
-                let ending = tokio::select! {
-                    ending = self.play(server, contest, (&file, &workshop), &store, &mut plan, results.share.clone()) => ending?,
-                    () = interruptions.next() => Ending::Interrupted,
-                };
-                Ok(self.run.linger(ending).await)
+                tokio::select! {
+                    ending = self.play(server, contest, (&file, &workshop), &store, &mut plan, results.share.clone()) => ending,
+                    () = interruptions.next() => Ok(Ending::Interrupted),
+                }
             },
         );
 
         let resume = "Finished games are kept; run the same command to go on.";
-        let ending = ending.map_err(|error| anyhow::anyhow!("{error:#}\n{resume}"))?;
+        let run = match run {
+            Err(error) if store.ensure_in_place().is_ok() => bail!("{error:#}\n{resume}"),
+            run => run?,
+        };
         let printed = self.print(&event, &plan, &results.into_crosstable(&store, &plan)?);
-        ensure!(ending == Ending::Finished, "interrupted. {resume}");
-        printed
+        ensure!(run.ending == Ending::Finished, "interrupted. {resume}");
+        run.close().and(printed)
     }
 
     async fn play(
@@ -111,7 +113,8 @@ impl Tournament {
         plan: &mut TournamentPlan,
         share: Share,
     ) -> Result<Ending> {
-        let mut stage = Stage::new(contest, RoomKind::Tournament, server, self.run.jobs(), self.run.watch);
+        let mut stage =
+            Stage::new(contest, RoomKind::Tournament, server, self.run.jobs(), self.run.is_watched());
         self.invite_remotes(&mut stage, server).await?;
         let contest = stage.contest();
         // It is only for the report and the page. A store that cannot be written stops the run at its next game.

@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use arena_agents::parse_duration;
 use arena_games::AnyGame;
-use clap::Args;
+use clap::{ArgGroup, Args};
+use tokio::runtime::Runtime;
 
 use super::args::jobs_or_processors;
 use super::listen::{ListenArgs, USUAL_PORTS};
@@ -17,20 +18,27 @@ use crate::referee::TimeControl;
 use crate::runner::{Contest, Director, Ending, Stage};
 use crate::store::Store;
 use crate::table::RoomKind;
-use crate::web::Server;
+use crate::web::{RunEnding, Server};
 
 pub const INTERRUPTED_AGAIN: &str = "interrupted again before the last games were stored";
 
+/// How long the viewer of a finished event stays up, for a page that is still loading and a script that asks each second.
+const LINGER: Duration = Duration::from_secs(3);
+
 #[derive(Args, Default)]
+#[command(group(ArgGroup::new("viewer").multiple(true)))]
 pub struct RunArgs {
     /// How many games to play at once [default: one for each processor]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Serve the viewer while the games are played
-    #[arg(long)]
-    pub watch: bool,
+    #[arg(long, group = "viewer")]
+    watch: bool,
+    /// As --watch, and go on serving after the result is printed, until Ctrl-C
+    #[arg(long, group = "viewer")]
+    keep_serving: bool,
     /// The port for --watch [default: 8080]
-    #[arg(long, value_name = "PORT", requires = "watch")]
+    #[arg(long, value_name = "PORT", requires = "viewer")]
     viewer_port: Option<u16>,
     /// The least time between moves, so that people can follow; charged to no clock [default: none]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
@@ -47,12 +55,8 @@ impl RunArgs {
         self.pace.unwrap_or_default()
     }
 
-    /// Lets a page that watches, and asks every second, see how the event ended.
-    pub async fn linger(&self, ending: Ending) -> Ending {
-        if self.watch && ending == Ending::Finished {
-            tokio::time::sleep(Duration::from_secs(3)).await;
-        }
-        ending
+    pub fn is_watched(&self) -> bool {
+        self.watch || self.keep_serving
     }
 
     /// Stores the plan of a match or a rating, and plays its games.
@@ -62,25 +66,55 @@ impl RunArgs {
         plan: &Plan,
         db: &Path,
         director: &mut impl Director,
-    ) -> Result<Ending> {
+    ) -> Result<Run> {
         contest.warnings().iter().for_each(|warning| note!("warning: {warning}"));
         let store = Store::open(db)?;
         let is_new = store.plan(&contest.event)?.is_none();
         store.put_plan(&contest.event, plan)?;
-        let ending = self.with_server(
+        let run = self.run_event(
             &contest.start,
-            Some((db, &contest.event)),
+            (db, &contest.event),
             (&ListenArgs::default(), 0),
             async |server, interruptions| {
-                let stage = Stage::new(contest.clone(), RoomKind::Match, server, self.jobs(), self.watch);
-                Ok(self.linger(stage.run(server, director, interruptions.next()).await?).await)
+                let stage =
+                    Stage::new(contest.clone(), RoomKind::Match, server, self.jobs(), self.is_watched());
+                stage.run(server, director, interruptions.next()).await
             },
         );
-        if is_new && ending.is_err() {
+        if is_new && run.is_err() {
             // After a mistyped command, `last` should still be the event before.
             let _ = store.drop_plan_if_unplayed(&contest.event);
         }
-        ending
+        run
+    }
+
+    /// Has `play` play an event, which is given with its store, and tells the open pages how it ended.
+    pub fn run_event(
+        &self,
+        start: &AnyGame,
+        event: (&Path, &str),
+        listen: (&ListenArgs, u16),
+        play: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<Ending>,
+    ) -> Result<Run> {
+        let mut venue = self.open(start, Some(event), listen)?;
+        let ending = venue.run(async |server, interruptions| {
+            let ending = play(server, interruptions).await;
+            if self.is_watched() {
+                let told = match ending {
+                    Ok(Ending::Finished) => RunEnding::Finished,
+                    Ok(Ending::Interrupted) => RunEnding::Interrupted,
+                    Err(_) => RunEnding::Failed,
+                };
+                server.announce(told).await?;
+            }
+            ending
+        });
+        match ending {
+            Ok(ending @ Ending::Finished) if self.is_watched() => {
+                Ok(Run { ending, viewer: Some(venue), keep_serving: self.keep_serving })
+            }
+            ending => venue.close(ending).map(|ending| Run { ending, viewer: None, keep_serving: false }),
+        }
     }
 
     /// Runs `work` beside a server for an event, which is given with its store. With none, nothing is stored.
@@ -88,46 +122,115 @@ impl RunArgs {
         &self,
         start: &AnyGame,
         event: Option<(&Path, &str)>,
-        (listen, port): (&ListenArgs, u16),
+        listen: (&ListenArgs, u16),
         work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>,
     ) -> Result<T> {
+        let mut venue = self.open(start, event, listen)?;
+        let outcome = venue.run(work);
+        venue.close(outcome)
+    }
+
+    fn open(
+        &self,
+        start: &AnyGame,
+        event: Option<(&Path, &str)>,
+        (listen, port): (&ListenArgs, u16),
+    ) -> Result<Venue> {
         // Agents inherit the limit, and some languages start slowly under a huge one, so it is raised only as needed.
         let _ = rlimit::increase_nofile_limit(4096 + 32 * self.jobs() as u64);
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(self.jobs() + 8)
             .build()?;
-        let outcome = runtime.block_on(async {
-            let mut interruptions = Interruptions::catch()?;
-            let settings = Settings {
-                usual: start.clone(),
-                time: TimeControl::default(),
-                pace: self.pace(),
-                pause: Duration::ZERO,
-                event: Some(event.map_or("check", |(_, id)| id).to_owned()),
-            };
-            let server = Server::start(
-                settings,
-                event.map(|(db, _)| db),
-                listen.bind(port, self.watch.then_some(self.viewer_port.unwrap_or(USUAL_PORTS[1])))?,
-            )?;
-            if self.watch {
-                note!("Watch at http://{}", listen.own_address(server.ports[1]));
-            }
-            let mut second = Interruptions::catch()?;
-            let work_and_stop = async {
-                let outcome = work(&server, &mut interruptions).await;
-                let stopped = server.stop().await;
-                outcome.and_then(|value| stopped.map(|()| value))
-            };
+        let context = runtime.enter();
+        let (interruptions, impatience) = (Interruptions::catch()?, Impatience::catch()?);
+        let settings = Settings {
+            usual: start.clone(),
+            time: TimeControl::default(),
+            pace: self.pace(),
+            pause: Duration::ZERO,
+            event: Some(event.map_or("check", |(_, id)| id).to_owned()),
+        };
+        let viewer_port = self.is_watched().then_some(self.viewer_port.unwrap_or(USUAL_PORTS[1]));
+        let server = Server::start(settings, event.map(|(db, _)| db), listen.bind(port, viewer_port)?)?;
+        let page = format!("http://{}", listen.own_address(server.ports[1]));
+        if self.is_watched() {
+            note!("Watch at {page}");
+        }
+        drop(context);
+        Ok(Venue { server, page, interruptions, impatience, runtime })
+    }
+}
+
+/// An event whose games are over. Its command prints the result, and then closes it.
+#[must_use]
+pub struct Run {
+    pub ending: Ending,
+    /// The server, where it is still up to show a finished event.
+    viewer: Option<Venue>,
+    keep_serving: bool,
+}
+
+impl Run {
+    pub fn close(self) -> Result<()> {
+        let Some(mut venue) = self.viewer else { return Ok(()) };
+        if self.keep_serving {
+            note!("Still serving at {}; Ctrl-C stops.", venue.page);
+        }
+        let outcome = venue.run(async |_, interruptions| {
             tokio::select! {
-                outcome = work_and_stop => outcome,
-                // Another program may keep the store locked for good.
-                () = async { second.next().await; second.next().await } => bail!(INTERRUPTED_AGAIN),
+                () = interruptions.next() => Ok(()),
+                () = tokio::time::sleep(LINGER), if !self.keep_serving => Ok(()),
             }
         });
+        venue.close(outcome)
+    }
+}
+
+/// A server, and the runtime that drives it during each call.
+struct Venue {
+    server: Server,
+    page: String,
+    interruptions: Interruptions,
+    impatience: Impatience,
+    runtime: Runtime,
+}
+
+impl Venue {
+    fn run<T>(&mut self, work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>) -> Result<T> {
+        self.runtime.block_on(self.impatience.cuts_short(work(&self.server, &mut self.interruptions)))
+    }
+
+    /// Stops the server. An error in `outcome` comes before one in that.
+    fn close<T>(mut self, outcome: Result<T>) -> Result<T> {
+        let stopped = self.runtime.block_on(self.impatience.cuts_short(self.server.stop()));
         // A built-in agent may still be thinking about a game that was cut short.
-        runtime.shutdown_background();
-        outcome
+        self.runtime.shutdown_background();
+        outcome.and_then(|value| stopped.map(|()| value))
+    }
+}
+
+/// A second Ctrl-C ends any wait, since another program may keep the store locked for good.
+struct Impatience {
+    interruptions: Interruptions,
+    count: u8,
+}
+
+impl Impatience {
+    fn catch() -> Result<Self> {
+        Ok(Self { interruptions: Interruptions::catch()?, count: 0 })
+    }
+
+    async fn cuts_short<T>(&mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        let second_interruption = async {
+            while self.count < 2 {
+                self.interruptions.next().await;
+                self.count += 1;
+            }
+        };
+        tokio::select! {
+            outcome = work => outcome,
+            () = second_interruption => bail!(INTERRUPTED_AGAIN),
+        }
     }
 }

@@ -122,9 +122,11 @@ impl Leaderboard {
             let name = if keep_names.contains(key) { player.name.clone() } else { player.longer_name() };
             Row { standing: Standing { name, ..standing }, player, on_ladder }
         });
-        let shown_elo =
-            |row: &Row| (true, row.on_ladder.map_or(row.standing.elo, |rating| rating.ladder_elo));
-        Some(Group { options, games: results.games, rows: ranked(rows.collect(), shown_elo) })
+        Some(Group {
+            options,
+            games: results.games,
+            rows: ranked(rows.collect(), |row| (true, row.rating()[0])),
+        })
     }
 
     /// The keys of those who go by their bare names. Of several versions, that is the one which played last.
@@ -134,6 +136,16 @@ impl Leaderboard {
         let mut taken = HashSet::new();
         agents.retain(|(_, agent)| taken.insert((&agent.player.name, json!(agent.options).to_string())));
         agents.into_iter().map(|(key, _)| key.as_str()).collect()
+    }
+}
+
+impl Row {
+    /// The Elo that it is ranked by, and the two ends of its interval.
+    pub fn rating(&self) -> [f64; 3] {
+        match self.on_ladder {
+            Some(rating) => [rating.ladder_elo, rating.ladder_elo_low, rating.ladder_elo_high],
+            None => [self.standing.elo, self.standing.elo_low, self.standing.elo_high],
+        }
     }
 }
 

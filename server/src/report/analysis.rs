@@ -7,7 +7,7 @@ use arena_games::Seat;
 
 use super::losses::{AgentLosses, Faults, Losses, Phase, WorstMove};
 use super::markdown::{code_block, escape};
-use super::{Table, count};
+use super::{Table, count, fixed};
 use crate::analysis::{Mark, Review, ReviewedMove};
 use crate::formats::csv::{row, text};
 use crate::record::Record;
@@ -152,7 +152,7 @@ impl AgentLosses {
     fn cells(&self, faults: &Faults) -> [String; 5] {
         let counts = [faults.moves, faults.blunders, faults.likely_blunders, faults.mistakes];
         let [moves, blunders, likely_blunders, mistakes] = counts.map(|count| count.to_string());
-        [moves, format!("{:.2}", faults.loss / self.games as f64), blunders, likely_blunders, mistakes]
+        [moves, fixed(faults.loss / self.games as f64, 2), blunders, likely_blunders, mistakes]
     }
 }
 

@@ -2,7 +2,8 @@
 
 use arena_games::GameKind;
 
-use super::{RatingReport, verdict};
+use super::duel::untimed_table;
+use super::{PlaceFigures, RatingReport, Table, verdict};
 use crate::event::Plan;
 use crate::record::Record;
 use crate::stats::Duel;
@@ -33,6 +34,24 @@ impl Conclusion {
             Self::Rating(report) => report.add(record, None),
             Self::None => {}
         }
+    }
+
+    /// Whether an SPRT has stopped the match.
+    pub fn ends_early(&self) -> bool {
+        let Self::Match(duel, _) = self else { return false };
+        duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped())
+    }
+
+    pub fn table(&self) -> Option<Table> {
+        match self {
+            Self::Match(duel, game) => Some(untimed_table(duel, *game)),
+            Self::Rating(report) => Some(report.table()),
+            Self::None => None,
+        }
+    }
+
+    pub fn place(&self) -> Option<PlaceFigures> {
+        if let Self::Rating(report) = self { report.place_figures() } else { None }
     }
 
     /// The verdict, and then what qualifies it.

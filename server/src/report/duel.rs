@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use arena_games::{GameKind, Seat};
 use serde::Serialize;
 
-use super::{Table, count};
+use super::{Table, count, fixed, signed};
 use crate::stats::{
     Decision, Duel, FEWEST_PAIRS, MOST_REPEATS, Pentanomial, SprtBounds, Stronger, Tally, rounded,
 };
@@ -64,7 +64,7 @@ fn comparison(duel: &Duel, games: &str) -> String {
     };
     let elo = estimate.elo();
     let mirrored = [elo[0], elo[2], elo[1]].map(|elo| elo.map(|elo| -elo));
-    let shown = |elo: Option<f64>| elo.map_or("no bound".to_owned(), |elo| format!("{:+}", rounded(elo, 0)));
+    let shown = |elo: Option<f64>| elo.map_or("no bound".to_owned(), signed);
     let decided = |stronger, weaker, tally: Tally, [elo, low, high]: [Option<f64>; 3]| {
         let margin = match elo {
             Some(_) => format!("by {} Elo (95% interval {} to {})", shown(elo), shown(low), shown(high)),
@@ -115,18 +115,28 @@ fn sequential_test(duel: &Duel) -> Option<String> {
         None => format!("between {elo0} and {elo1} Elo is undecided"),
     };
     Some(format!(
-        "The SPRT {state} (LLR {:.2} after {}; it stops at ±{:.2}).",
-        sprt.llr,
+        "The SPRT {state} (LLR {} after {}; it stops at ±{}).",
+        fixed(sprt.llr, 2),
         count(sprt.pairs.into(), "pair"),
-        SprtBounds::LLR
+        fixed(SprtBounds::LLR, 2)
     ))
 }
 
 /// Each agent's results, in all and by seat, and its time for a move.
 pub fn results_table(duel: &Duel, game: GameKind) -> Table {
+    table(duel, game, &["mean move", "longest"])
+}
+
+/// The same with no times, for games that were read without them.
+pub(super) fn untimed_table(duel: &Duel, game: GameKind) -> Table {
+    table(duel, game, &[])
+}
+
+fn table(duel: &Duel, game: GameKind, time_headings: &[&str]) -> Table {
     let [first, second] = Seat::BOTH.map(|seat| format!("as {}", game.about().sides[seat]));
-    let mut table =
-        Table::new(["agent", "points", "wins", "draws", "losses", &first, &second, "mean move", "longest"]);
+    let mut table = Table::new(
+        ["agent", "points", "wins", "draws", "losses", &first, &second].iter().chain(time_headings),
+    );
     let of_a = [duel.tally, duel.by_seat[Seat::One], duel.by_seat[Seat::Two]];
     for (side, [all, first, second]) in
         duel.sides.iter().zip([of_a, [of_a[0], of_a[2], of_a[1]].map(Tally::reversed)])
@@ -134,7 +144,7 @@ pub fn results_table(duel: &Duel, game: GameKind) -> Table {
         let times = side
             .timing
             .mean_ms()
-            .map(|mean| [format!("{mean:.1} ms"), format!("{} ms", side.timing.longest_ms)]);
+            .map(|mean| [format!("{} ms", fixed(mean, 1)), format!("{} ms", side.timing.longest_ms)]);
         let results =
             [all.points().to_string(), all.wins.to_string(), all.draws.to_string(), all.losses.to_string()];
         table.push(
@@ -142,7 +152,7 @@ pub fn results_table(duel: &Duel, game: GameKind) -> Table {
                 .into_iter()
                 .chain(results)
                 .chain([first.to_string(), second.to_string()])
-                .chain(times.unwrap_or_default()),
+                .chain(times.unwrap_or_default().into_iter().take(time_headings.len())),
         );
     }
     table

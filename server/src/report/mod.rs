@@ -23,9 +23,9 @@ pub use self::duel::{MatchSummary, results_table, verdict};
 pub use self::forfeit::{Forfeits, describe_forfeit, last_words, output_and_advice, output_of};
 pub use self::losses::Losses;
 pub use self::match_report::MatchReport;
-pub use self::rating_report::RatingReport;
+pub use self::rating_report::{PlaceFigures, RatingReport};
 pub use self::sheets::{moves_header, moves_rows};
-pub use self::standings::EventSummary;
+pub use self::standings::{EventSummary, PrintedStanding, fixed, signed};
 pub use self::table::Table;
 pub use self::tournament_report::{GUESSED, MOST_COLUMNS, TournamentReport};
 

@@ -6,11 +6,12 @@ use std::fmt::Write;
 use anyhow::Result;
 use arena_agents::BuiltIn;
 use arena_games::GameKind;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::duel::forfeited;
 use super::markdown::{code_block, escape};
-use super::{Forfeits, Losses, Table, count};
+use super::{Forfeits, Losses, Table, count, fixed};
 use crate::analysis::Review;
 use crate::event::RatingPlan;
 use crate::record::Record;
@@ -26,6 +27,14 @@ pub struct RatingReport {
     duels: [Duel; LEVELS],
     forfeits: Forfeits,
     losses: Losses,
+}
+
+/// A place on the ladder and its 95% interval, each from 1 to the top level.
+#[derive(Serialize)]
+pub struct PlaceFigures {
+    level: f64,
+    level_low: f64,
+    level_high: f64,
 }
 
 impl RatingReport {
@@ -74,11 +83,22 @@ impl RatingReport {
         })
     }
 
+    /// The same in numbers.
+    pub fn place_figures(&self) -> Option<PlaceFigures> {
+        let Strength { elo, low, high } = self.rating()?;
+        let [level, level_low, level_high] = [elo, low, high].map(|elo| match self.ladder.place(elo) {
+            Place::Below => 1.0,
+            Place::Level(level) => rounded(level, 2),
+            Place::Above => LEVELS as f64,
+        });
+        Some(PlaceFigures { level, level_low, level_high })
+    }
+
     /// The agent's results against each level that it met.
     pub fn table(&self) -> Table {
         let mut table = Table::new(["opponent", "its Elo", "score", "games", "wins", "draws", "losses"]);
         for (level, tally) in self.met() {
-            let score = format!("{:.0}%", 100.0 * tally.points() / tally.games() as f64);
+            let score = format!("{}%", fixed(100.0 * tally.points() / tally.games() as f64, 0));
             let counts =
                 [tally.games(), tally.wins, tally.draws, tally.losses].map(|count| count.to_string());
             table.push(
@@ -107,13 +127,9 @@ impl RatingReport {
             self.rating().map_or([None; 3], |Strength { elo, low, high }| [elo, low, high].map(Some));
         let [elo, elo_low, elo_high] =
             figures.map(|elo| elo.filter(|elo| elo.is_finite()).map(|elo| rounded(elo, 1)));
-        let [level, level_low, level_high] = figures.map(|elo| {
-            elo.map(|elo| match self.ladder.place(elo) {
-                Place::Below => 1.0,
-                Place::Level(level) => rounded(level, 2),
-                Place::Above => LEVELS as f64,
-            })
-        });
+        let [level, level_low, level_high] = self
+            .place_figures()
+            .map_or([None; 3], |place| [place.level, place.level_low, place.level_high].map(Some));
         let levels = self.met().map(|(level, tally)| {
             let Tally { wins, draws, losses } = tally;
             json!({
@@ -174,7 +190,7 @@ impl RatingReport {
         };
         let [estimate, low, high] = [elo, low, high].map(|elo| self.ladder.place(elo));
         let about = match estimate {
-            Place::Level(level) if level < LEVELS as f64 => format!(", at about {level:.1}"),
+            Place::Level(level) if level < LEVELS as f64 => format!(", at about {}", fixed(level, 1)),
             _ => String::new(),
         };
         let interval = match (low, high) {
@@ -219,7 +235,7 @@ impl RatingReport {
 fn figure(place: Place) -> String {
     match place {
         Place::Below => "below level 1".to_owned(),
-        Place::Level(level) => format!("{level:.1}"),
+        Place::Level(level) => fixed(level, 1),
         Place::Above => format!("above level {LEVELS}"),
     }
 }

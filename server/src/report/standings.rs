@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Table;
 use crate::event::{Pairings, Plan, Problem};
-use crate::stats::{Crosstable, Standing, Tally};
+use crate::stats::{Crosstable, Standing, Tally, rounded};
 
 /// What `tournament --json` prints, and the API's answer about any event.
 #[derive(Serialize)]
@@ -45,6 +45,30 @@ impl LeftOut {
             games => format!(
                 "{name} was left out of its last games, so it is ranked by the {games} that it had finished: {in_brief}."
             ),
+        }
+    }
+}
+
+/// The rounded figures of a standing, for the terminal and the page alike.
+#[derive(Serialize)]
+pub struct PrintedStanding {
+    elo: String,
+    interval: String,
+    score: String,
+}
+
+impl PrintedStanding {
+    pub fn of(standing: &Standing) -> Self {
+        Self::with_rating(standing, [standing.elo, standing.elo_low, standing.elo_high])
+    }
+
+    /// `rating` is an Elo, and the two ends of its interval.
+    pub fn with_rating(standing: &Standing, rating: [f64; 3]) -> Self {
+        let [elo, low, high] = rating.map(signed);
+        Self {
+            elo,
+            interval: format!("{low} to {high}"),
+            score: format!("{}%", fixed(standing.percent(), 1)),
         }
     }
 }
@@ -99,15 +123,11 @@ impl EventSummary {
             "forfeits",
         ]);
         for standing in &self.standings {
-            let Standing { rank, elo, elo_low, elo_high, games, tally, forfeits, .. } = standing;
+            let Standing { rank, games, tally, forfeits, .. } = standing;
             let name = format!("{}{}", standing.name, if standing.panel { " (panel)" } else { "" });
-            let rating = [
-                signed(*elo),
-                format!("{} to {}", signed(*elo_low), signed(*elo_high)),
-                format!("{:.1}%", standing.percent()),
-            ];
+            let PrintedStanding { elo, interval, score } = PrintedStanding::of(standing);
             let counts = [games, &tally.wins, &tally.draws, &tally.losses, forfeits].map(u64::to_string);
-            table.push([rank.to_string(), name].into_iter().chain(rating).chain(counts));
+            table.push([rank.to_string(), name].into_iter().chain([elo, interval, score]).chain(counts));
         }
         table
     }
@@ -169,6 +189,11 @@ impl EventSummary {
     }
 }
 
-pub(super) fn signed(elo: f64) -> String {
-    format!("{:+}", crate::stats::rounded(elo, 0))
+pub fn signed(elo: f64) -> String {
+    format!("{:+}", rounded(elo, 0))
+}
+
+/// With so many decimals. A half goes away from zero, as in JSON and CSV; `format!` alone would take it to an even digit.
+pub fn fixed(value: f64, decimals: u8) -> String {
+    format!("{:.*}", decimals.into(), rounded(value, decimals.into()))
 }

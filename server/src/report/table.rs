@@ -2,11 +2,12 @@ use std::fmt;
 
 use comfy_table::CellAlignment;
 use comfy_table::presets::NOTHING;
+use serde::Serialize;
 
 use super::markdown::escape;
 
 /// Cells of plain text, for a terminal or for Markdown. A column of numbers is aligned to the right.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Table {
     header: Vec<String>,
     rows: Vec<Vec<String>>,

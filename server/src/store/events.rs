@@ -1,6 +1,7 @@
 //! The plans of matches, tournaments and ratings.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
@@ -79,15 +80,30 @@ impl Store {
         }))
     }
 
-    /// A page of events, the last run first, each with its number for `before`.
-    pub fn plans(&self, before: Option<i64>, limit: u32) -> Result<Vec<(i64, String, Plan)>> {
+    /// The ids of a page of events, the last run or imported first, each with its number for `before`.
+    pub fn events(&self, before: Option<i64>, limit: u32) -> Result<Vec<(i64, String)>> {
         let mut query = self
             .connection
-            .prepare_cached("SELECT seq, id, plan FROM events WHERE seq < ? ORDER BY seq DESC LIMIT ?")?;
-        let plans = query.query_and_then((before.unwrap_or(i64::MAX), limit), |row| {
-            Ok((row.get(0)?, row.get(1)?, serde_json::from_str(row.get_ref(2)?.as_str()?)?))
-        })?;
-        plans.collect()
+            .prepare_cached("SELECT seq, id FROM event_order WHERE seq < ? ORDER BY seq DESC LIMIT ?")?;
+        Ok(query
+            .query_map((before.unwrap_or(i64::MAX), limit), |row| row.try_into())?
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// The number of the event that stands so many places above this number in that list.
+    pub fn event_above(&self, number: i64, places: u32) -> Result<Option<i64>> {
+        let above = "SELECT seq FROM event_order WHERE seq >= ? ORDER BY seq LIMIT 1 OFFSET ?";
+        Ok(self.connection.query_one(above, (number, places), |row| row.get(0)).optional()?)
+    }
+
+    /// The numbers of an event's first and last games, if it has any.
+    pub fn span_of(&self, event: &str) -> Result<Option<RangeInclusive<i64>>> {
+        let mut query = self.connection.prepare_cached(
+            "SELECT (SELECT min(seq) FROM games INDEXED BY games_by_event WHERE event = ?1),
+                    (SELECT max(seq) FROM games INDEXED BY games_by_event WHERE event = ?1)",
+        )?;
+        let (first, last): (Option<i64>, Option<i64>) = query.query_one([event], |row| row.try_into())?;
+        Ok(first.zip(last).map(|(first, last)| first..=last))
     }
 
     /// The id of the event that a user names by its id, by its tournament file's `id` key, or as `last`.

@@ -13,6 +13,7 @@ mod write_timeout;
 
 use std::sync::Arc;
 
+use axum::body::Bytes;
 use axum::extract::{Request, State};
 use axum::http::header::{
     ACCESS_CONTROL_ALLOW_ORIGIN, CONTENT_SECURITY_POLICY, ORIGIN, REFERRER_POLICY, UPGRADE, VARY,
@@ -24,12 +25,14 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::json;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::compression::CompressionLayer;
 use tracing::warn;
 
 pub use self::access::{Access, AllowedOrigin, is_loopback};
+pub use self::api::RunEnding;
 #[cfg(test)]
 pub use self::hello::Greeting;
 pub use self::listener::{Port, addresses};
@@ -53,6 +56,8 @@ pub struct Site {
     /// Weak, since the server stops only once the writer is dropped.
     writer: WeakWriter,
     analyses: Queue,
+    /// The message that tells how this server's event ended, once it has.
+    run_ending: watch::Sender<Option<Bytes>>,
     access: Access,
     agent_port: u16,
     /// Where other machines can reach the page, if they can.
@@ -62,8 +67,7 @@ pub struct Site {
     stop: CancellationToken,
 }
 
-fn router(site: Site) -> Router {
-    let site = Arc::new(site);
+fn router(site: Arc<Site>) -> Router {
     Router::new()
         .route("/", get(root))
         .route("/ws", get(socket::upgrade))

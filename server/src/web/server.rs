@@ -1,15 +1,16 @@
 //! A running arena: the store's writer, the lobby and the ports.
 
 use std::path::Path;
-
+use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Result, anyhow};
+use tokio::sync::watch;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::api::{KeptResults, Pool};
+use super::api::{self, KeptResults, Pool, RunEnding};
 use super::listener::Front;
 use super::{Access, Port, Site, router};
 use crate::analysis::on_request;
@@ -32,6 +33,7 @@ pub struct Server {
     /// The agents' port, and the page's.
     pub ports: [u16; 2],
     pub share_url: Option<String>,
+    site: Arc<Site>,
     listeners: JoinSet<()>,
     lobby_task: JoinHandle<()>,
     writer_thread: thread::JoinHandle<()>,
@@ -52,18 +54,20 @@ impl Server {
         let (stop, sockets) = (CancellationToken::new(), TaskTracker::new());
         let (lobby, lobby_task) = Lobby::new(settings, writer.clone(), stop.clone());
         let numbers = [ports.first(), ports.last()].map(|port| port.map_or(0, |port| port.number));
-        let router = router(Site {
+        let site = Arc::new(Site {
             lobby: lobby.clone(),
             pool: Pool::new(open)?,
             kept: KeptResults::default(),
             writer: writer.downgrade(),
             analyses: on_request::queue(),
+            run_ending: watch::Sender::new(None),
             access,
             agent_port: numbers[0],
             share_url: share_url.clone(),
             sockets: sockets.clone(),
             stop: stop.clone(),
         });
+        let router = router(Arc::clone(&site));
         let front =
             Front { router, tickets: lobby.tickets.clone(), limits_connections: lobby.event.is_none() };
         let listeners = ports.into_iter().map(|port| port.serve(front.clone())).collect();
@@ -74,12 +78,21 @@ impl Server {
             writer,
             ports: numbers,
             share_url,
+            site,
             listeners,
             lobby_task,
             writer_thread,
             sockets,
             stop,
         })
+    }
+
+    /// Tells the pages that are open, and any that open later, how this server's event ended and with what result.
+    pub async fn announce(&self, ending: RunEnding) -> Result<()> {
+        // The result must include all that is on its way to the store, also from tasks that have yet to start.
+        tokio::task::yield_now().await;
+        let _ = self.writer.change(|_| Ok(())).await;
+        api::announce(&self.site, ending).await
     }
 
     /// Aborts and stores the games in its rooms, closes every socket with the reason, and closes the store.
@@ -89,7 +102,7 @@ impl Server {
         self.lobby_task.await?;
         self.sockets.close();
         self.sockets.wait().await;
-        drop(self.writer);
+        drop((self.site, self.writer));
         let closed = tokio::task::spawn_blocking(move || self.writer_thread.join());
         closed.await?.map_err(|_| anyhow!("the store's writer failed"))
     }

@@ -146,3 +146,29 @@ fn only_a_welcome_page_may_ask_and_only_for_a_stored_game() {
     assert_eq!(unknown.status, 404);
     assert_says!(unknown.body, "no game");
 }
+
+#[test]
+fn a_stronger_analysis_replaces_a_weaker_one_within_the_limit() {
+    let arena = Arena::start("");
+    let id = arena.folder.import("--game ttt", BLUNDERS);
+    let depths = arena.get(&format!("/api/games/{id}"))["analysis_depths"].take();
+    assert_eq!(
+        json!(list(&depths).iter().map(|depth| &depth["effort"]).collect::<Vec<_>>()),
+        json!([1.0, 3.0, 10.0])
+    );
+    for (asked, status, stored) in [
+        ("1", 200, 1.0),
+        ("10", 200, 10.0),
+        ("3", 200, 10.0),
+        ("10.1", 400, 10.0),
+        ("NaN", 400, 10.0),
+        ("0", 400, 10.0),
+    ] {
+        assert_eq!(
+            arena.request("POST", &format!("{}?effort={asked}", route(&id)), &[]).status,
+            status,
+            "{asked}"
+        );
+        assert_eq!(arena.get(&route(&id))["effort"], stored, "{asked}");
+    }
+}

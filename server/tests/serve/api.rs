@@ -209,3 +209,69 @@ fn a_bad_request_gets_a_4xx_status_and_the_cause() {
     }
     assert_eq!(arena.request("DELETE", "/api/games/nonesuch", &[]).status, 405);
 }
+
+/// Stores a game of tic-tac-toe for each of these, which give some of its fields.
+fn store_games(arena: &Arena, games: impl IntoIterator<Item = Value>) {
+    let unplayed = json!({
+        "format": 1, "game": "tic-tac-toe", "options": {}, "players": ["ada", "bo"], "moves": "", "opening_plies": 0,
+        "winner": 1, "reason": "resign", "board": [[0, 0, 0], [0, 0, 0], [0, 0, 0]], "times_ms": [], "info": [],
+    });
+    let lines: String =
+        games.into_iter().map(|game| format!("{}\n", with(unplayed.clone(), &game))).collect();
+    std::fs::write(arena.folder.store().with_file_name("games.jsonl"), lines).unwrap();
+    arena.folder.output("import games.jsonl");
+}
+
+#[test]
+fn names_are_found_in_any_letter_case_while_the_filter_stays_exact() {
+    let arena = Arena::start("");
+    let pairings = [["João", "ADAM"], ["ada", "Ada"], ["adb", "ad_"], ["bo", "adam"]];
+    store_games(&arena, pairings.map(|players| json!({"id": players[1], "players": players})));
+    for (query, names) in [
+        ("prefix=aDa", json!(["Ada", "ada", "ADAM", "adam"])),
+        ("prefix=aDa&limit=2", json!(["Ada", "ada"])),
+        ("prefix=JO%C3%83O", json!(["João"])),
+        ("prefix=ad_", json!(["ad_"])),
+        ("prefix=%25", json!([])),
+    ] {
+        assert_eq!(arena.get(&format!("/api/players?{query}"))["players"], names, "{query}");
+    }
+    assert_eq!(arena.get("/api/games?player=ADA")["games"], json!([]));
+}
+
+#[test]
+fn previous_leads_back_through_the_same_pages() {
+    let arena = Arena::start("");
+    store_games(
+        &arena,
+        (0..40).map(|number| {
+            let event = if number % 2 == 0 { "long".to_owned() } else { format!("short{number}") };
+            let game = json!({"id": format!("game{number}"), "event": event, "pair": number});
+            if number % 3 == 0 { with(game, &json!({"winner": null, "reason": "unknown"})) } else { game }
+        }),
+    );
+    for (path, key, total) in [
+        ("games?player=bo", "games", 40),
+        ("games?event=long&counts=true", "games", 13),
+        ("games?event=long&counts=false&player=ada", "games", 7),
+        ("events?", "events", 21),
+    ] {
+        let page = |before: &Value| {
+            let before = before.as_i64().map(|number| format!("&before={number}")).unwrap_or_default();
+            arena.get(&format!("/api/{path}&limit=3{before}"))
+        };
+        let mut pages = vec![page(&Value::Null)];
+        while let Some(newer) = pages.last().filter(|page| !page["next"].is_null()) {
+            let older = page(&newer["next"]);
+            assert_eq!(page(&older["previous"])[key], newer[key], "{path}");
+            pages.push(older);
+        }
+        assert_eq!(pages.iter().map(|page| list(&page[key]).len()).sum::<usize>(), total, "{path}");
+    }
+    assert_has!(arena.get("/api/events/long"), {"state": "imported", "games": 13, "set_aside": 7});
+}
+
+#[test]
+fn a_server_with_no_event_has_no_run_to_follow() {
+    assert_eq!(Arena::start("").request("GET", "/api/run", &[]).status, 404);
+}

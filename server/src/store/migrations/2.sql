@@ -6,3 +6,25 @@ ALTER TABLE games ADD COLUMN built_in2 INTEGER;
 -- How often a stored result was replaced. Whoever keeps sums of results starts again when this changes.
 CREATE TABLE revision (number INTEGER NOT NULL) STRICT;
 INSERT INTO revision VALUES (0);
+
+-- Every event, also one whose games were only imported and which therefore has no row in `events`.
+CREATE TABLE event_order (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, -- the order in which they were last run, or imported
+    id  TEXT NOT NULL UNIQUE
+) STRICT;
+INSERT INTO event_order (id)
+    SELECT event FROM games WHERE event IS NOT NULL AND event NOT IN (SELECT id FROM events)
+    GROUP BY event ORDER BY min(seq);
+INSERT INTO event_order (id) SELECT id FROM events ORDER BY seq;
+
+CREATE TRIGGER event_is_run AFTER INSERT ON events BEGIN
+    DELETE FROM event_order WHERE id = NEW.id;
+    INSERT INTO event_order (id) VALUES (NEW.id);
+END;
+CREATE TRIGGER event_is_dropped AFTER DELETE ON events BEGIN
+    DELETE FROM event_order WHERE id = OLD.id;
+END;
+CREATE TRIGGER event_is_imported AFTER INSERT ON games
+WHEN NEW.event IS NOT NULL AND NOT EXISTS (SELECT * FROM event_order WHERE id = NEW.event) BEGIN
+    INSERT INTO event_order (id) VALUES (NEW.event);
+END;

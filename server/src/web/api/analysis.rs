@@ -4,20 +4,21 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use axum::Json;
-
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
+use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::games::stored;
-use super::{Error, Named, Result, Worker};
+use super::{Error, Named, Parameters, Result, Worker};
 use crate::analysis::Depth;
-use crate::analysis::on_request::{MOST_QUEUED, Progress, affordable_effort, analyze};
+use crate::analysis::on_request::{MOST_QUEUED, Progress, affordable_efforts, analyze};
 use crate::record::Record;
 
+const LEAST_EFFORT: f64 = 0.01;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(250);
 
 pub async fn read(worker: Worker, Named(id): Named) -> Result<Response> {
@@ -31,15 +32,31 @@ pub async fn read(worker: Worker, Named(id): Named) -> Result<Response> {
         .await
 }
 
+#[derive(Deserialize)]
+pub struct AnalysisQuery {
+    effort: Option<f64>,
+}
+
 /// The job belongs to the answer's stream, so it ends when the asker hangs up.
-pub async fn make(worker: Worker, Named(id): Named) -> Result<Response> {
+pub async fn make(
+    worker: Worker,
+    Named(id): Named,
+    Parameters(query): Parameters<AnalysisQuery>,
+) -> Result<Response> {
     let record = Arc::new(worker.run(move |job| stored(job, &id)).await?);
-    if let Some(answer) = stored_answer(&worker, &record).await? {
+    let [usual, .., most] = affordable_efforts(&record);
+    let effort = Some(query.effort.unwrap_or(usual)).filter(|effort| (LEAST_EFFORT..=most).contains(effort));
+    let effort = effort.ok_or_else(|| {
+        Error::bad(format!(
+            "effort must be from {LEAST_EFFORT} to {most} for this game; `arena analyze` takes more"
+        ))
+    })?;
+    if let Some(answer) = stored_answer(&worker, &record, effort).await? {
         return Ok(Sse::new(stream::iter([Ok::<_, Infallible>(answer)])).into_response());
     }
 
     // Its games fill the processors, and even an idle thread slows the one with which it shares a core.
-    if worker.site.lobby.event.is_some() {
+    if worker.site.lobby.event.is_some() && worker.site.run_ending.borrow().is_none() {
         return Err(Error::unavailable(
             "this server's games are on the clock; use `arena analyze` afterwards",
         ));
@@ -53,24 +70,26 @@ pub async fn make(worker: Worker, Named(id): Named) -> Result<Response> {
     let job = tokio::spawn(async move {
         let turn = place.turn().await?;
         // Somebody ahead may have asked for the same game.
-        if let Some(answer) = stored_answer(&worker, &record).await? {
+        if let Some(answer) = stored_answer(&worker, &record, effort).await? {
             return Ok(answer);
         }
-        let (analysis, _turn) = analyze(turn, Arc::clone(&record), counter).await?;
+        let (analysis, _turn) = analyze(turn, Arc::clone(&record), effort, counter).await?;
         let (writer, id) = (worker.site.writer.upgrade()?, record.id.clone());
         writer.change(move |store| store.put_analysis(&id, &analysis)).await?;
-        stored_answer(&worker, &record).await?.ok_or_else(|| anyhow::anyhow!("an analysis was lost").into())
+        stored_answer(&worker, &record, effort)
+            .await?
+            .ok_or_else(|| anyhow::anyhow!("an analysis was lost").into())
     });
     Ok(follow(AbortOnDropHandle::new(job), progress, total))
 }
 
-/// The last event of a stream, where the store has as good an analysis as this server would make.
-async fn stored_answer(worker: &Worker, record: &Arc<Record>) -> Result<Option<Event>> {
+/// The last event of a stream, where the store has an analysis with at least this effort.
+async fn stored_answer(worker: &Worker, record: &Arc<Record>, effort: f64) -> Result<Option<Event>> {
     let record = Arc::clone(record);
     worker
         .run(move |job| {
             let review = job.store.review(&record)?;
-            let review = review.filter(|review| review.depth >= Depth::of(affordable_effort(&record)));
+            let review = review.filter(|review| review.depth >= Depth::of(effort));
             Ok(review.map(|review| event(&json!({ "analysis": review }))))
         })
         .await

@@ -1,16 +1,22 @@
 //! Matches, tournaments and ratings.
 
+use std::sync::Arc;
+
+use arena_games::{GameKind, Options};
 use axum::Json;
 use axum::body::Bytes;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::Response;
+use jiff::Timestamp;
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::kept::{Basis, Cursor, Fit};
+use super::plans::Plans;
 use super::{Error, Job, Named, Parameters, Result, Worker, page_size};
 use crate::event::Plan;
-use crate::report::{Conclusion, EventSummary};
+use crate::report::{Conclusion, EventSummary, PlaceFigures, PrintedStanding, Table};
 use crate::stats::Crosstable;
 use crate::store::Filter;
 
@@ -23,16 +29,51 @@ pub struct EventsQuery {
     before: Option<i64>,
 }
 
+#[derive(Serialize)]
+struct Heading {
+    id: String,
+    kind: &'static str,
+    title: String,
+    game: GameKind,
+    #[serde(flatten)]
+    beginning: Beginning,
+}
+
+/// What an event's first game tells of it.
+#[derive(Default, Serialize)]
+struct Beginning {
+    options: Option<Options>,
+    started_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<Date>,
+}
+
+impl Beginning {
+    fn of(job: &Job, event: &str) -> Result<Self> {
+        let Some(span) = job.store.span_of(event)? else { return Ok(Self::default()) };
+        let filter = Filter { before: Some(span.start() + 1), ..Filter::of_event(event) };
+        let first = job.store.newest_first(filter, Some(1)).next().transpose()?;
+        Ok(first.map_or_else(Self::default, |(_, record)| Self {
+            date: record.date_without_time(),
+            options: Some(record.options),
+            started_at: record.started_at,
+        }))
+    }
+}
+
 pub async fn list(worker: Worker, Parameters(query): Parameters<EventsQuery>) -> Result<Response> {
-    let limit = page_size(query.limit)?;
+    let (limit, site) = (page_size(query.limit)?, Arc::clone(&worker.site));
     let answer = move |job: &Job| {
-        let mut plans = job.store.plans(query.before, limit + 1)?;
-        let next = (plans.len() > limit as usize).then(|| plans[limit as usize - 1].0);
-        plans.truncate(limit as usize);
-        let events = plans
-            .iter()
-            .map(|(_, id, plan)| json!({ "id": id, "kind": plan.kind(), "title": plan.title(), "game": plan.game() }));
-        Ok(Json(json!({ "events": events.collect::<Vec<_>>(), "next": next })))
+        let mut ids = job.store.events(query.before, limit + 1)?;
+        let next = (ids.len() > limit as usize).then(|| ids[limit as usize - 1].0);
+        ids.truncate(limit as usize);
+        let previous = query.before.map(|before| job.store.event_above(before, limit)).transpose()?.flatten();
+        let heading = |(_, id): (i64, String)| {
+            let (plan, beginning) = (site.kept.plans.of(job, &id)?, Beginning::of(job, &id)?);
+            Ok(Heading { id, kind: plan.kind(), title: plan.title(), game: plan.game(), beginning })
+        };
+        let events = ids.into_iter().map(heading).collect::<Result<Vec<_>>>()?;
+        Ok(Json(json!({ "events": events, "next": next, "previous": previous })))
     };
     worker.answer(answer).await
 }
@@ -43,7 +84,20 @@ pub async fn standings(worker: Worker, Named(name): Named) -> Result<Response> {
     };
     let id = worker.run(find).await?;
     let mut results = worker.site.kept.events.lock(id.clone()).await;
-    worker.answer(move |job| Ok(([(CONTENT_TYPE, "application/json")], results.answer(job, &id)?))).await
+    let site = Arc::clone(&worker.site);
+    worker
+        .answer(move |job| {
+            Ok(([(CONTENT_TYPE, "application/json")], results.answer(job, &site.kept.plans, &id)?))
+        })
+        .await
+}
+
+/// The same when a run has ended, so that an earlier fit will not do.
+pub(super) async fn final_answer(worker: &Worker, id: String) -> Result<Bytes> {
+    let mut results = worker.site.kept.events.lock(id.clone()).await;
+    results.fit = None;
+    let site = Arc::clone(&worker.site);
+    worker.run(move |job| results.answer(job, &site.kept.plans, &id)).await
 }
 
 #[derive(Default)]
@@ -53,20 +107,38 @@ pub(super) struct EventResults {
     cursor: Cursor,
     crosstable: Crosstable,
     conclusion: Conclusion,
+    set_aside: u64,
     fit: Option<Fit<Bytes>>,
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum State {
+    Finished,
+    Unfinished,
+    /// Its games do not tell whether they are all.
+    Imported,
+}
+
+/// docs/api.md describes each field.
 #[derive(Serialize)]
 struct Standings<'a> {
     id: &'a str,
     #[serde(flatten)]
     summary: EventSummary,
+    #[serde(flatten)]
+    beginning: Beginning,
+    state: State,
+    set_aside: u64,
+    printed: Vec<PrintedStanding>,
     conclusion: Vec<String>,
+    table: Option<Table>,
+    place: Option<PlaceFigures>,
 }
 
 impl EventResults {
-    fn answer(&mut self, job: &Job, id: &str) -> Result<Bytes> {
-        let plan = self.present_plan(job, id)?;
+    fn answer(&mut self, job: &Job, plans: &Plans, id: &str) -> Result<Bytes> {
+        let plan = plans.of(job, id)?;
         if self.plan.as_ref() != Some(&plan) || self.cursor.is_stale(job)? {
             *self = Self { conclusion: Conclusion::of(&plan), plan: Some(plan.clone()), ..Self::default() };
         }
@@ -75,25 +147,47 @@ impl EventResults {
             if counting.counts(record) {
                 self.crosstable.add(record);
                 self.conclusion.add(record);
+            } else {
+                self.set_aside += 1;
             }
             Ok(())
         })?;
-        let (agents, games) = (self.crosstable.agents(), self.crosstable.games);
-        let is_final = plan.scheduled(&self.crosstable).is_some_and(|scheduled| games >= scheduled);
-        let answer = Fit::get(&mut self.fit, job, Basis { agents, games, is_final }, || {
-            let summary = EventSummary::new(id, &plan, &self.crosstable);
-            let standings = Standings { id, summary, conclusion: self.conclusion.sentences() };
+        let (scheduled, state) = self.progress(&plan);
+        let basis = Basis {
+            agents: self.crosstable.agents(),
+            games: self.crosstable.games + self.set_aside,
+            is_final: state == State::Finished,
+        };
+        let answer = Fit::get(&mut self.fit, job, basis, || {
+            let mut summary = EventSummary::new(id, &plan, &self.crosstable);
+            summary.scheduled = scheduled;
+            let standings = Standings {
+                id,
+                beginning: Beginning::of(job, id)?,
+                state,
+                set_aside: self.set_aside,
+                printed: summary.standings.iter().map(PrintedStanding::of).collect(),
+                summary,
+                conclusion: self.conclusion.sentences(),
+                table: self.conclusion.table(),
+                place: self.conclusion.place(),
+            };
             Ok(serde_json::to_vec(&standings).map_err(anyhow::Error::from)?.into())
         })?;
         job.go_slow_if(answer.len() > LARGE_ANSWER_BYTES)?;
         Ok(answer.clone())
     }
 
-    /// Guessing an imported event's plan reads all its games, so it is done again only where some are new.
-    fn present_plan(&self, job: &Job, id: &str) -> Result<Plan> {
-        let last = job.store.newest_first(Filter::of_event(id), Some(1)).next().transpose()?;
-        let kept =
-            self.plan.clone().filter(|_| last.is_some_and(|(number, _)| number == self.cursor.read_to));
-        Ok(job.store.plan(id)?.or(kept).map_or_else(|| job.store.plan_or_guess(id), Ok)?)
+    /// How many games there will be, if that is known, and whether they are all played.
+    fn progress(&self, plan: &Plan) -> (Option<u64>, State) {
+        let games = self.crosstable.games;
+        let scheduled =
+            if self.conclusion.ends_early() { Some(games) } else { plan.scheduled(&self.crosstable) };
+        let state = match scheduled {
+            Some(scheduled) if games > 0 && games >= scheduled => State::Finished,
+            None if !matches!(plan, Plan::Match(_)) => State::Imported,
+            _ => State::Unfinished,
+        };
+        (scheduled, state)
     }
 }

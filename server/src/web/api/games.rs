@@ -1,15 +1,20 @@
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
 use arena_games::GameKind;
 use axum::Json;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 
+use super::plans::Plans;
 use super::replay::{self, ReplayQuery};
 use super::{Error, Job, Named, Parameters, Result, Worker, page_size};
-use crate::event::Counted;
+use crate::event::{Counted, Counting};
 use crate::formats::{Exporter, Format};
 use crate::record::{Record, Summary};
-use crate::store::{Counter, Filter, ResultFilter};
+use crate::store::{Filter, ResultFilter};
 
 #[derive(Deserialize)]
 pub struct GamesQuery {
@@ -27,6 +32,7 @@ pub struct GamesQuery {
 struct Games {
     games: Vec<Counted<Summary>>,
     next: Option<i64>,
+    previous: Option<i64>,
 }
 
 pub async fn list(worker: Worker, Parameters(query): Parameters<GamesQuery>) -> Result<Response> {
@@ -39,28 +45,73 @@ pub async fn list(worker: Worker, Parameters(query): Parameters<GamesQuery>) -> 
         return Err(Error::bad("an opponent needs a player"));
     }
     let filter = Filter { game, event, player, opponent, result, before, after: None };
-    worker.answer(move |job| page(job, filter.clone(), counts, limit).map(Json)).await
+    let site = Arc::clone(&worker.site);
+    let answer = move |job: &Job| {
+        let event = filter.event.as_deref().map(|name| job.store.event_id(name)).transpose()?.flatten();
+        let filter = Filter { event: event.or_else(|| filter.event.clone()), ..filter.clone() };
+        let mut history = History { job, plans: &site.kept.plans, rules: HashMap::new(), wanted: counts };
+        history.page(filter, limit).map(Json)
+    };
+    worker.answer(answer).await
 }
 
-fn page(job: &Job, mut filter: Filter, wanted: Option<bool>, limit: u32) -> Result<Games> {
-    if let Some(name) = &filter.event {
-        filter.event = job.store.event_id(name)?.or(filter.event);
-    }
-    let (mut page, mut last, mut counter) = (Games::default(), None, Counter::new(job.store));
-    for game in job.store.newest_first(filter, Some(limit + 1)) {
-        let (number, record) = game?;
-        let counts = counter.counts(&record)?;
-        if wanted.is_some() && wanted != counts.map(|counts| counts.counts) {
-            continue;
+struct History<'a> {
+    job: &'a Job<'a>,
+    plans: &'a Plans,
+    /// By event.
+    rules: HashMap<String, Counting>,
+    /// The query's `counts`.
+    wanted: Option<bool>,
+}
+
+impl History<'_> {
+    fn page(&mut self, filter: Filter, limit: u32) -> Result<Games> {
+        let (store, mut last) = (self.job.store, None);
+        let mut page = Games { previous: self.previous(filter.clone(), limit)?, ..Games::default() };
+        for game in store.newest_first(store.bounded(filter)?, Some(limit + 1)) {
+            let (number, record) = game?;
+            let Some(game) = self.listed(&record)? else { continue };
+            if page.games.len() == limit as usize {
+                page.next = last;
+                break;
+            }
+            page.games.push(game);
+            last = Some(number);
         }
-        if page.games.len() == limit as usize {
-            page.next = last;
-            break;
-        }
-        page.games.push(Counted { game: record.summary(), counts });
-        last = Some(number);
+        Ok(page)
     }
-    Ok(page)
+
+    /// The `before` of the page of newer games; `None` where that is the first page.
+    fn previous(&mut self, filter: Filter, limit: u32) -> Result<Option<i64>> {
+        let (Some(before), store) = (filter.before, self.job.store) else { return Ok(None) };
+        let mut rest =
+            store.bounded(Filter { before: None, after: Some(before.saturating_sub(1)), ..filter })?;
+        let mut newer = Vec::new();
+        while newer.len() <= limit as usize {
+            let Some(&last) = store.first_numbers(&rest, limit + 1)?.last() else { break };
+            for game in store.newest_first(Filter { before: Some(last + 1), ..rest.clone() }, None) {
+                let (number, record) = game?;
+                newer.extend(self.listed(&record)?.map(|_| number));
+            }
+            rest.after = Some(last);
+        }
+        newer.sort_unstable();
+        Ok(newer.get(limit as usize).copied())
+    }
+
+    /// `None` for a game that is not wanted.
+    fn listed(&mut self, record: &Record) -> Result<Option<Counted<Summary>>> {
+        let counts = match record.event.clone().map(|event| self.rules.entry(event)) {
+            Some(Entry::Occupied(known)) => Some(known.get().of(record)),
+            Some(Entry::Vacant(new)) => {
+                let rule = self.plans.of(self.job, new.key())?.counting();
+                Some(new.insert(rule).of(record))
+            }
+            None => None,
+        };
+        let is_wanted = self.wanted.is_none() || self.wanted == counts.map(|counts| counts.counts);
+        Ok(is_wanted.then(|| Counted { game: record.summary(), counts }))
+    }
 }
 
 pub async fn replay(
@@ -68,9 +119,11 @@ pub async fn replay(
     Named(id): Named,
     Parameters(query): Parameters<ReplayQuery>,
 ) -> Result<Response> {
+    let site = Arc::clone(&worker.site);
     let answer = move |job: &Job| {
         let (record, analyzed) = (stored(job, &id)?, job.store.analysis_depth(&id)?.is_some());
-        replay::answer(job, &record, analyzed, Counter::new(job.store).counts(&record)?, query)
+        let plan = record.event.as_deref().map(|event| site.kept.plans.of(job, event)).transpose()?;
+        replay::answer(job, &record, analyzed, plan.map(|plan| plan.counting().of(&record)), query)
     };
     worker.answer(answer).await
 }

@@ -10,6 +10,7 @@ use tokio::sync::OwnedMutexGuard;
 
 use super::events::EventResults;
 use super::leaderboard::Ratings;
+use super::plans::Plans;
 use super::{Job, Result};
 use crate::record::Record;
 use crate::store::Filter;
@@ -27,6 +28,7 @@ pub struct KeptResults {
     pub(super) events: Kept<String, EventResults>,
     /// By the game's name.
     pub(super) leaderboards: Kept<&'static str, Ratings>,
+    pub(super) plans: Plans,
 }
 
 pub(super) struct Kept<K, V>(Mutex<HashMap<K, Arc<tokio::sync::Mutex<V>>>>);
@@ -55,7 +57,7 @@ impl<K: Eq + Hash, V: Default> Kept<K, V> {
 pub(super) struct Cursor {
     revision: i64,
     /// The number of the last game that was read.
-    pub read_to: i64,
+    read_to: i64,
 }
 
 impl Cursor {

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::kept::{Basis, Cursor, Fit};
 use super::{Error, Job, Parameters, Result, Worker, page_size};
 use crate::leaderboard::{Group, Leaderboard};
+use crate::report::PrintedStanding;
 use crate::store::Filter;
 
 /// So many groups are listed, each with so many of its names.
@@ -57,6 +58,8 @@ fn page(groups: &[Group], game: GameKind, query: &LeaderboardQuery, limit: u32) 
         return Err(Error::bad(format!("group must be from 1 to {}", groups.len().max(1))));
     }
     let rows = group.map_or(&[][..], |group| &group.rows);
+    let shown: Vec<_> = rows.iter().skip(query.offset).take(limit as usize).collect();
+    let printed = shown.iter().map(|row| PrintedStanding::with_rating(&row.standing, row.rating()));
     let summaries = groups.iter().zip(1..=MOST_GROUPS).map(|(Group { options, games, rows }, group)| {
         let names = rows.iter().take(MOST_NAMES).map(|row| row.standing.name.as_str()).collect();
         GroupSummary { group, options, games: *games, total: rows.len(), names }
@@ -67,7 +70,8 @@ fn page(groups: &[Group], game: GameKind, query: &LeaderboardQuery, limit: u32) 
         "options": group.map(|group| &group.options),
         "games": group.map_or(0, |group| group.games),
         "total": rows.len(),
-        "standings": rows.iter().skip(query.offset).take(limit as usize).collect::<Vec<_>>(),
+        "standings": shown,
+        "printed": printed.collect::<Vec<_>>(),
         "groups": summaries.collect::<Vec<_>>(),
         "total_groups": groups.len(),
     }))

@@ -5,10 +5,13 @@ mod events;
 mod games;
 mod kept;
 mod leaderboard;
+mod plans;
+mod players;
 mod pool;
 mod preview;
 mod replay;
 mod rooms;
+mod run;
 mod server;
 
 use std::fmt::Display;
@@ -28,6 +31,7 @@ use tracing::error;
 pub use self::kept::KeptResults;
 pub use self::pool::Pool;
 use self::pool::{Job, Worker};
+pub use self::run::{RunEnding, announce};
 use super::Site;
 use crate::store::Store;
 
@@ -40,8 +44,10 @@ pub fn router() -> Router<Arc<Site>> {
         .route("/games/{id}", get(games::replay))
         .route("/games/{id}/record", get(games::download))
         .route("/games/{id}/analysis", get(analysis::read).post(analysis::make))
+        .route("/players", get(players::list))
         .route("/events", get(events::list))
         .route("/events/{id}", get(events::standings))
+        .route("/run", get(run::follow))
         .route("/leaderboard", get(leaderboard::leaderboard))
         .route("/preview", get(preview::preview))
         .fallback(async || Error::not_found("the API has no such route"))

@@ -142,6 +142,11 @@ impl FromRequestParts<Arc<Site>> for Worker {
 }
 
 impl Worker {
+    /// For work that no request has asked for.
+    pub fn new(site: Arc<Site>) -> Self {
+        Self { site, takes_gzip: false }
+    }
+
     /// `work` is called a second time if it is large.
     pub async fn run<T: Send + 'static>(
         &self,

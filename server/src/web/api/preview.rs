@@ -12,6 +12,8 @@ pub struct PreviewQuery {
     game: Option<GameKind>,
     options: Option<String>,
     #[serde(default)]
+    exact_options: bool,
+    #[serde(default)]
     moves: String,
     r#move: Option<String>,
 }
@@ -25,10 +27,17 @@ pub async fn preview(worker: Worker, Parameters(query): Parameters<PreviewQuery>
 fn try_move(usual: &AnyGame, query: &PreviewQuery) -> Result<Json<Value>> {
     let options: Options = serde_json::from_str(query.options.as_deref().unwrap_or("{}"))
         .map_err(|error| Error::bad(format!("options must be a JSON object: {error}")))?;
-    let mut game = Wish { game: query.game, options, ..Wish::default() }
-        .start(usual)
-        .map_err(|fault| Error::bad(fault.message))?;
-    game.play_text(&query.moves).map_err(Error::bad)?;
+    // `moves` are the whole game, so the server's own opening has no place before them.
+    let mut game = Wish {
+        game: query.game,
+        opening: query.exact_options.then(String::new),
+        options,
+        exact_options: query.exact_options,
+        ..Wish::default()
+    }
+    .start(usual)
+    .map_err(|fault| Error::bad(fault.message))?;
+    game.replay_text(&query.moves, |_| {}).map_err(Error::bad)?;
     if let Some(text) = &query.r#move {
         let unreadable = format!("{text:?} is not a move in {}'s notation", game.kind());
         if let Err(reason) = game.play(game.read_move(text).ok_or_else(|| Error::bad(unreadable))?) {

@@ -1,9 +1,12 @@
 use arena_games::{Seat, Snapshot};
 use axum::Json;
 use axum::response::{IntoResponse, Response};
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Result};
+use crate::analysis::Depth;
+use crate::analysis::on_request::affordable_efforts;
 use crate::event::Counts;
 use crate::record::Record;
 
@@ -23,9 +26,14 @@ struct Replay<'a> {
     record: &'a Record,
     #[serde(flatten)]
     counts: Option<Counts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded_result: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<Date>,
     movers: Vec<Seat>,
     positions: Vec<Snapshot>,
     analyzed: bool,
+    analysis_depths: [Depth; 3],
 }
 
 pub fn answer(
@@ -45,7 +53,10 @@ pub fn answer(
         }
     })?;
     let movers = game.moves().iter().map(|&(seat, _)| seat).collect();
-    Ok(Json(Replay { record, counts, movers, positions, analyzed }).into_response())
+    let analysis_depths = affordable_efforts(record).map(Depth::of);
+    let (recorded_result, date) = (record.recorded_result(), record.date_without_time());
+    Ok(Json(Replay { record, counts, recorded_result, date, movers, positions, analyzed, analysis_depths })
+        .into_response())
 }
 
 pub fn has_much_info(record: &Record) -> bool {

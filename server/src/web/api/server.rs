@@ -6,11 +6,15 @@ use axum::Json;
 use axum::response::Response;
 use serde_json::{Value, json};
 
-use super::{Result, Site, Worker};
+use super::{Error, Result, Site, Worker};
 use crate::formats::Format;
-use crate::lobby::Wish;
+use crate::lobby::{STOPPING, Wish};
 
 pub async fn describe(worker: Worker) -> Result<Response> {
+    // A page asks this to find out whether a new server has come, and may still be connected to the old one.
+    if worker.site.stop.is_cancelled() {
+        return Err(Error::unavailable(STOPPING));
+    }
     let site = Arc::clone(&worker.site);
     worker.answer(move |_| Ok(description(&site))).await
 }
@@ -21,6 +25,7 @@ fn description(site: &Site) -> Json<Value> {
         let about = kind.about();
         Some(json!({
             "name": about.name,
+            "aliases": about.aliases,
             "title": about.title,
             "sides": about.sides,
             "action_fields": about.action_fields,

@@ -1,6 +1,11 @@
+mod names;
+
+use anyhow::Result;
 use arena_games::GameKind;
 use rusqlite::types::Value;
 use serde::Deserialize;
+
+use super::Store;
 
 /// Which games a query is about. The default is all of them.
 #[derive(Clone, Debug, Default)]
@@ -65,9 +70,14 @@ impl Filter {
         (conditions.join(" AND "), parameters)
     }
 
-    /// A query for the games, the last stored first. It walks the index that is likely to be the narrowest, which
-    /// SQLite cannot know without statistics. A player's games are two such walks, one for each seat, merged.
+    /// A query for the games, the last stored first.
     pub(super) fn newest_first(&self, columns: &str) -> String {
+        self.query(columns) + " ORDER BY seq DESC"
+    }
+
+    /// A query that needs no sorting to be ordered by `seq`. It walks the index that is likely to be the narrowest, which
+    /// SQLite cannot know without statistics. A player's games are two such walks, one for each seat, merged.
+    fn query(&self, columns: &str) -> String {
         let condition = self.sql().0;
         let walks: &[(&str, &str)] = match self {
             Self { result: Some(ResultFilter::Forfeit), .. } => &[("games_forfeited", "TRUE")],
@@ -83,12 +93,29 @@ impl Filter {
             Self { event: Some(_), .. } => &[("games_by_event", "TRUE")],
             Self { result: Some(ResultFilter::Draw), .. } => &[("games_drawn", "TRUE")],
             Self { game: Some(_), .. } => &[("games_by_game", "TRUE")],
-            _ => return format!("SELECT {columns} FROM games WHERE {condition} ORDER BY seq DESC"),
+            _ => return format!("SELECT {columns} FROM games WHERE {condition}"),
         };
         let select = |(index, seat): &(&str, &str)| {
             format!("SELECT {columns} FROM games INDEXED BY {index} WHERE {seat} AND {condition}")
         };
-        walks.iter().map(select).collect::<Vec<_>>().join(" UNION ALL ") + " ORDER BY seq DESC"
+        walks.iter().map(select).collect::<Vec<_>>().join(" UNION ALL ")
+    }
+}
+
+impl Store {
+    /// The numbers of the games that were stored first, in that order.
+    pub fn first_numbers(&self, filter: &Filter, limit: u32) -> Result<Vec<i64>> {
+        let mut query =
+            self.connection.prepare(&format!("{} ORDER BY seq LIMIT {limit}", filter.query("seq")))?;
+        Ok(query.query_map(filter.sql().1.as_slice(), |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    /// The same games, with the bounds of their event. A walk of a player's games then skips all those outside it.
+    pub fn bounded(&self, filter: Filter) -> Result<Filter> {
+        let Some(event) = &filter.event else { return Ok(filter) };
+        let (first, last) = self.span_of(event)?.map_or((0, 0), |span| span.into_inner());
+        let before = filter.before.unwrap_or(i64::MAX).min(last + 1);
+        Ok(Filter { after: filter.after.max(Some(first - 1)), before: Some(before), ..filter })
     }
 }
 
@@ -96,7 +123,6 @@ impl Filter {
 mod tests {
     use super::ResultFilter::*;
     use super::*;
-    use crate::store::Store;
 
     #[test]
     fn no_page_of_history_is_sorted() {
@@ -113,13 +139,13 @@ mod tests {
                 result: result.filter(|result| chosen(2).is_some() || ![Won, Lost].contains(result)),
                 after: None,
             };
-            let mut explain = store
-                .connection
-                .prepare(&format!("EXPLAIN QUERY PLAN {}", filter.newest_first("seq")))
-                .unwrap();
-            let steps = explain.query_map(filter.sql().1.as_slice(), |row| row.get::<_, String>(3)).unwrap();
-            let plan = steps.collect::<Result<String, _>>().unwrap();
-            assert!(plan.contains("games") && !plan.contains("TEMP B-TREE"), "{filter:?}: {plan}");
+            for query in [filter.newest_first("seq"), filter.query("seq") + " ORDER BY seq"] {
+                let mut explain = store.connection.prepare(&format!("EXPLAIN QUERY PLAN {query}")).unwrap();
+                let steps =
+                    explain.query_map(filter.sql().1.as_slice(), |row| row.get::<_, String>(3)).unwrap();
+                let plan = steps.collect::<Result<String, _>>().unwrap();
+                assert!(plan.contains("games") && !plan.contains("TEMP B-TREE"), "{filter:?}: {plan}");
+            }
         }
     }
 }
