@@ -1,7 +1,7 @@
 # docker compose up                    the arena, at http://localhost:8080 and ws://localhost:8765
 # docker compose --profile demo up     the same, with two sample agents playing
 #
-# To let other machines in, give the address to publish on and the one that they should use:
+# To let other machines connect, set the address to publish the ports on, and the address that they should use:
 #   ARENA_BIND=0.0.0.0 ARENA_PUBLIC_URL=http://192.0.2.7:8080 docker compose up
 name: board-arena
 

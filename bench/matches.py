@@ -4,7 +4,7 @@
     python bench/matches.py target/release/arena
 
 It needs the packages of requirements-dev.txt, two idle processors, and Linux, whose /proc tells peak memory.
-The two sides of each comparison take turns, so that both share the machine's moods.
+The two sides of each comparison take turns, so that other work on the machine affects both equally.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Compares the referee's CPU time for a move with the transport's floor and with an SI2 referee.
 
-Each round runs every server once under the load generator, so that all share the machine's moods.
+Each round runs every server once under the load generator, so that other work on the machine affects all equally.
 Linux only, since the load generator reads /proc.
 """
 

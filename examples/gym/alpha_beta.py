@@ -1,4 +1,4 @@
-"""Plays any game by alpha-beta search on the referee's own rules."""
+"""Plays any game by alpha-beta search, with the same rules that the referee uses."""
 
 from math import inf
 from typing import Any
@@ -7,7 +7,7 @@ from board_arena import BaseAgent, Board
 from board_arena_gym import PASS, Position
 
 DEPTH = 4
-WIN = 1000  # above any score
+WIN = 1000  # higher than any board score
 
 
 def actions(position: Position) -> list[Any]:
@@ -15,18 +15,18 @@ def actions(position: Position) -> list[Any]:
 
 
 def value(position: Position, player: int, depth: int, alpha: float = -inf, beta: float = inf) -> float:
-    """What the position is worth to `player`, who need not be the one to move."""
-    if position.current_turn != player:  # not simply every other move, since a player may be passed for
+    """The value of the position for `player`, who may or may not be the player to move."""
+    if position.current_turn != player:  # a player may play two moves in a row, so check whose turn it is
         return -value(position, position.current_turn, depth, -beta, -alpha)
-    if position.is_over:  # a quick win and a slow loss are the better ones
+    if position.is_over:  # prefer a fast win, or a slow loss
         return 0 if position.winner is None else (WIN + depth) * (1 if position.winner == player else -1)
     if depth == 0:
-        points = position.score or [0, 0]
-        return points[player - 1] - points[2 - player]
+        scores = position.score or [0, 0]
+        return scores[player - 1] - scores[2 - player]
     for action in actions(position):
         alpha = max(alpha, value(position.play(action), player, depth - 1, alpha, beta))
         if alpha >= beta:
-            break  # the opponent has better than to come here
+            break  # the opponent has a better move earlier, and will avoid this position
     return alpha
 
 

@@ -1,4 +1,4 @@
-"""Learns Connect Four by playing itself, in NumPy alone, and then plays it in the arena."""
+"""Learns Connect Four by playing against itself, using only NumPy. Then it can play in the arena."""
 
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,12 @@ Array = NDArray[Any]
 GAMES_AT_ONCE = 512
 HIDDEN = 256
 LEARNING_RATE = 0.002
-EXPLORATION = 0.2  # the share of moves that are random
+EXPLORATION = 0.2  # the fraction of moves that are random
 DISCOUNT = 0.95
 
 
 class Learner(BaseAgent):
-    """Q-learning, with one hidden layer between the pieces and the value of each action for the mover."""
+    """Q-learning with one hidden layer. The input is the pieces, and the output is the value of each action."""
 
     GAME = "connect-four"
 
@@ -31,7 +31,7 @@ class Learner(BaseAgent):
         self.weights = [self.rng.normal(0, 0.05, shape).astype(np.float32) for shape in shapes]
 
     def values(self, observations: Array) -> tuple[Array, Array]:
-        """The value of each action, and the hidden layer."""
+        """Returns the value of each action for the player to move, and the hidden layer."""
         hidden = np.maximum(features(observations) @ self.weights[0], 0)
         return hidden @ self.weights[1], hidden
 
@@ -52,7 +52,8 @@ class Learner(BaseAgent):
             actions = np.where(self.rng.random(GAMES_AT_ONCE) < EXPLORATION, env.random_actions(), best)
             after = env.step(actions)
 
-            # A move is worth its reward if it ends the game, and else what the next mover can get, turned round.
+            # If a move ends the game, its target is the reward. Otherwise it is the best value in the next position,
+            # negated if the opponent moves next.
             ahead = np.where(after.action_masks, self.values(after.observations)[0], -np.inf).max(axis=1)
             ahead = np.where(after.current_turn == now.current_turn, ahead, -ahead).clip(-1, 1)
             targets = np.where(after.done, after.rewards, DISCOUNT * ahead)
@@ -66,34 +67,34 @@ class Learner(BaseAgent):
 
 
 class Adam:
-    """Steps each weight by its mean gradient over the gradient's usual size."""
+    """Changes each weight by its mean gradient, divided by the typical size of that gradient."""
 
     def __init__(self, weights: list[Array]) -> None:
         self.layers = [(layer, np.zeros_like(layer), np.ones_like(layer)) for layer in weights]
 
     def descend(self, gradients: list[Array], rate: float) -> None:
         for (layer, mean, square), gradient in zip(self.layers, gradients, strict=True):
-            gradient += 1e-12  # or the means of an unused weight decay to subnormal numbers, which are slow
+            gradient += 1e-12  # keeps the means of an unused weight from becoming subnormal numbers, which are slow
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             layer -= rate * mean / (np.sqrt(square) + 1e-6)
 
 
 def features(observations: Array) -> Array:
-    """For each game, the planes of the two players' pieces in a row, and a 1 that stands in for a bias."""
+    """Returns one row per game: the pieces of both players, and then a 1 that acts as the bias."""
     pieces = observations[..., :2].reshape(len(observations), -1)
     return np.hstack([pieces, np.ones((len(pieces), 1), np.int8)]).astype(np.float32)
 
 
 if __name__ == "__main__":
     parser = argument_parser(__doc__)
-    parser.add_argument("--train", action="store_true", help="learn and save the weights, instead of playing")
-    parser.add_argument("--steps", type=int, default=40_000, help="of training (default: 40,000)")
-    parser.add_argument("--weights", type=Path, default=Path("self_play.npz"), help="(default: self_play.npz)")
+    parser.add_argument("--train", action="store_true", help="train and save the weights, instead of playing")
+    parser.add_argument("--steps", type=int, default=40_000, help="the number of training steps (default: 40,000)")
+    parser.add_argument("--weights", type=Path, default="self_play.npz", help="the weights file (default: %(default)s)")
     args = parser.parse_args()
     learner = Learner()
     if args.train:
-        with args.weights.open("ab"):  # a path that cannot be written fails now, not after the training
+        with args.weights.open("ab"):  # if the file cannot be written, fail before the training starts
             learner.train(args.steps)
         with args.weights.open("wb") as file:
             np.savez(file, *learner.weights)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The job that submit.sh runs once every shard has ended well: merge.sbatch FILE OUT [FLAG…]
+# submit.sh runs this job after every shard has succeeded: merge.sbatch FILE OUT [FLAG…]
 #SBATCH --job-name=arena-merge
 #SBATCH --cpus-per-task=1
 #SBATCH --mem-per-cpu=4G
@@ -15,7 +15,7 @@ trap 'rm -rf "$scratch"' EXIT
 export ARENA_DB=$scratch/arena.db TMPDIR=$scratch
 
 arena import "$out"/shards/*.jsonl
-# Exports hold only games. This adds the format and the entries, and tries once more those that could not start.
+# An export has only games. This command stores the format and the entries, and retries entries that could not start.
 arena tournament "$file" --jobs "$SLURM_CPUS_PER_TASK" --json "$@" >"$scratch/standings.json"
 arena report last --out "$out/report"
 arena export >"$scratch/games.jsonl"

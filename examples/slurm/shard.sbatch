@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# One task of the array that submit.sh starts: shard.sbatch FILE SHARDS OUT [FLAG…]
+# One task of the job array that submit.sh starts: shard.sbatch FILE SHARDS OUT [FLAG…]
 #SBATCH --job-name=arena-shard
 #SBATCH --cpus-per-task=1
 #SBATCH --mem-per-cpu=4G
@@ -11,7 +11,7 @@ file=$1 shards=$2 out=$3
 shift 3
 games=$out/shards/$SLURM_ARRAY_TASK_ID-of-$shards.jsonl
 
-# SQLite is unsafe on a network file system, so the store is on the node's own disk.
+# SQLite is not safe on a network file system, so the database is on the node's own disk.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export ARENA_DB=$scratch/arena.db TMPDIR=$scratch
@@ -21,7 +21,7 @@ if [[ -s $games ]]; then
 fi
 arena tournament "$file" --shard "$SLURM_ARRAY_TASK_ID/$shards" --jobs "$SLURM_CPUS_PER_TASK" "$@"
 
-# Renaming is atomic, so a task that is killed leaves either its whole share or what was there before.
+# Renaming is atomic, so if this task is killed, the file has either the whole shard or its old contents.
 partial=$games.$SLURM_JOB_ID.partial
 arena export >"$partial"
 mv "$partial" "$games"

@@ -1,4 +1,4 @@
-"""Plays as near the middle as it can."""
+"""Plays in the legal column that is closest to the centre."""
 
 from board_arena import BaseAgent, Board
 

@@ -1,4 +1,4 @@
-"""Wins where it can, blocks where it must, and otherwise plays near the middle."""
+"""Plays a winning move if it has one. Otherwise it blocks the opponent's win, or plays near the centre."""
 
 from board_arena import BaseAgent, Board
 from board_arena.samples.rules import ConnectFour
