@@ -113,9 +113,9 @@ def test_actions_in_any_usual_form(arena, game, actions, written):
         assert stored["moves"].split()[0] == written
 
 
-def test_what_is_no_action_is_named(arena):
+def test_what_is_not_an_action_is_named(arena):
     for action in [None, "f5", 3, (1, 2, 3), (True, False), (2.5, 1), (math.nan, 1), {5, 4}, (0.5, [5, 4])]:
-        with pytest.raises(ArenaError, match=r"no action in othello.*\(x, y\), such as \[3, 2\]") as error:
+        with pytest.raises(ArenaError, match=r"not an action in othello.*\(x, y\), such as \[3, 2\]") as error:
             play(arena, lambda *_, action=action: action)
         assert str(error.value).startswith("deliberate returned ")
         assert ("`return` missing" in str(error.value)) == (action is None)
@@ -154,14 +154,14 @@ def nested(depth):
 def test_no_report_costs_the_move(arena):
     cycle = []
     cycle += [cycle, cycle]
-    too_deep = {"note": "The report is left out: it is nested more than 32 levels deep"}
+    too_deep = {"note": "The report was not sent: it is nested more than 32 levels deep"}
     for info, stored in [
         ({"eval": np.float32(0.5), "nodes": np.int64(9), "ok": np.True_}, {"eval": 0.5, "nodes": 9, "ok": True}),
         ({"eval": math.inf, "depth": 10**400, "line": np.array([1, np.nan])}, {"line": [1, None]}),
         ({"values": {(np.int8(5), 4): 1, "d3": 2, (2, 3): -math.inf}}, {"values": {"f5": 1, "d3": 2}}),
         ({"note": "é\ud800", "seen": {(1, 2): {3}}}, {"note": "é?", "seen": {"(1, 2)": "{3}"}}),
         ({"note": "é" * 8186 + "x"}, {"note": "é" * 8186 + "x"}),
-        ({"note": "é" * 8187}, {"note": "The report is left out: it takes 16385 bytes, and may take 16384"}),
+        ({"note": "é" * 8187}, {"note": "The report was not sent: it has 16385 bytes, and the limit is 16384"}),
         ({"tree": nested(31)}, {"tree": nested(31)}),
         ({"tree": nested(32)}, too_deep),
         ({"tree": cycle}, too_deep),
@@ -300,7 +300,7 @@ def test_an_exception_is_the_reason_for_closing(cleanup):
 def test_mistakes_in_the_class_are_named(arena):
     with pytest.raises(ArenaError, match="BaseAgent needs a method deliberate"):
         asyncio.run(BaseAgent(arena.url).run(opponent="random"))
-    with pytest.raises(ArenaError, match="plays 'othello' alone"):
+    with pytest.raises(ArenaError, match="plays only 'othello'"):
         asyncio.run(BaseOthelloAgent(arena.url).run(game="go"))
 
 

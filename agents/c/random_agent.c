@@ -1,19 +1,21 @@
-/* Plays random moves, in any game, over standard input and output.
+/* Plays random moves, in any game. It uses standard input and output.
  *
  *     cc -o bot agents/c/random_agent.c
  *     arena match stdio:./bot random
  *
- * Each line of input is one JSON message with no spaces between its parts, so a search for a key finds its value.
- * Print anything but moves to standard error.
+ * On Windows, compile with `gcc -o bot.exe agents/c/random_agent.c`, and write `stdio:./bot.exe`.
+ *
+ * Each line of input is one JSON message with no spaces between its parts. So we can find a value by searching for
+ * its key. Print only moves to standard output, and print everything else to standard error.
  */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Holds the longest state of 19x19 Go. */
+/* Large enough for the longest `state` message of 19x19 Go. */
 static char line[1 << 16];
 
-/* The text after `key`, or NULL where this message has none. */
+/* Returns the text after `key`, or NULL if this message does not contain `key`. */
 static char *after(const char *key) {
     char *found = strstr(line, key);
     return found ? found + strlen(key) : NULL;
@@ -39,7 +41,7 @@ int main(void) {
         if (after("\"type\":\"setup\"")) {
             me = atoi(after("\"player_id\":"));
         } else if (after("\"type\":\"state\"") && atoi(after("\"current_turn\":")) == me) {
-            /* read_numbers(after("\"board\":"), cells) would give the board, row by row. */
+            /* To get the board row by row, call read_numbers(after("\"board\":"), cells). */
             int count = read_numbers(after("\"valid_actions\":"), actions);
             if (after("\"game\":\"connect-four\"")) {
                 printf("{\"action\":\"move\",\"column\":%d}\n", actions[rand() % count]);
@@ -47,7 +49,7 @@ int main(void) {
                 int *action = &actions[2 * (rand() % (count / 2))];
                 printf("{\"action\":\"move\",\"x\":%d,\"y\":%d}\n", action[0], action[1]);
             }
-            fflush(stdout); /* Without this, the move never leaves the buffer. */
+            fflush(stdout); /* Without this, the move stays in the buffer and the arena never gets it. */
         }
     }
     return 0;

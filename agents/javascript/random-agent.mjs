@@ -1,4 +1,4 @@
-// Plays random moves in any game, with no library. Node 20 needs --experimental-websocket before the file's name.
+// Plays random moves in any game, with no library. With Node 20, put --experimental-websocket before the file name.
 //   node random-agent.mjs "ws://localhost:8765/?opponent=easy&games=2"
 
 /** @typedef {number | number[]} Action A column, or [x, y]. */
@@ -25,6 +25,6 @@ socket.addEventListener("message", ({ data }) => {
   }
 });
 socket.addEventListener("error", () => console.error("No connection to the arena. Start one with `arena serve`."));
-// Only the arena's own goodbye is a success.
+// Exit with status 0 only if the arena closes the connection normally.
 process.exitCode = 1;
 socket.addEventListener("close", ({ code }) => (process.exitCode = code === 1000 || code === 1001 ? 0 : 1));

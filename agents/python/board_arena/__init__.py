@@ -1,4 +1,4 @@
-"""Write a Board Arena agent: subclass `BaseAgent`, and give it a `deliberate` method."""
+"""To write a Board Arena agent, write a subclass of `BaseAgent` that has a `deliberate` method."""
 
 from ._agent import BaseAgent, BaseOthelloAgent
 from ._arguments import argument_parser

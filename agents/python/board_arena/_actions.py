@@ -1,4 +1,4 @@
-"""Turns what `deliberate` returned into a message."""
+"""Converts the return value of `deliberate` to a message."""
 
 import reprlib
 
@@ -6,12 +6,12 @@ from ._types import PASS, RESIGN, ArenaError, Message
 
 
 def plain(value: object) -> object:
-    """Python's own numbers and lists for those of NumPy and its like."""
+    """Converts numbers and arrays of NumPy and similar libraries to Python numbers and lists."""
     return value.tolist() if hasattr(value, "tolist") else value
 
 
 def numbers_of(action: object) -> list[int] | None:
-    """The whole numbers that make up an action; None where it is anything else."""
+    """Returns the whole numbers in an action, or None if it contains anything else."""
     action = plain(action)
     numbers = []
     for part in map(plain, action if isinstance(action, list | tuple) else [action]):
@@ -22,7 +22,7 @@ def numbers_of(action: object) -> list[int] | None:
 
 
 def request(action: object, fields: list[str], state: Message) -> Message:
-    """The message for an action. Whether a move is legal is left to the referee, who can say why not."""
+    """Returns the message for an action. The referee checks whether a move is legal, because it can say why not."""
     if isinstance(action, str) and action in (PASS, RESIGN):
         return {"action": action, "turn_id": state["turn_id"]}
     numbers = numbers_of(action)
@@ -32,6 +32,6 @@ def request(action: object, fields: list[str], state: Message) -> Message:
     others = "PASS or RESIGN" if state.get("can_pass") else "RESIGN"
     hint = " Is a `return` missing?" if action is None else ""
     raise ArenaError(
-        f"deliberate returned {reprlib.repr(action)}, which is no action in {state['game']}. Return one of "
+        f"deliberate returned {reprlib.repr(action)}, which is not an action in {state['game']}. Return one of "
         f"valid_actions ({', '.join(fields)}), such as {state['valid_actions'][0]}, or {others}.{hint}"
     )

@@ -1,4 +1,4 @@
-"""The classes that agents extend."""
+"""The base classes for agents."""
 
 import asyncio
 import logging
@@ -29,41 +29,44 @@ log = logging.getLogger(__package__)
 
 
 class BaseAgent:
-    """An agent for any game. Give it a `deliberate`, and call `main` or `run`."""
+    """An agent for any game. Override `deliberate`, and then call `main` or `run`."""
 
     GAME: ClassVar[str | None] = None
-    """The one game that this agent plays, if there is just one."""
+    """Set this if the agent plays only one game."""
 
     HUMAN: ClassVar[bool] = False
-    """Whether a person chooses the moves."""
+    """Set this to True if a person chooses the moves."""
 
-    # These have their first values here, so that a subclass's `__init__` need not call ours.
+    # These have defaults here, so that a subclass's `__init__` does not have to call ours.
     server_uri: str | None = None
     player_id: int = 0
-    """The agent's pieces on the board: 1 or 2, once it has joined."""
+    """The id of the agent's pieces on the board, 1 or 2. It is 0 until the agent has joined."""
 
     state: Message
-    """The whole `state` message of the turn that is being deliberated."""
+    """The whole `state` message of the current turn."""
 
     __info: Mapping[str, object] = {}
 
     def __init__(self, server_uri: str | None = None) -> None:
-        self.server_uri = server_uri or _usual_url()
+        self.server_uri = server_uri or _default_url()
 
     def deliberate(self, board: Board, valid_actions: list[Any]) -> Action | Awaitable[Action]:
-        """Chooses one of `valid_actions`, or `PASS` or `RESIGN`. It may be a `def` or an `async def`."""
+        """Override this to return one of `valid_actions`, `PASS` or `RESIGN`. You can use `def` or `async def`."""
         raise ArenaError(f"{type(self).__name__} needs a method deliberate(self, board, valid_actions)")
 
     def on_game_over(self, result: Message) -> Awaitable[None] | None:
-        """Is given each `game_over` message, with the `game` added. It may be a `def` or an `async def`."""
+        """Override this to get each `game_over` message, with the key `game` added. You can use `async def` too."""
         return None
 
     def report(self, **info: object) -> None:
-        """Adds to the `info` of this turn's move: `eval`, `depth`, `nodes`, `note`, `values` or any other."""
+        """Adds information to this turn's move: `eval`, `depth`, `nodes`, `note`, `values` or any other key."""
         self.__info = {**self.__info, **info}
 
     def main(self, args: Namespace | None = None) -> None:
-        """Plays as the command line says, or as `args` from `argument_parser` do. Exits non-zero on a failure."""
+        """Reads the command line, and plays. After a failure, it exits with a status other than 0.
+
+        To add your own flags, parse them with `argument_parser()`, and pass the result as `args`.
+        """
         args = args or argument_parser().parse_args()
         self.server_uri = args.url or self.server_uri
         flags = {key: getattr(args, key) for key in ("name", "room", "opponent", "games", "game", "seat")}
@@ -88,15 +91,18 @@ class BaseAgent:
         options: Mapping[str, object] | None = None,
         seat: int | None = None,
     ) -> None:
-        """Plays until `games` are played or the server closes. Raises `ArenaError`, or what the agent raised."""
+        """Plays until it has played `games` games, or the server stops.
+
+        Raises `ArenaError`, or any exception that your own methods raise.
+        """
         if is_worker_importing_main():
-            log.warning('A worker process does not play. Start the agent under `if __name__ == "__main__":`')
+            log.warning('A worker process cannot play. Start your agent under `if __name__ == "__main__":`')
             return
         _log_to_stderr()
-        kind, url = type(self), self.server_uri or _usual_url()
+        kind, url = type(self), self.server_uri or _default_url()
         if kind.GAME and game and game.lower() != kind.GAME.lower():
-            raise ArenaError(f"{kind.__name__} plays {kind.GAME!r} alone, so leave out the game {game!r}")
-        # A name in the address would lose to one in the hello.
+            raise ArenaError(f"{kind.__name__} plays only {kind.GAME!r}, so you cannot choose the game {game!r}")
+        # A name in the hello would override the name in the address.
         if name is None and {"name", "agent_name"}.isdisjoint(parse_qs(url.partition("?")[2])):
             name = kind.__name__[:64]
         hello = {
@@ -127,7 +133,7 @@ class BaseAgent:
             resolve(self.on_game_over(message), loop)
 
     def __answer(self, loop: asyncio.AbstractEventLoop, setup: Message, state: Message) -> Message:
-        # The agent gets a copy, since searches often play on the board that they are given.
+        # The agent gets a copy, because searches often change the board that they get.
         self.state = mine = deepcopy(state)
         self.__info = {}
         try:
@@ -142,13 +148,13 @@ class BaseAgent:
 
 
 class BaseOthelloAgent(BaseAgent):
-    """An agent that asks for Othello, whatever the server's usual game is. Its actions are `[x, y]`."""
+    """An agent that always asks for Othello, even if the server has another default. Its actions are `[x, y]`."""
 
     GAME: ClassVar[str | None] = "othello"
 
 
 def _log_to_stderr() -> None:
-    """Unless the program has configured logging. A forked child gets to configure its own."""
+    """Does nothing if the program has configured logging. A forked child can still configure its own."""
     root = logging.getLogger()
     if root.handlers:
         return
@@ -164,7 +170,7 @@ def _log_to_stderr() -> None:
     undo_in_children(undo)
 
 
-def _usual_url() -> str:
+def _default_url() -> str:
     return os.environ.get("SERVER_URI") or DEFAULT_URL
 
 
@@ -172,7 +178,7 @@ def _describe(state: Message) -> str:
     player = state["current_turn"]
     return (
         f"{diagram(state)}\n"
-        f"game: {state['game']}, as player {player} (drawn here as {MARKS[player]}, whichever side it plays)\n"
+        f"game: {state['game']}, as player {player} (shown here as {MARKS[player]}, whichever seat it has)\n"
         f"moves: {state['moves'] or 'none yet'}\n"
         f"board = {state['board']}\n"
         f"valid_actions = {state['valid_actions']}\n"
@@ -180,7 +186,7 @@ def _describe(state: Message) -> str:
 
 
 def _print_from_agents_code(error: Exception) -> None:
-    """Prints the traceback without the frames that only lead to the agent's own."""
+    """Prints the traceback from the agent's own code on, without the library's frames before it."""
     frames, plumbing = error.__traceback__, ("board_arena._", "asyncio.", "concurrent.")
     while frames and frames.tb_next and frames.tb_frame.f_globals.get("__name__", "").startswith(plumbing):
         frames = frames.tb_next

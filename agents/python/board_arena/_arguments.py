@@ -7,28 +7,28 @@ DEFAULT_URL = "ws://localhost:8765"
 
 
 def argument_parser(description: str = "A Board Arena agent") -> ArgumentParser:
-    """The flags of `BaseAgent.main`, to which you can add your own."""
+    """Returns a parser for the flags of `BaseAgent.main`. You can add your own flags to it."""
     parser = ArgumentParser(description=description)
     add = parser.add_argument_group("where to play").add_argument
-    add("--url", help=f"the arena's address (default: SERVER_URI, else {DEFAULT_URL})")
-    add("--name", help="the name to show and store (default: the class's)")
-    add("--room", help="join this room, creating it if need be")
+    add("--url", help=f"the arena's address (default: the environment variable SERVER_URI, or {DEFAULT_URL})")
+    add("--name", help="the name to show and store (default: the name of the agent's class)")
+    add("--room", help="join this room, and create it if it does not exist")
     add("--opponent", help="play this built-in agent, such as random, hard or minimax:depth=3")
-    add("--games", type=_count, help="leave after this many games (default: play on)")
-    add("--game", help="the game to play (default: the room's, else the server's)")
+    add("--games", type=_count, help="leave after this many games (default: keep playing)")
+    add("--game", help="the game to play (default: the room's game, or else the server's)")
     add("--option", type=_option, action="append", metavar="NAME=VALUE", help="a game option, such as size=13")
-    add("--seat", type=int, choices=[1, 2], help="keep this seat in every game")
+    add("--seat", type=int, choices=[1, 2], help="keep this seat in every game (default: swap after each game)")
     return parser
 
 
 def _count(text: str) -> int:
     if not text.strip().isdecimal() or int(text) == 0:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+        raise ArgumentTypeError(f"it must be a whole number, 1 or more, not {text!r}")
     return int(text)
 
 
 def _option(text: str) -> tuple[str, object]:
-    """A value that is not JSON is a string."""
+    """Reads the value as JSON if possible, and otherwise as a string."""
     name, equals, value = text.partition("=")
     if not equals:
         raise ArgumentTypeError("write it as NAME=VALUE, such as size=13")

@@ -1,4 +1,4 @@
-"""Keeps what this library sets up for the whole process out of the processes that an agent starts."""
+"""Makes sure that an agent's child processes do not inherit this library's process-wide settings."""
 
 import os
 import signal
@@ -28,13 +28,13 @@ def undoing_in_children(undo: Callable[[], None]) -> Iterator[None]:
 
 
 def is_worker_importing_main() -> bool:
-    """A worker of `multiprocessing` that is not forked begins by running the main script, under this name."""
+    """If a `multiprocessing` worker is not forked, it first runs the main script, with the name `__mp_main__`."""
     frames = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "<module>")
     return any(frame.f_globals.get("__name__") == "__mp_main__" for frame in frames)
 
 
 def _before_fork() -> None:
-    # Python drops a signal that its handler catches while a child starts, and a pool then waits for ever.
+    # If a signal handler is set, Python loses a signal that arrives while a child starts. A pool then waits forever.
     _forking.mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
 
 

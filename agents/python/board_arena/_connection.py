@@ -1,4 +1,4 @@
-"""One WebSocket to the arena. It has threads of its own, so it stays alive however long the agent thinks."""
+"""One WebSocket to the arena. It has its own threads, so it stays open while the agent thinks."""
 
 import json
 import logging
@@ -18,26 +18,26 @@ from ._types import ArenaError, Message
 
 RETRY_PAUSE = 0.25
 
-# The most that a close frame holds.
+# The maximum length of the reason in a close frame.
 MAX_REASON_BYTES = 123
 
 log = logging.getLogger(__package__)
 
-# The library logs a traceback for each drop, of which the session tells in one line.
+# `websockets` logs a traceback for each lost connection. The session logs one line instead.
 socket_log = logging.getLogger(f"{__package__}.socket")
 socket_log.setLevel(logging.CRITICAL)
 
 
 class Dropped(Exception):
-    """The connection was lost, and is worth making again."""
+    """The connection was lost, so we should connect again."""
 
 
 class Closed(Exception):
-    """The connection was ended on purpose, for this reason."""
+    """One side closed the connection on purpose. The message is the reason."""
 
 
 class Connection:
-    """Is opened again after each drop, until it is left."""
+    """A connection that can be opened again each time it is lost, until `leave` is called."""
 
     _socket: ClientConnection
 
@@ -47,23 +47,23 @@ class Connection:
         self._opened = ExitStack()
 
     def open(self) -> None:
-        """Waits for as long as the server is not up."""
+        """Connects. If the server has not started yet, waits for it."""
         self._opened.close()
-        if not self._dial():
+        if not self._try_to_connect():
             log.info("Waiting for the arena at %s (start one with `arena serve`)", _without_query(self._url))
-            while not self._left.wait(RETRY_PAUSE) and not self._dial():
+            while not self._left.wait(RETRY_PAUSE) and not self._try_to_connect():
                 pass
         if self._left.is_set():
             raise Closed("the agent was stopped")
 
-    def _dial(self) -> bool:
+    def _try_to_connect(self) -> bool:
         try:
-            # With no bound on the queue, pongs are read even while other messages wait for a thinking agent.
-            dialling = connect(self._url, proxy=_proxy(self._url), max_queue=None, close_timeout=2, logger=socket_log)
-            self._socket = self._opened.enter_context(dialling)
+            # The queue has no limit, so that pongs are read even while other messages wait for the agent.
+            opening = connect(self._url, proxy=_proxy(self._url), max_queue=None, close_timeout=2, logger=socket_log)
+            self._socket = self._opened.enter_context(opening)
         except InvalidStatus as error:
             status, body = error.response.status_code, bytes(error.response.body).decode(errors="replace")
-            if 502 <= status <= 504:  # a proxy's answer while the arena behind it is down
+            if 502 <= status <= 504:  # a proxy answers this while the arena behind it is not running
                 return False
             raise ArenaError(f"the server answered {status}: {body}") from None
         except (InvalidURI, ValueError, SSLError) as error:
@@ -77,12 +77,12 @@ class Connection:
         return True
 
     def send(self, message: Message) -> None:
-        # What the server said last is still to be read, and the reading then finds the failure too.
+        # `receive` must still read the server's last messages. After those, it reports the failure.
         with suppress(ConnectionClosed):
             self._socket.send(encode(message), text=True)
 
     def receive(self, *, wait: bool) -> Message | None:
-        """The next message; None where none has come, and we are not to wait for one."""
+        """Returns the next message. Without `wait`, returns None if no message has arrived."""
         try:
             message: Message = json.loads(self._socket.recv(timeout=None if wait else 0))
         except TimeoutError:
@@ -94,7 +94,7 @@ class Connection:
                 raise Dropped from None
             if end.rcvd.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY):
                 raise Closed(end.rcvd.reason or "the arena closed the connection") from None
-            raise ArenaError(end.rcvd.reason or f"the arena closed with code {end.rcvd.code}") from None
+            raise ArenaError(end.rcvd.reason or f"the arena closed the connection with code {end.rcvd.code}") from None
         return message
 
     def leave(self, cause: str = "") -> None:
@@ -105,19 +105,19 @@ class Connection:
             self._socket.close(CloseCode.NORMAL_CLOSURE, reason)
 
     def disown(self) -> None:
-        """Closes a forked child's copy of the socket, which would keep the seat taken if the agent died."""
+        """Closes a forked child's copy of the socket, which would otherwise keep the seat if the agent died."""
         if hasattr(self, "_socket"):
             self._socket.socket.close()
             del self._socket
 
 
 def _proxy(url: str) -> str | Literal[True] | None:
-    """A web proxy cannot reach this machine's loopback, but a launcher's `ws_proxy` redirects a fixed address."""
+    """A web proxy cannot reach localhost. But the arena sets `ws_proxy` to redirect an address in an agent's code."""
     if urlsplit(url).hostname not in ("localhost", "127.0.0.1", "::1"):
         return True
     return None if url == os.environ.get("SERVER_URI") else getproxies().get("ws")
 
 
 def _without_query(url: str) -> str:
-    """A query may hold a secret."""
+    """The query may contain a secret token."""
     return url.partition("?")[0]

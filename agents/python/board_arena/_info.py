@@ -1,4 +1,4 @@
-"""Makes what an agent reports acceptable to the referee, since a refused `info` would cost the move."""
+"""Makes an agent's report valid, because the referee refuses a move that has an invalid `info`."""
 
 import json
 import logging
@@ -17,21 +17,21 @@ log = logging.getLogger(__package__)
 
 
 def encode(message: object) -> bytes:
-    """JSON, as it is sent and as the referee measures it."""
+    """Returns the JSON that we send. The referee measures the size of the same bytes."""
     return json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 def sendable(info: Mapping[str, Any], state: Message) -> object:
-    """`info` as JSON can hold it, or else a note of why it was left out."""
+    """Returns `info` with only JSON values, or a note that says why it cannot be sent."""
     if isinstance(values := info.get("values"), Mapping):
         info = {**info, "values": {notation(state, action): value for action, value in values.items()}}
     try:
         result = _json_value(info, depth=1)
         if (size := len(encode(result))) > MAX_BYTES:
-            raise ValueError(f"it takes {size} bytes, and may take {MAX_BYTES}")
+            raise ValueError(f"it has {size} bytes, and the limit is {MAX_BYTES}")
     except ValueError as cause:
-        log.warning("The report is left out: %s", cause)
-        return {"note": f"The report is left out: {cause}"}
+        log.warning("The report was not sent: %s", cause)
+        return {"note": f"The report was not sent: {cause}"}
     return result
 
 

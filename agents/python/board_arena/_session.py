@@ -1,4 +1,4 @@
-"""The conversation with the referee, and what lasts from one connection to the next."""
+"""Handles the referee's messages, and keeps the state that must survive a lost connection."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ log = logging.getLogger(__package__)
 
 
 class Session:
-    """Tells `observe` of each `setup` and `game_over`, and asks `answer(setup, state)` on each of its turns."""
+    """Calls `observe` with each `setup` and `game_over`, and calls `answer(setup, state)` on the agent's turns."""
 
     def __init__(
         self,
@@ -33,19 +33,19 @@ class Session:
         self._last_game_id = ""
 
     def play(self) -> None:
-        """Returns once the games are played, or either side has closed on purpose."""
+        """Returns when all games have been played, or when one side closes the connection on purpose."""
         try:
             while True:
                 try:
                     self._converse()
                 except Dropped:
-                    log.warning("The connection dropped; connecting again")
+                    log.warning("The connection was lost; connecting again")
         except Closed as reason:
             log.info("Leaving: %s", reason)
         except CancelledError:  # the program is being stopped
             raise
         except Exception as error:
-            # The room shows this to whoever plays against the agent.
+            # The room shows this to the agent's opponent.
             self._connection.leave(f"{type(error).__name__}: {error}")
             raise
         finally:
@@ -56,7 +56,7 @@ class Session:
         self._connection.send(self._hello)
         self._seated, self._turn = False, None
         while True:
-            # Reading all that has come before thinking spares a slow agent the turns that it has already lost.
+            # Read all waiting messages first, so that a slow agent does not think about a turn that is already over.
             if (message := self._connection.receive(wait=self._turn is None)) is not None:
                 self._handle(message)
             elif self._turn is not None:
@@ -73,7 +73,7 @@ class Session:
                 self._turn = None
                 self._count(message)
             case {"type": "error", "code": "unauthorized"} if "resume_key" in self._hello:
-                # The seat is gone, so the next connection joins afresh.
+                # The seat is gone, so the next connection joins as a new player.
                 del self._hello["resume_key"]
                 raise Dropped
             case {"type": "error"} if not self._seated:
@@ -83,7 +83,7 @@ class Session:
             case {"type": "opponent_left", "held_ms": None}:
                 log.info("%s has left", message["name"])
             case {"type": "opponent_left"}:
-                log.info("%s has dropped, and may come back", message["name"])
+                log.info("%s lost the connection, and may come back", message["name"])
             case {"type": "opponent_back"}:
                 log.info("%s is back", message["name"])
             case {"type": "chat"}:
@@ -91,7 +91,7 @@ class Session:
 
     def _sit(self, setup: Message) -> None:
         if "action_fields" not in setup:
-            raise ArenaError("this server is no Board Arena: its setup message has no action_fields")
+            raise ArenaError("this server is not a Board Arena server: its setup message has no action_fields")
         if any(setup[key] != self._setup.get(key) for key in ("room", "opponent")):
             company = f"against {setup['opponent']}" if setup["opponent"] else "waiting for an opponent"
             log.info("%s plays %s in room %s, %s", setup["name"], setup["game"], setup["room"], company)
@@ -101,17 +101,17 @@ class Session:
         self._observe(setup)
 
     def _count(self, result: Message) -> None:
-        # A resumed client is told the last result again.
+        # After we resume, the server sends the last result again.
         if result["game_id"] != self._last_game_id:
             self._last_game_id = result["game_id"]
-            # In one write, so that another agent's thread cannot print in the middle of the line.
+            # Print in one write, so that another agent's thread cannot print in the middle of the line.
             print(f"{self._verdict(result)} game {result['game_id']}: {result['message']}\n", end="", flush=True)
             self._observe({"game": self._setup["game"], **result})
             _mark_end_of_output()
             if "games" in self._hello:
                 self._hello["games"] -= 1
                 if self._hello["games"] == 0:
-                    raise Closed("all games are played")
+                    raise Closed("all games have been played")
         if self._hello.get("human"):
             self._connection.send({"action": "ready"})
 
@@ -122,7 +122,7 @@ class Session:
 
 
 def _mark_end_of_output() -> None:
-    """Tells an arena that has launched this agent that all it has printed belongs to the game that has ended."""
+    """If the arena started this agent, tells it that the output so far belongs to the game that has just ended."""
     if mark := os.environ.get("ARENA_GAME_OVER_MARK"):
         with suppress(OSError):
             sys.stdout.flush()

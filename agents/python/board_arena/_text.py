@@ -1,4 +1,4 @@
-"""Actions and positions as people read them."""
+"""Converts actions and positions to text."""
 
 from string import ascii_lowercase
 
@@ -10,7 +10,7 @@ MARKS = ".XO"
 
 
 def notation(state: Message, action: Action) -> str:
-    """An action as the game writes it: `f5`, `D4` in Go, or a column from 1."""
+    """Returns an action in the game's notation: `f5`, `D4` in Go, or a column counted from 1 in Connect Four."""
     match numbers_of(action):
         case [column]:
             return str(column + 1)
@@ -23,7 +23,7 @@ def notation(state: Message, action: Action) -> str:
 
 
 def diagram(state: Message) -> str:
-    """The board with its coordinates: X for player 1, O for player 2, and + on each point that the mover may take."""
+    """Returns the board as text. X is player 1, O is player 2, and + is a cell where the player to move can play."""
     board, actions = state["board"], state["valid_actions"]
     by_column = state.get("game") == "connect-four" or any(isinstance(action, int) for action in actions)
     columns = (notation(state, x) if by_column else notation(state, (x, 0))[0] for x in range(len(board[0])))

@@ -1,4 +1,4 @@
-"""Between the caller's event loop, and the thread in which the session runs."""
+"""Connects the caller's event loop to the thread that runs the session."""
 
 import asyncio
 import inspect
@@ -12,7 +12,7 @@ from ._children import undoing_in_children
 
 
 async def in_thread(work: Callable[[], None]) -> None:
-    """As `asyncio.to_thread`, but a program that is stopped does not wait for the work to end."""
+    """Like `asyncio.to_thread`, but the program can exit without waiting for the work to end."""
     loop, done = asyncio.get_running_loop(), asyncio.Event()
     errors: list[BaseException] = []
 
@@ -32,12 +32,12 @@ async def in_thread(work: Callable[[], None]) -> None:
 
 
 def _stop_being_a_daemon() -> None:
-    """A child's main thread is the one that forked. As a daemon, it would make daemons of all the child's threads."""
+    """The thread that forks becomes the child's main thread. If it is a daemon, its new threads are daemons too."""
     vars(threading.current_thread())["_daemonic"] = False
 
 
 def resolve(result: object, loop: asyncio.AbstractEventLoop) -> object:
-    """What a call gave, which is first awaited on `loop` if it was an `async def`."""
+    """Returns the result of a call. If the function was an `async def`, first awaits the result on `loop`."""
 
     async def wait(awaitable: Awaitable[object]) -> object:
         return await awaitable
@@ -47,9 +47,9 @@ def resolve(result: object, loop: asyncio.AbstractEventLoop) -> object:
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Makes Ctrl-C and SIGTERM raise even while the event loop is blocked. A program's own handlers stay."""
+    """Makes Ctrl-C and SIGTERM raise even while the event loop is blocked. Keeps a program's own handlers."""
     on_main_thread = threading.current_thread() is threading.main_thread()
-    # The handler of `asyncio.run` only cancels a task, which code that never awaits does not notice.
+    # The handler of `asyncio.run` only cancels a task. Code that never awaits does not notice that.
     if on_main_thread and inspect.getmodule(getattr(signal.getsignal(signal.SIGINT), "func", None)) is asyncio.runners:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if not on_main_thread or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:

@@ -1,4 +1,4 @@
-"""The words that the rest of the package shares."""
+"""The types and constants that the whole package uses."""
 
 from collections.abc import Iterable
 from typing import Any, Final, Literal, SupportsIndex, TypeAlias
@@ -7,14 +7,14 @@ PASS: Final = "pass"
 RESIGN: Final = "resign"
 
 Board: TypeAlias = list[list[int]]
-"""`board[y][x]`, with row 0 on top: 0 for empty, else the player."""
+"""`board[y][x]`, where row 0 is the top row. A cell is 0 if it is empty, and otherwise a player's id."""
 
 Action: TypeAlias = SupportsIndex | Iterable[SupportsIndex] | Literal["pass", "resign"]
 """A column, an `(x, y)`, `PASS` or `RESIGN`."""
 
 Message: TypeAlias = dict[str, Any]
-"""A message of the protocol, as JSON gives it."""
+"""A message of the protocol, parsed from JSON."""
 
 
 class ArenaError(Exception):
-    """The arena refused the agent, or the agent's answer was no action."""
+    """The arena refused the agent, or `deliberate` did not return an action."""

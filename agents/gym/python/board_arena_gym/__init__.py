@@ -1,6 +1,6 @@
 """Board Arena's own rules and engines, for searching and training in Python.
 
-The environments that need an extra are in `board_arena_gym.pettingzoo` and `board_arena_gym.gymnasium`.
+Two environments need another package. They are in `board_arena_gym.pettingzoo` and `board_arena_gym.gymnasium`.
 """
 
 from ._batch import BatchEnv, Step

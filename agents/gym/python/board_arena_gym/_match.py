@@ -12,13 +12,13 @@ Agent = Callable[[Position], Action]
 
 @dataclass(frozen=True, repr=False)
 class Match:
-    """The games of a match, counted from the function's side."""
+    """The results of a match, from your agent's point of view."""
 
     results: tuple[int, ...]
     """For each game: 1 for a win, 0 for a draw, and -1 for a loss."""
 
     positions: tuple[Position, ...]
-    """Where each game ended. The function is player 1 in the first of a pair, and player 2 in the second."""
+    """The last position of each game. Your agent is player 1 in the first game of a pair, and player 2 in the other."""
 
     @property
     def wins(self) -> int:
@@ -34,7 +34,7 @@ class Match:
 
     @property
     def score(self) -> float:
-        """The share of the points, from 0 to 1."""
+        """The points divided by the games, from 0 to 1. A win gives 1 point, and a draw gives half a point."""
         return (self.wins + self.draws / 2) / len(self.results)
 
     def __repr__(self) -> str:
@@ -51,15 +51,15 @@ def play_match(
     openings: bool = True,
     **options: object,
 ) -> Match:
-    """Plays `agent`, a function from a position to an action, against the built-in agent named `opponent`.
+    """Plays `agent` against the built-in agent named `opponent`.
 
-    Each opening is played twice, with the seats swapped, so `games` is rounded up to pairs. With `openings=False`,
-    every game begins at the start.
+    `agent` is a function that takes a position and returns an action. It plays each opening from both seats, so
+    `games` is rounded up to an even number. With `openings=False`, every game starts from the starting position.
     """
     if not callable(agent):
-        raise TypeError(f"agent must be a function from a position to an action, not {agent!r}")
+        raise TypeError(f"agent must be a function that takes a position and returns an action, not {agent!r}")
     if not isinstance(games, Integral) or games < 1:
-        raise ValueError(f"games must be a whole number from 1 up, not {games!r}")
+        raise ValueError(f"games must be a whole number, 1 or more, not {games!r}")
     start, built_in = Position(game, **options), BuiltIn(game, opponent, seed=seed)
     drawn = Openings(start, seed) if openings else None
     played = []
@@ -71,7 +71,7 @@ def play_match(
 
 
 def reward(position: Position, player: int) -> int:
-    """1 if `player` has won, -1 if the other has, else 0."""
+    """Returns 1 if `player` has won, -1 if the opponent has won, and otherwise 0."""
     return 0 if position.winner is None else 1 if position.winner == player else -1
 
 

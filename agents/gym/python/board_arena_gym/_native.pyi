@@ -12,7 +12,7 @@ GAMES: tuple[str, ...]
 
 @final
 class Position:
-    """A position of any game, which knows the referee's rules. It never changes: `play` returns another."""
+    """A position of any game, with the referee's rules. It is immutable: `play` returns a new position."""
 
     def __new__(cls, game: str, **options: object) -> Position: ...
     @staticmethod
@@ -50,7 +50,7 @@ class Position:
 
 @final
 class BuiltIn:
-    """A built-in agent, named as for `arena match`: `"random"`, `"hard"`, `"minimax:depth=3"`, `"max"`."""
+    """A built-in agent. Use the same names as in `arena match`: `"random"`, `"hard"`, `"minimax:depth=3"`, `"max"`."""
 
     def __new__(cls, game: str, name: str, *, seed: SupportsIndex | None = None) -> BuiltIn: ...
     def choose(self, position: Position, *, seconds: float | None = None) -> Any: ...

@@ -1,4 +1,4 @@
-"""Exact values of positions."""
+"""Finds the exact score of a position."""
 
 from typing import Any, NamedTuple
 
@@ -6,16 +6,16 @@ from . import _native
 
 
 class Solution(NamedTuple):
-    """A position's value under perfect play."""
+    """The result of a position if both players play perfectly."""
 
     score: int
-    """For `current_turn`: above 0 for a win, and 0 for a draw. It is the score that `arena solve` gives."""
+    """The exact score for `current_turn`, as in `arena solve`. It is positive for a win, and 0 for a draw."""
 
     best: Any
-    """An action that gets this score; `None` where the game is over."""
+    """An action that gets this score, or `None` if the game is over."""
 
     nodes: int
-    """How many positions were searched."""
+    """The number of positions searched."""
 
 
 def solve(position: _native.Position, *, threads: int = 1, seconds: float | None = None) -> Solution:

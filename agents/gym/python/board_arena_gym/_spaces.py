@@ -1,4 +1,4 @@
-"""What the PettingZoo and Gymnasium environments share."""
+"""Code that both the PettingZoo and the Gymnasium environment use."""
 
 from typing import Any, TypeAlias
 
@@ -16,7 +16,7 @@ RENDER_MODES = ["ansi", "human"]
 def start_of(game: str, options: dict[str, Any]) -> Position:
     start = Position(game, **options)
     if start.is_over:
-        raise ValueError("the game is over before it begins")
+        raise ValueError("the game is already over in its starting position")
     return start
 
 

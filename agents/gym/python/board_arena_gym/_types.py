@@ -1,4 +1,4 @@
-"""Actions, in the protocol's forms, which are also `board_arena`'s."""
+"""Actions. They have the same form as in the protocol and in `board_arena`."""
 
 from collections.abc import Iterable
 from typing import Any, Final, NoReturn, SupportsIndex, TypeAlias
@@ -11,7 +11,7 @@ Action: TypeAlias = SupportsIndex | Iterable[SupportsIndex] | str
 
 
 class FrozenList(list[int]):
-    """An action of several numbers. It equals the protocol's list, but all positions share it, so it cannot change."""
+    """An action such as `[x, y]`. It equals a normal list, but it is immutable, because all positions share it."""
 
     __slots__ = ()
 
@@ -22,7 +22,7 @@ class FrozenList(list[int]):
         return FrozenList, (list(self),)
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
-        raise TypeError("an action cannot be changed, but list(action) can")
+        raise TypeError("an action cannot be changed; make a copy with list(action), and change the copy")
 
     append = clear = extend = insert = pop = remove = reverse = sort = _refuse
     __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse

@@ -17,7 +17,7 @@ __all__ = ["OpponentEnv"]
 
 
 class OpponentEnv(gymnasium.Env[_spaces.Observation, SupportsIndex]):
-    """The learner has `seat`, or else one that is drawn for each game. An illegal action loses, as in a match."""
+    """You play in `seat`, or else in a random seat in each game. An illegal action loses the game, as in a match."""
 
     metadata = {"render_modes": _spaces.RENDER_MODES, "render_fps": 2}  # noqa: RUF012, as Gymnasium declares it
 
@@ -44,7 +44,7 @@ class OpponentEnv(gymnasium.Env[_spaces.Observation, SupportsIndex]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_spaces.Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        # Without a new seed the opponent is kept, since some have large tables.
+        # Keep the opponent unless there is a new seed, because some opponents have large tables.
         if seed is not None:
             self._opponent = BuiltIn(self._start.game, self._opponent_name, seed=self.np_random.integers(2**63))
         self.player = self._seat or int(self.np_random.integers(1, 3))
@@ -67,7 +67,7 @@ class OpponentEnv(gymnasium.Env[_spaces.Observation, SupportsIndex]):
         return _spaces.observe(self.position, self.player), earned, self.position.is_over, False, {}
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """The mask, under the name that maskable learners look for."""
+        """Returns the action mask. Some training libraries expect a method with this name."""
         return self.position.action_mask()
 
     def render(self) -> Any:

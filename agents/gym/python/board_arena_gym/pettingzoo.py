@@ -1,4 +1,4 @@
-"""Any game as a PettingZoo environment, in which the caller plays both sides."""
+"""Any game as a PettingZoo environment, in which you play both sides."""
 
 from typing import Any, SupportsIndex
 
@@ -40,7 +40,7 @@ class SelfPlayEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """The games have no chance in them, so the seed changes nothing."""
+        """Starts a new game. The games have no randomness, so the seed has no effect."""
         self._begin()
         self.render()
 
@@ -64,7 +64,7 @@ class SelfPlayEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types
         return _spaces.render(self.position, self.render_mode)
 
     def close(self) -> None:
-        """There is nothing to release, but PettingZoo asks for this beside `render`."""
+        """Does nothing. PettingZoo requires this method in an environment that has `render`."""
 
     def _begin(self) -> None:
         self.position = self._start

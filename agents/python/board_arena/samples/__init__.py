@@ -1,1 +1,1 @@
-"""Agents to run, read and copy: `python -m board_arena.samples.random_agent --help`."""
+"""Sample agents that you can run, read and copy. Try `python -m board_arena.samples.random_agent --help`."""

@@ -9,7 +9,7 @@ from typing import Any
 from board_arena import Action, BaseAgent, Board, argument_parser
 from board_arena.samples.rules import POSITIONS, Position
 
-WIN = 1000  # above any evaluation
+WIN = 1000  # higher than any evaluation
 
 
 class MinimaxAgent(BaseAgent):
@@ -22,7 +22,7 @@ class MinimaxAgent(BaseAgent):
             sys.exit(f"error: this agent plays {', '.join(POSITIONS)}, not {self.state['game']}")
         position = POSITIONS[self.state["game"]](board, self.player_id, last_move=None)
         actions = position.actions()
-        random.shuffle(actions)  # so that the first of equal actions is a random one
+        random.shuffle(actions)  # so that it chooses at random among equally good actions
         best: Action = actions[0]
 
         self.deadline, self.nodes = time.monotonic() + self.budget(), 0
@@ -30,7 +30,7 @@ class MinimaxAgent(BaseAgent):
             try:
                 values = {action: -self.value(position.after(action), depth - 1, 1, -WIN, WIN) for action in actions}
             except TimeoutError:
-                break  # the search before this one stands
+                break  # use the result of the previous depth
             best = max(values, key=values.__getitem__)
             self.report(eval=values[best], depth=depth, nodes=self.nodes, values=values)
             if abs(values[best]) > WIN / 2:
@@ -38,31 +38,31 @@ class MinimaxAgent(BaseAgent):
         return best
 
     def budget(self) -> float:
-        """Seconds for this move: at most half of its limit, and a 25th of the game's clock."""
+        """Returns the seconds to use for this move: at most half of the time limit, and 1/25 of the game clock."""
         limit, clock = (self.state.get(key, math.inf) / 1000 for key in ("time_left_ms", "clock_ms"))
         return float(min(self.seconds, limit / 2, clock / 25))
 
     def value(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> int:
-        """The position's value for its mover, `ply` moves into the search."""
+        """Returns the value for the player to move. `ply` is the number of moves since the start of the search."""
         self.nodes += 1
         if ply > 1 and time.monotonic() > self.deadline:
             raise TimeoutError
         if not (actions := position.actions()):
-            return position.result() * (WIN - ply)  # a quick win and a slow loss are the better ones
+            return position.result() * (WIN - ply)  # prefer a fast win, or a slow loss
         if depth == 0:
             return position.evaluate()
         for action in actions:
             alpha = max(alpha, -self.value(position.after(action), depth - 1, ply + 1, -beta, -alpha))
             if alpha >= beta:
-                break  # the opponent has better than to come here
+                break  # the opponent has a better move earlier, and will avoid this position
         return alpha
 
 
 if __name__ == "__main__":
     parser = argument_parser(__doc__)
     parser.add_argument("--depth", type=int, choices=range(1, 65), metavar="1-64", help="look this many moves ahead")
-    parser.add_argument("--time", type=float, help="seconds for each move (default: 0.2, unless --depth is given)")
+    parser.add_argument("--time", type=float, help="seconds per move (default: 0.2, or no limit with --depth)")
     args = parser.parse_args()
     if args.time is not None and not args.time > 0:
-        parser.error("--time must be above 0")
+        parser.error("--time must be greater than 0")
     MinimaxAgent(args.depth or 64, args.time or (math.inf if args.depth else 0.2)).main(args)

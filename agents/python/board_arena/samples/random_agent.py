@@ -9,7 +9,7 @@ from board_arena import PASS, Action, BaseAgent, Board, argument_parser
 class RandomAgent(BaseAgent):
     def deliberate(self, board: Board, valid_actions: list[Any]) -> Action:
         if self.state["game"] == "go":
-            # Filling its own eyes would kill its groups, and keep the game from ending.
+            # Filling its own eyes would kill its groups, and make the game very long.
             valid_actions = [(x, y) for x, y in valid_actions if not self.is_eye(board, x, y)]
         return random.choice(valid_actions) if valid_actions else PASS
 

@@ -1,4 +1,4 @@
-"""As much of the rules as the minimax sample needs to look ahead. The referee alone decides what is legal."""
+"""The rules that the minimax sample needs to look ahead. In a real game, only the referee decides what is legal."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -20,25 +20,25 @@ class Position(ABC):
 
     @abstractmethod
     def actions(self) -> list[Any]:
-        """What the mover may do; nothing once the game is over."""
+        """Returns the legal actions of the player to move. The list is empty when the game is over."""
 
     @abstractmethod
     def after(self, action: Any) -> "Position":
-        """The position that an action leads to, in which the other player is to move."""
+        """Returns the position after an action. There, it is the other player's turn."""
 
     @abstractmethod
     def result(self) -> int:
-        """Of a game that is over: 1 where the mover has won, -1 where they have lost, 0 for a draw."""
+        """For a finished game, returns 1 if the player to move has won, -1 if they have lost, and 0 for a draw."""
 
     @abstractmethod
     def evaluate(self) -> int:
-        """A guess at how good the position is for the mover."""
+        """Estimates how good the position is for the player to move."""
 
     def sign(self, cell: int) -> int:
         return (cell == self.player) - (cell == 3 - self.player)
 
     def placing(self, *points: Point) -> "Position":
-        """The mover's pieces go on `points`, of which the first is the move."""
+        """Returns the position after the player to move puts pieces on `points`. The first one is the move itself."""
         board = [row[:] for row in self.board]
         for x, y in points:
             board[y][x] = self.player
@@ -54,7 +54,7 @@ def at(board: Board, x: int, y: int) -> int | None:
 
 
 def streak(board: Board, x: int, y: int, dx: int, dy: int, player: int) -> int:
-    """How many of a player's pieces follow a point in one direction."""
+    """Counts a player's pieces in a row, starting next to (x, y) and going in one direction."""
     count = 0
     while at(board, x := x + dx, y := y + dy) == player:
         count += 1
@@ -62,7 +62,7 @@ def streak(board: Board, x: int, y: int, dx: int, dy: int, player: int) -> int:
 
 
 def longest_line(board: Board, x: int, y: int, player: int) -> int:
-    """The longest line that a player has, or would have, through a point."""
+    """Returns the length of the player's longest line through (x, y), as if they had a piece there."""
     return 1 + max(
         streak(board, x, y, dx, dy, player) + streak(board, x, y, -dx, -dy, player) for dx, dy in DIRECTIONS[:4]
     )
@@ -79,7 +79,7 @@ class Othello(Position):
         return [(x, y) for x, y, cell in cells(self.board) if not cell and any(self.flips(x, y))]
 
     def actions(self) -> list[Any]:
-        # None stands for a forced pass.
+        # None means a forced pass.
         opponent = Othello(self.board, 3 - self.player, None)
         return self.placements() or ([None] if opponent.placements() else [])
 
@@ -91,7 +91,7 @@ class Othello(Position):
         return (lead > 0) - (lead < 0)
 
     def evaluate(self) -> int:
-        """Corners and edges are worth having, and the points next to them give those away."""
+        """Corners and edges are good. The squares next to them are bad, because they let the opponent get there."""
         worth = [5, -2, 1, 1, 1, 1, -2, 5]
         return sum(
             self.sign(cell) * abs(worth[x] * worth[y]) * (1 if min(worth[x], worth[y]) > 0 else -1)
@@ -113,7 +113,7 @@ class TicTacToe(Position):
         return -1 if lost else 0
 
     def evaluate(self) -> int:
-        """Pieces near the middle column lie on more lines."""
+        """Pieces near the centre column are better, because they can be part of more lines."""
         width = len(self.board[0])
         return sum(self.sign(cell) * min(x, width - 1 - x) for x, _, cell in cells(self.board))
 
