@@ -103,10 +103,6 @@ interface ReviewedMove {
   mark: "blunder" | "likely_blunder" | "mistake" | null;
 }
 
-interface Review {
-  moves: ReviewedMove[];
-}
-
 interface AnalysisProgress {
   waiting: boolean;
   done: number;
@@ -122,47 +118,13 @@ interface Commentary {
   overlay?: (ctx: CanvasRenderingContext2D) => void;
 }
 
-interface Tally {
-  wins: number;
-  draws: number;
-  losses: number;
-}
-
-interface Standing extends Tally {
-  rank: number;
-  name: string;
-  games: number;
-  forfeits: number;
-  elo: number;
-  elo_low: number;
-  elo_high: number;
-  panel: boolean;
-}
-
-interface EventHeading {
-  id: string;
-  kind: "match" | "tournament" | "rating";
-  title: string;
-  game: string;
-}
-
-interface ArenaEvent extends EventHeading {
-  format: "round-robin" | "panel" | null;
-  games: number;
-  scheduled: number | null;
-  standings: Standing[];
-  crosstable: (Tally | null)[][];
-  left_out: { name: string; problem: string }[];
-  yet_to_play: string[];
-  conclusion: string[];
-}
-
 type Preview =
   { legal: false; reason: string } | { legal: true; over: boolean; winner: number | null; position: Position };
 
 /** A game as `/api/server` describes it, and its painter. */
 interface Game {
   name: string;
+  aliases: string[];
   title: string;
   sides: string[];
   action_fields: string[];
@@ -284,7 +246,7 @@ interface SeatRequest {
 }
 
 /** All that it takes to get one person's seat, or to get it back. */
-interface Ticket {
+interface SeatClaim {
   hello: object;
   /** These three are from the last `setup`. */
   resumeKey?: string;
@@ -299,7 +261,7 @@ interface Ticket {
 /** What somebody wants to do in a room. */
 interface Intent {
   /** One for each person at this screen. */
-  seats: Ticket[];
+  seats: SeatClaim[];
   /** More keys for the spectator's hello. */
   watch?: object;
   /** Whom the free seat is meant for. */

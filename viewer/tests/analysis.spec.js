@@ -49,7 +49,7 @@ test("one button draws the analysis, whose marks lead to their moves by click an
   await expect(me.page.locator(".mark.blunder")).toHaveCount(4);
   await expect(me.page.locator(".plot .estimate")).toHaveCount(0);
   await me.press("Move 6: blunder");
-  await expect(me.status).toContainText(/leaves O a proven loss.* Best was c1, for a proven win/);
+  await expect(me.status).toContainText(/gives O a proven loss.* The best move, c1, gives a proven win/);
   await expect(me.page.locator(".moves li[aria-current]")).toContainText("Blunder. Best was c1.");
   await expect.poll(() => ringed(me, id, "tic-tac-toe")).toEqual(["c1"]);
   await me.page.keyboard.press("p");
@@ -66,6 +66,51 @@ test("one button draws the analysis, whose marks lead to their moves by click an
   await expect(me.page.locator(".mark")).toHaveCount(4);
 });
 
+test("play from here offers the better move to the side that blundered", async ({ me, server }) => {
+  const id = await stored(server, BLUNDERS);
+  server.run("analyze", id);
+  const { best } = (await server.get(`games/${id}/analysis`)).moves[1];
+  await me.open(`/game/${id}?move=2`);
+  await me.press("Play from here");
+  await expect(me.page.locator(".origin")).toContainText(`O plays ${best} instead of b1`);
+  await me.press("Continue after b1 instead");
+  await expect(me.page.getByRole("radio", { name: "X", exact: true })).toBeChecked();
+  await me.page.goBack();
+  await me.press("Start the game");
+  await me.awaitTurn();
+  await expect(me.player(2)).toContainText("you");
+  await expect(me.moves).toHaveText(["b2", best, /./]);
+
+  // A move that ends the game is left for the person to play.
+  await me.open(`/game/${id}?move=6`);
+  await me.press("Play from here");
+  await expect(me.page.locator(".origin")).toContainText("c1, ends the game");
+  await me.press("Start the game");
+  await me.play("c1");
+  await expect(me.status).toHaveAttribute("data-tone", "win");
+});
+
+test("a stored analysis says how strong it is, and stronger ones are offered up to the limit", async ({
+  me,
+  server,
+}) => {
+  const id = await stored(server, "# arena: othello\nf5");
+  const strength = me.page.locator(".strength");
+  server.run("analyze", id, "--effort=0.03");
+  await me.open(`/game/${id}`);
+  for (const [stored, offered] of [
+    [0.03, 1],
+    [1, 3],
+    [3, 10],
+  ]) {
+    await expect(strength).toContainText(`analysis: effort ${stored}`);
+    await me.press(`Stronger: effort ${offered}`);
+  }
+  await expect(strength).toContainText("analysis: effort 10", { timeout: 120_000 });
+  await expect(strength.getByRole("button")).toHaveCount(0);
+  expect((await server.get(`games/${id}/analysis`)).effort).toBe(10);
+});
+
 test("the better move is on the board in every game, and estimates look it", async ({ me, server }) => {
   for (const [game, moves] of [
     ["othello", "f5 f6 e6 f4 g7"],
@@ -77,7 +122,7 @@ test("the better move is on the board in every game, and estimates look it", asy
     server.run("analyze", id, "--effort=0.03");
     const { number, best } = (await server.get(`games/${id}/analysis`)).moves.find(({ move, best }) => move !== best);
     await me.open(`/game/${id}?move=${number}`);
-    await expect(me.status).toContainText(`Best was ${best}, for about`);
+    await expect(me.status).toContainText(`The best move, ${best}, gives about`);
     await expect(me.page.locator(".plot .estimate")).toHaveCount(1);
     await expect.poll(() => ringed(me, id, game)).toEqual([best]);
   }

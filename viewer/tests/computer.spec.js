@@ -1,6 +1,6 @@
 import { expect, test } from "./support/fixtures.js";
 
-/** The page must tell the result that the store holds. */
+/** The page must tell the result that the database holds. */
 async function expectStoredResult(me, server, seat) {
   const [stored] = (await server.get("games")).games;
   expect(stored.reason).toBe("finished");

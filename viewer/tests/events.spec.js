@@ -1,48 +1,11 @@
-import { Agent } from "./support/agent.js";
 import { audit, SCREENS } from "./support/audit.js";
+import { cells, lose, MARKUP, names, record, remoteFinal, teams, tournament } from "./support/events.js";
 import { expect, test } from "./support/fixtures.js";
 
-const MARKUP = "<b>x</b>";
 const BROKEN = { name: "<i>broken</i>", command: "false" };
 
-/** Writes a tic-tac-toe tournament of two games for each pairing. */
-function tournament(server, agents, settings) {
-  const keys = (table) => Object.entries(table).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
-  const head = keys({ game: "tic-tac-toe", games: 2, openings: "none", ...settings });
-  return server.write("class.toml", [...head, ...agents.flatMap((agent) => ["[[agents]]\n", ...keys(agent)])].join(""));
-}
-
-const teams = (count) => Array.from({ length: count }, (_, index) => ({ name: `team-${index}`, builtin: "random" }));
-
-/** A stored tic-tac-toe game that ended before its first move. */
-function record(id, players, winner, reason = "resign") {
-  const unplayed = { moves: "", opening_plies: 0, board: Array(3).fill([0, 0, 0]), times_ms: [], info: [] };
-  return JSON.stringify({ format: 1, id, game: "tic-tac-toe", options: {}, players, winner, reason, ...unplayed });
-}
-
-const names = (me) => me.page.locator(".standings tbody th bdi");
-
 test.describe("on a server that ends with its event", () => {
-  test.use({ expectedComplaints: /Failed to load resource: net::ERR_(CONNECTION|EMPTY)/ });
-
-  /** Starts a tournament between two scripted agents, whose games go as the test says. */
-  async function remoteFinal(server, games) {
-    const entries = ["ada", MARKUP].map((name) => ({ name, remote: true }));
-    await server.watch("tournament", tournament(server, entries, { games }), "--port=0", "--jobs=1");
-    const urls = await Promise.all(entries.map(({ name }) => server.printed(new RegExp(`(?<=${name} +)ws:\\S+`))));
-    return () => Promise.all(urls.map((url) => Agent.join(url)));
-  }
-
-  /** The loser resigns on its own turn, since an agent that owes a move is given no new game. */
-  async function lose(loser, winner) {
-    const { current_turn: turn } = await loser.next(({ type }) => type === "state");
-    if (turn !== loser.setup.player_id) {
-      await winner.move();
-      await loser.next(({ type }) => type === "state");
-    }
-    loser.send({ action: "resign" });
-    await winner.gameOver();
-  }
+  test.use({ expectedComplaints: /net::ERR_(CONNECTION|EMPTY)|WebSocket/ });
 
   test("the front page follows the boards and standings, and keeps them when the server goes", async ({
     newVisitor,
@@ -75,12 +38,10 @@ test.describe("on a server that ends with its event", () => {
     await expect(progress).toContainText("3 of 4 games");
     await expect(names(me)).toHaveText([MARKUP, "ada"]);
     expect(await me.page.evaluate(() => window.slid)).toEqual([MARKUP, "ada"]);
-    const [{ elo, elo_low: low, elo_high: high }] = (await server.get("events/last")).standings;
-    await expect(me.page.locator("td.elo").first()).toHaveText(`+${Math.round(elo)}±${Math.round((high - low) / 2)}`);
 
-    await server.stop();
-    await expect(me.page.getByRole("alert")).toHaveText(/The server has stopped.*last standings/);
-    await expect(me.page.locator(".room-card")).toHaveCount(0);
+    await server.stop("SIGKILL");
+    await expect(me.page.getByRole("alert")).toHaveText(/The server has stopped.*last result/);
+    await expect(me.page.locator(".room-card, main a[href]")).toHaveCount(0);
     await me.press("History");
     await expect(me.page.locator("main")).toContainText("This page cannot be shown");
     await me.page.goBack();
@@ -95,7 +56,7 @@ test.describe("on a server that ends with its event", () => {
     await me.open("/event/last");
     await expect(me.page.locator(".progress")).toContainText("Finished");
     await server.stop();
-    await expect(me.page.getByRole("alert")).toHaveText("The server has stopped. These are the final standings.");
+    await expect(me.page.getByRole("alert")).toHaveText(/The server has stopped.*final result/);
     await expect(me.page.locator(".crosstable a")).toHaveCount(2);
   });
 
@@ -110,16 +71,16 @@ test.describe("on a server that ends with its event", () => {
     await me.press("Standings");
     await expect(me.page.getByRole("heading", { level: 1 })).toHaveText("class.toml");
     await me.open("/play");
-    await expect(me.page.locator("main")).toContainText("seats nobody else");
+    await expect(me.page.locator("main")).toContainText("you cannot play here");
   });
 
-  test("a match has the same page", async ({ me, server }) => {
+  test("a match shows its boards beside its score", async ({ me, server }) => {
     await server.watch("match", "greedy", "random", "--game=tic-tac-toe", "--games=100000", "--pace=20ms", "--jobs=2");
     await me.open("/");
     await expect(me.page.getByRole("heading", { level: 1 })).toHaveText("greedy against random");
     await expect(me.page.locator(".room-card")).toHaveCount(2);
-    await expect(me.page.locator(".crosstable a")).toHaveCount(2);
-    await audit(me.page, ".standings");
+    await expect(me.page.locator(".results a")).toHaveText(["greedy", "random"]);
+    await audit(me.page, ".score-bar");
   });
 });
 
@@ -155,21 +116,131 @@ test("a finished tournament is listed, and each cell of its crosstable leads to 
   await expect(names(me)).toHaveCount(4);
 });
 
-for (const command of [
-  ["match", "greedy", "random"],
-  ["rate", "greedy"],
+const RATING = ["rate", "minimax:depth=3,random=10", "--game=connect4", "-n", "20", "--seed=2"];
+const MATCH = ["match", "greedy", "random", "--game=connect4", "-n", "20", "--seed=1"];
+
+for (const [command, picture] of [
+  [MATCH, ".score-bar"],
+  [RATING, ".ladder"],
 ]) {
-  test(`the page of a ${command[0]} gives the verdict that the command printed`, async ({ me, server }) => {
-    const printed = server.run(...command, "--game=connect-four", "--games=20", "--seed=1");
-    await me.open("/event/last");
-    const verdict = me.page.locator(".conclusion p").first();
-    await expect(verdict).toContainText("20 games of Connect Four");
-    expect(printed.split("\n")).toContain(await verdict.textContent());
-    await audit(me.page, ".conclusion");
-    await me.open("/games?event=last");
-    await expect(me.page.locator(".history li")).toHaveCount(20);
+  test(`the page of a ${command[0]} has the verdict and table that the command printed, and no ranking`, async ({
+    newVisitor,
+    server,
+  }) => {
+    const printed = server.run(...command).split("\n");
+    for (const screen of SCREENS) {
+      const me = await newVisitor(screen);
+      await me.open("/event/last");
+      const verdict = me.page.locator(".conclusion p").first();
+      await expect(verdict).toContainText("20 games of Connect Four");
+      expect(printed).toContain(await verdict.textContent());
+      const rows = await cells(me.page.locator(".results tbody tr"));
+      const table = printed.filter((line) => /^(greedy|random|level\d) {2}/.test(line));
+      expect(rows.length).toBeGreaterThan(1);
+      expect(rows).toEqual(table.map((line) => line.split(/ {2,}/).slice(0, 7)));
+      await expect(me.page.locator(".standings, .crosstable")).toHaveCount(0);
+      await audit(me.page, picture);
+      await me.page.locator(".progress a").first().click();
+      await expect(me.page.locator(".history li")).toHaveCount(20);
+    }
   });
 }
+
+test("an SPRT that is decided before its limit is finished", async ({ me, server }) => {
+  const { games, sprt } = JSON.parse(
+    server.run(...MATCH.slice(0, 4), "-n", "1000", "--sprt=0,100", "--seed=1", "--json"),
+  );
+  expect([sprt.decision, games < 1000]).toEqual(["h1", true]);
+  await me.open("/event/last");
+  await expect(me.page.locator(".progress p")).toHaveText(`Finished${games} games`);
+});
+
+test("standings have the terminal's figures, also where a half is rounded", async ({ me, server }) => {
+  const digests = ["one", "two"];
+  const games = Array.from({ length: 16 }, (_, index) =>
+    record(`game${index}`, ["ada", "bo"], index < 5 ? 1 : 2, { event: "halves", pair: index, digests }),
+  );
+  server.import("games.jsonl", games.join("\n"));
+  await me.open("/event/halves");
+  await expect(me.page.locator("td.score")).toHaveText(["68.8%", "31.3%"]);
+
+  const printed = server.run("tournament", tournament(server, teams(3), { games: 8 })).split("\n");
+  await me.open("/event/last");
+  await expect(names(me)).toHaveCount(3);
+  const rows = await cells(me.page.locator(".standings tbody tr"));
+  const lines = printed.filter((line) => line.includes("%  ")).map((line) => line.trim().replace(/ +/g, " "));
+  expect(rows.map((row) => `${row.join(" ")} 0`)).toEqual(lines);
+});
+
+test("an event's links list the games that count, and offer the others, marked", async ({ me, server }) => {
+  server.run("tournament", tournament(server, teams(3)));
+  server.run(
+    "tournament",
+    tournament(server, [{ name: "team-0", builtin: "greedy" }, ...teams(3).slice(1)]),
+    "--replay=team-0",
+  );
+  const [rows, marks] = [".history li", ".set-aside"].map((look) => me.page.locator(look));
+  await me.open("/event/last");
+  await me.page.locator(".standings").getByRole("link", { name: "team-0" }).click();
+  await expect(rows).toHaveCount(4);
+  await expect(marks).toHaveCount(0);
+  await me.press("Show those too");
+  await expect(rows).toHaveCount(8);
+  await expect(marks).toHaveText(Array(4).fill(/old version/));
+
+  await me.open("/event/last");
+  await me.press("4 more not counted");
+  await expect(marks).toHaveCount(4);
+  await expect(rows).toHaveCount(4);
+  await rows.first().click();
+  await expect(me.page.locator(".troubles")).toContainText("old version");
+});
+
+test("an entry that is left out of its last games is ranked by those before, and marked", async ({ me, server }) => {
+  const program = server.write("agent.sh", "read line; exit 1\n");
+  const entries = [
+    { name: "ada", command: `stdio:sh ${program}`, setup: ["sh", "-c", `test ! -e ${program}.broken`] },
+    ...teams(1),
+  ];
+  server.run("tournament", tournament(server, entries));
+  server.write("agent.sh.broken", "");
+  server.run("tournament", tournament(server, entries, { games: 4 }));
+  await me.open("/event/last");
+  await expect(me.page.locator(".left-out li")).toHaveText([/^ada: .* ranked by the 2 games/]);
+  await expect(me.page.locator(".standings tbody th")).toHaveText(["team-0", "adaleft out"]);
+  await expect(me.page.locator(".event-head")).toContainText("2 agents");
+});
+
+test("the cards of events differ in date, options, state and result, and include imported ones", async ({
+  me,
+  server,
+}) => {
+  const imported = { event: "from-afar", started_at: "2020-04-10T12:00:00Z" };
+  server.import("games.jsonl", record("away", ["cy", "di"], 1, imported));
+  const verdict = server.run(
+    "match",
+    "random",
+    "random",
+    "--game=go",
+    "--option=size=5",
+    "--option=komi=2.5",
+    "-n",
+    "2",
+  );
+  server.run(
+    "tournament",
+    tournament(server, [{ name: "ada", builtin: "max" }, ...teams(1)], { games: 8 }),
+    "--shard=0/2",
+  );
+  await me.open("/events");
+  const cards = me.page.locator(".events a");
+  await expect(cards).toHaveText([
+    /class.toml.*Unfinished · 4 of 8 games\s*ada is first so far/,
+    /Go 5×5, .*komi 2.5.*Finished · 2 games/,
+    /cy against di.*Apr 10, 2020.*Imported · 1 game/,
+  ]);
+  expect(verdict.split("\n")).toContain(await cards.nth(1).locator("p").textContent());
+});
 
 test("a panel's crosstable has the entries against the staff", async ({ me, server }) => {
   const staff = { name: "staff", builtin: "greedy", panel: true };
@@ -207,27 +278,8 @@ for (const screen of SCREENS) {
   });
 }
 
-test("the leaderboard rates each game's agents, page by page", async ({ me, server }) => {
-  server.import(
-    "games.jsonl",
-    teams(51)
-      .map(({ name }) => record(name, [MARKUP, name], 1))
-      .join("\n"),
-  );
-  await me.open("/leaderboard");
-  await expect(me.page.locator(".empty")).toContainText("Nobody is rated yet");
-  await me.page.getByLabel("Game").selectOption("Tic-tac-toe");
-  await expect(names(me)).toHaveCount(50);
-  await expect(me.page.locator(".leader")).toContainText(MARKUP);
-  await expect(me.page.locator(".footnote")).toContainText("52 agents, rated over 51 games");
-  await me.press("Next");
-  await expect(names(me)).toHaveText(["team-8", "team-9"]);
-  await me.press("team-9");
-  await expect(me.page.locator(".history li")).toHaveCount(1);
-});
-
 test("a double forfeit is named in the history and the replay", async ({ me, server }) => {
-  server.import("games.jsonl", record("both", ["ada", "bo"], null, "crash"));
+  server.import("games.jsonl", record("both", ["ada", "bo"], null, { reason: "crash" }));
   await me.open("/games");
   await me.page.getByRole("link", { name: "Both crashed" }).click();
   await expect(me.status).toHaveText("Both crashedIt counts as a draw.");

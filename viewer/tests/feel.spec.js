@@ -32,7 +32,7 @@ test("a click out of turn does nothing", async ({ me, server, agent }) => {
 test("a skipped turn is told", async ({ me }) => {
   await me.start("local", { game: "othello", opening: "d3 c3 b3 b2 f5 a3 a1" });
   await me.play("c1");
-  await expect(me.notice).toHaveText("Black has no move, and is skipped.");
+  await expect(me.notice).toHaveText("Black cannot move, so the turn is skipped.");
   await expect(me.status).toContainText("White to move");
 });
 

@@ -119,7 +119,7 @@ test("a person's own agent joins by the address on the page, and they play to th
   await expect(me.page.getByText("a corner")).toBeVisible();
 });
 
-test("an agent that is stopped and mended can come back to the same room", async ({ me, agent }) => {
+test("an agent that is stopped and fixed can come back to the same room", async ({ me, agent }) => {
   await me.start("agent", { game: "tic-tac-toe" });
   const first = await agent({ room: me.room, name: "v1" });
   await me.awaitTurn();

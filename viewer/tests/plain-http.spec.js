@@ -1,21 +1,20 @@
 // On another machine of the network the page is no secure context, and browsers withhold some features from it.
 
-import { findChromium } from "./support/browsers.js";
+import { networkInterfaces } from "node:os";
 import { expect, test } from "./support/fixtures.js";
 
-const HOST = "arena.test";
+const address = Object.values(networkInterfaces())
+  .flat()
+  .find(({ family, internal }) => family === "IPv4" && !internal)?.address;
 
-test.use({
-  launchOptions: { executablePath: findChromium(), args: [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`] },
-  flags: { "allow-origin": `http://${HOST}` },
-});
+test.skip(!address, "this machine has no network address");
+test.use({ flags: { host: address } });
 
-test("friends play a game at an address that is not the machine's own name", async ({ server, newVisitor }) => {
-  const url = server.url.replace("localhost", HOST);
-  const [host, guest] = [await newVisitor({ url }), await newVisitor({ url })];
+test("friends play a game at the machine's network address", async ({ server, newVisitor }) => {
+  const [host, guest] = [await newVisitor(), await newVisitor()];
   await host.start("friend", { game: "tic-tac-toe" });
   expect(await host.page.evaluate(() => isSecureContext)).toBe(false);
-  await expect(host.page.locator(".copyable code")).toHaveText(`${url}/room/${host.room}`);
+  await expect(host.page.locator(".copyable code")).toHaveText(`${server.url}/room/${host.room}`);
   await host.press("Copy the link");
   await expect(host.spoken).toContainText("Copied");
 

@@ -23,7 +23,7 @@ test("the history is paged and filtered, and its address says how", async ({ me,
 
   await me.page.getByLabel("Game").selectOption("Othello");
   await expect(rows).toHaveCount(1);
-  await me.page.getByRole("searchbox").fill("ada");
+  await me.page.getByRole("searchbox", { name: "Player" }).fill("ada");
   await me.page.keyboard.press("Enter");
   await me.page.getByLabel("Result").selectOption("This player won");
   await expect(me.page.getByText("No games match")).toBeVisible();
@@ -106,13 +106,55 @@ test("an imported record with no date, times or result is listed and replayed", 
   await me.play("C11");
 });
 
+test("a record's own result is shown, and its date is the same day in New York", async ({ newVisitor, server }) => {
+  server.import("game.sgf", "(;GM[1]SZ[5]KM[0.5]PB[ada]PW[bo]DT[2020-04-10]RE[W+25.5];B[aa];W[cc];B[];W[cd];B[];W[])");
+  const me = await newVisitor({ timezoneId: "America/New_York", locale: "en-US" });
+  await me.open("/games");
+  await expect(me.page.locator(".history .verdict")).toHaveText("White winsW+25.5");
+  await expect(me.page.locator(".history time")).toHaveText("Apr 10, 2020");
+  await me.page.locator(".history a").click();
+  await expect(me.status).toContainText(/bo wins.*W\+25\.5/);
+  await expect(me.page.locator(".table")).not.toContainText(/points|territory/);
+  await expect(me.page.locator(".heading span")).toHaveText("Apr 10, 2020");
+});
+
+test("play from here works at and after two passes that did not end a record", async ({ me, server }) => {
+  server.import("game.sgf", "(;GM[1]SZ[9];B[ee];W[cc];B[];W[];B[gg];W[cg])");
+  const [{ id }] = (await server.get("games")).games;
+  for (const [move, side] of [
+    [4, 1],
+    [5, 2],
+  ]) {
+    await me.open(`/game/${id}?move=${move}`);
+    await me.press("Play from here");
+    await me.press("Start the game");
+    await expect(me.player(side)).toContainText("you");
+    await me.play("A1");
+    expect((await server.room(me.room)).board.flat().filter(Boolean).length).toBeGreaterThanOrEqual(move - 1);
+  }
+});
+
+test.describe("on a server whose games have a handicap", () => {
+  test.use({ flags: { game: "go", option: "handicap=4" } });
+
+  test("play from here adds none to an even game", async ({ me, server }) => {
+    server.import("game.sgf", "(;GM[1]SZ[9];B[cc];W[ee];B[gg])");
+    await me.open(`/game/${(await server.get("games")).games[0].id}?move=2`);
+    await me.press("Play from here");
+    await expect(me.page.getByText("after 2 moves, with Black to move")).toBeVisible();
+    await me.press("Start the game");
+    await me.awaitTurn();
+    expect((await server.room(me.room)).board.flat().filter(Boolean)).toEqual([1, 2]);
+  });
+});
+
 test.describe("an address that leads nowhere", () => {
   test.use({ expectedComplaints: /status of 4\d\d/ });
 
   test("says why", async ({ me }) => {
     for (const path of ["/game/nothing", "/games?game=chess", "/play?opening=a1", "/room/no%20spaces"]) {
       await me.open(path);
-      await expect(me.page.locator(".empty")).toContainText(/cannot be (shown|entered)/);
+      await expect(me.page.locator(".empty")).toContainText(/cannot (be shown|enter)/);
     }
     await me.open("/room/unopened");
     await expect(me.page.getByText("This room is not open")).toBeVisible();

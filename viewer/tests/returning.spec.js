@@ -184,7 +184,7 @@ test.describe("on a bad network", () => {
     await me.play("D4");
     await server.stop("SIGKILL");
     await server.start();
-    await expect(me.reminders).toContainText("Go 7×7 was cut short");
+    await expect(me.reminders).toContainText("Go 7×7 was interrupted");
     await expect(me.reminders.getByRole("link")).toHaveCount(0);
     await me.press("Start the game");
     await me.play("C3", "D4");

@@ -52,7 +52,7 @@ test("komi and handicap are shown, live and in the replay", async ({ me }) => {
 
 test("a skipped turn stays in the list of moves, live and in the replay", async ({ me }) => {
   const expectSkip = async () => {
-    await expect(me.page.locator(".moves li:has(.skip)")).toHaveText([/^8c1.*Black has no move/]);
+    await expect(me.page.locator(".moves li:has(.skip)")).toHaveText([/^8c1.*Black cannot move/]);
     await expect(me.player(1)).toContainText("turn skipped");
   };
   await me.start("local", { game: "othello", opening: "d3 c3 b3 b2 f5 a3 a1" });

@@ -13,8 +13,17 @@ export async function loadArena() {
   Object.assign(arena, server, { games: await Promise.all(games) });
 }
 
+/** The server takes a game's other names too, whatever their letter case and punctuation. @param {string} text */
+export function gameNameFor(text) {
+  const letters = (/** @type {string} */ name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return arena.games.find(({ name, aliases }) => [name, ...aliases].map(letters).includes(letters(text)))?.name ?? text;
+}
+
 /** The game of that name, or else the server's default. @param {string | null} [name] @returns {Game} */
-export const gameNamed = (name) => arena.games.find((game) => game.name === name) ?? gameNamed(arena.default_game);
+export function gameNamed(name) {
+  const meant = gameNameFor(name ?? "");
+  return arena.games.find((game) => game.name === meant) ?? gameNamed(arena.default_game);
+}
 
 /** For a filter. @returns {[string, string][]} */
 export const gameChoices = () => [

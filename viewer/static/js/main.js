@@ -41,6 +41,7 @@ async function start() {
     event: eventPage,
     leaderboard: () => styled(import("./pages/leaderboard.js"), "standings"),
   };
+  if (arena.event) import("./run/follow.js").then(({ followRun }) => followRun(routes));
   startRouter(routes, showReminders);
 }
 

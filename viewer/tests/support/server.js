@@ -8,7 +8,7 @@ import WebSocket from "ws";
 
 const BINARY = process.env.ARENA_BIN ?? fileURLToPath(new URL("../../../target/debug/arena", import.meta.url));
 
-/** A real `arena serve`, on free ports and with a store of its own. */
+/** A real `arena serve`, on free ports and with a database of its own. */
 export class Server {
   #folder = mkdtempSync(join(tmpdir(), "arena-viewer-"));
   #db = join(this.#folder, "arena.db");
@@ -27,11 +27,11 @@ export class Server {
     const flags = { ...this.#flags, db: this.#db, port: port(this.agentUrl), "viewer-port": port(this.url) };
     const words = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
     this.#spawn("serve", ...words);
-    this.agentUrl = await this.printed(/ws:\/\/localhost:\d+/);
-    this.url = await this.printed(/http:\/\/localhost:\d+/);
+    this.agentUrl = await this.printed(/ws:\/\/\S+:\d+/);
+    this.url = await this.printed(/http:\/\/\S+:\d+/);
   }
 
-  /** Gives way to `arena match` or `arena tournament` with `--watch`, on the same store. */
+  /** Gives way to `arena match` or `arena tournament` with `--watch`, on the same database. */
   async watch(...words) {
     await this.stop();
     this.#spawn(...words, "--watch", "--viewer-port=0", "--db", this.#db);
@@ -66,6 +66,12 @@ export class Server {
     await this.#ended;
   }
 
+  /** Waits for the process to end by itself, and returns its exit status and all that it printed. */
+  async exited() {
+    const [status] = await this.#ended;
+    return { status, output: this.#output };
+  }
+
   async dispose() {
     await this.stop();
     rmSync(this.#folder, { recursive: true });
@@ -85,14 +91,14 @@ export class Server {
     return JSON.parse(update);
   }
 
-  /** Writes a file beside the store, and returns its path. */
+  /** Writes a file beside the database, and returns its path. */
   write(name, text) {
     const file = join(this.#folder, name);
     writeFileSync(file, text);
     return file;
   }
 
-  /** Runs another command on the same store, to its end. */
+  /** Runs another command on the same database, to its end. */
   run(...words) {
     const { status, stdout, stderr } = spawnSync(BINARY, [...words, "--db", this.#db], { encoding: "utf8" });
     if (status !== 0) throw new Error(`arena ${words[0]} failed:\n${stderr}`);

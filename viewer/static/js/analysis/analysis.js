@@ -1,10 +1,12 @@
 import { requestAnalysis } from "../net/analysis.js";
+import { serverAnalyses } from "../run/state.js";
 import { announce } from "../ui/announce.js";
 import { h, setAttributes, setText } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { AnalysisGraph } from "./graph.js";
 import { paintAdvice } from "./overlay.js";
-import { moveNote, moveStatus } from "./words.js";
+import { strengthLine } from "./strength.js";
+import { hasBetter, moveNote, moveStatus } from "./words.js";
 
 /** A replay's analysis: asks for it, and gives the table what there is to show of it. */
 export class Analysis {
@@ -20,6 +22,8 @@ export class Analysis {
   #progress = h("div", { class: "graph analysing" }, h("label", {}, this.#label, this.#bar));
   /** @type {{moves: ReviewedMove[], graph: AnalysisGraph, notes: Map<number, HTMLElement>} | null} */
   #found = null;
+  /** Aborted when a stronger analysis takes the place of that one. */
+  #life = new AbortController();
   #hidden = false;
 
   /**
@@ -56,6 +60,12 @@ export class Analysis {
     return move && !atEnd ? { commentary, status: moveStatus(move, this.#game.sides) } : { commentary };
   }
 
+  /** The better move, where the last one on show is marked. */
+  get correction() {
+    const move = this.#hidden ? undefined : this.#found?.moves[this.#timeline.ply - 1];
+    return move?.mark && hasBetter(move) ? move.best : undefined;
+  }
+
   /** Does what the button says. */
   press() {
     if (this.#request) this.#request.abort();
@@ -65,18 +75,26 @@ export class Analysis {
   }
 
   /** @param {Review} review */
-  take({ moves }) {
+  take(review) {
+    const { moves } = review;
     const marked = moves.filter(({ mark }) => mark);
-    const graph = new AnalysisGraph(moves, this.#timeline, this.#game.sides, this.#replay.players, this.#signal);
+    const ask = serverAnalyses() ? (/** @type {number} */ effort) => this.#ask(effort) : null;
+    const caption = strengthLine(review, this.#replay.analysis_depths, ask);
+    this.#life.abort();
+    this.#life = new AbortController();
+    const signal = AbortSignal.any([this.#life.signal, this.#signal]);
+    const graph = new AnalysisGraph(moves, this.#timeline, this.#game.sides, this.#replay.players, caption, signal);
     this.#found = { moves, graph, notes: new Map(marked.map((move) => [move.number, moveNote(move)])) };
   }
 
-  async #ask() {
+  /** @param {number} [effort] By default, the server's. */
+  async #ask(effort) {
     this.#request = new AbortController();
     const signal = AbortSignal.any([this.#request.signal, this.#signal]);
     this.#showProgress({ waiting: false, done: 0, total: 1 });
+    this.#page.render();
     try {
-      this.take(await requestAnalysis(this.#replay.id, signal, (progress) => this.#showProgress(progress)));
+      this.take(await requestAnalysis(this.#replay.id, effort, signal, (progress) => this.#showProgress(progress)));
       announce(`Analysed: ${counted(this.#found?.notes.size ?? 0, "marked move")}`);
     } catch (error) {
       if (!signal.aborted) this.#page.notify(`No analysis: ${/** @type {Error} */ (error).message}.`);

@@ -27,9 +27,9 @@ export class AnalysisGraph {
 
   /**
    * @param {ReviewedMove[]} moves @param {import("../table/timeline.js").Timeline} timeline
-   * @param {string[]} sides @param {string[]} names @param {AbortSignal} signal
+   * @param {string[]} sides @param {string[]} names @param {HTMLElement} caption @param {AbortSignal} signal
    */
-  constructor(moves, timeline, sides, names, signal) {
+  constructor(moves, timeline, sides, names, caption, signal) {
     this.#timeline = timeline;
     this.#sides = sides;
     this.#marked = moves.filter(({ mark }) => mark);
@@ -61,11 +61,12 @@ export class AnalysisGraph {
       h(
         "div",
         { class: "legend" },
-        h("span", { class: "exact" }, "Exact"),
+        h("span", { class: "exact" }, "Proven"),
         h("span", { class: "estimate" }, "Estimate"),
         ...own.map(({ seat }) => h("span", { class: `series-${seat}` }, h("bdi", {}, names[seat - 1]))),
         h("div", { class: "jumps" }, ...this.#jumps),
       ),
+      caption,
     );
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
   }

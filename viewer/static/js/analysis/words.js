@@ -1,7 +1,6 @@
 // What an analysis says of a move, in words.
 
 import { h } from "../ui/dom.js";
-import { compact } from "../ui/format.js";
 
 /** The signs are those of chess, so that colour is not the only cue. */
 export const MARKS = {
@@ -15,7 +14,8 @@ export const hasBetter = ({ move, best, loss }) => loss !== null && best !== mov
 
 /** "a proven win (+6)", "about 62% (+3.5)". @param {Value} value */
 function worth({ result, score, exact }) {
-  const margin = score ? ` (${score > 0 ? "+" : ""}${compact(Math.round(10 * score) / 10)})` : "";
+  // A half goes away from zero, as in the terminal.
+  const margin = score ? ` (${score > 0 ? "+" : "−"}${Math.round(10 * Math.abs(score)) / 10})` : "";
   if (exact) return `a proven ${["loss", "draw", "win"][result + 1]}${margin}`;
   return `about ${Math.min(99, Math.max(1, Math.round(50 + 50 * result)))}%${margin}`;
 }
@@ -23,11 +23,11 @@ function worth({ result, score, exact }) {
 /** @param {ReviewedMove} reviewed @param {string[]} sides @returns {Status} */
 export function moveStatus(reviewed, sides) {
   const { number, seat, move, best, before, after, loss, mark } = reviewed;
-  const otherwise = loss === null ? "" : "Nothing better was found.";
-  const advice = hasBetter(reviewed) ? `Best was ${best}, for ${worth(before)}.` : otherwise;
+  const otherwise = loss === null ? "" : "No better move was found.";
+  const advice = hasBetter(reviewed) ? `The best move, ${best}, gives ${worth(before)}.` : otherwise;
   return {
     title: `Move ${number}${mark ? `: ${MARKS[mark].title.toLowerCase()}` : ""}`,
-    detail: `Playing ${move} leaves ${sides[seat - 1]} ${worth(after)}. ${advice}`.trim(),
+    detail: `${move} gives ${sides[seat - 1]} ${worth(after)}. ${advice}`.trim(),
     tone: mark ? (mark === "mistake" ? "warning" : "loss") : undefined,
   };
 }

@@ -1,14 +1,19 @@
 // The route of docs/api.md that makes an analysis.
 
+import { fetchPatiently, withQuery } from "./api.js";
+
 /**
  * Has the server analyse a game. It stops where the signal is aborted.
- * @param {string} id @param {AbortSignal} signal @param {(progress: AnalysisProgress) => void} onprogress
+ * @param {string} id @param {number | undefined} effort @param {AbortSignal} signal
+ * @param {(progress: AnalysisProgress) => void} onprogress
  * @returns {Promise<Review>}
  */
-export async function requestAnalysis(id, signal, onprogress) {
+export async function requestAnalysis(id, effort, signal, onprogress) {
   const lost = () => Promise.reject(new Error("the server cannot be reached"));
   // An EventSource cannot POST, and would start the work again whenever it was cut off.
-  const response = await fetch(`/api/games/${encodeURIComponent(id)}/analysis`, { method: "POST", signal }).catch(lost);
+  const url = withQuery(`/api/games/${encodeURIComponent(id)}/analysis`, { effort });
+  const wait = () => onprogress({ waiting: true, done: 0, total: 1 });
+  const response = await fetchPatiently(url, { method: "POST", signal }, wait);
   if (!response.ok || !response.body) {
     const body = await response.json().catch(() => null);
     throw new Error(body?.error ?? `the server answered ${response.status}`);

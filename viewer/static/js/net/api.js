@@ -9,24 +9,30 @@ export function withQuery(path, query) {
 }
 
 /** A server that is busy says when to ask again. */
-const TRIES_WHILE_BUSY = 10;
+const TRIES_WHILE_BUSY = 60;
 /** What a live table asks for is quick, so no answer in this time means that the connection has gone silent. */
 const LIVE = { timeoutMs: 15_000 };
 
 /**
- * @param {string} path @param {Query} [query] @param {{timeoutMs?: number, tries?: number}} [patience]
- * @returns {Promise<any>}
+ * Sends a request, and sends it again while the server is busy.
+ * @param {string} url @param {RequestInit} request @param {() => void} [onwait]
  */
-async function get(path, query = {}, { timeoutMs, tries = TRIES_WHILE_BUSY } = {}) {
-  const signal = timeoutMs ? AbortSignal.timeout(timeoutMs) : null;
-  const response = await fetch(withQuery(`/api/${path}`, query), { signal }).catch(() => {
-    throw new Error("the server cannot be reached");
-  });
-  const waitSeconds = response.status === 503 && Number(response.headers.get("Retry-After"));
-  if (waitSeconds && tries > 1) {
+export async function fetchPatiently(url, request, onwait) {
+  for (let tries = 1; ; tries++) {
+    const response = await fetch(url, request).catch(() => {
+      throw new Error("the server cannot be reached");
+    });
+    const waitSeconds = response.status === 503 && Number(response.headers.get("Retry-After"));
+    if (!waitSeconds || tries === TRIES_WHILE_BUSY) return response;
+    onwait?.();
     await new Promise((wake) => setTimeout(wake, 1000 * waitSeconds));
-    return get(path, query, { timeoutMs, tries: tries - 1 });
   }
+}
+
+/** @param {string} path @param {Query} [query] @param {{timeoutMs?: number}} [patience] @returns {Promise<any>} */
+async function get(path, query = {}, { timeoutMs } = {}) {
+  const signal = timeoutMs ? AbortSignal.timeout(timeoutMs) : null;
+  const response = await fetchPatiently(withQuery(`/api/${path}`, query), { signal });
   const body = await response.json().catch(() => null);
   if (!response.ok || !body) throw new Error(body?.error ?? `the server answered ${response.status}`);
   return body;
@@ -41,8 +47,11 @@ export const fetchRooms = (query) => get("rooms", query, LIVE);
 /** @param {string} code @param {number} from @returns {Promise<Replay>} */
 export const fetchRoomGame = (code, from) => get(`rooms/${encodeURIComponent(code)}/game`, { from }, LIVE);
 
-/** @param {Query} query @returns {Promise<{games: GameSummary[], next: number | null}>} */
+/** @param {Query} query @returns {Promise<GamePage>} */
 export const fetchGames = (query) => get("games", query);
+
+/** @param {Query} query @returns {Promise<{players: string[]}>} */
+export const fetchPlayers = (query) => get("players", query);
 
 /** @param {string} id @returns {Promise<Replay>} */
 export const fetchGame = (id) => get(`games/${encodeURIComponent(id)}`);
@@ -55,15 +64,15 @@ export const recordUrl = (id, format) => withQuery(`/api/games/${encodeURICompon
 
 /** @param {{game: string, options: Options, moves: string}} soFar @param {string} [move] @returns {Promise<Preview>} */
 export const fetchPreview = ({ game, options, moves }, move) =>
-  get("preview", { game, options: JSON.stringify(options), moves, move }, LIVE);
+  get("preview", { game, options: JSON.stringify(options), exact_options: "true", moves, move }, LIVE);
 
-/** @param {Query} query @returns {Promise<{events: EventHeading[], next: number | null}>} */
+/** @param {Query} query @returns {Promise<{events: EventHeading[], next: number | null, previous: number | null}>} */
 export const fetchEvents = (query) => get("events", query);
 
 /** @param {string} id @returns {Promise<ArenaEvent>} */
 export const fetchEvent = (id) => get(`events/${encodeURIComponent(id)}`);
 
-/** @param {Query} query @returns {Promise<{games: number, total: number, standings: Standing[]}>} */
+/** @param {Query} query @returns {Promise<Leaderboard>} */
 export const fetchLeaderboard = (query) => get("leaderboard", query);
 
 /**

@@ -2,9 +2,9 @@ import { BACK_SOON, Link, NORMAL_CLOSE, REFUSED } from "./link.js";
 
 /**
  * @typedef {object} SeatListener
- * @property {() => object | null} hello What to join with while the ticket has no key; null not to join.
+ * @property {() => object | null} hello What to join with while the claim has no key; null not to join.
  * @property {() => void} changed
- * @property {() => void} save The ticket has changed.
+ * @property {() => void} save The claim has changed.
  * @property {() => void} seated
  * @property {(text: string) => void} warn
  * @property {() => void} moved Another tab has taken the seat over.
@@ -13,7 +13,7 @@ import { BACK_SOON, Link, NORMAL_CLOSE, REFUSED } from "./link.js";
 
 /**
  * One person's connection to the referee. The page draws from a spectator's updates; this only acts.
- * A request stays in the ticket's outbox until the referee has confirmed it, and goes again on each new connection.
+ * A request stays in the claim's outbox until the referee has confirmed it, and goes again on each new connection.
  */
 export class Seat {
   /** 1 or 2; 0 until the referee has said. */
@@ -25,19 +25,19 @@ export class Seat {
   #turn = null;
   /** @type {Fault | null} */
   #error = null;
-  #ticket;
+  #claim;
   #listener;
   #link;
 
-  /** @param {Ticket} ticket @param {SeatListener} listener */
-  constructor(ticket, listener) {
-    this.#ticket = ticket;
+  /** @param {SeatClaim} claim @param {SeatListener} listener */
+  constructor(claim, listener) {
+    this.#claim = claim;
     this.#listener = listener;
     this.#link = new Link({
       hello: () => ({
         client: "agent",
         protocol: 1,
-        ...(ticket.resumeKey ? { resume_key: ticket.resumeKey } : listener.hello()),
+        ...(claim.resumeKey ? { resume_key: claim.resumeKey } : listener.hello()),
       }),
       receive: (message) => this.#receive(message),
       closed: (code) => this.#closed(code),
@@ -50,7 +50,7 @@ export class Seat {
 
   /** The requests that the referee has yet to confirm. */
   get outbox() {
-    return this.#ticket.outbox ?? [];
+    return this.#claim.outbox ?? [];
   }
 
   /** Whether this person is to move after `moves`. The two sockets may be a moment apart. @param {string} moves */
@@ -68,11 +68,11 @@ export class Seat {
 
   /** @param {SeatRequest} request */
   send(request) {
-    const ticket = this.#ticket;
+    const claim = this.#claim;
     // By the time, so that the numbers still rise when the seat has been in another tab.
-    ticket.lastRequest = Math.max(Date.now(), (ticket.lastRequest ?? 0) + 1);
-    const numbered = { ...request, request_number: ticket.lastRequest };
-    ticket.outbox = [...this.outbox, numbered];
+    claim.lastRequest = Math.max(Date.now(), (claim.lastRequest ?? 0) + 1);
+    const numbered = { ...request, request_number: claim.lastRequest };
+    claim.outbox = [...this.outbox, numbered];
     this.#listener.save();
     if (this.connected) this.#transmit([numbered]);
     this.#listener.changed();
@@ -92,7 +92,7 @@ export class Seat {
   /** @param {(request: SeatRequest) => boolean} keeps */
   #pruneOutbox(keeps) {
     if (this.outbox.every(keeps)) return;
-    this.#ticket.outbox = this.outbox.filter(keeps);
+    this.#claim.outbox = this.outbox.filter(keeps);
     this.#listener.save();
   }
 
@@ -121,7 +121,7 @@ export class Seat {
     this.number = number;
     this.connected = true;
     this.#turn = null;
-    Object.assign(this.#ticket, { number, name, resumeKey });
+    Object.assign(this.#claim, { number, name, resumeKey });
     this.#listener.save();
     this.#listener.seated();
   }
@@ -131,15 +131,15 @@ export class Seat {
     const error = code === REFUSED ? this.#error : null;
     this.connected = false;
     this.#turn = this.#error = null;
-    const expired = error?.code === "unauthorized" && this.#ticket.resumeKey;
+    const expired = error?.code === "unauthorized" && this.#claim.resumeKey;
     if (expired) {
-      delete this.#ticket.resumeKey;
+      delete this.#claim.resumeKey;
       // All but chat was meant for a game that is over.
       this.#pruneOutbox(({ action }) => action === "chat");
     }
     // Whoever hears that the seat has moved or is lost calls `leave`, which ends the retries.
     if (code === NORMAL_CLOSE) this.#listener.moved();
-    else if (expired && !this.#listener.hello()) this.#listener.lost("your seat was given up while you were away");
+    else if (expired && !this.#listener.hello()) this.#listener.lost("you lost your seat while you were away");
     else if (error && !expired) this.#listener.lost(error.message);
     this.#listener.changed();
     return true;

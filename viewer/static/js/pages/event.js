@@ -1,62 +1,74 @@
 import { arena, gameNamed } from "../arena.js";
 import { fetchEvent, fetchServer, poll } from "../net/api.js";
 import { setTitle } from "../router.js";
+import { run } from "../run/state.js";
 import { Crosstable } from "../standings/crosstable.js";
 import { gamesPath, gamesSoFar } from "../standings/figures.js";
 import { liveBoards } from "../standings/live-boards.js";
-import { Standings } from "../standings/standings.js";
+import { Absentees, Ranking } from "../standings/ranking.js";
+import { isLive, stageOf } from "../standings/stage.js";
+import { Verdict } from "../standings/verdict.js";
 import { emptyState } from "../ui/controls.js";
-import { fill, fillOnChange, h } from "../ui/dom.js";
-import { capitalised, counted } from "../ui/format.js";
+import { fill, h, setAttributes, setText } from "../ui/dom.js";
+import { capitalised, counted, gameWithOptions, whenPlayed } from "../ui/format.js";
 
 /** Up to this many, the crosstable fits beside the boards. */
 const FEW_AGENTS = 3;
 
-/** @type {Map<string, ArenaEvent>} An event's server ends with its run, and Back must still find the standings. */
+/** @type {Map<string, ArenaEvent>} A server may go without a word, and Back must still find the standings. */
 const lastSeen = new Map();
 
-/** A match or tournament, made for a projector. With no id, the one that this server runs. @param {Route} route */
+/** An event, made for a projector. With no id, the one that this server runs. @param {Route} route */
 export default async function eventPage({ id, signal }) {
   const asked = id || arena.event;
-  if (!asked) throw new Error("the address names no event");
-  let event = await fetchEvent(asked).catch((error) => lastSeen.get(asked) ?? Promise.reject(error));
+  if (!asked) throw new Error("the address has no event id");
+  let event = await firstSight(asked);
   signal.throwIfAborted();
-  let connected = true;
+  const isOwn = event.id === arena.event;
+  let answers = true;
   let shown = "";
   /** @type {AbortController | null} */
   let watching = null;
 
-  const head = h("div", { class: "event-head" });
+  const [facts, progress] = [h("p", { class: "quiet" }), new Progress(event.id)];
+  const title = h("div", {}, h("h1", {}, h("bdi", {}, event.title)), facts);
   const boards = h("div", { class: "boards" });
-  const standings = new Standings({ event: event.id });
-  const noResults = emptyState("No results yet", "The standings appear when the first game is over.");
-  const conclusion = h("section", { class: "conclusion", "aria-label": "Conclusion" });
-  const yetToPlay = h("section", { class: "yet-to-play" });
-  const leftOut = h("section", { class: "left-out" });
-  const crosstable = new Crosstable();
-  const table = h("div", { class: "card" }, standings.element, noResults);
-  const ranking = h("div", { class: "ranking" }, conclusion, table, yetToPlay, leftOut);
-  const page = h("div", { class: "page event" }, head, h("div", { class: "now" }, boards, ranking));
+  const results = event.kind === "tournament" ? new Ranking(event.id) : new Verdict();
+  const noResults = h(
+    "div",
+    { class: "card" },
+    emptyState("No results yet", "Results appear when the first game ends."),
+  );
+  const [absentees, crosstable] = [new Absentees(), new Crosstable()];
+  const ranking = h("div", { class: "ranking" }, results.element, noResults, absentees.element);
+  const page = h(
+    "div",
+    { class: isOwn ? "page event own-event" : "page event" },
+    h("div", { class: "event-head" }, title, progress.element),
+    h("div", { class: "now" }, boards, ranking),
+  );
 
   function render() {
-    const key = JSON.stringify([event, connected]);
+    const connected = answers && !run.stopped;
+    const key = JSON.stringify([event, connected, run.ending]);
     if (key === shown) return;
     shown = key;
     lastSeen.set(asked ?? "", event).set(event.id, event);
-    const live = connected && arena.event === event.id && !isFinished(event);
+    const live = connected && isLive(event);
     page.classList.toggle("live", live);
     showBoards(live);
-    fill(head, title(event), progress(event, live, connected));
-    standings.element.hidden = !event.standings.length;
-    noResults.hidden = event.standings.length > 0;
-    standings.show(event.standings);
-    crosstable.show(event);
-    const crosstableHome = event.standings.length <= FEW_AGENTS ? ranking : page;
-    if (crosstable.element.parentNode !== crosstableHome) crosstableHome.append(crosstable.element);
-    const sentences = event.games ? event.conclusion : [];
-    fillOnChange(conclusion, sentences, () => sentences.map((sentence) => h("p", {}, sentence)));
-    fillOnChange(yetToPlay, event.yet_to_play, () => latecomers(event.yet_to_play));
-    fillOnChange(leftOut, event.left_out, () => absentees(event.left_out));
+    setText(facts, factsOf(event));
+    progress.show(event, live, connected);
+    results.element.hidden = !event.games;
+    noResults.hidden = event.games > 0;
+    results.show(event);
+    absentees.show(event);
+    if (event.kind === "tournament") {
+      crosstable.show(event);
+      const home = event.standings.length <= FEW_AGENTS ? ranking : page;
+      if (crosstable.element.parentNode !== home) home.append(crosstable.element);
+    }
+    switchLinks(page, connected);
   }
 
   /** @param {boolean} live */
@@ -69,57 +81,82 @@ export default async function eventPage({ id, signal }) {
 
   async function fetchNews() {
     // What answers at this address after a silence may be another run, or `arena serve`.
-    if (!connected && (await fetchServer()).event !== arena.event) location.reload();
-    return fetchEvent(event.id);
+    if (!answers && (await fetchServer()).event !== arena.event) location.reload();
+    const { ending } = run;
+    const news = run.stopped ? event : await fetchEvent(event.id);
+    // The final result may have overtaken this answer.
+    return ending === run.ending ? news : event;
+  }
+
+  function takeFinalResult() {
+    if (isOwn) event = run.event ?? event;
+    render();
   }
 
   setTitle(event.title);
-  render();
+  takeFinalResult();
+  run.changes.addEventListener("change", takeFinalResult, { signal });
   poll(fetchNews, signal, (news) => {
-    connected = news !== null;
+    answers = news !== null;
     event = news ?? event;
     render();
   });
   return page;
 }
 
+/** @param {string} id @returns {Promise<ArenaEvent>} */
+async function firstSight(id) {
+  if (run.stopped && run.event) return run.event;
+  return fetchEvent(id).catch((error) => lastSeen.get(id) ?? Promise.reject(error));
+}
+
 /** @param {ArenaEvent} event */
-const isFinished = ({ games, scheduled }) => scheduled !== null && games > 0 && games >= scheduled;
-
-/** @param {ArenaEvent} event */
-function title({ title, kind, game, format, standings, yet_to_play: yetToPlay, left_out: leftOut }) {
-  const agents = standings.length + yetToPlay.length + leftOut.length;
-  const facts = [gameNamed(game).title, capitalised(format ?? kind), kind === "tournament" && counted(agents, "agent")];
-  return h("div", {}, h("h1", {}, h("bdi", {}, title)), h("p", { class: "quiet" }, facts.filter(Boolean).join(" · ")));
+function factsOf(event) {
+  const { kind, game, options, format, standings, yet_to_play: yetToPlay, left_out: leftOut } = event;
+  const agents = standings.length + yetToPlay.length + leftOut.filter(({ games }) => !games).length;
+  const facts = [
+    gameWithOptions(gameNamed(game), options),
+    capitalised(format ?? kind),
+    kind === "tournament" && counted(agents, "agent"),
+    whenPlayed(event),
+  ];
+  return facts.filter(Boolean).join(" · ");
 }
 
-/** @param {ArenaEvent} event @param {boolean} live @param {boolean} connected */
-function progress(event, live, connected) {
-  const { id, games, scheduled } = event;
-  const stage = live ? "Live" : isFinished(event) ? "Finished" : scheduled !== null && "Unfinished";
-  const farewell = `The server has stopped. These are the ${isFinished(event) ? "final standings" : "last standings that it sent"}.`;
-  return h(
-    "div",
-    { class: "progress" },
-    h(
-      "p",
-      {},
-      h("b", {}, stage),
-      h(connected ? "a" : "span", { href: connected && gamesPath({ event: id }) }, gamesSoFar(event)),
-    ),
-    scheduled !== null && h("progress", { value: games, max: scheduled, "aria-label": "Games played" }),
-    !connected && h("small", { role: "alert" }, farewell),
-  );
+/** How far the event has got. Its links outlast updates, so that a click is never lost to one. */
+class Progress {
+  #stage = h("b");
+  #games;
+  #setAside;
+  #bar = h("progress", { "aria-label": "Games played" });
+  #farewell = h("small", { role: "alert" });
+
+  /** @param {string} event */
+  constructor(event) {
+    this.#games = h("a", { href: gamesPath({ event }) });
+    this.#setAside = h("a", { href: gamesPath({ event, counts: "false" }) });
+    const line = h("p", {}, this.#stage, this.#games, this.#setAside);
+    this.element = h("div", { class: "progress" }, line, this.#bar, this.#farewell);
+  }
+
+  /** @param {ArenaEvent} event @param {boolean} live @param {boolean} connected */
+  show(event, live, connected) {
+    const { id, games, scheduled, state, set_aside: setAside } = event;
+    const isFinal = state !== "unfinished" || run.event?.id === id;
+    const result = isFinal ? "final result" : "last result that it sent";
+    setText(this.#stage, stageOf(event, live));
+    setText(this.#games, gamesSoFar(event));
+    setText(this.#setAside, setAside ? `${setAside} more not counted` : "");
+    setAttributes(this.#bar, { hidden: !scheduled, max: scheduled, value: games });
+    setText(this.#farewell, connected ? "" : `The server has stopped. This is the ${result}.`);
+    for (const part of [this.#setAside, this.#farewell]) part.hidden = !part.textContent;
+  }
 }
 
-/** @param {string[]} names */
-function latecomers(names) {
-  const items = names.map((name) => h("li", {}, h("bdi", {}, name)));
-  return items.length ? [h("h2", {}, "Yet to play"), h("ul", {}, ...items)] : [];
-}
-
-/** @param {ArenaEvent["left_out"]} entries */
-function absentees(entries) {
-  const items = entries.map(({ name, problem }) => h("li", {}, h("b", {}, h("bdi", {}, name)), `: ${problem}`));
-  return items.length ? [h("h2", {}, "Left out"), h("ul", {}, ...items)] : [];
+/** While there is no server, links are plain text. @param {HTMLElement} page @param {boolean} on */
+function switchLinks(page, on) {
+  const [from, to] = on ? ["data-href", "href"] : ["href", "data-href"];
+  for (const link of page.querySelectorAll(`a[${from}]`)) {
+    setAttributes(link, { [to]: link.getAttribute(from), [from]: null });
+  }
 }

@@ -1,27 +1,31 @@
-import { arena, gameNamed } from "../arena.js";
+import { gameNamed } from "../arena.js";
 import { fetchAnalysis, fetchGame, recordUrl } from "../net/api.js";
 import { rewriteUrl, setTitle } from "../router.js";
+import { run, serverAnalyses } from "../run/state.js";
 import { playFromHere } from "../table/command-bar.js";
-import { outcome } from "../table/outcome.js";
+import { outcome, setAsideNote } from "../table/outcome.js";
 import { Table } from "../table/table.js";
 import { Timeline } from "../table/timeline.js";
 import { h, loadStyles } from "../ui/dom.js";
-import { dateTime, gameTitle } from "../ui/format.js";
+import { gameTitle, whenPlayed } from "../ui/format.js";
 
 /** Browsers limit how often the address may change, and a dragged slider would go over that. */
 const ADDRESS_DELAY_MS = 300;
 
 /** The replay of a stored game. `?move=12` opens it at that move. @param {Route} route */
 export default async function gamePage({ id, query, signal }) {
-  if (!id) throw new Error("the address names no game");
+  if (!id) throw new Error("the address has no game id");
   const replay = await fetchGame(id);
   signal.throwIfAborted();
+  const final = replay.positions[replay.positions.length - 1];
+  // Our count takes every stone as alive, and would contradict the record.
+  if (replay.recorded_result) final.ownership = null;
   const game = gameNamed(replay.game);
   const title = gameTitle(game, replay.options);
   const timeline = new Timeline(render);
   const table = new Table(timeline, signal);
   const downloads = game.formats.map((format) => ({ label: `As ${format}`, href: recordUrl(id, format) }));
-  const canAnalyze = replay.moves !== "" && (replay.analyzed || !arena.event);
+  const canAnalyze = () => replay.moves !== "" && (serverAnalyses() || (replay.analyzed && !run.stopped));
   const notify = (/** @type {string} */ text) => table.notify(text);
   const complain = (/** @type {Error} */ { message }) => notify(`No analysis: ${message}.`);
   /** @type {import("../analysis/analysis.js").Analysis | undefined} */
@@ -34,20 +38,21 @@ export default async function gamePage({ id, query, signal }) {
   }
 
   function render() {
-    const run = () => loadAnalysis().then((loaded) => signal.aborted || loaded.press(), complain);
+    const press = () => loadAnalysis().then((loaded) => signal.aborted || loaded.press(), complain);
     table.show({
       game,
       options: replay.options,
       title,
-      caption: { text: dateTime(replay.started_at) },
+      caption: { text: whenPlayed(replay) },
       players: replay.players.map((name) => ({ name })),
       result: replay,
-      status: outcome(game, replay, replay.players, replay.positions[replay.positions.length - 1]),
+      status: outcome(game, replay, replay.players, final),
       commands: [
-        ...(canAnalyze ? [{ label: analysis?.label ?? "Analyze", icon: "graph", run }] : []),
-        playFromHere(game, replay.options, timeline, replay.reason === "finished"),
-        { label: "Download", icon: "download", downloads },
+        ...(canAnalyze() || analysis ? [{ label: analysis?.label ?? "Analyze", icon: "graph", run: press }] : []),
+        playFromHere(game, replay.options, timeline, replay.reason === "finished", analysis?.correction),
+        ...(run.stopped ? [] : [{ label: "Download", icon: "download", downloads }]),
       ],
+      troubles: replay.set_aside && [setAsideNote(replay)],
       thinking: replay.info.some(Boolean),
       ...analysis?.view,
     });
@@ -58,10 +63,11 @@ export default async function gamePage({ id, query, signal }) {
 
   setTitle(`${replay.players.join(" – ")} · ${title}`);
   timeline.load(replay);
-  if (canAnalyze && replay.analyzed) {
+  if (canAnalyze() && replay.analyzed) {
     await Promise.all([loadAnalysis(), fetchAnalysis(id)]).then(([loaded, review]) => loaded.take(review), complain);
   }
   const move = Number.parseInt(query.get("move") ?? "");
   timeline.seek(Number.isNaN(move) ? Infinity : move);
-  return h("div", { class: "table-page" }, table.element);
+  run.changes.addEventListener("change", render, { signal });
+  return h("div", { class: "table-page replay" }, table.element);
 }

@@ -67,10 +67,10 @@ function emptyTable(signal) {
     caption: { text: "" },
     players: [null, null],
     result: null,
-    status: { title: "Waiting for players", detail: "Agents that connect are paired, and play here." },
+    status: { title: "Waiting for players", detail: "When two agents connect, they play here." },
     commands: [
       { label: "Play now", icon: "computer", primary: true, href: "/play" },
-      { label: "Watch built-ins", icon: "eye", href: "/play/watch" },
+      { label: "Watch a game", icon: "eye", href: "/play/watch" },
     ],
     thinking: true,
     cover: { key: "empty", build: noGameCard },

@@ -1,53 +1,102 @@
-import { gameChoices, gameNamed } from "../arena.js";
+import { arena, gameChoices, gameNamed } from "../arena.js";
 import { fetchLeaderboard, withQuery } from "../net/api.js";
-import { setTitle } from "../router.js";
+import { navigate, setTitle } from "../router.js";
 import { Standings } from "../standings/standings.js";
 import { emptyState, field, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { counted } from "../ui/format.js";
+import { counted, gameWithOptions, isolated } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { listHead } from "./lists.js";
 
 const PAGE_SIZE = 50;
 
+const SOURCES = { built_in: "built-in", entry: "tournament entry", launched: "program", visitor: "visitor" };
+
 /** The named agents of one game, rated over all of its stored games. @param {Route} route */
 export default async function leaderboardPage({ query }) {
-  const game = gameNamed(query.get("game"));
-  setTitle(`${game.title} leaderboard`);
-  const { games, total, standings } = await fetchLeaderboard({
-    game: game.name,
-    offset: query.get("offset"),
-    limit: PAGE_SIZE,
-  });
-  const head = listHead("Leaderboard", field("Game", select("game", gameChoices().slice(1), game.name)));
-  if (!total) {
+  const board = await fetchFirstPlayed(query);
+  const game = gameNamed(board.game);
+  setTitle(`${game.title} ratings`);
+  const head = listHead("Ratings", field("Game", select("game", gameChoices().slice(1), game.name)));
+  if (!board.total) {
     const empty = emptyState(
       "Nobody is rated yet",
-      `An agent with a name appears here once it has played ${game.title} against another.`,
+      `An agent with a name appears here after it has played ${game.title} against another agent.`,
     );
     return h("div", { class: "page" }, head, empty);
   }
 
   const table = new Standings({ game: game.name });
-  table.show(standings);
-  const offset = Number(query.get("offset"));
-  const link = (/** @type {number} */ from, /** @type {import("../ui/dom.js").Child[]} */ ...label) =>
-    h("a", { class: "button", href: withQuery("/leaderboard", { game: game.name, offset: from || null }) }, ...label);
+  table.show(
+    board.standings.map((row, index) => ({
+      ...row,
+      ...rating(row),
+      printed: board.printed[index],
+      badge: origin(row),
+    })),
+  );
+  const isOnLadder = board.standings.some((row) => row.ladder_elo !== undefined);
+  const scale = isOnLadder
+    ? "Elo shows how much stronger an agent is than “random”. The levels have fixed ratings."
+    : "Elo shows how much stronger an agent is than the average of these agents.";
+  const summary = `${gameWithOptions(game, board.options)}: ${counted(board.total, "agent")}, rated over ${counted(board.games, "game")}.`;
   return h(
     "div",
     { class: "page" },
     head,
+    board.total_groups > 1 && groupPicker(board, game),
     h("div", { class: "card" }, table.element),
-    h(
-      "p",
-      { class: "footnote" },
-      `${counted(total, "agent")}, rated over ${counted(games, "game")}. The average is 0. People and nameless agents are left out.`,
-    ),
-    h(
-      "div",
-      { class: "pager" },
-      offset > 0 && link(0, icon("first"), "Top"),
-      offset + PAGE_SIZE < total && link(offset + PAGE_SIZE, "Next", icon("next")),
-    ),
+    h("p", { class: "footnote" }, `${summary} ${scale} People, and agents without a name, are not rated.`),
+    pager(board, Number(query.get("offset"))),
+  );
+}
+
+/** Where the address has no game id: the server's own, or else the most played. @param {URLSearchParams} query */
+async function fetchFirstPlayed(query) {
+  const fetchFor = (/** @type {string | null} */ game) =>
+    fetchLeaderboard({ game, group: query.get("group"), offset: query.get("offset"), limit: PAGE_SIZE });
+  const asked = await fetchFor(query.get("game"));
+  if (asked.total || query.get("game")) return asked;
+  const others = await Promise.all(arena.games.map(({ name }) => fetchFor(name)));
+  return others.reduce((most, board) => (board.games > most.games ? board : most), asked);
+}
+
+/** The figures that the row is ranked by. @param {RatedAgent} row */
+const rating = (row) => ({ elo_low: row.ladder_elo_low ?? row.elo_low, elo_high: row.ladder_elo_high ?? row.elo_high });
+
+/** @param {RatedAgent} row */
+const origin = ({ name, source, version }) =>
+  version && !name.includes(version) ? `${SOURCES[source]} ${version}` : SOURCES[source];
+
+/** @param {Leaderboard} board @param {Game} game */
+function groupPicker({ group, groups, total_groups: total }, game) {
+  const choices = groups.map(({ group, options, names, total }) => {
+    const who = names.map(isolated).join(", ") + (total > names.length ? ` and ${total - names.length} more` : "");
+    const rules = Object.keys(options).length ? ` · ${gameWithOptions(game, options)}` : "";
+    return /** @type {[string, string]} */ ([`${group}`, who + rules]);
+  });
+  const picker = select("group", choices, `${group}`);
+  picker.addEventListener("change", async () => {
+    await navigate(withQuery("/leaderboard", { game: game.name, group: picker.value }));
+    /** @type {HTMLElement | null} */ (document.querySelector('[name="group"]'))?.focus();
+  });
+  const listed = total > groups.length ? ` The ${groups.length} largest are listed.` : "";
+  const why = `Agents can be compared only if games with the same options connect them. So there are ${total} groups.`;
+  return h("div", { class: "groups" }, field("Group", picker), h("p", { class: "footnote" }, why + listed));
+}
+
+/** @param {Leaderboard} board @param {number} offset */
+function pager({ game, group, total }, offset) {
+  /** @param {number} from @param {import("../ui/dom.js").Child[]} label */
+  function link(from, ...label) {
+    const href = withQuery("/leaderboard", { game, group: group > 1 ? group : null, offset: from > 0 ? from : null });
+    return h("a", { class: "button", href }, ...label);
+  }
+  return h(
+    "div",
+    { class: "pager" },
+    offset > PAGE_SIZE && link(0, icon("first"), "Top"),
+    offset > 0 && link(offset - PAGE_SIZE, icon("previous"), "Previous"),
+    offset + PAGE_SIZE < total && link(offset + PAGE_SIZE, "Next", icon("next")),
   );
 }

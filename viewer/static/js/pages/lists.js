@@ -9,7 +9,7 @@ import { icon } from "../ui/icons.js";
 export const eventPath = (/** @type {string} */ id) => `/event/${encodeURIComponent(id)}`;
 
 /**
- * A page's title, and filters that go into its address as soon as they change.
+ * A page's title, and menus that go into its address as soon as they change.
  * @param {string} title @param {HTMLElement[]} fields
  */
 export function listHead(title, ...fields) {
@@ -22,19 +22,24 @@ export function listHead(title, ...fields) {
     /** @type {HTMLElement | null} */ (document.querySelector(`.filters [name="${focused}"]`))?.focus();
   };
   const filters = form("filters", apply, ...fields);
-  // After a moment, so that a Tab has reached the next field.
-  filters.addEventListener("change", () => setTimeout(apply));
+  filters.addEventListener("change", apply);
   return h("div", { class: "list-head" }, h("h1", {}, title), filters);
 }
 
-/** Links to the first page and the next. @param {URLSearchParams} query @param {number | null} next */
-export function pager(query, next) {
-  const href = (/** @type {number | null} */ before) =>
-    withQuery(location.pathname, { ...Object.fromEntries(query), before });
+/**
+ * Links to the pages around this one. `previous` is null where the newer page is the first, and absent if unknown.
+ * @param {URLSearchParams} query @param {{next: number | null, previous?: number | null}} page
+ */
+export function pager(query, { next, previous }) {
+  /** @param {number | null} before @param {import("../ui/dom.js").Child[]} label */
+  const link = (before, ...label) =>
+    h("a", { class: "button", href: withQuery(location.pathname, { ...Object.fromEntries(query), before }) }, ...label);
+  const hasNewer = query.has("before");
   return h(
     "div",
     { class: "pager" },
-    query.has("before") && h("a", { class: "button", href: href(null) }, icon("first"), "Newest"),
-    next !== null && h("a", { class: "button", href: href(next) }, "Older", icon("next")),
+    hasNewer && link(null, icon("first"), "Newest"),
+    hasNewer && previous !== undefined && link(previous, icon("previous"), "Newer"),
+    next !== null && link(next, "Older", icon("next")),
   );
 }

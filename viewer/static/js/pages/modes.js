@@ -62,7 +62,7 @@ export const MODES = [
   {
     name: "computer",
     title: "Play the computer",
-    blurb: "Choose a difficulty, a level of the ladder, or one of the classic algorithms.",
+    blurb: "Choose a difficulty, a numbered level, or a classic algorithm.",
     icon: "computer",
     submit: "Start the game",
     fields: (game, seat) => [opponentFields(game), sideField(game, seat), nameField()],
@@ -103,13 +103,13 @@ export const MODES = [
   {
     ...invitation("agent"),
     title: "Play your own agent",
-    blurb: "You get the command that connects it, and see what it thinks.",
+    blurb: "You get a command that connects your agent. You can see what it thinks.",
     icon: "code",
   },
   {
     name: "watch",
-    title: "Watch two built-ins",
-    blurb: "They play game after game, for as long as you watch.",
+    title: "Watch two built-in agents",
+    blurb: "They keep playing for as long as you watch.",
     icon: "eye",
     submit: "Start watching",
     fields: (game) => {

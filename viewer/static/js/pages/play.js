@@ -1,23 +1,22 @@
 import { arena, gameNamed } from "../arena.js";
 import { thumbnail } from "../board/pictures.js";
-import { fetchPreview, withQuery } from "../net/api.js";
+import { withQuery } from "../net/api.js";
 import { enterRoom, newCode } from "../room/plan.js";
 import { rewriteUrl, setTitle } from "../router.js";
 import { form, radios } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
-import { counted, gameTitle, splitMoves } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { MODES } from "./modes.js";
+import { originSummary, readOrigin } from "./origin.js";
 
 /** @typedef {import("../ui/controls.js").Choice} Choice */
-/** @typedef {{options: Options, moves: string[], position: Position}} Origin A position to play from. */
 
 /**
  * The form that starts a game. With `options` and `opening` in the query, it starts from that position.
  * @param {Route} route
  */
 export default async function playPage({ id, query, signal }) {
-  if (arena.event) throw new Error("this server runs a match or tournament, and seats nobody else");
+  if (arena.event) throw new Error("this server runs a match or tournament, so you cannot play here");
   const mode = MODES.find(({ name }) => name === id) ?? MODES[0];
   let game = gameNamed(query.get("game"));
   const origin = await readOrigin(game, query);
@@ -39,11 +38,7 @@ export default async function playPage({ id, query, signal }) {
         h("a", { href: href(other.name), "aria-current": other === mode && "page" }, icon(other.icon), other.title),
       ),
     );
-    fill(
-      settings,
-      ...(origin ? [] : optionFields(game)),
-      ...mode.fields(game, `${origin?.position.current_turn ?? ""}`),
-    );
+    fill(settings, ...(origin ? [] : optionFields(game)), ...mode.fields(game, `${origin?.seat ?? ""}`));
     entered.forEach((value, name) => enter(settings, name, value));
   }
 
@@ -102,34 +97,4 @@ function optionFields({ painter, options }) {
       `${options[option]}`,
     );
   });
-}
-
-/** @param {Game} game @param {URLSearchParams} query @returns {Promise<Origin | null>} */
-async function readOrigin(game, query) {
-  if (!query.has("options") && !query.has("opening")) return null;
-  const options = JSON.parse(query.get("options") ?? "{}");
-  const moves = splitMoves(query.get("opening") ?? "");
-  const preview = await fetchPreview({ game: game.name, options, moves: moves.join(" ") });
-  if (!preview.legal || preview.over) throw new Error("no game can start from that position");
-  return { options, moves, position: preview.position };
-}
-
-/** @param {Game} game @param {Origin} origin @param {AbortSignal} signal */
-function originSummary(game, { options, moves, position }, signal) {
-  return h(
-    "div",
-    { class: "origin" },
-    thumbnail(game, signal, position),
-    h(
-      "div",
-      {},
-      h("h2", {}, gameTitle(game, options)),
-      h(
-        "p",
-        {},
-        `From the position after ${counted(moves.length, "move")}, with ${game.sides[position.current_turn - 1]} to move.`,
-      ),
-      h("a", { href: withQuery(location.pathname, { game: game.name }) }, "Start a fresh game instead"),
-    ),
-  );
 }

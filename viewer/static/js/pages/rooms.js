@@ -1,4 +1,4 @@
-import { arena, gameChoices } from "../arena.js";
+import { arena, gameChoices, gameNameFor } from "../arena.js";
 import { fetchRooms, poll, withQuery } from "../net/api.js";
 import { RoomCards } from "../room/room-cards.js";
 import { setTitle } from "../router.js";
@@ -11,19 +11,21 @@ const PAGE_SIZE = 30;
 /** The lobby: every open room, with its board in small. @param {Route} route */
 export default function roomsPage({ query, signal }) {
   setTitle("Live rooms");
-  const game = query.get("game");
+  const game = gameNameFor(query.get("game") ?? "");
   const cards = new RoomCards(signal);
   const foot = h("div");
   const rooms = () => fetchRooms({ game, before: query.get("before"), limit: PAGE_SIZE });
   poll(rooms, signal, (page) => {
     cards.show(page?.rooms ?? []);
     fillOnChange(foot, [!page, !page?.rooms.length, page?.next], () => {
-      if (!page) return [emptyState("Reconnecting…", "The server does not answer. This page will carry on by itself.")];
-      const watch = !arena.event && linkButton(withQuery("/play/watch", { game }), "Watch two built-ins");
+      if (!page) {
+        return [emptyState("Reconnecting…", "The server does not answer. This page will continue automatically.")];
+      }
+      const watch = !arena.event && linkButton(withQuery("/play/watch", { game }), "Watch two built-in agents");
       const empty =
         !page.rooms.length &&
         emptyState("Nobody is playing", "A room appears here as soon as a person or an agent opens it.", watch);
-      return [empty, pager(query, page.next)];
+      return [empty, pager(query, page)];
     });
   });
   return h(

@@ -67,7 +67,7 @@ function friendCard(room) {
     copyable(new URL(roomPath(room), address ?? location.origin).href, "the link"),
     !address &&
       hint(
-        "Only this machine can reach the server. For a friend elsewhere, start it with ",
+        "Only this machine can reach the server. To play a friend on another machine, start it with ",
         code("--host 0.0.0.0"),
         ".",
       ),

@@ -30,7 +30,7 @@ export function liveTable(room, signal, featured = false) {
     changed: render,
     advanced: (before, update) => featured || tellNews(room, gameNamed(update.game), before, update, notify),
     warn: (text) => notify(capitalised(text)),
-    refused: (reason) => featured || showFailure("This room cannot be entered", reason),
+    refused: (reason) => featured || showFailure("You cannot enter this room", reason),
   };
 
   function render() {

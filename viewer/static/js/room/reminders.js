@@ -89,7 +89,7 @@ function waitingReminder(plan) {
   const presence = presenceOf(plan, update);
   if (presence === "gone" || (presence === "here" && planOfThisTab(plan.room).key !== plan.key)) return null;
   const title = gameTitle(gameNamed(update.game), update.options);
-  const own = plan.seats.map((ticket) => ticket.number);
+  const own = plan.seats.map((claim) => claim.number);
   const friend = update.players.find((player, index) => player?.kind === "human" && !own.includes(index + 1));
   const turn = own.includes(update.current_turn) ? ", and it is your turn" : "";
   const text =
@@ -122,7 +122,7 @@ function storedResult(id) {
 
 /** @param {OwnGame} game @param {Result | null} result */
 function ending({ title, seats }, result) {
-  if (!result) return `Your game of ${title} was cut short, and the server has no record of it.`;
+  if (!result) return `Your game of ${title} was interrupted, and the server did not save it.`;
   const { winner, reason, detail } = result;
   if (reason === "aborted") return `Your game of ${title} was aborted: ${detail}.`;
   if (!winner || seats.length > 1) return `Your game of ${title} ended while you were away.`;

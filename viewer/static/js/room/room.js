@@ -140,7 +140,7 @@ export class Room {
     if (!plan.seats.length) return;
     delete plan.dismissed;
     claimPlan(plan);
-    this.seats = plan.seats.map((ticket) => this.#seat(ticket));
+    this.seats = plan.seats.map((claim) => this.#seat(claim));
     this.seats[0].open();
   }
 
@@ -151,16 +151,16 @@ export class Room {
     claimPlan(this.plan);
   }
 
-  /** @param {Ticket} ticket */
-  #seat(ticket) {
+  /** @param {SeatClaim} claim */
+  #seat(claim) {
     const { plan } = this;
     let first = true;
-    const seat = new Seat(ticket, {
+    const seat = new Seat(claim, {
       // Whoever has lost their seat joins again, or opens the room again, but no game starts until they ask for it.
       hello: () =>
-        plan.visiting && ticket.number
+        plan.visiting && claim.number
           ? null
-          : { human: true, hold: true, room: this.code, ready: !plan.game && !plan.lastGameId, ...ticket.hello },
+          : { human: true, hold: true, room: this.code, ready: !plan.game && !plan.lastGameId, ...claim.hello },
       changed: () => this.listener.changed(),
       warn: (text) => this.listener.warn?.(text),
       save: () => savePlan(plan),
@@ -173,12 +173,12 @@ export class Room {
       moved: () => {
         this.#stand(false);
         this.otherTabsPlan = plan;
-        this.listener.warn?.("your seat was taken over in another tab");
+        this.listener.warn?.("another tab is now using your seat");
       },
       lost: (reason) => {
         noteEnding(plan, null, false);
         this.leave();
-        if (ticket.number || this.#newest?.open) this.listener.warn?.(reason);
+        if (claim.number || this.#newest?.open) this.listener.warn?.(reason);
         else this.listener.refused?.(reason);
         if (this.#newest) this.feed.receive(this.#newest);
       },

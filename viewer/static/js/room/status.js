@@ -6,7 +6,7 @@ import { capitalised, isolated } from "../ui/format.js";
 
 /** A longer one would take a second line, and move the page at every turn. */
 const LONGEST_NAME_IN_TITLE = 14;
-const MOVED_ON = "The room has gone on to its next game.";
+const MOVED_ON = "The next game has started in this room.";
 
 /**
  * What is going on in a room, in a headline and a sentence.
@@ -15,7 +15,9 @@ const MOVED_ON = "The room has gone on to its next game.";
 export function roomStatus(room, update, game) {
   if (!room.connected) {
     const resigns = room.outbox.some(({ action }) => action === "resign");
-    const promise = resigns ? "Your resignation will be sent when it does." : "This page will carry on by itself.";
+    const promise = resigns
+      ? "Your resignation will be sent when it answers."
+      : "This page will continue automatically.";
     return { title: "Reconnecting…", detail: `The server does not answer. ${promise}`, tone: "warning" };
   }
   if (update.result) return finalStatus(room, update, update.result, game);
@@ -52,7 +54,7 @@ const absentee = ({ ownSeats }, { players }) =>
 /** @param {Room} room @param {Update} update @returns {Status} */
 function waitingStatus(room, update) {
   const away = absentee(room, update);
-  if (away) return { title: `${isolated(away.name)} is away`, detail: "Their seat is held until they come back." };
+  if (away) return { title: `${isolated(away.name)} is away`, detail: "Their seat is kept until they come back." };
   if (update.players.every(Boolean)) {
     return { title: "Both seats are taken", detail: "The game starts when both players are ready." };
   }
@@ -72,7 +74,7 @@ function turnStatus(room, update, game) {
   if (away) {
     return {
       title: `${isolated(away.name)} lost the connection`,
-      detail: "Their seat is held for a while. If they do not come back, the game ends.",
+      detail: "Their seat is kept for a while. If they do not come back, the game ends.",
       tone: "warning",
     };
   }

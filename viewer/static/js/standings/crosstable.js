@@ -29,18 +29,18 @@ export class Crosstable {
     setText(
       this.#note,
       tooWide
-        ? `It is drawn for up to ${MOST_COLUMNS} agents. Each name in the standings leads to its games.`
-        : "Each row’s points against each column. A cell leads to its games.",
+        ? `The crosstable is shown for up to ${MOST_COLUMNS} agents. Click a name in the standings to see its games.`
+        : "The points of each agent (row) against each opponent (column). Click a cell to see its games.",
     );
     if (tooWide) return;
 
     this.#table.classList.toggle("roomy", roomy);
     const headings = columns.map(({ name }) =>
-      this.#part(["column", name], () => h("th", { scope: "col", title: name }, h("bdi", {}, name))),
+      this.#part(["column", name], () => h("th", { scope: "col" }, h("bdi", {}, name))),
     );
     arrange(this.#head, [this.#part(["corner"], () => h("td")), ...headings]);
     const lines = rows.map(({ name, rank, index }) => {
-      const heading = this.#part(["heading", name], () => h("th", { scope: "row", title: name }));
+      const heading = this.#part(["heading", name], () => h("th", { scope: "row" }));
       fillOnChange(heading, rank, () => [h("div", {}, h("small", {}, `${rank}`), h("bdi", {}, name))]);
       const cells = columns.map((opponent) => {
         const cell = this.#part(["cell", name, opponent.name], () =>

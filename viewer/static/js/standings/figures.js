@@ -1,7 +1,10 @@
-// Results in words and numbers.
+// Results in words and numbers. Whatever is rounded comes from the server, as the terminal prints it.
 
 import { withQuery } from "../net/api.js";
-import { counted } from "../ui/format.js";
+import { counted, isolated } from "../ui/format.js";
+
+/** More leaders than this are only counted. */
+const MOST_NAMED = 3;
 
 /** @param {Tally} tally */
 const gamesIn = ({ wins, draws, losses }) => wins + draws + losses;
@@ -18,15 +21,20 @@ export function points(wins, draws) {
 /** @param {Tally} tally */
 export const inWords = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
 
-/** @param {number} elo */
-export function signed(elo) {
-  const size = Math.round(Math.abs(elo));
-  return size ? `${elo > 0 ? "+" : "−"}${size}` : "0";
-}
-
 /** @param {{games: number, scheduled: number | null}} event */
 export const gamesSoFar = ({ games, scheduled }) =>
   scheduled !== null && games < scheduled ? `${games} of ${counted(scheduled, "game")}` : counted(games, "game");
 
 /** The history of the games behind a figure. @param {Record<string, string>} filters */
 export const gamesPath = (filters) => withQuery("/games", filters);
+
+/** An event's result so far, in a sentence; empty if it has none. @param {ArenaEvent} event */
+export function headline({ games, state, conclusion, standings, printed }) {
+  if (!games) return "";
+  if (conclusion.length) return conclusion[0];
+  const leaders = standings.filter(({ rank, panel }) => rank === 1 && !panel).map(({ name }) => isolated(name));
+  const soFar = state === "unfinished" ? " so far" : "";
+  if (leaders.length === 1) return `${leaders[0]} is first${soFar}, with ${printed[0].score} of the points.`;
+  const who = leaders.length > MOST_NAMED ? counted(leaders.length, "agent") : leaders.join(" and ");
+  return `${who} share first place${soFar}.`;
+}

@@ -1,53 +1,58 @@
 import { arrange, h, setText } from "../ui/dom.js";
 import { prefersStill } from "../ui/preferences.js";
-import { gamesPath, share, signed } from "./figures.js";
+import { gamesPath } from "./figures.js";
 
 const MOVE_MS = 600;
 
-/** @type {[look: string, heading: string, text: (standing: Standing) => string | number][]} */
+/**
+ * A standing with its figures as text. `player` is the name that its games are stored under, if that is another.
+ * @typedef {Standing & {printed: PrintedStanding, badge: string, player?: string}} Line
+ */
+
+/** @type {[look: string, heading: string, text: (line: Line) => string | number][]} */
 const FIGURES = [
-  ["score", "Score", (standing) => `${(100 * share(standing)).toFixed(1)}%`],
+  ["score", "Score", ({ printed }) => printed.score],
   ["count games", "Games", ({ games }) => games],
   ["count", "Won", ({ wins }) => wins],
   ["count", "Drawn", ({ draws }) => draws],
   ["count", "Lost", ({ losses }) => losses],
-  ["count forfeits", "Forfeits", ({ forfeits }) => forfeits || ""],
+  ["forfeits", "Forfeits", ({ forfeits }) => forfeits || ""],
 ];
 
 /** One agent's line. */
 class Row {
   #rank = h("td", { class: "rank" });
-  #badge = h("span", { class: "badge" }, "panel");
+  #badge = h("span", { class: "badge" });
   #elo = h("b");
-  #margin = h("small");
-  #interval = h("div", { role: "img" });
+  #interval = h("small");
+  #bar = h("div");
   #figures = FIGURES.map(([look]) => h("td", { class: look }));
 
-  /** @param {string} name @param {Record<string, string>} scope */
-  constructor(name, scope) {
-    const link = h("a", { href: gamesPath({ ...scope, player: name }), title: name }, h("bdi", {}, name), this.#badge);
+  /** @param {Line} line @param {Record<string, string>} scope */
+  constructor({ name, player = name }, scope) {
+    const link = h("a", { href: gamesPath({ ...scope, player }) }, h("bdi", {}, name), this.#badge);
     this.element = h(
       "tr",
       {},
       this.#rank,
       h("th", { scope: "row", class: "agent" }, link),
-      h("td", { class: "elo" }, this.#elo, this.#margin),
-      h("td", { class: "interval" }, this.#interval),
+      h("td", { class: "elo" }, this.#elo, " ", this.#interval),
+      h("td", { class: "interval", "aria-hidden": "true" }, this.#bar),
       ...this.#figures,
     );
   }
 
-  /** @param {Standing} standing @param {(elo: number) => string} place Where a rating lies on the common scale. */
-  show(standing, place) {
-    const { rank, panel, elo, elo_low: low, elo_high: high } = standing;
+  /** @param {Line} line @param {(elo: number) => string} place Where a rating lies on the common scale. */
+  show(line, place) {
+    const { rank, panel, badge, printed, elo_low: low, elo_high: high } = line;
     this.element.classList.toggle("leader", rank === 1 && !panel);
-    this.#badge.hidden = !panel;
+    this.#badge.hidden = !badge;
+    setText(this.#badge, badge);
     setText(this.#rank, panel ? "" : `${rank}`);
-    setText(this.#elo, signed(elo));
-    setText(this.#margin, `±${Math.round((high - low) / 2)}`);
-    this.#interval.title = this.#interval.ariaLabel = `${signed(low)} to ${signed(high)}`;
-    Object.assign(this.#interval.style, { left: place(low), right: `calc(100% - ${place(high)})` });
-    FIGURES.forEach(([, , text], index) => setText(this.#figures[index], `${text(standing)}`));
+    setText(this.#elo, printed.elo);
+    setText(this.#interval, printed.interval);
+    Object.assign(this.#bar.style, { left: place(low), right: `calc(100% - ${place(high)})` });
+    FIGURES.forEach(([, , text], index) => setText(this.#figures[index], `${text(line)}`));
   }
 }
 
@@ -61,22 +66,31 @@ export class Standings {
   /** @param {Record<string, string>} scope The history's filters that keep the games which count here. */
   constructor(scope) {
     this.#scope = scope;
-    const headings = [["rank", "#"], ["agent", "Agent"], ["elo", "Elo"], ["interval", "95% interval"], ...FIGURES];
-    const head = h("tr", {}, ...headings.map(([look, text]) => h("th", { scope: "col", class: look }, text)));
+    const heading = (/** @type {string} */ look, /** @type {import("../ui/dom.js").Child[]} */ ...text) =>
+      h("th", { scope: "col", class: look }, ...text);
+    const head = h(
+      "tr",
+      {},
+      heading("rank", "#"),
+      heading("agent", "Agent"),
+      heading("elo", "Elo ", h("small", {}, "95% interval")),
+      h("td", { class: "interval", "aria-hidden": "true" }),
+      ...FIGURES.map(([look, text]) => heading(look, text)),
+    );
     this.element = h("table", { class: "standings", "aria-label": "Standings" }, h("thead", {}, head), this.#body);
   }
 
-  /** @param {Standing[]} standings */
+  /** @param {Line[]} standings */
   show(standings) {
     const lowest = Math.min(...standings.map((standing) => standing.elo_low));
     const highest = Math.max(...standings.map((standing) => standing.elo_high));
-    const place = (/** @type {number} */ elo) => `${(100 * (elo - lowest)) / (highest - lowest)}%`;
+    const place = (/** @type {number} */ elo) => `${(100 * (elo - lowest)) / (highest - lowest || 1)}%`;
     const tops = new Map([...this.#rows.values()].map(({ element }) => [element, element.offsetTop]));
 
     const old = this.#rows;
     this.#rows = new Map();
     for (const standing of standings) {
-      const row = old.get(standing.name) ?? new Row(standing.name, this.#scope);
+      const row = old.get(standing.name) ?? new Row(standing, this.#scope);
       this.#rows.set(standing.name, row);
       row.show(standing, place);
     }

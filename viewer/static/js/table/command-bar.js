@@ -70,12 +70,13 @@ export class CommandBar {
  * Leads to a new game from the position on show. An event's server seats nobody, and leads to its standings instead.
  * @param {Game} game @param {Options} options @param {import("./timeline.js").Timeline} timeline
  * @param {boolean} finished Whether the rules have ended the game, so that nothing can follow its last position.
+ * @param {string} [better] A move to offer in place of the last one on show.
  * @returns {Command}
  */
-export function playFromHere(game, options, { moves, ply, atEnd }, finished) {
+export function playFromHere(game, options, { moves, ply, atEnd }, finished, better) {
   if (arena.event) return STANDINGS;
   const command = { label: "Play from here", icon: "branch" };
-  if (finished && atEnd) return { ...command, disabled: true };
-  const query = { game: game.name, options: JSON.stringify(options), opening: moves.slice(0, ply).join(" ") };
+  if (finished && atEnd && !better) return { ...command, disabled: true };
+  const query = { game: game.name, options: JSON.stringify(options), opening: moves.slice(0, ply).join(" "), better };
   return { ...command, href: withQuery("/play", query) };
 }

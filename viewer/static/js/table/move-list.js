@@ -6,7 +6,7 @@ const HEADINGS = ["", "Move", "Eval", "Depth", "Nodes", "Time"];
 
 /** @param {Position} position @param {Game} game */
 export const skipNotice = ({ skipped }, { sides }) =>
-  skipped ? `${sides[skipped - 1]} has no move, and is skipped.` : "";
+  skipped ? `${sides[skipped - 1]} cannot move, so the turn is skipped.` : "";
 
 /** The moves, each with what its player reported. A click goes to that move. */
 export class MoveList {

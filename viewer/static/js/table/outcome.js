@@ -11,6 +11,16 @@ export const FORFEITS = {
   crash: "crashed",
 };
 
+const SET_ASIDE = {
+  old_version: "an old version of an entry played it",
+  not_entered: "one of its players is no longer in the tournament",
+  not_scheduled: "it is no longer on the schedule",
+  no_result: "it has no result",
+};
+
+/** Empty for a game that counts, or is of no event. @param {Result} result */
+export const setAsideNote = ({ set_aside: cause }) => (cause ? `Not counted: ${SET_ASIDE[cause]}.` : "");
+
 /** @param {{players: (Player | null)[]}} table */
 export const namesOf = ({ players }) => players.map((player) => player?.name ?? "");
 
@@ -30,9 +40,13 @@ export const scoreLine = (score, winner) => (winner === 2 ? score.toReversed() :
 export function outcome({ sides, painter }, result, names, final) {
   const { winner, reason, detail } = result;
   const title = verdict(result, names);
+  if (result.recorded_result) {
+    const why = reason === "finished" ? " The board score may be different." : "";
+    return { title, detail: `The record gives the result as ${isolated(result.recorded_result)}.${why}`, tone: "over" };
+  }
   if (reason === "finished") {
     const score = final.score ? `, ${scoreLine(final.score, winner)}` : "";
-    const ending = `${winner ? `${sides[winner - 1]} has won` : "The game ended level"}${score}.`;
+    const ending = `${winner ? `${sides[winner - 1]} has won` : "The game is a draw"}${score}.`;
     return { title, detail: `${ending} ${painter.explain(final, sides)}`.trim(), tone: "over" };
   }
   if (reason === "crash" && !winner) {
@@ -40,6 +54,6 @@ export function outcome({ sides, painter }, result, names, final) {
   }
   const cause = winner && Object.hasOwn(FORFEITS, reason) ? `${sides[2 - winner]} ${FORFEITS[reason]}` : "";
   const said = [cause, reason !== "disconnect" && detail].filter(Boolean).join(": ");
-  const otherwise = reason === "unknown" ? "The record does not say how the game ended" : "It counts for nobody";
+  const otherwise = reason === "unknown" ? "The record does not say how the game ended" : "Nobody wins or loses";
   return { title, detail: `${capitalised(said || otherwise)}.`, tone: "over" };
 }

@@ -5,7 +5,7 @@ import { icon } from "../ui/icons.js";
 import { fittedName } from "../ui/names.js";
 
 const KINDS = { agent: "agent", human: "person", builtin: "built-in" };
-const ABSENCES = { here: "", away: "Away, seat held", gone: "Left the room" };
+const ABSENCES = { here: "", away: "Away, seat kept", gone: "Left the room" };
 const HURRY_MS = 10_000;
 
 /** One seat: who has it, their count, their clocks, and whether they are to move. */

@@ -1,6 +1,7 @@
 const significant = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const hundredths = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "negative" });
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 
 /** Any number in a few characters: 0.25, 12.5, 48.2K. @param {number} value */
 export function compact(value) {
@@ -23,7 +24,11 @@ export function clock(ms) {
   return seconds < 10 ? `${face}.${Math.floor(left / 100) % 10}` : face;
 }
 
-export const dateTime = (/** @type {string | null} */ time) => (time ? dates.format(new Date(time)) : "");
+/** A `date` is the same day in every time zone. @param {{started_at: string | null, date?: string}} game */
+export function whenPlayed({ started_at: time, date }) {
+  if (date) return days.format(new Date(date));
+  return time ? dates.format(new Date(time)) : "";
+}
 
 /** @param {number} count @param {string} noun */
 export const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
@@ -45,4 +50,12 @@ export const splitMoves = (/** @type {string} */ moves) => moves.split(" ").filt
 export function gameTitle({ title, painter }, options) {
   const chosen = painter.choices.filter(({ option }) => option in options);
   return [title, ...chosen.map(({ option, text }) => text(Number(options[option])))].join(" ");
+}
+
+/** The same with all other options: "Go 13×13, komi 6.5". @param {Game} game @param {Options | null} options */
+export function gameWithOptions(game, options) {
+  const others = Object.entries(options ?? {})
+    .filter(([name]) => !game.painter.choices.some(({ option }) => option === name))
+    .map(([name, value]) => `${name} ${[value].flat().join(" ")}`);
+  return [gameTitle(game, options ?? {}), ...others].join(", ");
 }

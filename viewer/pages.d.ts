@@ -1,0 +1,111 @@
+// The shapes of stored games, events and ratings, beyond those in types.d.ts. docs/api.md describes them.
+
+interface Result {
+  recorded_result?: string;
+  set_aside?: "old_version" | "not_entered" | "not_scheduled" | "no_result";
+}
+
+interface GameSummary {
+  date?: string;
+}
+
+interface GamePage {
+  games: GameSummary[];
+  next: number | null;
+  previous: number | null;
+}
+
+/** How strong an analysis is. */
+interface Depth {
+  version: number;
+  effort: number;
+}
+
+interface Review extends Depth {
+  moves: ReviewedMove[];
+}
+
+interface Replay {
+  analysis_depths: Depth[];
+}
+
+interface Tally {
+  wins: number;
+  draws: number;
+  losses: number;
+}
+
+interface Standing extends Tally {
+  rank: number;
+  name: string;
+  games: number;
+  forfeits: number;
+  elo: number;
+  elo_low: number;
+  elo_high: number;
+  panel: boolean;
+}
+
+interface PrintedStanding {
+  elo: string;
+  interval: string;
+  score: string;
+}
+
+interface Place {
+  level: number;
+  level_low: number;
+  level_high: number;
+}
+
+interface EventHeading {
+  id: string;
+  kind: "match" | "tournament" | "rating";
+  title: string;
+  game: string;
+  options: Options | null;
+  started_at: string | null;
+  date?: string;
+}
+
+interface ArenaEvent extends EventHeading {
+  format: "round-robin" | "panel" | null;
+  state: "finished" | "unfinished" | "imported";
+  games: number;
+  scheduled: number | null;
+  set_aside: number;
+  standings: Standing[];
+  printed: PrintedStanding[];
+  crosstable: (Tally | null)[][];
+  left_out: { name: string; problem: string; games: number }[];
+  yet_to_play: string[];
+  conclusion: string[];
+  table: { header: string[]; rows: string[][] } | null;
+  place: Place | null;
+}
+
+interface RunNews {
+  ending: "finished" | "interrupted" | "failed";
+  event: ArenaEvent | null;
+}
+
+interface RatedAgent extends Standing {
+  player: string;
+  source: "built_in" | "entry" | "launched" | "visitor";
+  version: string | null;
+  ladder_elo?: number;
+  ladder_elo_low?: number;
+  ladder_elo_high?: number;
+}
+
+interface Leaderboard {
+  game: string;
+  group: number;
+  options: Options | null;
+  games: number;
+  total: number;
+  standings: RatedAgent[];
+  printed: PrintedStanding[];
+  groups: { group: number; options: Options; total: number; names: string[] }[];
+  total_groups: number;
+}

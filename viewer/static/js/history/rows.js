@@ -1,0 +1,34 @@
+import { gameNamed } from "../arena.js";
+import { pieceIcon } from "../board/pictures.js";
+import { FORFEITS, scoreLine, setAsideNote, verdict } from "../table/outcome.js";
+import { h } from "../ui/dom.js";
+import { counted, gameTitle, whenPlayed } from "../ui/format.js";
+
+/** A stored game's line in the history. @param {GameSummary} summary */
+export function gameRow(summary) {
+  const { id, players, winner, reason, score } = summary;
+  const game = gameNamed(summary.game);
+  const forfeit = winner && Object.hasOwn(FORFEITS, reason) && `${game.sides[2 - winner]} ${FORFEITS[reason]}`;
+  const how = forfeit || summary.recorded_result || (reason === "finished" && score && scoreLine(score, winner));
+  const lines = (/** @type {string} */ look, /** @type {import("../ui/dom.js").Child[]} */ ...texts) =>
+    h("div", { class: look }, ...texts.map((text) => h("span", {}, text)));
+  return h(
+    "li",
+    {},
+    h(
+      "a",
+      { href: `/game/${encodeURIComponent(id)}` },
+      h(
+        "div",
+        { class: "pairing" },
+        ...players.map((name, index) =>
+          h("span", { class: winner === index + 1 && "winner" }, pieceIcon(game, index + 1), h("bdi", {}, name)),
+        ),
+      ),
+      lines("verdict", verdict(summary, game.sides), how),
+      lines("kind", gameTitle(game, summary.options), counted(summary.plies, "move")),
+      h("time", { datetime: summary.date ?? summary.started_at }, whenPlayed(summary)),
+      summary.set_aside && h("small", { class: "set-aside" }, setAsideNote(summary)),
+    ),
+  );
+}
