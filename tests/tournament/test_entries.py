@@ -193,12 +193,12 @@ def test_an_entry_that_was_left_out_plays_once_it_is_mended(course):
     assert (result["games"], result["left_out"]) == (6, [])
 
 
-def test_an_entry_cannot_keep_a_good_score_by_refusing_to_start_again(course):
+def test_an_entry_that_refuses_to_start_again_is_left_out_with_the_game_that_it_finished(course):
     quitter = course.team("quitter", "on_game_over = lambda message: Path('agent.py').write_text('')", restart=True)
     course.enter(quitter, built_in("a"), built_in("staff", panel=True), format="panel", games=6)
     result = course.tournament("-j", 1)
-    assert by_name(result) == {"a": 6, "staff": 6}
-    assert list(left_out(result)) == ["quitter"]
+    assert by_name(result) == {"quitter": 1, "a": 6, "staff": 7}
+    assert [(entry["name"], entry["games"]) for entry in result["left_out"]] == [("quitter", 1)]
 
 
 def test_an_entry_stays_left_out_when_the_next_run_is_cut_short(course):
@@ -209,7 +209,9 @@ def test_an_entry_stays_left_out_when_the_next_run_is_cut_short(course):
     course.write("hold", "")
     run = course.begin("--json")
     until(lambda: "to play" in run.err)
-    assert by_name(run.end_with(signal.SIGINT).json()) == {"a": 4, "b": 4}
+    result = run.end_with(signal.SIGINT).json()
+    assert by_name(result) == {"quitter": 1, "a": 5, "b": 4}
+    assert list(left_out(result)) == ["quitter"]
 
 
 def test_a_command_cannot_steer_the_teachers_terminal(course):

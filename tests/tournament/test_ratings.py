@@ -150,8 +150,9 @@ def test_events_are_listed_newest_first_in_pages(course, ask):
     tournament, match = course.tournament()["event"], course.match("random", "greedy", "-n", 2)["event"]
     page = ask("events?limit=1")
     assert [(event["id"], event["kind"]) for event in page["events"]] == [(match, "match")]
-    older = {"id": tournament, "kind": "tournament", "title": "class.toml", "game": "tic-tac-toe"}
-    assert ask(f"events?limit=1&before={page['next']}") == {"events": [older], "next": None}
+    older = {"id": tournament, "kind": "tournament", "title": "class.toml", "game": "tic-tac-toe", "options": {}}
+    older["started_at"] = ask(f"games?event={tournament}")["games"][-1]["started_at"]
+    assert ask(f"events?limit=1&before={page['next']}") == {"events": [older], "next": None, "previous": None}
     assert [ask(f"events/{match}")[field] for field in ("format", "games", "scheduled")] == [None, 2, 2]
 
 
