@@ -1,6 +1,6 @@
 // A class of 30 whose names differ only at the end.
 
-import { audit, SCREENS } from "./support/audit.js";
+import { audit, SCREENS, spilledCells } from "./support/audit.js";
 import { names, tournament } from "./support/events.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -25,25 +25,42 @@ const cutNames = (page) =>
       .map((name) => name.textContent),
   );
 
+/** The names next to a board that have lost a part. */
+const shortenedNames = (names) =>
+  names.evaluateAll((names) =>
+    names
+      .filter((name) => [name, ...name.children].some((part) => part.scrollWidth > part.clientWidth + 1))
+      .map((name) => name.textContent),
+  );
+
 for (const screen of SCREENS) {
+  test(`names are whole next to a live board at ${screen.viewport.width} px`, async ({ newVisitor, server }) => {
+    await server.watch("tournament", tournament(server, CLASS, { game: "othello" }), "--pace=1m", "--jobs=6");
+    const me = await newVisitor(screen);
+    const [onCards, onBars] = [".room-card", ".player"].map((part) => me.page.locator(`${part} bdi`));
+    await me.open("/");
+    await expect(onCards).toHaveText(Array(12).fill(/^si2-2026-turma-p1-grupo-\d+$/));
+    expect(await shortenedNames(onCards)).toEqual([]);
+    await me.page.locator(".room-card").first().click();
+    await expect(onBars).toHaveCount(2);
+    expect(await shortenedNames(onBars)).toEqual([]);
+  });
+
   test(`names and forfeits can be read at ${screen.viewport.width} px`, async ({ newVisitor, server }) => {
     const crasher = { name: CLASS[0].name, command: "stdio:sh -c 'read line; exit 1'" };
-    const staff = { name: "staff", builtin: "greedy", panel: true };
+    const staff = { name: "staff", builtin: "minimax:depth=2,random=30", panel: true };
     server.run("tournament", tournament(server, [staff, crasher, ...CLASS.slice(1)], { format: "panel" }));
     const me = await newVisitor(screen);
     await me.open("/event/last");
     await audit(me.page, "td.forfeits:not(:empty)");
     await expect(me.page.locator("td.forfeits:not(:empty)")).toHaveText("2");
-    expect(
-      await me.page.locator(".standings").evaluate((table) => table.offsetWidth - table.parentNode.offsetWidth),
-    ).toBeLessThanOrEqual(0);
     expect(await cutNames(me.page)).toEqual([]);
     for (const [path, landmark] of [
       ["/leaderboard", ".standings"],
       ["/games", ".history"],
     ]) {
       await me.open(path);
-      await expect(me.page.locator(landmark)).toBeVisible();
+      await audit(me.page, landmark);
       expect(await cutNames(me.page)).toEqual([]);
     }
   });
@@ -57,6 +74,8 @@ test.describe("on a projector of 1280×720", () => {
     const me = await newVisitor(SCREENS[0]);
     const rows = me.page.locator(".standings tbody tr");
     await me.open("/");
+    await expect(names(me).nth(3)).toBeVisible();
+    expect(await spilledCells(me.page)).toEqual([]);
     await expect(names(me)).toHaveCount(30, { timeout: 120_000 });
     await expect(rows.last()).toBeInViewport({ ratio: 1 });
     expect(await cutNames(me.page)).toEqual([]);

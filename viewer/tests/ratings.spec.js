@@ -32,6 +32,7 @@ test("groups are rated apart, and the one with the levels by its lead over rando
   await expect(names(me)).toHaveText(standings.map(({ name }) => name));
   const shown = await me.page.locator("td.elo b").allTextContents();
   shown.forEach((elo, index) => expect(Math.abs(elo - standings[index].ladder_elo)).toBeLessThanOrEqual(0.5));
+  await expect(me.page.locator(".standings tr", { hasText: "level2" }).locator("td.elo small")).toHaveText("fixed");
   await expect(me.page.locator(".standings .badge")).toHaveText(Array(3).fill("built-in"));
 
   await me.page.getByLabel("Group").selectOption("2");

@@ -108,8 +108,8 @@ export const MODES = [
   },
   {
     name: "watch",
-    title: "Watch two built-in agents",
-    blurb: "They keep playing for as long as you watch.",
+    title: "Watch the computer",
+    blurb: "Two built-in agents keep playing for as long as you watch.",
     icon: "eye",
     submit: "Start watching",
     fields: (game) => {

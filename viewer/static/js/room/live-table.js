@@ -47,7 +47,7 @@ export function liveTable(room, signal, featured = false) {
       options: update.options,
       title,
       caption: {
-        text: [seriesScore(update, ownSeats), `Room ${code}`].filter(Boolean).join(" · "),
+        text: [seriesScore(update, ownSeats, game), `Room ${code}`].filter(Boolean).join(" · "),
         href: featured ? roomPath(code) : undefined,
       },
       players: update.players,

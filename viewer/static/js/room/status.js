@@ -4,7 +4,7 @@ import { capitalised, isolated } from "../ui/format.js";
 
 /** @typedef {import("./room.js").Room} Room */
 
-/** A longer one would take a second line, and move the page at every turn. */
+/** A longer one would be cut, or take a second line and move the page at every turn. */
 const LONGEST_NAME_IN_TITLE = 14;
 const MOVED_ON = "The next game has started in this room.";
 
@@ -28,16 +28,20 @@ export function roomStatus(room, update, game) {
 
 /**
  * The score of the series, in an order that does not change when the players swap seats.
- * @param {Update} update @param {number[]} ownSeats
+ * @param {Update} update @param {number[]} ownSeats @param {Game} game
  */
-export function seriesScore({ players }, ownSeats) {
+export function seriesScore({ players }, ownSeats, { sides }) {
   const wins = players.map((player) => player?.wins ?? 0);
   if (!wins.some(Boolean)) return "";
   const leader = wins[0] > wins[1] ? 0 : 1;
   const first = ownSeats.length === 1 ? ownSeats[0] - 1 : leader;
   const score = `Series ${wins[first]}–${wins[1 - first]}`;
-  return ownSeats.length === 1 || wins[0] === wins[1] ? score : `${score} for ${isolated(players[leader]?.name ?? "")}`;
+  if (ownSeats.length === 1 || wins[0] === wins[1]) return score;
+  return `${score} for ${nameOrSide(players[leader]?.name ?? "", sides[leader])}`;
 }
+
+/** @param {string} name @param {string} side */
+const nameOrSide = (name, side) => (name.length > LONGEST_NAME_IN_TITLE ? side : isolated(name));
 
 /** What the referee has told agents that they did wrong, since many never show it. @param {Update} update */
 export function troubles({ players, turned_away: refusal }) {
@@ -88,7 +92,7 @@ function turnStatus(room, update, game) {
       `${game.sides[last - 1]} ${timeline.moves.at(-1) === "pass" ? "passed" : `played ${timeline.moves.at(-1)}`}.`,
     own && ownSeats.length === 1 ? `You play ${side}.` : `${name} plays ${side}.`,
   ].find(Boolean);
-  const thinker = name.length > LONGEST_NAME_IN_TITLE ? side : name;
+  const thinker = nameOrSide(namesOf(update)[seat - 1], side);
   const title = own && ownSeats.length === 1 ? "Your turn" : opponent ? `${thinker} is thinking…` : `${side} to move`;
   return { title, detail: detail || "", tone: room.mover ? "turn" : undefined };
 }

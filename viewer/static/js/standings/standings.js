@@ -50,7 +50,7 @@ class Row {
     setText(this.#badge, badge);
     setText(this.#rank, panel ? "" : `${rank}`);
     setText(this.#elo, printed.elo);
-    setText(this.#interval, printed.interval);
+    setText(this.#interval, low === high ? "fixed" : printed.interval);
     Object.assign(this.#bar.style, { left: place(low), right: `calc(100% - ${place(high)})` });
     FIGURES.forEach(([, , text], index) => setText(this.#figures[index], `${text(line)}`));
   }
@@ -97,6 +97,8 @@ export class Standings {
     const elements = [...this.#rows.values()].map(({ element }) => element);
     arrange(this.#body, elements);
     this.element.style.setProperty("--rows", `${standings.length}`);
+    const longest = Math.max(...standings.map(({ printed }) => printed.interval.length));
+    this.element.style.setProperty("--interval-length", `${longest}`);
     this.element.classList.toggle("faultless", !standings.some(({ forfeits }) => forfeits));
 
     if (prefersStill.matches) return;

@@ -1,13 +1,22 @@
 import { h } from "./dom.js";
 
-/** The names of a class often differ only in their last few characters. */
-const END_CHARS = 6;
+/** A longer name may not fit on one line next to a board. */
+const LONG_NAME = 16;
 
-/** A name that loses its middle where it does not fit. Only one in Latin letters is sure to bear being split. */
-export function fittedName(/** @type {string} */ name) {
-  const splits = name.length > 2 * END_CHARS && /^[ -\u024f]+$/.test(name);
-  const parts = splits
-    ? [name.slice(0, -END_CHARS), name.slice(-END_CHARS)].map((part) => h("span", {}, part))
-    : [name];
-  return h("bdi", { class: splits && "split-name", title: name }, ...parts);
+/**
+ * A name for a narrow place. The names of a class may differ in any one character, so a long one is in two halves that
+ * can take a line each. If that is not enough, it loses its middle. Only Latin letters are sure to bear being split.
+ * @param {string} name
+ */
+export function fittedName(name) {
+  if (name.length <= LONG_NAME || !/^[ -\u024f]+$/.test(name)) return h("bdi", { title: name }, name);
+  const cut = placeToCut(name);
+  const end = h("span", { dir: "rtl" }, h("span", { dir: "ltr" }, name.slice(cut)));
+  return h("bdi", { class: "split-name", title: name }, h("span", {}, name.slice(0, cut)), end);
+}
+
+/** After a separator near the middle, or else in the middle. @param {string} name */
+function placeToCut(name) {
+  const middle = name.length >> 1;
+  return [0, 1, -1, 2, -2].map((step) => middle + step).find((at) => /[-_ .,:]/.test(name[at - 1])) ?? middle;
 }
