@@ -35,7 +35,7 @@ const shortenedNames = (names) =>
 
 for (const screen of SCREENS) {
   test(`names are whole next to a live board at ${screen.viewport.width} px`, async ({ newVisitor, server }) => {
-    await server.watch("tournament", tournament(server, CLASS, { game: "othello" }), "--pace=1m", "--jobs=6");
+    await server.watch("tournament", tournament(server, CLASS, { game: "othello" }), "--pace=1m", "--jobs=16");
     const me = await newVisitor(screen);
     const [onCards, onBars] = [".room-card", ".player"].map((part) => me.page.locator(`${part} bdi`));
     await me.open("/");
@@ -86,4 +86,14 @@ test.describe("on a projector of 1280×720", () => {
     await expect(rows.last()).toBeInViewport({ ratio: 1 });
     expect((await rows.first().boundingBox()).height).toBe(height);
   });
+});
+
+test("a graph's legend and the series name the side, where the name would be cut", async ({ me, pair }) => {
+  const [first, second] = await pair({ game: "tic-tac-toe" }, [CLASS[0].name, "bo"]);
+  await first.move([0, 0], { eval: 1 });
+  await second.move([1, 1], { eval: 1 });
+  await me.open(`/room/${first.setup.room}`);
+  await expect(me.page.locator(".legend bdi")).toHaveText(["X", "bo"]);
+  second.send({ action: "resign" });
+  await expect(me.page.locator(".heading")).toContainText("Series 1–0 for X");
 });

@@ -83,7 +83,8 @@ test("the final standings of over 100 entries arrive", async ({ me, server }) =>
 
 test("--keep-serving prints the result at once, and serves until Ctrl-C", async ({ me, server }) => {
   const [ada, other] = await (await remoteFinal(server, 2, "--keep-serving"))();
-  const page = await openTab(me, "/events");
+  const [{ room }] = (await server.get("rooms")).rooms;
+  const [page, front] = [await openTab(me, "/events"), await openTab(me, "/")];
   await lose(other, ada);
   await lose(other, ada);
   await server.printed(/ada .* 100\.0%/);
@@ -94,8 +95,17 @@ test("--keep-serving prints the result at once, and serves until Ctrl-C", async 
   await page.getByRole("button", { name: "Analyze" }).click();
   await expect(page.locator(".strength")).toBeVisible();
 
-  const latecomer = await openTab(me, "/games");
+  await expect(page.locator(".run-news")).toBeEmpty();
+  await expect(front.locator(".progress")).toContainText("Finished");
+  await front.getByRole("link", { name: "2 games" }).click();
+  await expect(front.locator(".history li")).toHaveCount(2);
+  await expect(front.locator(".run-news")).toBeEmpty();
+
+  const latecomer = await openTab(me, `/room/${room}`);
+  await expect(latecomer.locator(".status")).toContainText("No game is being played here");
   await expect(latecomer.locator(".run-news")).toContainText("ada is first");
+  await latecomer.getByRole("button", { name: "Dismiss" }).click();
+  await expect(latecomer.locator(".run-news")).toBeEmpty();
   await server.stop("SIGINT");
   expect((await server.exited()).status).toBe(0);
   await expectFinal(latecomer, "Finished2 games");

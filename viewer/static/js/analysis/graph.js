@@ -1,4 +1,4 @@
-import { curve, heights } from "../table/graph.js";
+import { curve, heights, legendItem } from "../table/graph.js";
 import { announce } from "../ui/announce.js";
 import { h, setAttributes, svg } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -63,7 +63,7 @@ export class AnalysisGraph {
         { class: "legend" },
         h("span", { class: "exact" }, "Proven"),
         h("span", { class: "estimate" }, "Estimate"),
-        ...own.map(({ seat }) => h("span", { class: `series-${seat}` }, h("bdi", {}, names[seat - 1]))),
+        ...own.map(({ seat }) => legendItem(seat, names, sides)),
         h("div", { class: "jumps" }, ...this.#jumps),
       ),
       caption,

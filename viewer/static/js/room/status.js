@@ -1,11 +1,11 @@
+import { arena } from "../arena.js";
 import { skipNotice } from "../table/move-list.js";
 import { namesOf, outcome } from "../table/outcome.js";
 import { capitalised, isolated } from "../ui/format.js";
+import { nameOrSide } from "../ui/names.js";
 
 /** @typedef {import("./room.js").Room} Room */
 
-/** A longer one would be cut, or take a second line and move the page at every turn. */
-const LONGEST_NAME_IN_TITLE = 14;
 const MOVED_ON = "The next game has started in this room.";
 
 /**
@@ -37,11 +37,8 @@ export function seriesScore({ players }, ownSeats, { sides }) {
   const first = ownSeats.length === 1 ? ownSeats[0] - 1 : leader;
   const score = `Series ${wins[first]}–${wins[1 - first]}`;
   if (ownSeats.length === 1 || wins[0] === wins[1]) return score;
-  return `${score} for ${nameOrSide(players[leader]?.name ?? "", sides[leader])}`;
+  return `${score} for ${isolated(nameOrSide(players[leader]?.name ?? "", sides[leader]))}`;
 }
-
-/** @param {string} name @param {string} side */
-const nameOrSide = (name, side) => (name.length > LONGEST_NAME_IN_TITLE ? side : isolated(name));
 
 /** What the referee has told agents that they did wrong, since many never show it. @param {Update} update */
 export function troubles({ players, turned_away: refusal }) {
@@ -64,6 +61,9 @@ function waitingStatus(room, update) {
   }
   if (update.turned_away) {
     return { title: "An agent was refused", detail: `${capitalised(update.turned_away.message)}.`, tone: "warning" };
+  }
+  if (arena.event && !update.open) {
+    return { title: "No game is being played here", detail: "Finished games are in the history." };
   }
   const title = update.open || room.seats.length ? "Waiting for an opponent" : "Waiting for players";
   return { title, detail: "The game starts as soon as both seats are taken." };
@@ -92,7 +92,7 @@ function turnStatus(room, update, game) {
       `${game.sides[last - 1]} ${timeline.moves.at(-1) === "pass" ? "passed" : `played ${timeline.moves.at(-1)}`}.`,
     own && ownSeats.length === 1 ? `You play ${side}.` : `${name} plays ${side}.`,
   ].find(Boolean);
-  const thinker = nameOrSide(namesOf(update)[seat - 1], side);
+  const thinker = isolated(nameOrSide(namesOf(update)[seat - 1], side));
   const title = own && ownSeats.length === 1 ? "Your turn" : opponent ? `${thinker} is thinking…` : `${side} to move`;
   return { title, detail: detail || "", tone: room.mover ? "turn" : undefined };
 }

@@ -5,6 +5,7 @@ import { fetchServer, poll } from "../net/api.js";
 import { navigate, rewriteUrl } from "../router.js";
 import { headline } from "../standings/figures.js";
 import { fill, h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
 import { run } from "./state.js";
 
 const RETRY_MS = 1000;
@@ -60,6 +61,14 @@ function change(news) {
     ending && `The ${event?.kind ?? "run"} ${ENDINGS[ending]}${stopped ? ", and the server has stopped" : ""}.`,
     event && headline(event),
   ];
-  fill(banner, h("p", {}, sentences.filter(Boolean).join(" "), " ", event && h("a", { href: "/" }, "See the result")));
+  const dismiss = () => fill(banner);
+  const link = event && h("a", { href: "/", onclick: dismiss }, "See the result");
+  const close = h("button", { class: "icon-button", "aria-label": "Dismiss", onclick: dismiss }, icon("close"));
+  // Whoever is on the event's page has seen the result, and needs the room for its games.
+  const isNews = !document.querySelector(".own-event");
+  fill(
+    banner,
+    isNews && h("div", { class: "reminder" }, h("p", {}, sentences.filter(Boolean).join(" "), " ", link), close),
+  );
   run.changes.dispatchEvent(new Event("change"));
 }

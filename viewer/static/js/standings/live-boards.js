@@ -2,8 +2,9 @@ import { fetchRooms, poll } from "../net/api.js";
 import { RoomCards } from "../room/room-cards.js";
 import { h } from "../ui/dom.js";
 
-/** More would be too small to follow. The lobby has them all. */
-const MOST_BOARDS = 12;
+const largeScreen = matchMedia("(width >= 100rem) and (height >= 58rem)");
+/** More would be too small to follow, and their names could not be read. The lobby has them all. */
+const mostBoards = () => (largeScreen.matches ? 12 : 6);
 /** Often enough to show each move at a pace that people can follow. */
 const POLL_MS = 250;
 
@@ -21,6 +22,6 @@ export function liveBoards(signal) {
     element.style.setProperty("--lines", `${Math.ceil(page.rooms.length / columns) || 1}`);
     cards.show(page.rooms.toSorted((a, b) => byNumber.compare(a.room, b.room)));
   }
-  poll(() => fetchRooms({ limit: MOST_BOARDS }), signal, show, POLL_MS);
+  poll(() => fetchRooms({ limit: mostBoards() }), signal, show, POLL_MS);
   return element;
 }

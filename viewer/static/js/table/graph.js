@@ -1,4 +1,5 @@
 import { fillOnChange, h, svg } from "../ui/dom.js";
+import { nameOrSide } from "../ui/names.js";
 
 /** The graph is at least this many moves wide, so that the first few do not fill it. */
 const LEAST_PLIES = 10;
@@ -48,7 +49,7 @@ export class Graph {
         return [h("p", { class: "quiet" }, "The players’ evaluations are drawn here, if they send any.")];
       }
       const label = `Evaluation by move: up is good for ${sides[0]}, down for ${sides[1]}`;
-      const legend = series.map(({ seat }) => h("span", { class: `series-${seat}` }, h("bdi", {}, names[seat - 1])));
+      const legend = series.map(({ seat }) => legendItem(seat, names, sides));
       return [
         h(
           "div",
@@ -67,6 +68,10 @@ export class Graph {
     });
   }
 }
+
+/** @param {number} seat @param {string[]} names @param {string[]} sides */
+export const legendItem = (seat, names, sides) =>
+  h("span", { class: `series-${seat}` }, h("bdi", {}, nameOrSide(names[seat - 1], sides[seat - 1])));
 
 /** @param {number} seat @param {number[][]} points */
 export function curve(seat, points) {

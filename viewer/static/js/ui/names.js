@@ -1,7 +1,10 @@
 import { h } from "./dom.js";
 
 /** A longer name may not fit on one line next to a board. */
-const LONG_NAME = 16;
+const LONG_NAME = 14;
+
+/** For a place with only one short line, where a long name would be cut. @param {string} name @param {string} side */
+export const nameOrSide = (name, side) => (name.length > LONG_NAME ? side : name);
 
 /**
  * A name for a narrow place. The names of a class may differ in any one character, so a long one is in two halves that
