@@ -85,9 +85,9 @@ pub enum Request {
         #[schemars(skip)]
         fields: BTreeMap<&'static str, u8>,
         #[serde(flatten)]
-        answer: Answer,
+        answer: MoveExtras,
     },
-    Pass(Answer),
+    Pass(MoveExtras),
     Resign {
         /// That of a `state` of the game to give up, so that a late resignation cannot end the next one.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,7 +105,7 @@ pub enum Request {
 
 impl Request {
     /// A move or a pass in this game.
-    pub fn play(game: GameKind, mv: Move, answer: Answer) -> Self {
+    pub fn play(game: GameKind, mv: Move, answer: MoveExtras) -> Self {
         let fields = game.about().action_fields.iter().copied().zip(mv.fields().iter().copied()).collect();
         if mv.is_pass() { Self::Pass(answer) } else { Self::Move { fields, answer } }
     }
@@ -113,7 +113,8 @@ impl Request {
 
 /// What may go with a move or a pass.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-pub struct Answer {
+#[schemars(rename = "Answer")]
+pub struct MoveExtras {
     /// That of the `state` which this answers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub turn_id: Option<u64>,

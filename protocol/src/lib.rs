@@ -10,7 +10,7 @@ mod info;
 mod server;
 mod update;
 
-pub use client::{Answer, ClientKind, Hello, Request};
+pub use client::{ClientKind, Hello, MoveExtras, Request};
 pub use info::read_info;
 pub use server::{ErrorCode, Fault, GameOver, Keyed, Message, Reason, Setup, State, TimeLeft};
 pub use update::{ChatLine, PlayerKind, PlayerView, Presence, RoomStatus, Update, Verdict};

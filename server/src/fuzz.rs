@@ -17,7 +17,7 @@ use crate::referee::GameClock;
 use crate::referee::request::Request;
 use crate::runner::gtp;
 use crate::runner::tournament::TournamentFile;
-use crate::web::{Access, Greeting, proxy_user_name};
+use crate::web::{Access, CheckedHello, proxy_user_name};
 
 /// What parsers tend to trip over.
 #[rustfmt::skip]
@@ -118,8 +118,8 @@ fn hellos() {
     let usual = starts().next().unwrap();
     fuzz_text(&seeds, |text| {
         let (hello, query) = text.split_once('?').unwrap_or((text, ""));
-        Greeting::read(hello.as_bytes(), query)
-            .is_ok_and(|hello| hello.destination.wish.start(&usual).is_ok())
+        CheckedHello::read(hello.as_bytes(), query)
+            .is_ok_and(|hello| hello.destination.game_request.start(&usual).is_ok())
     });
 }
 

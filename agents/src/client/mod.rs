@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::process::ExitCode;
 
 use arena_games::{AnyGame, Game, GameKind, Seat};
-use arena_protocol::{Answer, ErrorCode, GameOver, Hello, Message, Reason, Request, Setup, State};
+use arena_protocol::{ErrorCode, GameOver, Hello, Message, MoveExtras, Reason, Request, Setup, State};
 
 use self::connection::{Connection, End};
 pub use self::join::Join;
@@ -159,7 +159,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
             Choice::Play(mv, info) => Ok(Request::play(
                 state.game,
                 mv,
-                Answer { turn_id: Some(state.turn_id), info: info.to_json() },
+                MoveExtras { turn_id: Some(state.turn_id), info: info.to_json() },
             )),
             Choice::Resign => Ok(Request::Resign { turn_id: Some(state.turn_id) }),
             Choice::Leave => Err(End::Closed("the game is given up".into())),

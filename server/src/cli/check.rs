@@ -9,16 +9,16 @@ use serde_json::{Value, json};
 use super::args::GameArgs;
 use super::conditions::agent_dir;
 use super::listen::ListenArgs;
+use super::run_args::RunArgs;
 use super::usage;
-use super::venue::RunArgs;
 use crate::platform::quote;
 use crate::referee::{TimeControl, parse_limit, written};
 use crate::report::{describe_forfeit, output_of};
 use crate::runner::check::{self, Findings, Positions, Trial};
-use crate::runner::{Agent, Contest, Entrant, Stage};
+use crate::runner::{Agent, Entrant, EventConfig, Runner};
 use crate::table::RoomKind;
 
-/// Try an agent on ordinary and awkward positions, and say what to mend
+/// Try an agent on ordinary and awkward positions, and say what to fix
 ///
 /// It takes seconds, stores nothing, and exits with 1 where the agent fails.
 #[derive(Args)]
@@ -59,7 +59,7 @@ impl Check {
             Agent::parse(&self.agent, start.kind(), agent_dir(self.dir.as_deref())?).map_err(usage)?;
         let name = agent.name();
         let time = TimeControl { move_time: Some(self.move_time), clock: None };
-        let contest = Contest {
+        let config = EventConfig {
             event: "check".to_owned(),
             start: start.clone(),
             seed: 0,
@@ -72,11 +72,11 @@ impl Check {
                     restart: false,
                     digest: None,
                 },
-                check::sparring_partner(),
+                check::opponent(),
             ],
             pace: Duration::ZERO,
         };
-        contest.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+        config.warnings().iter().for_each(|warning| note!("warning: {warning}"));
         let on_trial = |trial: &Trial| {
             if !self.json {
                 let _ = writeln!(stdout(), "{}", trial_line(trial));
@@ -87,9 +87,9 @@ impl Check {
             None,
             (&ListenArgs::default(), 0),
             async |server, interruptions| {
-                let stage = Stage::new(contest, RoomKind::Match, server, 1, false);
+                let runner = Runner::new(config, RoomKind::Match, server, 1, false);
                 tokio::select! {
-                    findings = check::check(&stage, 0, &positions, on_trial) => findings,
+                    findings = check::check(&runner, 0, &positions, on_trial) => findings,
                     () = interruptions.next() => bail!("interrupted"),
                 }
             },
@@ -127,9 +127,9 @@ fn trial_line(trial: &Trial) -> String {
     }
 }
 
-/// What is wrong and how to mend it, if anything is. `arguments` name the agent to `arena check`.
+/// What is wrong and how to fix it, if anything is. `arguments` name the agent to `arena check`.
 pub fn problem(findings: &Findings, arguments: Option<&str>) -> Option<String> {
-    if let Some(failure) = &findings.no_start {
+    if let Some(failure) = &findings.start_failure {
         return Some(format!("FAIL  starts: {failure}"));
     }
     let trial = findings.trials.iter().find(|trial| !trial.has_passed())?;
@@ -158,7 +158,7 @@ pub fn summary(name: &str, findings: &Findings, problem: Option<&str>) -> Value 
     json!({
         "agent": name,
         "ok": findings.has_passed(),
-        "starts": findings.no_start.is_none(),
+        "starts": findings.start_failure.is_none(),
         "checks": trials.collect::<Vec<_>>(),
         "problem": problem,
     })

@@ -13,8 +13,8 @@ use crate::event::{AgentPlan, Conditions};
 use crate::ids;
 use crate::record::checked_name;
 use crate::referee::{GameClock, parse_limit};
-use crate::runner::tournament::Submission;
-use crate::runner::{Agent, DEFAULT_START_TIME, limits};
+use crate::runner::tournament::EntryFiles;
+use crate::runner::{Agent, DEFAULT_START_TIME, time_control};
 
 /// Each is optional, so that a match which is resumed can tell what was given from what was not.
 #[derive(Args)]
@@ -46,7 +46,7 @@ impl ConditionArgs {
             options: start.options().clone(),
             // Short enough to type, and to be exact in any JSON reader.
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
-            time: limits(self.move_time, self.clock),
+            time: time_control(self.move_time, self.clock),
             start_time: self.start_time.unwrap_or(DEFAULT_START_TIME),
             restart: self.restart,
         })
@@ -106,5 +106,5 @@ pub fn agent_plan(agent: &str, name: Option<&str>, dir: Option<&Path>, game: Gam
 /// Of the files that an agent's command names; `None` where it has no command, or they cannot be read.
 pub fn files_digest(agent: &Agent) -> Option<String> {
     let Agent::Program(program) = agent else { return None };
-    Some(ids::digits(Submission::named(&program.dir, &program.argv).digest().ok()?, 16))
+    Some(ids::digits(EntryFiles::named(&program.dir, &program.argv).digest().ok()?, 16))
 }

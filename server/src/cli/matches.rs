@@ -7,13 +7,13 @@ use super::args::StoreArgs;
 use super::conditions::files_digest;
 use super::match_plan::PlanArgs;
 use super::progress::Progress;
+use super::run_args::RunArgs;
 use super::usage;
-use super::venue::RunArgs;
 use crate::event::{Conditions, MatchPlan, Plan};
 use crate::ids;
 use crate::record::Record;
 use crate::report::{self, Forfeits, MatchSummary};
-use crate::runner::{Contest, Ending, matches};
+use crate::runner::{Ending, EventConfig, matches};
 use crate::stats::{Duel, FEWEST_PAIRS, SprtBounds};
 use crate::store::{EventLock, Store};
 
@@ -53,7 +53,7 @@ impl Match {
             Some(plan) => (plan, None),
             None => self.resumed_plan(&store, &event)?,
         };
-        let contest = Contest::new(event.clone(), &plan.conditions, &plan.agents, self.run.pace())?;
+        let config = EventConfig::new(event.clone(), &plan.conditions, &plan.agents, self.run.pace())?;
         let mut duel = plan.duel();
         let mut forfeits = Forfeits::new(self.store.flag());
         store.games_of(&event, |record| {
@@ -73,17 +73,11 @@ impl Match {
         if !has_stopped && plan.pairs.is_none_or(|pairs| 2 * u64::from(pairs) > played) {
             plan.extensions +=
                 u32::from(plan.pairs > earlier_pairs && duel.counted().total() >= FEWEST_PAIRS);
-            notice_changes(&mut plan, &contest, played);
+            notice_changes(&mut plan, &config, played);
             plan.qualify(&mut duel);
         }
         let [a, b] = &plan.agents;
-        note!(
-            "Match {event}: {} against {} at {}, with seed {}",
-            a.name,
-            b.name,
-            contest.start,
-            contest.seed
-        );
+        note!("Match {event}: {} against {} at {}, with seed {}", a.name, b.name, config.start, config.seed);
         if has_stopped {
             note!("Its SPRT has stopped, so there are no more games to play.");
         }
@@ -93,10 +87,10 @@ impl Match {
             progress.show(duel.tally.games(), || standing(duel));
         };
         let run = self.run.play(
-            &contest,
+            &config,
             &Plan::Match(Box::new(plan.clone())),
             &self.store.db,
-            &mut matches::Match::new(&contest, &plan, &store, &mut duel, on_game),
+            &mut matches::Match::new(&config, &plan, &store, &mut duel, on_game),
         );
         drop(progress);
 
@@ -166,9 +160,8 @@ impl Match {
 }
 
 /// Warns of each agent whose files are not those that played the match's games so far.
-fn notice_changes(plan: &mut MatchPlan, contest: &Contest, played: u64) {
-    for (who, entrant) in
-        plan.agents.iter_mut().zip(&contest.entrants).filter(|(who, _)| who.digest.is_some())
+fn notice_changes(plan: &mut MatchPlan, config: &EventConfig, played: u64) {
+    for (who, entrant) in plan.agents.iter_mut().zip(&config.entrants).filter(|(who, _)| who.digest.is_some())
     {
         let digest = files_digest(&entrant.agent);
         if played == 0 {

@@ -26,12 +26,12 @@ mod rate;
 mod relay;
 mod report;
 mod report_folder;
+mod run_args;
 mod serve;
 mod solve;
 mod stderr;
 mod tournament;
 mod tournament_check;
-mod venue;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;

@@ -8,8 +8,8 @@ use clap::Args;
 use super::args::StoreArgs;
 use super::conditions::{ConditionArgs, agent_plan, parse_name};
 use super::progress::Progress;
+use super::run_args::RunArgs;
 use super::usage;
-use super::venue::RunArgs;
 use crate::event::{Plan, RatingPlan};
 use crate::ids;
 use crate::record::Record;
@@ -52,9 +52,9 @@ pub struct Rate {
 impl Rate {
     pub fn run(self) -> Result<()> {
         let (plan, event) = (self.plan()?, ids::event());
-        let contest = rating::contest(event.clone(), &plan, self.run.pace())?;
+        let config = rating::config(event.clone(), &plan, self.run.pace())?;
         let name = &plan.agent.name;
-        note!("Rating {event}: {name} against the ladder at {}, with seed {}", contest.start, contest.seed);
+        note!("Rating {event}: {name} against the ladder at {}, with seed {}", config.start, config.seed);
 
         let (mut report, mut forfeits) = (RatingReport::of(&plan), Forfeits::new(self.store.flag()));
         let mut progress = Progress::new(Some(2 * u64::from(plan.pairs)), self.run.jobs());
@@ -65,10 +65,10 @@ impl Rate {
             progress.show(report.tally().games(), || format!("{name} {}{}", report.tally(), so_far()));
         };
         let run = self.run.play(
-            &contest,
+            &config,
             &Plan::Rating(Box::new(plan.clone())),
             &self.store.db,
-            &mut Rating::new(&contest, &plan, on_game),
+            &mut Rating::new(&config, &plan, on_game),
         )?;
         drop(progress);
 

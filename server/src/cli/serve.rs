@@ -8,7 +8,7 @@ use tracing::info;
 
 use super::args::{GameArgs, StoreArgs};
 use super::listen::{ListenArgs, USUAL_PORTS};
-use super::venue::INTERRUPTED_AGAIN;
+use super::run_args::INTERRUPTED_AGAIN;
 use crate::lobby::{Destination, Settings};
 use crate::platform::Interruptions;
 use crate::referee::{GameClock, TimeControl, parse_limit};

@@ -9,13 +9,13 @@ use futures_util::stream::{self, StreamExt};
 use super::args::StoreArgs;
 use super::listen::{ListenArgs, USUAL_PORTS};
 use super::progress::Progress;
-use super::venue::RunArgs;
+use super::run_args::RunArgs;
 use super::{tournament_check, usage};
 use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::platform::quote;
 use crate::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
-use crate::runner::tournament::{self, News, Results, Schedule, Shard, Share, TournamentFile, Workshop};
-use crate::runner::{Contest, Director, Ending, Stage};
+use crate::runner::tournament::{self, News, Results, Schedule, Shard, Share, Submissions, TournamentFile};
+use crate::runner::{Ending, EventConfig, Runner, Scheduler};
 use crate::stats::Crosstable;
 use crate::store::Store;
 use crate::table::RoomKind;
@@ -58,9 +58,9 @@ impl Tournament {
     pub fn run(self) -> Result<()> {
         let file = TournamentFile::read(&self.file)?;
         file.warnings.iter().for_each(|warning| note!("warning: {warning}"));
-        let workshop = Workshop::new(&file, &self.store.db)?;
+        let submissions = Submissions::new(&file, &self.store.db)?;
         if self.check {
-            return tournament_check::run(&file, &workshop, &self.run, self.json);
+            return tournament_check::run(&file, &submissions, &self.run, self.json);
         }
         let has_remotes = file.entries.iter().any(|entry| entry.agent.is_remote());
         if has_remotes && self.shard.is_some() {
@@ -72,13 +72,14 @@ impl Tournament {
             return Err(usage(format!("--replay: there is no entry called {unknown:?}")));
         }
 
-        let (store, contest) = (self.store.open()?, file.contest(workshop.entrants.clone(), self.run.pace()));
-        let event = contest.event.clone();
-        let plan = file.plan(&contest);
+        let (store, config) =
+            (self.store.open()?, file.config(submissions.entrants.clone(), self.run.pace()));
+        let event = config.event.clone();
+        let plan = file.plan(&config);
         let results = Results::read(&store, &event, &plan, self.shard.unwrap_or(Shard::WHOLE))?;
         let mut plan = tournament::resumed(plan, store.plan(&event)?, &results, &self.replay)?;
         let warnings =
-            [contest.warnings(), tournament::warnings(&file, &plan, &results, &self.replay)].concat();
+            [config.warnings(), tournament::warnings(&file, &plan, &results, &self.replay)].concat();
         warnings.iter().for_each(|warning| note!("warning: {warning}"));
         store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
         let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
@@ -88,7 +89,7 @@ impl Tournament {
             (&self.listen, port),
             async |server, interruptions| {
                 tokio::select! {
-                    ending = self.play(server, contest, (&file, &workshop), &store, &mut plan, results.share.clone()) => ending,
+                    ending = self.play(server, config, (&file, &submissions), &store, &mut plan, results.share.clone()) => ending,
                     () = interruptions.next() => Ok(Ending::Interrupted),
                 }
             },
@@ -107,20 +108,20 @@ impl Tournament {
     async fn play(
         &self,
         server: &Server,
-        contest: Contest,
-        (file, workshop): (&TournamentFile, &Workshop),
+        config: EventConfig,
+        (file, submissions): (&TournamentFile, &Submissions),
         store: &Store,
         plan: &mut TournamentPlan,
         share: Share,
     ) -> Result<Ending> {
-        let mut stage =
-            Stage::new(contest, RoomKind::Tournament, server, self.run.jobs(), self.run.is_watched());
-        self.invite_remotes(&mut stage, server).await?;
-        let contest = stage.contest();
+        let mut runner =
+            Runner::new(config, RoomKind::Tournament, server, self.run.jobs(), self.run.is_watched());
+        self.invite_remotes(&mut runner, server).await?;
+        let config = runner.config();
         // It is only for the report and the page. A store that cannot be written stops the run at its next game.
         let update = |plan: &TournamentPlan| {
             let (writer, event, plan) =
-                (server.writer.clone(), contest.event.clone(), Plan::Tournament(plan.clone()));
+                (server.writer.clone(), config.event.clone(), Plan::Tournament(plan.clone()));
             tokio::spawn(async move { writer.change(move |store| store.put_plan(&event, &plan)).await });
         };
         let mut left_out = HashSet::new();
@@ -160,30 +161,30 @@ impl Tournament {
             )),
         };
         let Share { done, total, .. } = share;
-        let mut schedule = Schedule::new(&stage, store, share, &file.openings, tell);
+        let mut schedule = Schedule::new(&runner, store, share, &file.openings, tell);
         note!(
             "Tournament {}: {} at {}, with {} to play",
-            contest.event,
-            count(contest.entrants.len() as u64, "agent"),
-            contest.start,
+            config.event,
+            count(config.entrants.len() as u64, "agent"),
+            config.start,
             count(total - done, "game")
         );
 
         if done < total {
-            workshop.try_sandbox().await?;
+            submissions.try_sandbox().await?;
         }
         let mut prepared = stream::iter(schedule.needed())
-            .map(|entrant| workshop.prepare(entrant))
+            .map(|entrant| submissions.prepare(entrant))
             .buffer_unordered(self.run.jobs());
         while let Some(outcome) = prepared.next().await {
             outcome?.or_else(|failure| schedule.cannot_start(failure))?;
         }
-        stage.run(server, &mut schedule, std::future::pending()).await
+        runner.run(server, &mut schedule, std::future::pending()).await
     }
 
     /// Prints each remote entry's address. A token never goes to the log, so with --json only its file is named.
-    async fn invite_remotes(&self, stage: &mut Stage, server: &Server) -> Result<()> {
-        let entrants = stage.contest().entrants.clone();
+    async fn invite_remotes(&self, runner: &mut Runner, server: &Server) -> Result<()> {
+        let entrants = runner.config().entrants.clone();
         let remotes: Vec<_> =
             entrants.iter().enumerate().filter(|(_, entrant)| entrant.agent.is_remote()).collect();
         if remotes.is_empty() {
@@ -191,13 +192,13 @@ impl Tournament {
         }
         let tokens = tournament::tokens(
             &self.store.db,
-            &stage.contest().event,
+            &runner.config().event,
             remotes.iter().map(|(_, entrant)| entrant.name.as_str()),
         )?;
         let mut text = String::from("Give each remote entry its own address, and nobody else:\n");
         for (index, entrant) in remotes {
             let token = &tokens[entrant.name.as_str()];
-            stage.expect_remote(server, index, token.clone()).await?;
+            runner.expect_remote(server, index, token.clone()).await?;
             text += &format!("  {}  {}/?token={token}\n", entrant.name, self.listen.agents_url(server));
         }
         if server.share_url.is_none() {

@@ -1,4 +1,4 @@
-//! `arena tournament --check`: a row for each entry, and then what to mend.
+//! `arena tournament --check`: a row for each entry, and then what to fix.
 
 use std::io::{Write, stdout};
 use std::time::Duration;
@@ -10,29 +10,27 @@ use serde_json::json;
 
 use super::check::{problem, summary};
 use super::listen::ListenArgs;
-use super::venue::RunArgs;
+use super::run_args::RunArgs;
 use crate::report::{Table, clipped, count, last_words};
-use crate::runner::Stage;
+use crate::runner::Runner;
 use crate::runner::check::{self, Findings, Positions, Trial};
-use crate::runner::tournament::{TournamentFile, Workshop};
+use crate::runner::tournament::{Submissions, TournamentFile};
 use crate::table::RoomKind;
 
-pub fn run(file: &TournamentFile, workshop: &Workshop, run: &RunArgs, json: bool) -> Result<()> {
+pub fn run(file: &TournamentFile, submissions: &Submissions, run: &RunArgs, json: bool) -> Result<()> {
     let positions = Positions::new(&file.start, None)?;
-    let contest = file.contest(
-        workshop.entrants.iter().cloned().chain([check::sparring_partner()]).collect(),
-        Duration::ZERO,
-    );
-    contest.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+    let config = file
+        .config(submissions.entrants.iter().cloned().chain([check::opponent()]).collect(), Duration::ZERO);
+    config.warnings().iter().for_each(|warning| note!("warning: {warning}"));
     note!("Checking {}", count(file.entries.len() as u64, "agent"));
     let findings: Vec<Findings> =
         run.with_server(&file.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
-            workshop.try_sandbox().await?;
-            let stage = Stage::new(contest, RoomKind::Tournament, server, run.jobs(), false);
-            let check = async |entrant| match workshop.prepare(entrant).await? {
+            submissions.try_sandbox().await?;
+            let runner = Runner::new(config, RoomKind::Tournament, server, run.jobs(), false);
+            let check = async |entrant| match submissions.prepare(entrant).await? {
                 Ok(()) if file.entries[entrant].agent.is_remote() => Ok(Findings::default()),
-                Ok(()) => check::check(&stage, entrant, &positions, |_| {}).await,
-                Err(failure) => Ok(Findings { no_start: Some(failure), ..Findings::default() }),
+                Ok(()) => check::check(&runner, entrant, &positions, |_| {}).await,
+                Err(failure) => Ok(Findings { start_failure: Some(failure), ..Findings::default() }),
             };
             let checks = stream::iter(0..file.entries.len())
                 .map(async |entrant| anyhow::Ok((entrant, check(entrant).await?)));
@@ -85,7 +83,7 @@ fn print(file: &TournamentFile, findings: &[Findings], json: bool) -> Result<()>
 }
 
 fn brief(findings: &Findings) -> String {
-    if let Some(failure) = &findings.no_start {
+    if let Some(failure) = &findings.start_failure {
         return failure.problem().in_brief;
     }
     let Some(Trial { record, seat, .. }) = findings.trials.iter().find(|trial| !trial.has_passed()) else {

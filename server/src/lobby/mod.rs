@@ -2,11 +2,11 @@
 //! closes, so neither can race the other.
 
 mod directory;
+mod game_request;
 mod rooms;
 #[cfg(test)]
 mod tests;
-mod tickets;
-mod wish;
+mod tokens;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,12 +17,14 @@ use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
 pub use self::directory::{Directory, Listing};
+pub use self::game_request::GameRequest;
 use self::rooms::Rooms;
-pub use self::tickets::{Arrival, Ticket, Tickets};
-pub use self::wish::Wish;
+pub use self::tokens::{Arrival, Token, Tokens};
 use crate::referee::TimeControl;
 use crate::store::Writer;
-use crate::table::{EnginePool, House, Link, MAX_LONG_HOLDS, Occupant, Room, RoomKind, Table, TableHandle};
+use crate::table::{
+    EnginePool, MAX_LONG_HOLDS, Occupant, Room, RoomKind, Socket, Table, TableConfig, TableHandle,
+};
 
 /// Why games are aborted and sockets closed on Ctrl-C.
 pub const STOPPING: &str = "the server is shutting down";
@@ -39,23 +41,23 @@ pub struct Settings {
     pub time: TimeControl,
     pub pace: Duration,
     pub pause: Duration,
-    /// The match or tournament that the server is for, if any. It then seats only those who bear a ticket.
+    /// The match or tournament that the server is for, if any. It then seats only those who has a token.
     pub event: Option<String>,
 }
 
 /// Where a client asks to play.
 #[derive(Debug, Default)]
 pub struct Destination {
-    pub wish: Wish,
+    pub game_request: GameRequest,
     pub room: Option<String>,
     pub opponent: Option<String>,
     /// Counts only if the room is not open yet.
     pub unlisted: bool,
 }
 
-enum Mail {
+enum Command {
     Join(Box<Occupant>, Destination),
-    Resume(String, Box<Link>),
+    Resume(String, Box<Socket>),
     Lend(Room, oneshot::Sender<(Table, TableHandle, Listing)>),
     Show {
         agents: [String; 2],
@@ -69,9 +71,9 @@ enum Mail {
 pub struct Lobby {
     pub usual: AnyGame,
     pub directory: watch::Receiver<Directory>,
-    pub tickets: Tickets,
+    pub tokens: Tokens,
     pub event: Option<String>,
-    mailbox: mpsc::Sender<Mail>,
+    mailbox: mpsc::Sender<Command>,
 }
 
 impl Lobby {
@@ -82,14 +84,14 @@ impl Lobby {
         stop: CancellationToken,
     ) -> (Self, impl Future<Output = ()>) {
         let Settings { usual, time, pace, pause, event } = settings;
-        let (mailbox, mut mail) = mpsc::channel(MAILBOX);
+        let (mailbox, mut command) = mpsc::channel(MAILBOX);
         let (departures, mut departed) = mpsc::unbounded_channel();
         let (publisher, directory) = watch::channel(Directory::default());
         // One core is left to the referee.
         let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().max(2) - 1);
         let long_holds = Arc::new(Semaphore::new(MAX_LONG_HOLDS));
-        let house = Arc::new(House { time, pace, pause, store, departures, long_holds });
-        let mut rooms = Rooms::new(usual.clone(), house, EnginePool::new(threads, LONGEST_THINK), publisher);
+        let config = Arc::new(TableConfig { time, pace, pause, store, departures, long_holds });
+        let mut rooms = Rooms::new(usual.clone(), config, EnginePool::new(threads, LONGEST_THINK), publisher);
         let task = async move {
             loop {
                 // Departures come first, so that a client who leaves and returns finds its seat free.
@@ -98,38 +100,38 @@ impl Lobby {
                     () = stop.cancelled() => break,
                     Some(key) = departed.recv() => rooms.leave(&key).await,
                     Some(ended) = rooms.tables.join_next_with_id() => rooms.clear_table(ended).await,
-                    Some(mail) = mail.recv() => match mail {
-                        Mail::Join(occupant, destination) => rooms.admit(*occupant, destination).await,
-                        Mail::Resume(key, link) => rooms.resume(key, link).await,
-                        Mail::Lend(room, reply) => drop(reply.send(rooms.lay_table(room))),
-                        Mail::Show { agents, at, kind, reply } => drop(reply.send(rooms.show(agents, at, kind).await)),
+                    Some(command) = command.recv() => match command {
+                        Command::Join(occupant, destination) => rooms.admit(*occupant, destination).await,
+                        Command::Resume(key, socket) => rooms.resume(key, socket).await,
+                        Command::Lend(room, reply) => drop(reply.send(rooms.new_table(room))),
+                        Command::Show { agents, at, kind, reply } => drop(reply.send(rooms.show(agents, at, kind).await)),
                     },
                 }
             }
             rooms.close_all().await;
         };
-        (Self { usual, directory, tickets: Tickets::default(), event, mailbox }, task)
+        (Self { usual, directory, tokens: Tokens::default(), event, mailbox }, task)
     }
 
     pub async fn join(&self, occupant: Occupant, destination: Destination) {
-        let _ = self.mailbox.send(Mail::Join(Box::new(occupant), destination)).await;
+        let _ = self.mailbox.send(Command::Join(Box::new(occupant), destination)).await;
     }
 
-    pub async fn resume(&self, key: String, link: Box<Link>) {
-        let _ = self.mailbox.send(Mail::Resume(key, link)).await;
+    pub async fn resume(&self, key: String, socket: Box<Socket>) {
+        let _ = self.mailbox.send(Command::Resume(key, socket)).await;
     }
 
     /// A table for the runner to drive, which spectators can find for as long as its listing is kept.
     pub async fn lend_table(&self, room: Room) -> Option<(Table, TableHandle, Listing)> {
         let (reply, table) = oneshot::channel();
-        let _ = self.mailbox.send(Mail::Lend(room, reply)).await;
+        let _ = self.mailbox.send(Command::Lend(room, reply)).await;
         table.await.ok()
     }
 
     /// Opens a room in which two built-in agents play, unless they already do there, and returns its code.
     pub async fn show(&self, agents: [String; 2], at: Destination, kind: RoomKind) -> Result<String, Fault> {
         let (reply, code) = oneshot::channel();
-        let _ = self.mailbox.send(Mail::Show { agents, at, kind, reply }).await;
+        let _ = self.mailbox.send(Command::Show { agents, at, kind, reply }).await;
         code.await.unwrap_or_else(|_| Err(ErrorCode::ServerFull.because(STOPPING)))
     }
 }

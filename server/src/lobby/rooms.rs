@@ -14,8 +14,8 @@ use super::{Destination, Directory, STOPPING};
 use crate::ids;
 use crate::record::checked_name;
 use crate::table::{
-    CloseCode, Engine, EnginePool, House, Line, Link, Occupant, Profile, Room, RoomKind, Table, TableHandle,
-    no_held_seat,
+    CloseCode, Engine, EnginePool, Occupant, Profile, Room, RoomKind, Socket, Table, TableConfig,
+    TableHandle, Transport, no_held_seat,
 };
 
 const MAX_ROOMS: usize = 50_000;
@@ -41,12 +41,12 @@ impl Entry {
 
 pub(super) struct Rooms {
     usual: AnyGame,
-    house: Arc<House>,
+    config: Arc<TableConfig>,
     engines: EnginePool,
     directory: watch::Sender<Directory>,
     by_code: HashMap<String, Entry>,
     /// The code of each member's room, by its key.
-    whereabouts: HashMap<String, String>,
+    room_of: HashMap<String, String>,
     /// The pooled rooms with a free seat, the longest-waiting first.
     waiting: VecDeque<String>,
     pub tables: JoinSet<Leftovers>,
@@ -55,12 +55,12 @@ pub(super) struct Rooms {
 impl Rooms {
     pub fn new(
         usual: AnyGame,
-        house: Arc<House>,
+        config: Arc<TableConfig>,
         engines: EnginePool,
         directory: watch::Sender<Directory>,
     ) -> Self {
-        let (by_code, whereabouts, waiting, tables) = Default::default();
-        Self { usual, house, engines, directory, by_code, whereabouts, waiting, tables }
+        let (by_code, room_of, waiting, tables) = Default::default();
+        Self { usual, config, engines, directory, by_code, room_of, waiting, tables }
     }
 
     pub async fn admit(&mut self, occupant: Occupant, destination: Destination) {
@@ -76,15 +76,15 @@ impl Rooms {
                 if let Some(table) = asked_for.filter(|_| occupant.profile.kind == PlayerKind::Agent) {
                     table.note_refusal(&fault);
                 }
-                turn_away(occupant, fault);
+                refuse(occupant, fault);
             }
         }
     }
 
-    pub async fn resume(&mut self, key: String, link: Box<Link>) {
-        match self.whereabouts.get(&key) {
-            Some(code) => self.by_code[code].table.resume(key, Line::Socket(link)).await,
-            None => link.refuse(CloseCode::Policy, no_held_seat()),
+    pub async fn resume(&mut self, key: String, socket: Box<Socket>) {
+        match self.room_of.get(&key) {
+            Some(code) => self.by_code[code].table.resume(key, Transport::Socket(socket)).await,
+            None => socket.refuse(CloseCode::Policy, no_held_seat()),
         }
     }
 
@@ -108,7 +108,7 @@ impl Rooms {
             return Err(ErrorCode::ServerFull
                 .because(format!("{MAX_EXHIBITIONS} pairs of built-in agents are playing already")));
         }
-        let start = at.wish.start(&self.usual)?;
+        let start = at.game_request.start(&self.usual)?;
         let engines = [self.built_in(&agents[0], &start)?, self.built_in(&agents[1], &start)?];
         let code = self.open(at.room, start, kind)?;
         for engine in engines {
@@ -117,15 +117,15 @@ impl Rooms {
         Ok(code)
     }
 
-    pub fn lay_table(&self, room: Room) -> (Table, TableHandle, Listing) {
+    pub fn new_table(&self, room: Room) -> (Table, TableHandle, Listing) {
         let code = room.code.clone();
-        let (table, handle) = Table::new(room, Arc::clone(&self.house));
+        let (table, handle) = Table::new(room, Arc::clone(&self.config));
         (table, handle.clone(), Listing::new(self.directory.clone(), code, handle))
     }
 
     /// Notes that a member has left its table.
     pub async fn leave(&mut self, key: &str) {
-        let Some(code) = self.whereabouts.remove(key) else { return };
+        let Some(code) = self.room_of.remove(key) else { return };
         let Some(entry) = self.by_code.get_mut(&code) else { return };
         entry.members.retain(|member| member.key != key);
         let entry = &self.by_code[&code];
@@ -152,7 +152,7 @@ impl Rooms {
                 {
                     match self.pooled_room(start.clone(), occupant.profile.keeps) {
                         Ok(code) => self.seat(&code, occupant).await,
-                        Err(fault) => turn_away(occupant, fault),
+                        Err(fault) => refuse(occupant, fault),
                     }
                 }
             }
@@ -184,7 +184,7 @@ impl Rooms {
         to: Destination,
     ) -> Result<(String, Option<Occupant>), Fault> {
         let Some(entry) = to.room.as_ref().and_then(|code| self.by_code.get(code)) else {
-            let start = to.wish.start(&self.usual)?;
+            let start = to.game_request.start(&self.usual)?;
             let opponent = to.opponent.map(|name| self.built_in(&name, &start)).transpose()?;
             let kind = if to.unlisted { RoomKind::Unlisted } else { RoomKind::Private };
             return match (to.room, opponent) {
@@ -197,7 +197,7 @@ impl Rooms {
             Err(ErrorCode::RoomFull.because(format!("room {code} has two players already")))
         } else if to.opponent.is_some() {
             Err(in_use(code))
-        } else if to.wish.start(start)? != *start {
+        } else if to.game_request.start(start)? != *start {
             Err(ErrorCode::RoomMismatch.because(format!("room {code} plays {start}")))
         } else if !entry.has_seat_for(newcomer.keeps) {
             Err(ErrorCode::SeatTaken.because(format!("the other player in room {code} keeps that seat")))
@@ -225,7 +225,7 @@ impl Rooms {
             .map_err(|error| unknown(error.to_string()))?;
         let profile =
             Profile { key: ids::secret(), name, kind: PlayerKind::Builtin, keeps: None, resumable: false };
-        Ok(Occupant::new(profile, Line::Engine(engine), None))
+        Ok(Occupant::new(profile, Transport::Engine(engine), None))
     }
 
     fn open(&mut self, code: Option<String>, start: AnyGame, kind: RoomKind) -> Result<String, Fault> {
@@ -244,7 +244,7 @@ impl Rooms {
             );
         }
         let room = Room { code: code.clone(), start: start.clone(), kind };
-        let (table, handle, listing) = self.lay_table(room.clone());
+        let (table, handle, listing) = self.new_table(room.clone());
         let table = Box::new(table);
         let run = async move {
             let _listed_until_the_end = listing;
@@ -259,7 +259,7 @@ impl Rooms {
     async fn seat(&mut self, code: &str, occupant: Occupant) {
         let Some(entry) = self.by_code.get_mut(code) else { return };
         entry.members.push(occupant.profile.clone());
-        self.whereabouts.insert(occupant.profile.key.clone(), code.to_owned());
+        self.room_of.insert(occupant.profile.key.clone(), code.to_owned());
         match (entry.room.kind, entry.members.len()) {
             (RoomKind::Pooled, 1) => self.waiting.push_back(code.to_owned()),
             (RoomKind::Pooled, _) => self.waiting.retain(|waiting| waiting != code),
@@ -271,7 +271,7 @@ impl Rooms {
     fn forget(&mut self, code: &str) -> Option<TableHandle> {
         let entry = self.by_code.remove(code)?;
         for member in &entry.members {
-            self.whereabouts.remove(&member.key);
+            self.room_of.remove(&member.key);
         }
         self.waiting.retain(|waiting| waiting != code);
         Some(entry.table)
@@ -282,7 +282,7 @@ fn in_use(code: &str) -> Fault {
     ErrorCode::RoomFull.because(format!("room {code} is in use, so a built-in agent cannot be seated in it"))
 }
 
-fn turn_away(occupant: Occupant, fault: Fault) {
+fn refuse(occupant: Occupant, fault: Fault) {
     warn!(code = %fault.code, "{} was turned away: {}", occupant.profile.name, fault.message);
     occupant.refuse(fault);
 }

@@ -5,7 +5,7 @@ use arena_protocol::{PlayerKind, Reason};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::table::{Line, Pipe, PipeEnd, Preferences, Profile};
+use crate::table::{Pipe, PipeEnd, Preferences, Profile, Transport};
 
 /// Whoever wakes it panics, which puts a panic inside a table's task.
 struct Trap;
@@ -33,7 +33,7 @@ async fn pair(lobby: &Lobby, room: &str) -> [PipeEnd; 2] {
         let profile =
             Profile { name: key.clone(), key, kind: PlayerKind::Agent, keeps: None, resumable: false };
         let destination = Destination { room: Some(room.to_owned()), ..Destination::default() };
-        lobby.join(Occupant::new(profile, Line::Pipe(pipe), None), destination).await;
+        lobby.join(Occupant::new(profile, Transport::Pipe(pipe), None), destination).await;
     }
     assert!(next(&mut ada, "state").await.is_some() && next(&mut bo, "state").await.is_some());
     [ada, bo]
@@ -82,7 +82,7 @@ async fn person(lobby: &Lobby, room: &str) -> PipeEnd {
     let profile = Profile { name: key.clone(), key, kind: PlayerKind::Human, keeps: None, resumable: true };
     let preferences = Preferences { long_hold: true, ..Preferences::default() };
     let destination = Destination { room: Some(room.to_owned()), ..Destination::default() };
-    lobby.join(Occupant::new(profile, Line::Pipe(pipe), None).with(preferences), destination).await;
+    lobby.join(Occupant::new(profile, Transport::Pipe(pipe), None).with(preferences), destination).await;
     next(&mut end, "setup").await.unwrap();
     end
 }

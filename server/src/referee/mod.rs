@@ -41,7 +41,7 @@ pub struct Heading {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Terms {
+pub struct Limits {
     pub time: BySeat<TimeControl>,
     /// The least time between the last move and each seat's next.
     pub pace: BySeat<Duration>,
@@ -133,7 +133,7 @@ struct ClockReading {
 
 pub struct Referee {
     heading: Heading,
-    terms: Terms,
+    limits: Limits,
     game: AnyGame,
     opening_plies: usize,
     times_ms: Vec<u32>,
@@ -146,13 +146,13 @@ pub struct Referee {
 
 impl Referee {
     /// Begins the first turn after the opening, which must leave a game to play.
-    pub fn start(heading: Heading, terms: Terms, opening: AnyGame, now: Instant) -> Self {
+    pub fn start(heading: Heading, limits: Limits, opening: AnyGame, now: Instant) -> Self {
         let opening_plies = opening.moves().len();
         let (turn_id, phase) = new_turn(now);
         let (times_ms, info) = (vec![0; opening_plies], vec![None; opening_plies]);
         Self {
             heading,
-            terms,
+            limits,
             game: opening,
             opening_plies,
             times_ms,
@@ -170,7 +170,7 @@ impl Referee {
             let mover = self.game.turn();
             let is_done =
                 matches!(event, Event::Answer { seat, .. } | Event::Forfeit { seat, .. } if seat == mover);
-            self.terms.time[mover].spend(allowance);
+            self.limits.time[mover].spend(allowance);
             let allowance = format_duration(Duration::from_millis(allowance.as_millis() as u64));
             self.forfeit(mover, Reason::Timeout, Some(format!("no answer within {allowance}")), is_done);
             return Ruling::Over(None);
@@ -235,7 +235,7 @@ impl Referee {
 
     pub fn time_left(&self, seat: Seat, now: Instant) -> TimeLeft {
         let spent = self.thinking_for(now).filter(|_| seat == self.game.turn());
-        let left = self.terms.time[seat].after(spent.unwrap_or_default());
+        let left = self.limits.time[seat].after(spent.unwrap_or_default());
         let has_run_out =
             self.verdict().is_some_and(|end| end.reason == Reason::Timeout && end.winner == Some(!seat));
         TimeLeft { time_left_ms: left.time_left_ms.map(|time| if has_run_out { 0 } else { time }), ..left }
@@ -293,7 +293,7 @@ impl Referee {
     }
 
     fn allowance(&self) -> Option<Duration> {
-        self.terms.time[self.game.turn()].allowance()
+        self.limits.time[self.game.turn()].allowance()
     }
 
     /// The mover's allowance, where it has run out.
@@ -305,11 +305,11 @@ impl Referee {
     /// Charges the mover for a turn that ends with no move.
     fn charge_thinking(&mut self, now: Instant) {
         let spent = self.thinking_for(now).unwrap_or_default();
-        self.terms.time[self.game.turn()].spend(spent);
+        self.limits.time[self.game.turn()].spend(spent);
     }
 
     fn charge_move(&mut self, seat: Seat, spent: Duration) {
-        let (time, ply) = (&mut self.terms.time[seat], self.game.moves().len());
+        let (time, ply) = (&mut self.limits.time[seat], self.game.moves().len());
         time.spend(spent);
         self.clock_readings.extend(time.clock.map(|clock| ClockReading {
             ply,
@@ -332,10 +332,10 @@ impl Referee {
                     Ok((mv, info)) => {
                         let played = Played { mv, info, spent: now.saturating_duration_since(since) };
                         self.charge_move(seat, played.spent);
-                        self.phase = Phase::Holding { played, until: since + self.terms.pace[seat] };
+                        self.phase = Phase::Holding { played, until: since + self.limits.pace[seat] };
                         self.tick(now)
                     }
-                    Err(fault) if *strikes + 1 < self.terms.strikes => {
+                    Err(fault) if *strikes + 1 < self.limits.strikes => {
                         *strikes += 1;
                         Ruling::Strike(fault)
                     }
@@ -398,7 +398,7 @@ impl Referee {
         };
         self.charge_thinking(now);
         while let Some(undone) = self.clock_readings.pop_if(|reading| reading.ply >= ply) {
-            self.terms.time[undone.seat].keep_at_most(undone.remaining);
+            self.limits.time[undone.seat].keep_at_most(undone.remaining);
         }
         self.game = game;
         self.fit_notes_to_moves();

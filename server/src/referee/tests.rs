@@ -16,15 +16,15 @@ fn ms(milliseconds: u64) -> Duration {
 }
 
 /// The same for both seats. The clock is what remains and the increment.
-fn terms(move_time: Option<u64>, clock: Option<(u64, u64)>, pace: u64) -> Terms {
+fn limits(move_time: Option<u64>, clock: Option<(u64, u64)>, pace: u64) -> Limits {
     let clock =
         clock.map(|(remaining, increment)| GameClock { remaining: ms(remaining), increment: ms(increment) });
     let time = TimeControl { move_time: move_time.map(ms), clock };
-    Terms { time: BySeat(time, time), pace: BySeat(ms(pace), ms(pace)), strikes: 3 }
+    Limits { time: BySeat(time, time), pace: BySeat(ms(pace), ms(pace)), strikes: 3 }
 }
 
-fn unlimited() -> Terms {
-    terms(None, None, 0)
+fn unlimited() -> Limits {
+    limits(None, None, 0)
 }
 
 fn opening(game: &str, options: serde_json::Value, moves: &str) -> AnyGame {
@@ -39,16 +39,16 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(opening: AnyGame, terms: Terms) -> Self {
+    fn new(opening: AnyGame, limits: Limits) -> Self {
         let players = BySeat("ada".to_owned(), "bo".to_owned());
         let heading =
             Heading { id: "id".to_owned(), event: None, players, started_at: Timestamp::UNIX_EPOCH };
         let start = Instant::now();
-        Self { referee: Referee::start(heading, terms, opening, start), start }
+        Self { referee: Referee::start(heading, limits, opening, start), start }
     }
 
-    fn othello(terms: Terms) -> Self {
-        Self::new(opening("othello", json!({}), ""), terms)
+    fn othello(limits: Limits) -> Self {
+        Self::new(opening("othello", json!({}), ""), limits)
     }
 
     fn at(&mut self, time: u64, event: Event) -> Ruling {
@@ -96,7 +96,7 @@ fn refusal(ruling: Ruling) -> Option<ErrorCode> {
 
 #[test]
 fn an_answer_is_in_time_until_the_deadline_itself() {
-    let mut trial = Trial::othello(terms(Some(100), None, 0));
+    let mut trial = Trial::othello(limits(Some(100), None, 0));
     assert_eq!(trial.wakes_at(), Some(100));
     assert_eq!(trial.play(99, BLACK, "f5"), Ruling::NewTurn);
     assert_eq!(trial.at(198, Event::Tick), Ruling::Nothing);
@@ -108,7 +108,7 @@ fn an_answer_is_in_time_until_the_deadline_itself() {
 #[test]
 fn any_answer_at_150_ms_under_a_100_ms_limit_is_a_timeout_though_no_tick_came() {
     for notation in ["f5", "a1"] {
-        let mut trial = Trial::othello(Terms { strikes: 1, ..terms(Some(100), None, 0) });
+        let mut trial = Trial::othello(Limits { strikes: 1, ..limits(Some(100), None, 0) });
         assert_eq!(trial.play(150, BLACK, notation), Ruling::Over(None));
         assert_eq!((trial.result(), trial.moves()), (Some((Some(WHITE), Reason::Timeout)), ""));
     }
@@ -116,7 +116,7 @@ fn any_answer_at_150_ms_under_a_100_ms_limit_is_a_timeout_though_no_tick_came() 
 
 #[test]
 fn the_deadline_comes_before_the_increment() {
-    let mut trial = Trial::othello(terms(None, Some((100, 1000)), 0));
+    let mut trial = Trial::othello(limits(None, Some((100, 1000)), 0));
     trial.play(500, BLACK, "f5");
     assert_eq!(trial.result(), Some((Some(WHITE), Reason::Timeout)));
     assert_eq!(trial.time_left(500, BLACK), (Some(0), Some(0)));
@@ -124,14 +124,14 @@ fn the_deadline_comes_before_the_increment() {
 
 #[test]
 fn the_deadline_comes_before_the_opponents_resignation() {
-    let mut trial = Trial::othello(terms(Some(100), None, 0));
+    let mut trial = Trial::othello(limits(Some(100), None, 0));
     trial.resign(101, WHITE);
     assert_eq!(trial.result(), Some((Some(WHITE), Reason::Timeout)));
 }
 
 #[test]
 fn only_the_movers_clock_runs_and_each_move_earns_the_increment() {
-    let mut trial = Trial::othello(terms(None, Some((1000, 50)), 0));
+    let mut trial = Trial::othello(limits(None, Some((1000, 50)), 0));
     assert_eq!([BLACK, WHITE].map(|seat| trial.time_left(300, seat).1), [Some(700), Some(1000)]);
     trial.play(300, BLACK, "f5");
     trial.play(320, WHITE, "d6");
@@ -141,7 +141,7 @@ fn only_the_movers_clock_runs_and_each_move_earns_the_increment() {
 
 #[test]
 fn the_nearer_of_two_deadlines_holds() {
-    let mut trial = Trial::othello(terms(Some(600), Some((1000, 0)), 0));
+    let mut trial = Trial::othello(limits(Some(600), Some((1000, 0)), 0));
     assert_eq!(trial.time_left(0, BLACK), (Some(600), Some(1000)));
     trial.play(500, BLACK, "f5");
     trial.play(500, WHITE, "d6");
@@ -150,15 +150,15 @@ fn the_nearer_of_two_deadlines_holds() {
 
 #[test]
 fn each_seat_has_its_own_limit() {
-    let limited = terms(Some(100), None, 0).time.1;
-    let mut trial = Trial::othello(Terms { time: BySeat(TimeControl::default(), limited), ..unlimited() });
+    let limited = limits(Some(100), None, 0).time.1;
+    let mut trial = Trial::othello(Limits { time: BySeat(TimeControl::default(), limited), ..unlimited() });
     assert_eq!(trial.play(5000, BLACK, "f5"), Ruling::NewTurn);
     assert_eq!(trial.wakes_at(), Some(5100));
 }
 
 #[test]
 fn the_pace_holds_a_quick_answer_on_no_clock() {
-    let mut trial = Trial::othello(terms(Some(100), Some((1000, 0)), 300));
+    let mut trial = Trial::othello(limits(Some(100), Some((1000, 0)), 300));
     assert_eq!(trial.play(40, BLACK, "f5"), Ruling::Nothing);
     assert_eq!(refusal(trial.play(200, BLACK, "d3")), Some(ErrorCode::NotYourTurn));
     assert_eq!(refusal(trial.play(200, WHITE, "d6")), Some(ErrorCode::NotYourTurn));
@@ -177,7 +177,7 @@ fn the_pace_holds_a_quick_answer_on_no_clock() {
 
 #[test]
 fn the_pace_adds_nothing_to_a_slow_answer() {
-    assert_eq!(Trial::othello(terms(None, None, 300)).play(300, BLACK, "f5"), Ruling::NewTurn);
+    assert_eq!(Trial::othello(limits(None, None, 300)).play(300, BLACK, "f5"), Ruling::NewTurn);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn a_held_move_is_played_before_a_forfeit_or_an_abort() {
     let cut_short = [Some((Some(WHITE), Reason::Disconnect)), Some((None, Reason::Aborted))];
     for (notation, results) in [("c1", [won, won]), ("c3", cut_short)] {
         for (ending, result) in endings().into_iter().zip(results) {
-            let mut trial = Trial::new(opening("ttt", json!({}), "a1 a2 b1 b2"), terms(None, None, 300));
+            let mut trial = Trial::new(opening("ttt", json!({}), "a1 a2 b1 b2"), limits(None, None, 300));
             trial.play(10, BLACK, notation);
             assert_eq!(trial.at(20, ending), Ruling::Over(None));
             assert_eq!((trial.result(), trial.referee.unanswered()), (result, None));
@@ -200,7 +200,7 @@ fn a_held_move_is_played_before_a_forfeit_or_an_abort() {
 #[test]
 fn the_last_strike_of_a_turn_forfeits() {
     for strikes in [1, 3] {
-        let mut trial = Trial::othello(Terms { strikes, ..unlimited() });
+        let mut trial = Trial::othello(Limits { strikes, ..unlimited() });
         for (seat, notation) in [(BLACK, "f5"), (WHITE, "d6"), (BLACK, "a1")] {
             (1..strikes).for_each(|_| assert!(matches!(trial.play(0, seat, "a1"), Ruling::Strike(_))));
             trial.play(0, seat, notation);
@@ -213,7 +213,7 @@ fn the_last_strike_of_a_turn_forfeits() {
 
 #[test]
 fn a_strike_keeps_the_turn_and_its_deadline() {
-    let mut trial = Trial::othello(terms(None, Some((100, 50)), 0));
+    let mut trial = Trial::othello(limits(None, Some((100, 50)), 0));
     let turn_id = trial.referee.turn_id;
     trial.play(60, BLACK, "a1");
     assert_eq!((trial.wakes_at(), trial.referee.turn_id), (Some(100), turn_id));
@@ -224,7 +224,7 @@ fn a_strike_keeps_the_turn_and_its_deadline() {
 #[test]
 fn an_answer_out_of_turn_or_to_another_turn_is_no_strike() {
     let other_games = Trial::othello(unlimited()).referee.turn_id;
-    let mut trial = Trial::othello(Terms { strikes: 1, ..unlimited() });
+    let mut trial = Trial::othello(Limits { strikes: 1, ..unlimited() });
     let (f5, own) = (Move::at(5, 4), trial.referee.turn_id);
     assert_eq!(refusal(trial.answer(0, WHITE, f5, Some(own))), Some(ErrorCode::NotYourTurn));
     assert_eq!(refusal(trial.answer(0, BLACK, f5, Some(other_games))), Some(ErrorCode::StaleTurn));
@@ -239,13 +239,13 @@ fn a_long_silence_is_reported_once_a_turn_and_only_with_no_limit() {
     assert_eq!(trial.at(30_000, Event::Tick), Ruling::Silence);
     assert_eq!((trial.at(60_000, Event::Tick), trial.wakes_at()), (Ruling::Nothing, None));
     assert_eq!((trial.play(65_000, BLACK, "f5"), trial.wakes_at()), (Ruling::NewTurn, Some(95_000)));
-    assert_eq!(Trial::othello(terms(Some(60_000), None, 0)).at(30_000, Event::Tick), Ruling::Nothing);
+    assert_eq!(Trial::othello(limits(Some(60_000), None, 0)).at(30_000, Event::Tick), Ruling::Nothing);
 }
 
 #[test]
 fn the_mover_is_unanswered_unless_it_ended_the_game_or_answered_late() {
     let unanswered_after = |ending: fn(&mut Trial) -> Ruling| {
-        let mut trial = Trial::othello(Terms { strikes: 1, ..terms(Some(100), None, 0) });
+        let mut trial = Trial::othello(Limits { strikes: 1, ..limits(Some(100), None, 0) });
         assert!(matches!(ending(&mut trial), Ruling::Over(_)));
         trial.referee.unanswered()
     };
@@ -274,7 +274,7 @@ fn a_take_back_undoes_a_move_and_all_since_but_never_the_opening() {
 
 #[test]
 fn a_take_back_gains_no_clock_time() {
-    let mut trial = Trial::othello(terms(None, Some((10_000, 5000)), 0));
+    let mut trial = Trial::othello(limits(None, Some((10_000, 5000)), 0));
     let clocks = |trial: &Trial, time| {
         Seat::BOTH.map(|seat| trial.referee.time_left(seat, trial.start + ms(time)).clock_ms.unwrap())
     };
@@ -297,7 +297,7 @@ fn the_clocks_stop_where_the_game_ends() {
             trial.referee.time_left(BLACK, trial.start + ms(99_000));
         (time_left_ms, clock_ms)
     };
-    let timed = || Trial::othello(terms(Some(2000), Some((10_000, 0)), 0));
+    let timed = || Trial::othello(limits(Some(2000), Some((10_000, 0)), 0));
     let (mut late, mut resigned) = (timed(), timed());
     late.at(2500, Event::Tick);
     resigned.resign(1500, BLACK);
@@ -306,7 +306,7 @@ fn the_clocks_stop_where_the_game_ends() {
 
 #[test]
 fn a_take_back_drops_a_held_reply() {
-    let mut trial = Trial::othello(Terms { pace: BySeat(ms(0), ms(300)), ..unlimited() });
+    let mut trial = Trial::othello(Limits { pace: BySeat(ms(0), ms(300)), ..unlimited() });
     trial.play(0, BLACK, "f5");
     trial.play(10, WHITE, "d6");
     trial.at(20, Event::TakeBack(Some(BLACK)));
@@ -347,9 +347,9 @@ fn random_events_give_one_result_and_a_record_of_legal_moves() {
         let rng = &mut StdRng::seed_from_u64(seed);
         let kind = *GameKind::ALL.choose(rng).unwrap();
         let limit = rng.random_bool(0.3).then_some(80);
-        let terms = terms(limit, rng.random_bool(0.3).then_some((500, 5)), rng.random_range(0..3) * 15);
-        let terms = Terms { strikes: rng.random_range(1..=3), ..terms };
-        let mut trial = Trial::new(AnyGame::new(kind, &Options::new()).unwrap(), terms);
+        let limits = limits(limit, rng.random_bool(0.3).then_some((500, 5)), rng.random_range(0..3) * 15);
+        let limits = Limits { strikes: rng.random_range(1..=3), ..limits };
+        let mut trial = Trial::new(AnyGame::new(kind, &Options::new()).unwrap(), limits);
 
         let mut time = 0;
         while !matches!(random_event(&mut trial, time, rng), Ruling::Over(_)) {

@@ -1,4 +1,4 @@
-//! A forfeit with all that an author needs in order to mend it.
+//! A forfeit with all that an author needs in order to fix it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;

@@ -9,7 +9,7 @@ use crate::record::Record;
 use crate::referee::{Event, Referee};
 use crate::time;
 
-/// Blocks until the game is over. The referee's terms must have no pace.
+/// Blocks until the game is over. The referee's limits must have no pace.
 pub fn play(mut referee: Referee, mut agents: BySeat<BuiltIn>) -> Record {
     let mut now = time::now();
     loop {

@@ -13,7 +13,7 @@ const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
 pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);
 
 /// An event must end by itself, so where no limit is given there is one for each move.
-pub fn limits(move_time: Option<Duration>, clock: Option<GameClock>) -> TimeControl {
+pub fn time_control(move_time: Option<Duration>, clock: Option<GameClock>) -> TimeControl {
     TimeControl { move_time: move_time.or(clock.is_none().then_some(DEFAULT_MOVE_TIME)), clock }
 }
 

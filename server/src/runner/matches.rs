@@ -3,7 +3,7 @@
 use anyhow::Result;
 use arena_games::Seat;
 
-use super::{Contest, Director, Fixture, Next, NoStart, openings};
+use super::{EventConfig, Next, ScheduledGame, Scheduler, StartFailure, openings};
 use crate::event::MatchPlan;
 use crate::record::Record;
 use crate::stats::Duel;
@@ -11,18 +11,18 @@ use crate::store::Store;
 
 pub struct Match<'a, F> {
     duel: &'a mut Duel,
-    contest: &'a Contest,
+    config: &'a EventConfig,
     /// Asked which games are played already, where some are.
     store: Option<&'a Store>,
     /// Made as they are needed, so that a long match starts at once.
-    fixtures: Box<dyn Iterator<Item = Result<Fixture>>>,
+    games: Box<dyn Iterator<Item = Result<ScheduledGame>>>,
     on_game: F,
 }
 
 impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
     /// Goes on from the stored games, which `duel` must have counted. `on_game` is shown those that are played now.
     pub fn new(
-        contest: &'a Contest,
+        config: &'a EventConfig,
         plan: &MatchPlan,
         store: &'a Store,
         duel: &'a mut Duel,
@@ -30,35 +30,35 @@ impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
     ) -> Self {
         let numbered = (0..plan.pairs.unwrap_or(u32::MAX)).zip(openings::each(
             &plan.openings,
-            &contest.start,
-            contest.seed,
+            &config.start,
+            config.seed,
         ));
-        let fixtures = numbered.flat_map(|(pair, opening)| match opening {
-            Ok(opening) => Fixture::pair(pair, [0, 1], &opening).map(Ok).into(),
+        let games = numbered.flat_map(|(pair, opening)| match opening {
+            Ok(opening) => ScheduledGame::pair(pair, [0, 1], &opening).map(Ok).into(),
             Err(error) => vec![Err(error)],
         });
         Self {
             store: (duel.tally.games() > 0).then_some(store),
             duel,
-            contest,
-            fixtures: Box::new(fixtures),
+            config,
+            games: Box::new(games),
             on_game,
         }
     }
 }
 
-impl<F: FnMut(&Duel, &Record)> Director for Match<'_, F> {
+impl<F: FnMut(&Duel, &Record)> Scheduler for Match<'_, F> {
     fn next(&mut self) -> Result<Next> {
         let has_stopped = self.duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped());
-        for fixture in &mut self.fixtures {
-            let fixture = fixture?;
+        for scheduled in &mut self.games {
+            let scheduled = scheduled?;
             // A pair that is begun is finished, so that both agents have each seat equally often.
-            if has_stopped && fixture.seats[Seat::One] == 0 {
-                self.fixtures = Box::new(std::iter::empty());
+            if has_stopped && scheduled.seats[Seat::One] == 0 {
+                self.games = Box::new(std::iter::empty());
                 break;
             }
-            if !self.store.map_or(Ok(false), |store| store.has_game(&self.contest.game_id(&fixture)))? {
-                return Ok(Next::Play(vec![fixture]));
+            if !self.store.map_or(Ok(false), |store| store.has_game(&self.config.game_id(&scheduled)))? {
+                return Ok(Next::Play(vec![scheduled]));
             }
         }
         Ok(Next::Done)
@@ -70,8 +70,8 @@ impl<F: FnMut(&Duel, &Record)> Director for Match<'_, F> {
         Ok(())
     }
 
-    fn cannot_start(&mut self, failure: NoStart) -> Result<()> {
-        Err(self.contest.no_start(&failure))
+    fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
+        Err(self.config.start_failure(&failure))
     }
 
     fn is_sequential(&self) -> bool {

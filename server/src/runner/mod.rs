@@ -1,20 +1,20 @@
 //! Plays the games of a match, a tournament or a rating, several at once.
 //!
-//! A [`Director`] says what is to be played. Each worker plays one game at a time at a board of its own, where it
+//! A [`Scheduler`] says what is to be played. Each worker plays one game at a time at a game slot of its own, where it
 //! keeps its players' processes from one game to the next.
 
-mod arrival;
-mod board;
 pub mod check;
-mod contest;
 mod direct;
 mod entrant;
+mod event_config;
+mod game_slot;
 mod launch;
-mod lounge;
 pub mod matches;
 mod openings;
 mod player;
 pub mod rating;
+mod remote_queue;
+mod startup;
 pub mod tournament;
 mod worker;
 
@@ -31,16 +31,16 @@ use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
 use tokio::sync::{Notify, mpsc};
 
-pub use self::contest::{Contest, Fixture};
-pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, limits};
+pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
+pub use self::event_config::{EventConfig, ScheduledGame};
 #[cfg(test)]
 pub use self::launch::gtp;
 pub use self::launch::relay;
-use self::lounge::Lounge;
 pub use self::openings::named_openings;
-pub use self::player::NoStart;
-use self::player::Setback;
-use self::worker::{Ledger, Worker};
+use self::player::RunError;
+pub use self::player::StartFailure;
+use self::remote_queue::RemoteQueue;
+use self::worker::{GameSaver, Worker};
 use crate::ids;
 use crate::lobby::{Listing, Lobby};
 use crate::record::Record;
@@ -53,7 +53,7 @@ const UNCOUNTED_GAMES: usize = 512;
 /// What a free worker is to do.
 pub enum Next {
     /// Games between the same two entrants; at least one.
-    Play(Vec<Fixture>),
+    Play(Vec<ScheduledGame>),
     /// There is more, but it needs a remote entry that is absent or playing.
     Wait,
     /// What comes next depends on games that are being played.
@@ -62,16 +62,16 @@ pub enum Next {
 }
 
 /// Decides what is played, and takes in the results.
-pub trait Director {
+pub trait Scheduler {
     fn next(&mut self) -> Result<Next>;
 
     /// A worker is done with the games of which this was the first, having played them all or not.
-    fn released(&mut self, _first: &Fixture, _is_played: bool) {}
+    fn released(&mut self, _first: &ScheduledGame, _is_played: bool) {}
 
     fn stored(&mut self, record: &Record) -> Result<()>;
 
     /// An error stops the run.
-    fn cannot_start(&mut self, failure: NoStart) -> Result<()>;
+    fn cannot_start(&mut self, failure: StartFailure) -> Result<()>;
 
     /// Whether the next game depends on the results so far, so that few should be played ahead of them.
     fn is_sequential(&self) -> bool {
@@ -80,8 +80,8 @@ pub trait Director {
 }
 
 /// What the workers of a run share.
-pub struct Stage {
-    contest: Contest,
+pub struct Runner {
+    config: EventConfig,
     kind: RoomKind,
     is_watched: bool,
     jobs: usize,
@@ -89,8 +89,8 @@ pub struct Stage {
     port: u16,
     engines: EnginePool,
     /// By the index of each remote entrant.
-    lounges: HashMap<usize, Lounge>,
-    lounges_changed: Arc<Notify>,
+    remote_queues: HashMap<usize, RemoteQueue>,
+    remotes_changed: Arc<Notify>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,56 +100,56 @@ pub enum Ending {
     Interrupted,
 }
 
-impl Stage {
-    pub fn new(contest: Contest, kind: RoomKind, server: &Server, jobs: usize, is_watched: bool) -> Self {
+impl Runner {
+    pub fn new(config: EventConfig, kind: RoomKind, server: &Server, jobs: usize, is_watched: bool) -> Self {
         let (lobby, port, engines) =
             (server.lobby.clone(), server.ports[0], EnginePool::new(jobs, Duration::MAX));
         Self {
-            contest,
+            config,
             kind,
             is_watched,
             jobs,
             lobby,
             port,
             engines,
-            lounges: HashMap::new(),
-            lounges_changed: Arc::default(),
+            remote_queues: HashMap::new(),
+            remotes_changed: Arc::default(),
         }
     }
 
-    pub fn contest(&self) -> &Contest {
-        &self.contest
+    pub fn config(&self) -> &EventConfig {
+        &self.config
     }
 
     /// From now on, lets this entrant in with its token.
     pub async fn expect_remote(&mut self, server: &Server, entrant: usize, token: String) -> Result<()> {
         // Its listing is dropped, so no spectator sees it.
         let (table, handle, _) = self.lend_table("waiting".to_owned()).await?;
-        let (lounge, task) = Lounge::open(
+        let (queue, task) = RemoteQueue::open(
             self.profile(entrant),
-            self.lobby.tickets.issue(token),
+            self.lobby.tokens.issue(token),
             (table, handle),
-            Arc::clone(&self.lounges_changed),
+            Arc::clone(&self.remotes_changed),
         );
         server.sockets.spawn(task);
-        self.lounges.insert(entrant, lounge);
+        self.remote_queues.insert(entrant, queue);
         Ok(())
     }
 
     /// Whether a remote entrant could start a game now; `None` for any other.
     fn is_ready(&self, entrant: usize) -> Option<bool> {
-        self.lounges.get(&entrant).map(Lounge::is_ready)
+        self.remote_queues.get(&entrant).map(RemoteQueue::is_ready)
     }
 
     async fn lend_table(&self, code: String) -> Result<(Table, TableHandle, Listing)> {
-        let room = Room { code, start: self.contest.start.clone(), kind: self.kind };
+        let room = Room { code, start: self.config.start.clone(), kind: self.kind };
         self.lobby.lend_table(room).await.context("the lobby has closed")
     }
 
     fn profile(&self, entrant: usize) -> Profile {
         Profile {
             key: ids::secret(),
-            name: self.contest.entrants[entrant].name.clone(),
+            name: self.config.entrants[entrant].name.clone(),
             kind: PlayerKind::Agent,
             // Only its id follows from this, which must not depend on who connects first.
             keeps: Some(Seat::BOTH[entrant % 2]),
@@ -157,38 +157,39 @@ impl Stage {
         }
     }
 
-    /// Plays until the director has no more, or `interrupt` comes. However it ends, no agent is left running.
+    /// Plays until the scheduler has no more, or `interrupt` comes. However it ends, no agent is left running.
     pub async fn run(
         &self,
         server: &Server,
-        director: &mut impl Director,
+        scheduler: &mut impl Scheduler,
         interrupt: impl Future<Output = ()>,
     ) -> Result<Ending> {
         let (stored, mut results) =
-            mpsc::channel(if director.is_sequential() { self.jobs } else { UNCOUNTED_GAMES });
-        let ledger = Ledger { writer: server.writer.clone(), stored };
-        let ending = self.direct(ledger, director, &mut results, interrupt).await;
+            mpsc::channel(if scheduler.is_sequential() { self.jobs } else { UNCOUNTED_GAMES });
+        let saver = GameSaver { writer: server.writer.clone(), stored };
+        let ending = self.direct(saver, scheduler, &mut results, interrupt).await;
         while let Some(record) = results.recv().await {
-            director.stored(&record?)?;
+            scheduler.stored(&record?)?;
         }
         ending
     }
 
     async fn direct(
         &self,
-        ledger: Ledger,
-        director: &mut impl Director,
+        saver: GameSaver,
+        scheduler: &mut impl Scheduler,
         results: &mut mpsc::Receiver<Result<Record>>,
         interrupt: impl Future<Output = ()>,
     ) -> Result<Ending> {
         let (mut interrupt, result_came) = (pin!(interrupt), Notify::new());
         let mut idle: Vec<_> =
-            (1..=self.jobs).rev().map(|number| Worker::new(self, ledger.clone(), number)).collect();
-        let mut busy = FuturesUnordered::<LocalBoxFuture<(Worker, Vec<Fixture>, Result<(), Setback>)>>::new();
+            (1..=self.jobs).rev().map(|number| Worker::new(self, saver.clone(), number)).collect();
+        let mut busy =
+            FuturesUnordered::<LocalBoxFuture<(Worker, Vec<ScheduledGame>, Result<(), RunError>)>>::new();
         loop {
             let mut is_waiting = false;
             for mut worker in std::mem::take(&mut idle).into_iter().rev() {
-                let next = if is_waiting { Next::Wait } else { director.next()? };
+                let next = if is_waiting { Next::Wait } else { scheduler.next()? };
                 is_waiting = matches!(next, Next::Wait);
                 match next {
                     Next::Play(games) => busy.push(Box::pin(async move {
@@ -203,7 +204,7 @@ impl Stage {
                         }));
                     }
                     // Nobody serves an idle worker's table, so its players are sent away first.
-                    _ if worker.has_board() => busy.push(Box::pin(async move {
+                    _ if worker.has_slot() => busy.push(Box::pin(async move {
                         worker.rest().await;
                         (worker, Vec::new(), Ok(()))
                     })),
@@ -217,20 +218,20 @@ impl Stage {
                 biased;
                 () = &mut interrupt => return Ok(Ending::Interrupted),
                 Some(record) = results.recv() => {
-                    director.stored(&record?)?;
+                    scheduler.stored(&record?)?;
                     result_came.notify_waiters();
                 }
                 Some((worker, games, outcome)) = busy.next() => {
                     idle.push(worker);
                     let is_played = outcome.is_ok();
                     match outcome {
-                        Ok(()) | Err(Setback::Absent) => {}
-                        Err(Setback::NoStart(failure)) => director.cannot_start(failure)?,
-                        Err(Setback::Runner(error)) => return Err(error),
+                        Ok(()) | Err(RunError::Absent) => {}
+                        Err(RunError::StartFailure(failure)) => scheduler.cannot_start(failure)?,
+                        Err(RunError::Runner(error)) => return Err(error),
                     }
-                    games.first().into_iter().for_each(|first| director.released(first, is_played));
+                    games.first().into_iter().for_each(|first| scheduler.released(first, is_played));
                 }
-                () = self.lounges_changed.notified() => {}
+                () = self.remotes_changed.notified() => {}
             }
         }
     }

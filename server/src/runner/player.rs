@@ -8,16 +8,16 @@ use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::PlayerKind;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Stage;
-use super::arrival::{Failure, Launched, launch, within_start_time};
+use super::Runner;
 use super::entrant::Agent;
 use super::launch::{Process, Program, gtp};
-use super::lounge::Pass;
+use super::remote_queue::ReturnPath;
+use super::startup::{Failure, Launched, launch, within_start_time};
 use crate::event::Problem;
 use crate::platform::is_out_of_resources;
 use crate::record::printable;
 use crate::report::{last_words, output_and_advice};
-use crate::table::{Engine, Line, Occupant, Profile, TableHandle};
+use crate::table::{Engine, Occupant, Profile, TableHandle, Transport};
 
 pub struct Player {
     pub entrant: usize,
@@ -25,8 +25,8 @@ pub struct Player {
     pub process: Option<Process>,
     /// Whether it has shown that it lives through the start of a game.
     pub is_proven: bool,
-    /// Of a remote entry: its way back to its lounge.
-    pub pass: Option<Pass>,
+    /// Of a remote entry: its way back to its queue.
+    pub return_path: Option<ReturnPath>,
     /// The id of its last game and its seat there, until all its output for that game is taken.
     pub last_game: Option<(String, Seat)>,
     gtp: Option<gtp::Handle>,
@@ -42,15 +42,15 @@ pub struct LateOutput {
 
 /// Why a game could not be played.
 #[derive(Debug)]
-pub enum Setback {
-    NoStart(NoStart),
+pub enum RunError {
+    StartFailure(StartFailure),
     /// A remote entry is not there after all.
     Absent,
     /// The runner's own trouble, which is never an agent's loss.
     Runner(anyhow::Error),
 }
 
-impl From<anyhow::Error> for Setback {
+impl From<anyhow::Error> for RunError {
     fn from(error: anyhow::Error) -> Self {
         Self::Runner(error)
     }
@@ -58,7 +58,7 @@ impl From<anyhow::Error> for Setback {
 
 /// An agent that did not get as far as its seat.
 #[derive(Debug)]
-pub struct NoStart {
+pub struct StartFailure {
     pub entrant: usize,
     pub cause: String,
     pub program: Box<Program>,
@@ -67,7 +67,7 @@ pub struct NoStart {
     pub advice: &'static str,
 }
 
-impl NoStart {
+impl StartFailure {
     /// A roster and a submission's files may hold any characters, so it is here that they are made printable.
     pub fn problem(&self) -> Problem {
         let folder =
@@ -95,7 +95,7 @@ impl NoStart {
     }
 }
 
-impl fmt::Display for NoStart {
+impl fmt::Display for StartFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.problem().in_full)
     }
@@ -109,7 +109,7 @@ impl Player {
             profile,
             process: None,
             is_proven: true,
-            pass: None,
+            return_path: None,
             last_game: None,
             gtp: None,
             _helper: None,
@@ -117,40 +117,42 @@ impl Player {
     }
 
     /// Starts an entrant, and ends once it is in the mailbox of the table, which must be served meanwhile.
-    pub async fn start(stage: &Stage, entrant: usize, table: &TableHandle) -> Result<Self, Setback> {
-        let who = &stage.contest.entrants[entrant];
-        let profile = stage.profile(entrant);
+    pub async fn start(runner: &Runner, entrant: usize, table: &TableHandle) -> Result<Self, RunError> {
+        let who = &runner.config.entrants[entrant];
+        let profile = runner.profile(entrant);
         match &who.agent {
             Agent::BuiltIn(name) => {
                 let profile = Profile { kind: PlayerKind::Builtin, ..profile };
                 let agent =
-                    BuiltIn::new(table.game, name, 0).map_err(|error| Setback::Runner(error.into()))?;
+                    BuiltIn::new(table.game, name, 0).map_err(|error| RunError::Runner(error.into()))?;
                 table
                     .join(Occupant::new(
                         profile.clone(),
-                        Line::Engine(Engine::new(agent, stage.engines.clone())),
+                        Transport::Engine(Engine::new(agent, runner.engines.clone())),
                         None,
                     ))
                     .await;
                 Ok(Self::new(entrant, profile))
             }
             Agent::Remote => {
-                let lounge = stage.lounges.get(&entrant).ok_or(Setback::Absent)?;
-                let pass = Some(lounge.call(table).await.ok_or(Setback::Absent)?);
-                Ok(Self { pass, ..Self::new(entrant, lounge.profile.clone()) })
+                let queue = runner.remote_queues.get(&entrant).ok_or(RunError::Absent)?;
+                let return_path = Some(queue.call(table).await.ok_or(RunError::Absent)?);
+                Ok(Self { return_path, ..Self::new(entrant, queue.profile.clone()) })
             }
             Agent::Program(program) => {
                 let Launched { process, helper, gtp } =
-                    launch(stage, program, who.start_time, &profile, table).await.map_err(|failure| {
+                    launch(runner, program, who.start_time, &profile, table).await.map_err(|failure| {
                         match failure {
-                            Failure::Agent { cause, output, advice } => Setback::NoStart(NoStart {
-                                entrant,
-                                cause,
-                                program: program.clone(),
-                                output,
-                                advice,
-                            }),
-                            Failure::Machine(error) => Setback::Runner(anyhow::anyhow!(
+                            Failure::Agent { cause, output, advice } => {
+                                RunError::StartFailure(StartFailure {
+                                    entrant,
+                                    cause,
+                                    program: program.clone(),
+                                    output,
+                                    advice,
+                                })
+                            }
+                            Failure::Machine(error) => RunError::Runner(anyhow::anyhow!(
                                 "this machine cannot start {}: {error}{}",
                                 who.name,
                                 if is_out_of_resources(&error) { "; try a lower -j" } else { "" }
@@ -169,8 +171,8 @@ impl Player {
     }
 
     /// Lets a GTP engine set the next game up. Some load their network only then, so it counts as starting.
-    pub async fn set_up(&mut self, stage: &Stage, opening: &AnyGame) -> Result<(), Setback> {
-        let who = &stage.contest.entrants[self.entrant];
+    pub async fn set_up(&mut self, runner: &Runner, opening: &AnyGame) -> Result<(), RunError> {
+        let who = &runner.config.entrants[self.entrant];
         let (Some(gtp), Some(process), Agent::Program(program)) = (&self.gtp, &mut self.process, &who.agent)
         else {
             return Ok(());
@@ -186,7 +188,13 @@ impl Player {
         };
         process.finish(Duration::ZERO).await;
         let (program, output) = (program.clone(), Some(process.output.take()));
-        Err(Setback::NoStart(NoStart { entrant: self.entrant, cause, program, output, advice: "" }))
+        Err(RunError::StartFailure(StartFailure {
+            entrant: self.entrant,
+            cause,
+            program,
+            output,
+            advice: "",
+        }))
     }
 
     /// How its process ended, once it has. For a built-in agent that is never.

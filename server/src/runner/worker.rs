@@ -1,4 +1,4 @@
-//! Plays fixtures one after another, and sees each into the store.
+//! Plays scheduled games one after another, and sees each into the store.
 
 use std::cell::Cell;
 use std::mem::take;
@@ -9,10 +9,10 @@ use arena_protocol::Reason;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
-use super::board::Board;
-use super::contest::Fixture;
-use super::player::{LateOutput, Setback};
-use super::{Stage, direct};
+use super::event_config::ScheduledGame;
+use super::game_slot::GameSlot;
+use super::player::{LateOutput, RunError};
+use super::{Runner, direct};
 use crate::record::Record;
 use crate::referee::Referee;
 use crate::store::Writer;
@@ -24,13 +24,13 @@ const TRIES: usize = 4;
 
 /// Commits games, and then reports each to whoever directs the run, even if its worker is gone by then.
 #[derive(Clone)]
-pub struct Ledger {
+pub struct GameSaver {
     pub writer: Writer,
     /// Its capacity bounds the games that are played but not yet counted.
     pub stored: mpsc::Sender<Result<Record>>,
 }
 
-impl Ledger {
+impl GameSaver {
     /// The task says whether the game was stored.
     async fn commit(&self, record: Record) -> Result<JoinHandle<bool>> {
         let (report, writer) = (self.stored.clone().reserve_owned().await?, self.writer.clone());
@@ -51,100 +51,102 @@ impl Ledger {
 }
 
 pub struct Worker<'a> {
-    stage: &'a Stage,
-    ledger: Ledger,
+    runner: &'a Runner,
+    saver: GameSaver,
     number: usize,
     /// Laid when it is first needed.
-    board: Option<Board<'a>>,
+    slot: Option<GameSlot<'a>>,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(stage: &'a Stage, ledger: Ledger, number: usize) -> Self {
-        Self { stage, ledger, number, board: None }
+    pub fn new(runner: &'a Runner, saver: GameSaver, number: usize) -> Self {
+        Self { runner, saver, number, slot: None }
     }
 
-    /// Plays these in order, until a setback.
-    pub async fn work(&mut self, fixtures: &[Fixture]) -> Result<(), Setback> {
+    /// Plays these in order, until a error.
+    pub async fn work(&mut self, games: &[ScheduledGame]) -> Result<(), RunError> {
         let mut outcome = Ok(());
-        for fixture in fixtures {
+        for scheduled in games {
             if outcome.is_ok() {
-                outcome = self.play(fixture).await;
+                outcome = self.play(scheduled).await;
             }
         }
-        if let Some(board) = &mut self.board {
-            board.release_remotes().await;
+        if let Some(slot) = &mut self.slot {
+            slot.release_remotes().await;
         }
         outcome
     }
 
-    pub fn has_board(&self) -> bool {
-        self.board.is_some()
+    pub fn has_slot(&self) -> bool {
+        self.slot.is_some()
     }
 
     /// Keeps its players at their table until `news` comes.
     pub async fn hold(&mut self, news: impl Future<Output = ()>) {
-        match &mut self.board {
-            Some(board) => board.table.serve_during(news).await,
+        match &mut self.slot {
+            Some(slot) => slot.table.serve_during(news).await,
             None => news.await,
         }
     }
 
     /// Sends its players away, and gives them the time to exit.
     pub async fn rest(&mut self) {
-        if let Some(mut board) = self.board.take() {
-            board.clear(false).await;
-            self.ledger.append(take(&mut board.late_output)).await;
+        if let Some(mut slot) = self.slot.take() {
+            slot.clear(false).await;
+            self.saver.append(take(&mut slot.late_output)).await;
         }
     }
 
-    async fn play(&mut self, fixture: &Fixture) -> Result<(), Setback> {
-        if let Some(record) = self.play_directly(fixture).await? {
+    async fn play(&mut self, scheduled: &ScheduledGame) -> Result<(), RunError> {
+        if let Some(record) = self.play_directly(scheduled).await? {
             // Nobody waits to be told, so the next game need not wait for the disk.
-            self.ledger.commit(record).await?;
+            self.saver.commit(record).await?;
             return Ok(());
         }
         for attempt in 1.. {
-            let board = match &mut self.board {
-                Some(board) => board,
-                none => none.insert(Board::new(self.stage, self.number).await?),
+            let slot = match &mut self.slot {
+                Some(slot) => slot,
+                none => none.insert(GameSlot::new(self.runner, self.number).await?),
             };
-            board.begin(fixture).await?;
-            let has_stalled = play_out(board).await;
-            let record = board.record(fixture).await?;
+            slot.begin(scheduled).await?;
+            let has_stalled = play_out(slot).await;
+            let record = slot.record(scheduled).await?;
             // The stall is on no clock, but after a laptop's sleep an agent may be slow to wake too.
             if record.reason == Reason::Timeout && has_stalled && attempt < TRIES {
-                board.clear(true).await;
+                slot.clear(true).await;
                 continue;
             }
-            let stored = async { anyhow::Ok(self.ledger.commit(record.clone()).await?.await?) };
-            if board.table.serve_during(stored).await? {
-                board.announce(&record).await;
+            let stored = async { anyhow::Ok(self.saver.commit(record.clone()).await?.await?) };
+            if slot.table.serve_during(stored).await? {
+                slot.announce(&record).await;
             }
-            let appended = self.ledger.append(take(&mut board.late_output));
-            board.table.serve_during(appended).await;
+            let appended = self.saver.append(take(&mut slot.late_output));
+            slot.table.serve_during(appended).await;
             break;
         }
         Ok(())
     }
 
     /// `None` where the game needs a table.
-    async fn play_directly(&mut self, fixture: &Fixture) -> Result<Option<Record>> {
-        let contest = &self.stage.contest;
-        let engine =
-            |seat| contest.engine(fixture, seat).filter(|_| !self.stage.is_watched && contest.pace.is_zero());
+    async fn play_directly(&mut self, scheduled: &ScheduledGame) -> Result<Option<Record>> {
+        let config = &self.runner.config;
+        let engine = |seat| {
+            config.engine(scheduled, seat).filter(|_| !self.runner.is_watched && config.pace.is_zero())
+        };
         let Some((first, second)) = engine(Seat::One).zip(engine(Seat::Two)) else { return Ok(None) };
         // Its table would go unserved.
         self.rest().await;
-        let (heading, terms, opening) =
-            (contest.heading(fixture), contest.terms(fixture), fixture.opening.clone());
-        let game =
-            move || direct::play(Referee::start(heading, terms, opening, time::now()), BySeat(first, second));
-        Ok(Some(contest.stamp(fixture, tokio::task::spawn_blocking(game).await?)))
+        let (heading, limits, opening) =
+            (config.heading(scheduled), config.limits(scheduled), scheduled.opening.clone());
+        let game = move || {
+            direct::play(Referee::start(heading, limits, opening, time::now()), BySeat(first, second))
+        };
+        Ok(Some(config.stamp(scheduled, tokio::task::spawn_blocking(game).await?)))
     }
 }
 
 /// Plays the game to its end, and says whether the arena stalled during the last turn.
-async fn play_out(board: &mut Board<'_>) -> bool {
+async fn play_out(slot: &mut GameSlot<'_>) -> bool {
     // Each stall puts the timer for any one moment off.
     let moment = time::now();
     let turn = Cell::new((None, time::for_timer(moment)));
@@ -155,6 +157,6 @@ async fn play_out(board: &mut Board<'_>) -> bool {
         }
         false
     };
-    board.play_until(note_turn).await;
+    slot.play_until(note_turn).await;
     time::for_timer(moment) > turn.get().1
 }

@@ -1,8 +1,8 @@
 //! What games say about strength. docs/statistics.md gives the method.
 
-mod climb;
 mod duel;
 mod ladder;
+mod level_picker;
 mod likelihood;
 mod pentanomial;
 mod ratings;
@@ -12,9 +12,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use self::climb::Climb;
 pub use self::duel::{Duel, Stronger};
 pub use self::ladder::{LEVELS, Ladder, Place, Strength};
+pub use self::level_picker::LevelPicker;
 pub use self::pentanomial::{Estimate, Pentanomial};
 pub use self::ratings::Rating;
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};

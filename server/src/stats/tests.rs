@@ -285,7 +285,7 @@ fn against(results: &[(usize, [u64; 5])]) -> [Pentanomial; LEVELS] {
 }
 
 /// The pairs of one rating of an agent whose true Elo is known.
-fn climb(
+fn picker(
     ladder: Ladder,
     elo: f64,
     (draws, bias): (f64, f64),
@@ -296,11 +296,11 @@ fn climb(
         let rng = StdRng::seed_from_u64(u64::from(seed) << 16 | u64::from(level));
         Simulation { rng, ..Simulation::new(elo - f64::from(level), draws, bias) }
     });
-    let (mut climb, mut results) = (Climb::new(ladder), against(&[]));
+    let (mut picker, mut results) = (LevelPicker::new(ladder), against(&[]));
     for pair in 0..pairs {
-        let level = climb.choose().unwrap();
+        let level = picker.choose().unwrap();
         let half_points = levels[level].pair().half_points;
-        [half_points / 2, half_points.div_ceil(2)].into_iter().for_each(|game| climb.add(pair, game));
+        [half_points / 2, half_points.div_ceil(2)].into_iter().for_each(|game| picker.add(pair, game));
         results[level].0[usize::from(half_points)] += 1;
     }
     results
@@ -309,7 +309,7 @@ fn climb(
 /// How often a rating's interval holds the truth, and its median width in Elo.
 fn rating_coverage(ladder: Ladder, elo: f64, play: (f64, f64), pairs: u32, runs: u32) -> (f64, f64) {
     let ratings: Vec<_> =
-        (0..runs).map(|seed| ladder.rating(&climb(ladder, elo, play, pairs, seed)).unwrap()).collect();
+        (0..runs).map(|seed| ladder.rating(&picker(ladder, elo, play, pairs, seed)).unwrap()).collect();
     let held = ratings.iter().filter(|rating| (rating.low..=rating.high).contains(&elo)).count();
     let mut widths: Vec<_> = ratings.iter().map(|rating| rating.high - rating.low).collect();
     widths.sort_by(f64::total_cmp);
@@ -350,7 +350,7 @@ fn a_rating_spends_most_pairs_on_the_two_nearest_levels() {
         [(-500.0, [0, 1]), (330.0, [0, 1]), (1210.0, [4, 5]), (1650.0, [6, 7]), (3000.0, [6, 7])]
     {
         let near = |seed| {
-            let pairs = climb(EVEN, elo, (0.1, 0.3), 50, seed);
+            let pairs = picker(EVEN, elo, (0.1, 0.3), 50, seed);
             nearest.iter().map(|&level| pairs[level].total()).sum::<u64>()
         };
         let mean = (0..20).map(near).sum::<u64>() / 20;
@@ -361,11 +361,11 @@ fn a_rating_spends_most_pairs_on_the_two_nearest_levels() {
 #[test]
 fn the_order_in_which_games_end_does_not_change_a_ratings_levels() {
     let levels = |jobs: usize| {
-        let (mut climb, mut levels, mut playing) = (Climb::new(EVEN), Vec::new(), Vec::new());
+        let (mut picker, mut levels, mut playing) = (LevelPicker::new(EVEN), Vec::new(), Vec::new());
         let mut rng = StdRng::seed_from_u64(1);
         while levels.len() < 60 {
             if playing.len() < jobs
-                && let Some(level) = climb.choose()
+                && let Some(level) = picker.choose()
             {
                 let pair = levels.len() as u32;
                 playing.extend([3, 5].map(|odds| (pair, 2 * u8::from(pair * 7 % odds + 1 > level as u32))));
@@ -373,7 +373,7 @@ fn the_order_in_which_games_end_does_not_change_a_ratings_levels() {
             } else {
                 playing.shuffle(&mut rng);
                 let (pair, half_points) = playing.pop().unwrap();
-                climb.add(pair, half_points);
+                picker.add(pair, half_points);
             }
         }
         levels

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use arena_protocol::PlayerKind;
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::occupant::Line;
+use super::occupant::Transport;
 use super::{RoomKind, Table};
 
 /// How long the seat of a `protocol` client is held, and how long an opponent is ever kept waiting for it.
@@ -48,7 +48,7 @@ impl Table {
     pub(super) fn review_absences(&mut self, now: Instant) {
         for index in 0..self.occupants.len() {
             let is_awaited = self.occupants[index].absence().is_some() && self.is_awaited(index);
-            if let Line::Away(absence) = &mut self.occupants[index].line {
+            if let Transport::Away(absence) = &mut self.occupants[index].transport {
                 absence.awaited_since = is_awaited.then(|| absence.awaited_since.unwrap_or(now));
             }
         }
@@ -56,8 +56,8 @@ impl Table {
             self.occupants.iter().filter(|occupant| occupant.profile.kind != PlayerKind::Builtin);
         let is_deserted = clients.clone().next().is_some()
             && clients.all(|client| client.absence().is_some_and(Absence::is_long));
-        if self.audience.set_deserted(is_deserted) {
-            self.audience.notify();
+        if self.spectators.set_deserted(is_deserted) {
+            self.spectators.notify();
         }
     }
 

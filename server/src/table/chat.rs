@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use arena_protocol::{ChatLine, ErrorCode, Message};
 
-use super::allowance::Allowance;
+use super::rate_limit::RateLimit;
 use super::{RoomKind, Table};
 
 const LINES_KEPT: usize = 50;
@@ -37,8 +37,8 @@ impl Table {
         let speaker = &mut self.occupants[index];
         if !speaker.chat.spend(now) {
             let limit =
-                format!("chat is limited to {} lines at once, and then one a second", Allowance::BURST);
-            return self.reprove(index, ErrorCode::RateLimited.because(limit), now);
+                format!("chat is limited to {} lines at once, and then one a second", RateLimit::BURST);
+            return self.send_error(index, ErrorCode::RateLimited.because(limit), now);
         }
         let name = speaker.name().to_owned();
         if let Some(opponent) = self.opponent_of_mut(index) {
@@ -46,7 +46,7 @@ impl Table {
         }
         self.chat.add(name, text);
         (0..self.occupants.len()).for_each(|index| self.send_chat_log(index));
-        self.audience.notify();
+        self.spectators.notify();
     }
 
     pub(super) fn spectators_chat(&self) -> Vec<ChatLine> {

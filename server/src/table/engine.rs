@@ -13,19 +13,19 @@ use tokio_util::task::AbortOnDropHandle;
 use super::EnginePool;
 
 pub struct Engine {
-    mind: Mind,
+    agent: Agent,
     pool: EnginePool,
-    thought: Option<Thought>,
+    running: Option<RunningSearch>,
 }
 
 #[derive(Clone)]
-enum Mind {
+enum Agent {
     Kept(Arc<Mutex<BuiltIn>>),
     /// The name of an agent that is made anew for each move.
     Afresh(Arc<str>),
 }
 
-impl Mind {
+impl Agent {
     fn choose(&self, game: &AnyGame, clock: &Clock) -> Option<Choice> {
         match self {
             Self::Kept(agent) => agent.lock().unwrap_or_else(PoisonError::into_inner).choose(game, clock),
@@ -35,12 +35,12 @@ impl Mind {
 }
 
 /// A search that is queued or running. Dropping it stops it.
-struct Thought {
+struct RunningSearch {
     clock: Clock,
     task: AbortOnDropHandle<Option<Choice>>,
 }
 
-impl Drop for Thought {
+impl Drop for RunningSearch {
     fn drop(&mut self) {
         self.clock.stop();
     }
@@ -48,43 +48,43 @@ impl Drop for Thought {
 
 impl Engine {
     pub fn new(agent: BuiltIn, pool: EnginePool) -> Self {
-        Self { mind: Mind::Kept(Arc::new(Mutex::new(agent))), pool, thought: None }
+        Self { agent: Agent::Kept(Arc::new(Mutex::new(agent))), pool, running: None }
     }
 
     /// One that keeps no table or tree between moves, so that the pool's threads bound the memory of any number.
     pub fn forgetful(game: GameKind, name: &str, pool: EnginePool) -> Result<Self, BuiltInError> {
-        BuiltIn::new(game, name, 0).map(|_| Self { mind: Mind::Afresh(name.into()), pool, thought: None })
+        BuiltIn::new(game, name, 0).map(|_| Self { agent: Agent::Afresh(name.into()), pool, running: None })
     }
 
     /// Starts on a move, in place of any that it was thinking about.
     pub fn think(&mut self, game: AnyGame, time: TimeLeft) {
         let clock = Clock::start(time);
-        let (mind, pool, own_clock) = (self.mind.clone(), self.pool.clone(), clock.clone());
+        let (agent, pool, own_clock) = (self.agent.clone(), self.pool.clone(), clock.clone());
         let task = tokio::spawn(async move {
-            let is_kept = matches!(mind, Mind::Kept(_));
-            let search = move |clock: &Clock| mind.choose(&game, clock);
+            let is_kept = matches!(agent, Agent::Kept(_));
+            let search = move |clock: &Clock| agent.choose(&game, clock);
             if is_kept {
                 pool.search_once(&own_clock, search).await
             } else {
                 pool.search_in_lanes(&own_clock, search).await
             }
         });
-        self.thought = Some(Thought { clock, task: AbortOnDropHandle::new(task) });
+        self.running = Some(RunningSearch { clock, task: AbortOnDropHandle::new(task) });
     }
 
     pub fn renew(&mut self, agent: BuiltIn) {
-        self.mind = Mind::Kept(Arc::new(Mutex::new(agent)));
+        self.agent = Agent::Kept(Arc::new(Mutex::new(agent)));
     }
 
     pub fn stop(&mut self) {
-        self.thought = None;
+        self.running = None;
     }
 
     /// The move that it was asked for; `None` where the search panicked.
     pub fn poll_choice(&mut self, cx: &mut Context) -> Poll<Option<Choice>> {
-        let Some(thought) = &mut self.thought else { return Poll::Pending };
-        let choice = ready!(thought.task.poll_unpin(cx));
-        self.thought = None;
+        let Some(running) = &mut self.running else { return Poll::Pending };
+        let choice = ready!(running.task.poll_unpin(cx));
+        self.running = None;
         Poll::Ready(choice.ok().flatten())
     }
 }

@@ -6,13 +6,13 @@ use std::task::{Context, Poll};
 use std::time::Instant;
 
 use super::Table;
-use super::handle::Mail;
-use super::occupant::Heard;
+use super::handle::Command;
+use super::occupant::Input;
 use crate::{referee, time};
 
 enum Event {
-    Heard(usize, Heard),
-    Mail(Mail),
+    Input(usize, Input),
+    Command(Command),
     Time,
 }
 
@@ -25,10 +25,10 @@ impl Table {
         let event = poll_fn(|cx| self.poll_event(cx, is_timed)).await;
         let now = super::now();
         match event {
-            Event::Heard(index, Heard::Message(message)) => self.hear(index, &message, now),
-            Event::Heard(index, Heard::Choice(choice)) => self.hear_engine(index, choice, now),
-            Event::Heard(index, Heard::Gone(departure)) => self.lose(index, departure, now),
-            Event::Mail(mail) => self.open_mail(mail, now),
+            Event::Input(index, Input::Message(message)) => self.hear(index, &message, now),
+            Event::Input(index, Input::Choice(choice)) => self.hear_engine(index, choice, now),
+            Event::Input(index, Input::Gone(departure)) => self.lose(index, departure, now),
+            Event::Command(command) => self.obey(command, now),
             Event::Time => {
                 self.pause_until.take_if(|until| *until <= now);
                 self.rule(None, referee::Event::Tick, now);
@@ -59,12 +59,12 @@ impl Table {
         for source in (self.first_source..self.first_source + SOURCES).map(|nth| nth % SOURCES) {
             let event = match source {
                 index if index < self.occupants.len() => {
-                    self.occupants[index].poll(cx).map(|heard| Event::Heard(index, heard))
+                    self.occupants[index].poll(cx).map(|input| Event::Input(index, input))
                 }
                 2 => self
                     .mailbox
                     .poll_recv(cx)
-                    .map(|mail| Event::Mail(mail.expect("whoever runs a table keeps a handle"))),
+                    .map(|command| Event::Command(command.expect("whoever runs a table keeps a handle"))),
                 3 if is_timed => self.timer.as_mut().poll(cx).map(|()| Event::Time),
                 _ => Poll::Pending,
             };
@@ -79,9 +79,9 @@ impl Table {
     /// Returns whether anything is due. Each move puts the deadline off, and a timer that rings early does no
     /// harm, so it is set again only once it has rung or where it would be late.
     fn set_timer(&mut self) -> bool {
-        let game = self.sitting.as_ref().and_then(|sitting| sitting.referee.wake_at());
+        let game = self.current.as_ref().and_then(|current| current.referee.wake_at());
         let waits = self.occupants.iter().flat_map(|occupant| [occupant.held_until(), occupant.owes_answer]);
-        let Some(due) = waits.chain([game, self.pause_until, self.audience.next_roll_call]).flatten().min()
+        let Some(due) = waits.chain([game, self.pause_until, self.spectators.next_count]).flatten().min()
         else {
             return false;
         };
@@ -92,27 +92,27 @@ impl Table {
         true
     }
 
-    fn open_mail(&mut self, mail: Mail, now: Instant) {
-        match mail {
-            Mail::Join(occupant) => self.welcome(*occupant),
-            Mail::Resume(seat) => self.resume(&seat.0, seat.1, now),
-            Mail::TurnedAway(fault) => {
-                self.audience.turned_away = Some(*fault);
-                self.audience.notify();
+    fn obey(&mut self, command: Command, now: Instant) {
+        match command {
+            Command::Join(occupant) => self.add_occupant(*occupant),
+            Command::Resume(seat) => self.resume(&seat.0, seat.1, now),
+            Command::TurnedAway(fault) => {
+                self.spectators.turned_away = Some(*fault);
+                self.spectators.notify();
             }
-            Mail::Update(reply) => drop(reply.send(self.update(now))),
-            Mail::Record(reply) => {
-                if let Some(sitting) = &self.sitting {
-                    let announced = sitting.announced.then(|| sitting.referee.record()).flatten();
-                    let record = announced.unwrap_or_else(|| sitting.referee.unfinished_record());
-                    let mut record = sitting.with_kinds(record);
+            Command::Update(reply) => drop(reply.send(self.update(now))),
+            Command::Record(reply) => {
+                if let Some(current) = &self.current {
+                    let announced = current.announced.then(|| current.referee.record()).flatten();
+                    let record = announced.unwrap_or_else(|| current.referee.unfinished_record());
+                    let mut record = current.with_kinds(record);
                     if !self.shows_info() {
                         record.info.fill(None);
                     }
                     let _ = reply.send(record);
                 }
             }
-            Mail::Close { cause } => {
+            Command::Close { cause } => {
                 self.closing = true;
                 self.rule(None, referee::Event::Abort(cause), now);
             }

@@ -7,8 +7,8 @@ use arena_games::GameKind;
 use arena_protocol::Fault;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::occupant::{Line, Occupant};
-use super::text::Text;
+use super::frame::Frame;
+use super::occupant::{Occupant, Transport};
 use super::{Room, RoomKind};
 use crate::record::Record;
 
@@ -19,11 +19,11 @@ const MAILBOX: usize = 8;
 const MAX_REFUSAL_CHARS: usize = 300;
 
 /// Kept small, since each mailbox has room for 32 whatever its bound.
-pub(super) enum Mail {
+pub(super) enum Command {
     Join(Box<Occupant>),
-    Resume(Box<(String, Line)>),
+    Resume(Box<(String, Transport)>),
     TurnedAway(Box<Fault>),
-    Update(oneshot::Sender<Text>),
+    Update(oneshot::Sender<Frame>),
     Record(oneshot::Sender<Record>),
     Close { cause: &'static str },
 }
@@ -33,7 +33,7 @@ pub(super) enum Mail {
 pub(super) struct Shared {
     /// Changes with the room, and holds its last `update` once it has closed. Spectators ask for an update when they
     /// are ready for one, so the table never waits for them, and makes none that nobody reads.
-    pub changes: watch::Sender<Option<Text>>,
+    pub changes: watch::Sender<Option<Frame>>,
     /// Whether all its clients are away for long.
     pub is_deserted: AtomicBool,
 }
@@ -42,12 +42,12 @@ pub(super) struct Shared {
 pub struct TableHandle {
     pub game: GameKind,
     pub kind: RoomKind,
-    mailbox: mpsc::Sender<Mail>,
+    mailbox: mpsc::Sender<Command>,
     shared: Arc<Shared>,
 }
 
 impl TableHandle {
-    pub(super) fn new(room: &Room) -> (Self, mpsc::Receiver<Mail>, Arc<Shared>) {
+    pub(super) fn new(room: &Room) -> (Self, mpsc::Receiver<Command>, Arc<Shared>) {
         let (mailbox, receiver) = mpsc::channel(MAILBOX);
         let shared = Arc::<Shared>::default();
         (
@@ -66,48 +66,48 @@ impl TableHandle {
     pub fn note_refusal(&self, fault: &Fault) {
         if !self.kind.is_the_runners() {
             let message: String = fault.message.chars().take(MAX_REFUSAL_CHARS).collect();
-            let _ = self.mailbox.try_send(Mail::TurnedAway(Box::new(fault.code.because(message))));
+            let _ = self.mailbox.try_send(Command::TurnedAway(Box::new(fault.code.because(message))));
         }
     }
 
     /// The caller keeps count, and never sends a third.
     pub async fn join(&self, occupant: Occupant) {
-        self.post(Mail::Join(Box::new(occupant))).await;
+        self.post(Command::Join(Box::new(occupant))).await;
     }
 
-    pub async fn resume(&self, key: String, line: Line) {
-        self.post(Mail::Resume(Box::new((key, line)))).await;
+    pub async fn resume(&self, key: String, transport: Transport) {
+        self.post(Command::Resume(Box::new((key, transport)))).await;
     }
 
     /// Aborts and stores any game that is being played, and ends the table.
     pub async fn close(&self, cause: &'static str) {
-        self.post(Mail::Close { cause }).await;
+        self.post(Command::Close { cause }).await;
     }
 
     /// Counts as a spectator for as long as it is kept. It holds a last update once the room has closed.
-    pub fn watch(&self) -> watch::Receiver<Option<Text>> {
+    pub fn watch(&self) -> watch::Receiver<Option<Frame>> {
         self.shared.changes.subscribe()
     }
 
     /// `None` once the room has closed.
-    pub async fn update(&self) -> Option<Text> {
-        self.ask(Mail::Update).await
+    pub async fn update(&self) -> Option<Frame> {
+        self.ask(Command::Update).await
     }
 
     /// The present or last game, if there is one.
     pub async fn record(&self) -> Option<Record> {
-        self.ask(Mail::Record).await
+        self.ask(Command::Record).await
     }
 
-    async fn ask<T>(&self, question: impl FnOnce(oneshot::Sender<T>) -> Mail) -> Option<T> {
+    async fn ask<T>(&self, question: impl FnOnce(oneshot::Sender<T>) -> Command) -> Option<T> {
         let (reply, answer) = oneshot::channel();
         self.post(question(reply)).await;
         answer.await.ok()
     }
 
-    async fn post(&self, mail: Mail) {
+    async fn post(&self, command: Command) {
         // A table that has ended drops its mail, which a client sees as a dropped connection.
-        let _ = self.mailbox.send(mail).await;
+        let _ = self.mailbox.send(command).await;
     }
 }
 

@@ -7,29 +7,29 @@
 //! - `play`: what occupants ask for, and what the referee rules
 //! - `presence`: arriving, dropping, resuming and leaving
 //! - `absence`: how long a seat is held
-//! - `audience`: what spectators are shown
+//! - `spectators`: what spectators are shown
 //! - `chat`: what the players say
-//! - `link`, `stream`, `text`: a WebSocket, the bytes under it, and a message on its way out
+//! - `socket`, `stream`, `text`: a WebSocket, the bytes under it, and a message on its way out
 
 mod absence;
-mod allowance;
-mod audience;
-mod bout;
 mod chat;
 mod engine;
 mod engine_pool;
 mod events;
+mod frame;
+mod game_setup;
 mod handle;
-mod link;
 mod occupant;
 mod pipe;
 mod play;
 mod presence;
+mod rate_limit;
 mod series;
 #[cfg(test)]
 mod simulation;
+mod socket;
+mod spectators;
 mod stream;
-mod text;
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::pin::Pin;
@@ -43,19 +43,19 @@ use tokio::sync::{Semaphore, mpsc};
 use tokio::time::Sleep;
 
 pub use self::absence::MAX_LONG_HOLDS;
-use self::audience::Audience;
-pub use self::audience::no_room_update;
-pub use self::bout::{Bout, Readiness};
 use self::chat::Chat;
 pub use self::engine::Engine;
 pub use self::engine_pool::EnginePool;
-use self::handle::Mail;
+pub use self::frame::{Frame, encode};
+pub use self::game_setup::{GameSetup, Readiness};
+use self::handle::Command;
 pub use self::handle::TableHandle;
-pub use self::link::{CloseCode, Departure, Link, MAX_MESSAGE_BYTES};
-pub use self::occupant::{Line, Occupant, Preferences, Profile};
+pub use self::occupant::{Occupant, Preferences, Profile, Transport};
 pub use self::pipe::{Pipe, PipeEnd};
 pub use self::presence::no_held_seat;
-pub use self::text::{Text, encode};
+pub use self::socket::{CloseCode, Departure, MAX_MESSAGE_BYTES, Socket};
+use self::spectators::Spectators;
+pub use self::spectators::no_room_update;
 use crate::record::Record;
 use crate::referee::{Event, Referee, TimeControl};
 use crate::store::Writer;
@@ -64,7 +64,7 @@ use crate::time::now;
 const INTERNAL_ERROR: &str = "the server had an internal error";
 
 /// What all the tables of a server share.
-pub struct House {
+pub struct TableConfig {
     pub time: TimeControl,
     pub pace: Duration,
     pub pause: Duration,
@@ -107,14 +107,14 @@ impl RoomKind {
 
 pub struct Table {
     room: Room,
-    house: Arc<House>,
+    config: Arc<TableConfig>,
     /// At most two, in order of arrival.
     occupants: Vec<Occupant>,
     /// The present game, or the last one until somebody new arrives.
-    sitting: Option<Sitting>,
-    audience: Audience,
+    current: Option<CurrentGame>,
+    spectators: Spectators,
     chat: Chat,
-    mailbox: mpsc::Receiver<Mail>,
+    mailbox: mpsc::Receiver<Command>,
     timer: Pin<Box<Sleep>>,
     /// The end of the pause between two games.
     pause_until: Option<Instant>,
@@ -124,7 +124,7 @@ pub struct Table {
 }
 
 /// One game of a series.
-struct Sitting {
+struct CurrentGame {
     referee: Referee,
     /// Kept here, so that spectators still see a player who has left.
     kinds: BySeat<PlayerKind>,
@@ -135,7 +135,7 @@ struct Sitting {
     restarted: bool,
 }
 
-impl Sitting {
+impl CurrentGame {
     /// Adds to the referee's record who was a person, and who a built-in agent.
     fn with_kinds(&self, record: Record) -> Record {
         let are = |wanted| self.kinds.map(|kind| kind == wanted);
@@ -145,15 +145,15 @@ impl Sitting {
 }
 
 impl Table {
-    pub fn new(room: Room, house: Arc<House>) -> (Self, TableHandle) {
+    pub fn new(room: Room, config: Arc<TableConfig>) -> (Self, TableHandle) {
         let (handle, mailbox, shared) = TableHandle::new(&room);
         let table = Self {
-            audience: Audience::new(shared, room.kind),
+            spectators: Spectators::new(shared, room.kind),
             chat: Chat::default(),
             room,
-            house,
+            config,
             occupants: Vec::with_capacity(2),
-            sitting: None,
+            current: None,
             mailbox,
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
             pause_until: None,
@@ -169,21 +169,21 @@ impl Table {
     pub async fn run(mut self: Box<Self>) -> Vec<Occupant> {
         let outcome = AssertUnwindSafe(self.play_until_closed()).catch_unwind().await;
         if let Err(panic) = outcome {
-            self.wind_up().await;
+            self.abort_after_panic().await;
             resume_unwind(panic);
         }
-        self.bid_farewell();
+        self.send_last_update();
         self.occupants
     }
 
     /// After a panic, the game still gets its one result, and the players the reason. If that panics too, they are
     /// just cut off.
-    async fn wind_up(&mut self) {
-        if self.sitting.as_ref().is_some_and(|sitting| !sitting.announced) {
+    async fn abort_after_panic(&mut self) {
+        if self.current.as_ref().is_some_and(|current| !current.announced) {
             self.rule(None, Event::Abort(INTERNAL_ERROR), now());
             Box::pin(self.store_and_announce()).await;
         }
-        self.bid_farewell();
+        self.send_last_update();
         self.occupants.drain(..).for_each(|occupant| occupant.close(CloseCode::Error, INTERNAL_ERROR));
     }
 
@@ -196,12 +196,12 @@ impl Table {
             } else {
                 self.step().await;
             }
-            self.dismiss_the_done();
+            self.dismiss_finished();
         }
     }
 
     pub fn is_playing(&self) -> bool {
-        self.sitting.as_ref().is_some_and(|sitting| sitting.referee.verdict().is_none())
+        self.current.as_ref().is_some_and(|current| current.referee.verdict().is_none())
     }
 
     /// The index of whoever has this seat in the present or last game.
@@ -216,7 +216,7 @@ impl Table {
     /// Whether spectators may see the `info` of the present or last game.
     fn shows_info(&self) -> bool {
         self.room.kind != RoomKind::Tournament
-            || self.sitting.as_ref().is_some_and(|sitting| sitting.announced)
+            || self.current.as_ref().is_some_and(|current| current.announced)
     }
 
     /// Whether two people play each other at one screen.

@@ -10,11 +10,11 @@ use arena_protocol::{Fault, Message, PlayerKind};
 use tungstenite::Bytes;
 
 use super::absence::Absence;
-use super::allowance::Allowance;
 use super::engine::Engine;
-use super::link::{CloseCode, Departure, Link};
+use super::frame::{Frame, encode};
 use super::pipe::Pipe;
-use super::text::{Text, encode};
+use super::rate_limit::RateLimit;
+use super::socket::{CloseCode, Departure, Socket};
 use crate::referee::View;
 
 /// How long an answer to a game that has ended is waited for. Some course agents think for two minutes.
@@ -44,40 +44,40 @@ pub struct Preferences {
     pub starts_unready: bool,
 }
 
-pub enum Line {
-    Socket(Box<Link>),
+pub enum Transport {
+    Socket(Box<Socket>),
     Pipe(Pipe),
     Engine(Engine),
     /// Dropped, with its seat held.
     Away(Absence),
 }
 
-impl Line {
+impl Transport {
     /// Does nothing for an engine, or for a client that is away.
-    pub(super) fn send(&mut self, text: impl FnOnce() -> Text) {
+    pub(super) fn send(&mut self, frame: impl FnOnce() -> Frame) {
         match self {
-            Self::Socket(link) => link.send(text()),
-            Self::Pipe(pipe) => pipe.send(text()),
+            Self::Socket(socket) => socket.send(frame()),
+            Self::Pipe(pipe) => pipe.send(frame()),
             Self::Engine(_) | Self::Away(_) => {}
         }
     }
 
     /// Turns it away with an error.
     pub fn refuse(self, fault: Fault) {
-        if let Self::Socket(link) = self {
-            link.refuse(CloseCode::Policy, fault);
+        if let Self::Socket(socket) = self {
+            socket.refuse(CloseCode::Policy, fault);
         }
     }
 
     pub fn close(self, code: CloseCode, reason: &str) {
-        if let Self::Socket(link) = self {
-            link.close(code, reason);
+        if let Self::Socket(socket) = self {
+            socket.close(code, reason);
         }
     }
 }
 
 /// What an occupant did.
-pub(super) enum Heard {
+pub(super) enum Input {
     Message(Bytes),
     Choice(Option<Choice>),
     Gone(Departure),
@@ -86,7 +86,7 @@ pub(super) enum Heard {
 pub struct Occupant {
     pub profile: Profile,
     pub(super) preferences: Preferences,
-    pub(super) line: Line,
+    pub(super) transport: Transport,
     /// An agent's first `player_id`, which it keeps.
     pub(super) id: Option<Seat>,
     /// Its seat in the table's present or last game; `None` until it plays there.
@@ -100,22 +100,22 @@ pub struct Occupant {
     /// Until when its answer to a game that has ended is waited for.
     pub(super) owes_answer: Option<Instant>,
     /// Its last `game_over`, which it may have missed if it resumes, and its seat in that game.
-    pub(super) last_result: Option<(Text, Seat)>,
+    pub(super) last_result: Option<(Frame, Seat)>,
     pub(super) fault: Option<Fault>,
     /// The highest `request_number` that a person has sent.
     pub(super) last_request: u64,
     /// The id of the last line of chat from before it joined.
     pub(super) joined_after_line: u64,
-    pub(super) chat: Allowance,
-    pub(super) logged_faults: Allowance,
+    pub(super) chat: RateLimit,
+    pub(super) logged_faults: RateLimit,
 }
 
 impl Occupant {
-    pub fn new(profile: Profile, line: Line, games: Option<NonZeroU32>) -> Self {
+    pub fn new(profile: Profile, transport: Transport, games: Option<NonZeroU32>) -> Self {
         Self {
             profile,
             preferences: Preferences::default(),
-            line,
+            transport,
             id: None,
             seat: None,
             games_left: games.map(NonZeroU32::get),
@@ -127,8 +127,8 @@ impl Occupant {
             fault: None,
             last_request: 0,
             joined_after_line: 0,
-            chat: Allowance::default(),
-            logged_faults: Allowance::default(),
+            chat: RateLimit::default(),
+            logged_faults: RateLimit::default(),
         }
     }
 
@@ -137,11 +137,11 @@ impl Occupant {
     }
 
     pub fn refuse(self, fault: Fault) {
-        self.line.refuse(fault);
+        self.transport.refuse(fault);
     }
 
     pub fn close(self, code: CloseCode, reason: &str) {
-        self.line.close(code, reason);
+        self.transport.close(code, reason);
     }
 
     pub(super) fn name(&self) -> &str {
@@ -153,8 +153,8 @@ impl Occupant {
     }
 
     pub(super) fn absence(&self) -> Option<&Absence> {
-        match &self.line {
-            Line::Away(absence) => Some(absence),
+        match &self.transport {
+            Transport::Away(absence) => Some(absence),
             _ => None,
         }
     }
@@ -174,22 +174,22 @@ impl Occupant {
     }
 
     pub(super) fn send(&mut self, message: &Message) {
-        self.line.send(|| encode(message));
+        self.transport.send(|| encode(message));
     }
 
     pub(super) fn flush(&mut self, cx: &mut Context) {
-        if let Line::Socket(link) = &mut self.line {
-            let _ = link.poll_flush(cx);
+        if let Transport::Socket(socket) = &mut self.transport {
+            let _ = socket.poll_flush(cx);
         }
     }
 
-    pub(super) fn poll(&mut self, cx: &mut Context) -> Poll<Heard> {
-        let heard = |received: Result<_, _>| received.map_or_else(Heard::Gone, Heard::Message);
-        match &mut self.line {
-            Line::Socket(link) => link.poll_receive(cx).map(heard),
-            Line::Pipe(pipe) => pipe.poll_receive(cx).map(heard),
-            Line::Engine(engine) => engine.poll_choice(cx).map(Heard::Choice),
-            Line::Away(_) => Poll::Pending,
+    pub(super) fn poll(&mut self, cx: &mut Context) -> Poll<Input> {
+        let input = |received: Result<_, _>| received.map_or_else(Input::Gone, Input::Message);
+        match &mut self.transport {
+            Transport::Socket(socket) => socket.poll_receive(cx).map(input),
+            Transport::Pipe(pipe) => pipe.poll_receive(cx).map(input),
+            Transport::Engine(engine) => engine.poll_choice(cx).map(Input::Choice),
+            Transport::Away(_) => Poll::Pending,
         }
     }
 }

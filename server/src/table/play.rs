@@ -7,8 +7,8 @@ use arena_protocol::{ErrorCode, Fault, Message, PlayerKind, Reason};
 use tracing::{debug, warn};
 
 use super::Table;
-use super::occupant::{LATE_ANSWER_WAIT, Line};
-use super::text::encode;
+use super::frame::encode;
+use super::occupant::{LATE_ANSWER_WAIT, Transport};
 use crate::referee::request::{Answer, Request, request_number, stale};
 use crate::referee::{Event, LONG_SILENCE, Ruling};
 
@@ -30,13 +30,13 @@ impl Table {
             Request::Resign { turn_id } => self.resign(index, turn_id, now),
             Request::Ready => {
                 occupant.ready = true;
-                self.audience.notify();
+                self.spectators.notify();
             }
             Request::Ping => occupant.send(&Message::Pong { request_number: occupant.last_request }),
             Request::Restart => self.ask_to_restart(index, now),
             Request::TakeBack => self.take_back(index, now),
             Request::Chat(Ok(text)) => self.say(index, text, now),
-            Request::Chat(Err(fault)) => self.reprove(index, fault, now),
+            Request::Chat(Err(fault)) => self.send_error(index, fault, now),
         }
     }
 
@@ -55,18 +55,18 @@ impl Table {
 
     /// Puts an event, from the occupant at `sender`, to the referee, and carries its ruling out.
     pub(super) fn rule(&mut self, sender: Option<usize>, event: Event, now: Instant) {
-        let Some(sitting) = &mut self.sitting else { return };
-        match (sitting.referee.handle(event, now), sender) {
+        let Some(current) = &mut self.current else { return };
+        match (current.referee.handle(event, now), sender) {
             (Ruling::NewTurn, _) => self.begin_turn(now),
             (Ruling::Strike(fault), Some(index)) => {
-                self.reprove(index, fault, now);
+                self.send_error(index, fault, now);
                 self.send_state(index..=index, now);
             }
-            (Ruling::Refusal(fault), Some(index)) => self.reprove(index, fault, now),
+            (Ruling::Refusal(fault), Some(index)) => self.send_error(index, fault, now),
             (Ruling::Silence, _) => self.report_silence(),
             (Ruling::Over(fault), _) => {
                 if let (Some(fault), Some(index)) = (fault, sender) {
-                    self.reprove(index, fault, now);
+                    self.send_error(index, fault, now);
                 }
                 self.stop_thinking(now);
             }
@@ -77,70 +77,70 @@ impl Table {
     pub(super) fn begin_turn(&mut self, now: Instant) {
         self.occupants.iter_mut().for_each(|occupant| occupant.wants_restart = false);
         self.send_state(0..=1, now);
-        self.audience.notify();
+        self.spectators.notify();
     }
 
     /// Gives these occupants the turn that is being played, if one is. Each distinct view is serialised once.
     pub(super) fn send_state(&mut self, indices: std::ops::RangeInclusive<usize>, now: Instant) {
-        let Some(referee) = self.sitting.as_ref().map(|sitting| &sitting.referee) else { return };
-        let mut texts = [None, None];
+        let Some(referee) = self.current.as_ref().map(|current| &current.referee) else { return };
+        let mut frames = [None, None];
         for occupant in self.occupants.get_mut(indices).into_iter().flatten() {
             let Some(seat) = occupant.seat.filter(|_| referee.thinking_for(now).is_some()) else { continue };
             let view = occupant.view(seat);
-            match &mut occupant.line {
-                Line::Engine(engine) if seat == referee.game().turn() => {
+            match &mut occupant.transport {
+                Transport::Engine(engine) if seat == referee.game().turn() => {
                     engine.think(referee.game().clone(), referee.time_left(seat, now));
                 }
-                Line::Engine(engine) => engine.stop(),
-                line => line.send(|| {
+                Transport::Engine(engine) => engine.stop(),
+                transport => transport.send(|| {
                     let serialise = || encode(&Message::State(referee.state(view, now)));
-                    texts[view as usize].get_or_insert_with(serialise).clone()
+                    frames[view as usize].get_or_insert_with(serialise).clone()
                 }),
             }
         }
     }
 
     /// Sends an error. The log and the viewer show it too, since many agents never do.
-    pub(super) fn reprove(&mut self, index: usize, fault: Fault, now: Instant) {
+    pub(super) fn send_error(&mut self, index: usize, fault: Fault, now: Instant) {
         let occupant = &mut self.occupants[index];
         if occupant.logged_faults.spend(now) {
             warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
         }
         occupant.send(&Message::Error(fault.clone()));
         occupant.fault = Some(fault);
-        self.audience.notify();
+        self.spectators.notify();
     }
 
     fn answer(&mut self, index: usize, answer: Answer, sent: &[u8], now: Instant) {
         let occupant = &mut self.occupants[index];
         if occupant.owes_answer.take().is_some() {
             debug!(room = %self.room.code, "dropped the late answer of {}", occupant.name());
-            self.audience.notify();
+            self.spectators.notify();
         } else if let Some(seat) = occupant.seat {
             self.rule(Some(index), Event::Answer { seat, answer, sent }, now);
         } else {
-            self.reprove(index, answer.out_of_turn(None), now);
+            self.send_error(index, answer.out_of_turn(None), now);
         }
     }
 
     /// An agent that echoes no `turn_id` could not be told from one that answers the next game, so it owes its answer.
     /// For the runner every agent does, so that none is charged in one game for thinking about the last.
     fn stop_thinking(&mut self, now: Instant) {
-        let unanswered = self.sitting.as_ref().and_then(|sitting| sitting.referee.unanswered());
+        let unanswered = self.current.as_ref().and_then(|current| current.referee.unanswered());
         for occupant in &mut self.occupants {
             let may_owe = occupant.profile.kind == PlayerKind::Agent
                 && (!occupant.profile.resumable || self.room.kind.is_the_runners());
             if may_owe && unanswered.is_some() && occupant.seat == unanswered {
                 occupant.owes_answer = Some(now + LATE_ANSWER_WAIT);
             }
-            if let Line::Engine(engine) = &mut occupant.line {
+            if let Transport::Engine(engine) = &mut occupant.transport {
                 engine.stop();
             }
         }
     }
 
     fn report_silence(&self) {
-        let index = self.sitting.as_ref().and_then(|sitting| self.index_at(sitting.referee.game().turn()));
+        let index = self.current.as_ref().and_then(|current| self.index_at(current.referee.game().turn()));
         if let Some(mover) =
             index.map(|index| &self.occupants[index]).filter(|mover| mover.profile.kind == PlayerKind::Agent)
         {
@@ -151,8 +151,8 @@ impl Table {
 
     fn resign(&mut self, index: usize, turn_id: Option<u64>, now: Instant) {
         self.occupants[index].owes_answer = None;
-        match turn_id.filter(|&id| self.sitting.as_ref().is_none_or(|sitting| sitting.referee.predates(id))) {
-            Some(old) => self.reprove(index, stale(old), now),
+        match turn_id.filter(|&id| self.current.as_ref().is_none_or(|current| current.referee.predates(id))) {
+            Some(old) => self.send_error(index, stale(old), now),
             None => self.forfeit(index, Reason::Resign, None, now),
         }
     }
@@ -161,17 +161,17 @@ impl Table {
         if !self.occupants[index].is_human() || !self.is_playing() {
             let fault = ErrorCode::NotAllowed
                 .because("only a person may restart, and only a game that is being played");
-            return self.reprove(index, fault, now);
+            return self.send_error(index, fault, now);
         }
         self.occupants[index].wants_restart = true;
-        self.audience.notify();
+        self.spectators.notify();
         if self.occupants.iter().all(|occupant| occupant.wants_restart || !occupant.is_human()) {
             self.rule(None, Event::Abort("it was restarted"), now);
             self.occupants.iter_mut().for_each(|occupant| occupant.ready = true);
-            if let Some(sitting) = &mut self.sitting {
+            if let Some(current) = &mut self.current {
                 // A deadline, or a last move that waited for the pace, may have given the game a result after all.
-                sitting.restarted =
-                    sitting.referee.verdict().is_some_and(|verdict| verdict.reason == Reason::Aborted);
+                current.restarted =
+                    current.referee.verdict().is_some_and(|verdict| verdict.reason == Reason::Aborted);
             }
         }
     }
@@ -184,7 +184,7 @@ impl Table {
             Some(seat) if plays_the_computer => self.rule(Some(index), Event::TakeBack(Some(seat)), now),
             _ => {
                 let cause = "only a person may take a move back, and only while playing a built-in agent or at one screen";
-                self.reprove(index, ErrorCode::NotAllowed.because(cause), now);
+                self.send_error(index, ErrorCode::NotAllowed.because(cause), now);
             }
         }
     }

@@ -7,8 +7,8 @@ use arena_protocol::{ErrorCode, Fault, Message, Reason};
 use tracing::{info, warn};
 
 use super::absence::{Absence, LONG_HOLD, SEAT_HOLD};
-use super::link::{CloseCode, Departure};
-use super::occupant::{LATE_ANSWER_WAIT, Line, Occupant};
+use super::occupant::{LATE_ANSWER_WAIT, Occupant, Transport};
+use super::socket::{CloseCode, Departure};
 use super::{RoomKind, Table};
 use crate::referee::Event;
 
@@ -17,14 +17,14 @@ pub fn no_held_seat() -> Fault {
 }
 
 impl Table {
-    pub fn welcome(&mut self, mut occupant: Occupant) {
+    pub fn add_occupant(&mut self, mut occupant: Occupant) {
         info!(room = %self.room.code, "{} joined, to play {}", occupant.name(), self.room.start.kind());
         // Different ids let the two share one serialised state.
         let free_id =
             self.occupants.first().filter(|first| !first.is_human()).and_then(|first| first.id).map(|id| !id);
         occupant.seat = None;
         occupant.joined_after_line = self.chat.last_id();
-        self.audience.turned_away = None;
+        self.spectators.turned_away = None;
         self.occupants.push(occupant);
         self.forget_game_for_newcomer();
 
@@ -34,17 +34,17 @@ impl Table {
         occupant.id = occupant.id.or(occupant.profile.keeps).or(free_id).or(Some(seat));
         self.send_setup(index);
         self.send_chat_log(index);
-        self.audience.notify();
+        self.spectators.notify();
     }
 
-    pub(super) fn resume(&mut self, key: &str, line: Line, now: Instant) {
+    pub(super) fn resume(&mut self, key: &str, transport: Transport, now: Instant) {
         let Some(index) = self.index_of(key) else {
-            return line.refuse(no_held_seat());
+            return transport.refuse(no_held_seat());
         };
         let name = self.occupants[index].name().to_owned();
         info!(room = %self.room.code, "{name} resumed");
-        match std::mem::replace(&mut self.occupants[index].line, line) {
-            Line::Away(_) => self.tell_opponent(index, &Message::OpponentBack { name }),
+        match std::mem::replace(&mut self.occupants[index].transport, transport) {
+            Transport::Away(_) => self.tell_opponent(index, &Message::OpponentBack { name }),
             old => old.close(CloseCode::Normal, "the seat was resumed on another connection"),
         }
         self.send_setup(index);
@@ -52,9 +52,9 @@ impl Table {
         self.send_state(index..=index, now);
         let occupant = &mut self.occupants[index];
         if let Some((result, _)) = &occupant.last_result {
-            occupant.line.send(|| result.clone());
+            occupant.transport.send(|| result.clone());
         }
-        self.audience.notify();
+        self.spectators.notify();
     }
 
     /// Deals with a connection that has ended.
@@ -76,10 +76,12 @@ impl Table {
             }
         };
         let long_holds =
-            (is_held && occupant.preferences.long_hold).then(|| Arc::clone(&self.house.long_holds));
+            (is_held && occupant.preferences.long_hold).then(|| Arc::clone(&self.config.long_holds));
         let absence = Absence::new(now, long_holds.and_then(|permits| permits.try_acquire_owned().ok()));
-        if let Line::Socket(link) = std::mem::replace(&mut occupant.line, Line::Away(absence)) {
-            link.see_off(departure);
+        if let Transport::Socket(socket) =
+            std::mem::replace(&mut occupant.transport, Transport::Away(absence))
+        {
+            socket.close_after(departure);
         }
         if is_held {
             self.review_absences(now);
@@ -90,10 +92,10 @@ impl Table {
                 index,
                 &Message::OpponentLeft { name, held_ms: Some(held.as_millis() as u64) },
             );
-            self.audience.notify();
+            self.spectators.notify();
         } else {
             self.forfeit(index, reason, Some(cause), now);
-            self.vacate(index, CloseCode::Normal, "");
+            self.free_seat(index, CloseCode::Normal, "");
         }
     }
 
@@ -109,7 +111,7 @@ impl Table {
                     let cause = format!("it dropped, and did not come back within {} s", SEAT_HOLD.as_secs());
                     self.forfeit(index, Reason::Disconnect, Some(cause), now);
                 }
-                self.vacate(index, CloseCode::Normal, "");
+                self.free_seat(index, CloseCode::Normal, "");
             } else if occupant.owes_answer.is_some_and(|until| until <= now) {
                 // Its `turn_id` would still tell a late answer apart.
                 if occupant.profile.resumable {
@@ -121,14 +123,14 @@ impl Table {
                     LATE_ANSWER_WAIT.as_secs()
                 );
                 warn!(room = %self.room.code, "{} is closed: {cause}", occupant.name());
-                self.vacate(index, CloseCode::Policy, &cause);
+                self.free_seat(index, CloseCode::Policy, &cause);
             }
         }
     }
 
     /// Between games, frees the seats of those who have played all their `games`. It also frees that of a dropped
     /// agent who only waits to be paired, for which a newcomer would wait in vain.
-    pub(super) fn dismiss_the_done(&mut self) {
+    pub(super) fn dismiss_finished(&mut self) {
         for index in (0..self.occupants.len()).rev() {
             let occupant = &self.occupants[index];
             let is_done = match occupant.held_until() {
@@ -141,19 +143,19 @@ impl Table {
                 }
             };
             if is_done {
-                self.vacate(index, CloseCode::Normal, "all games are played");
+                self.free_seat(index, CloseCode::Normal, "all games are played");
             }
         }
     }
 
-    pub(super) fn vacate(&mut self, index: usize, code: CloseCode, reason: &str) {
+    pub(super) fn free_seat(&mut self, index: usize, code: CloseCode, reason: &str) {
         let name = self.occupants[index].name().to_owned();
         info!(room = %self.room.code, "{name} left");
         self.tell_opponent(index, &Message::OpponentLeft { name, held_ms: None });
         let occupant = self.occupants.remove(index);
-        let _ = self.house.departures.send(occupant.profile.key.clone());
+        let _ = self.config.departures.send(occupant.profile.key.clone());
         occupant.close(code, reason);
-        self.audience.notify();
+        self.spectators.notify();
     }
 
     fn tell_opponent(&mut self, index: usize, message: &Message) {

@@ -7,10 +7,10 @@ use arena_protocol::{Message, Setup};
 use jiff::Timestamp;
 use tracing::{error, info};
 
-use super::text::encode;
-use super::{Bout, Table};
+use super::frame::encode;
+use super::{GameSetup, Table};
 use crate::ids;
-use crate::referee::{Heading, Terms};
+use crate::referee::{Heading, Limits};
 
 /// The third bad answer in one turn forfeits.
 const STRIKES: u8 = 3;
@@ -29,12 +29,12 @@ impl Table {
         let (own, other) = (&self.occupants[index], self.opponent_of(index));
         let wished = own.profile.keeps.or(other.and_then(|other| other.profile.keeps).map(|seat| !seat));
         let last = own.seat.filter(|_| other.is_some_and(|other| other.seat.is_some()));
-        let stays = self.sitting.as_ref().is_some_and(|sitting| sitting.restarted);
+        let stays = self.current.as_ref().is_some_and(|current| current.restarted);
         wished.or(last.map(|seat| if stays { seat } else { !seat })).unwrap_or(Seat::BOTH[index])
     }
 
     pub(super) fn start_game(&mut self) {
-        self.audience.turned_away = None;
+        self.spectators.turned_away = None;
         self.occupants.iter_mut().for_each(|occupant| occupant.knows_of_game = false);
         let first = usize::from(self.next_seat(0) != Seat::One);
         let players = BySeat(&self.occupants[first], &self.occupants[1 - first]);
@@ -45,14 +45,14 @@ impl Table {
             players: players.map(|player| player.name().to_owned()),
             started_at,
         };
-        let terms = Terms {
-            time: BySeat(self.house.time, self.house.time),
+        let limits = Limits {
+            time: BySeat(self.config.time, self.config.time),
             // A person has no need to follow their own move.
-            pace: players.map(|player| if player.is_human() { Duration::ZERO } else { self.house.pace }),
+            pace: players.map(|player| if player.is_human() { Duration::ZERO } else { self.config.pace }),
             strikes: STRIKES,
         };
         let players = players.map(|player| player.profile.clone());
-        self.begin(Bout { heading, terms, opening: self.room.start.clone(), players });
+        self.begin(GameSetup { heading, limits, opening: self.room.start.clone(), players });
     }
 
     pub(super) fn send_setup(&mut self, index: usize) {
@@ -77,22 +77,22 @@ impl Table {
 
     /// Commits the game that has just ended, and only then tells anyone of its result.
     pub(super) async fn store_and_announce(&mut self) {
-        let Some((sitting, record)) =
-            self.sitting.as_ref().and_then(|sitting| Some((sitting, sitting.referee.record()?)))
+        let Some((current, record)) =
+            self.current.as_ref().and_then(|current| Some((current, current.referee.record()?)))
         else {
             return;
         };
-        let record = sitting.with_kinds(record);
+        let record = current.with_kinds(record);
         let (result, detail) = (record.result_text(), record.detail.clone());
-        let stored = self.serve_during(self.house.store.clone().save(record)).await;
+        let stored = self.serve_during(self.config.store.clone().save(record)).await;
 
-        let (room, Some(sitting)) = (&self.room.code, &mut self.sitting) else { return };
-        let Heading { id: game, players: BySeat(first, second), .. } = sitting.referee.heading();
+        let (room, Some(current)) = (&self.room.code, &mut self.current) else { return };
+        let Heading { id: game, players: BySeat(first, second), .. } = current.referee.heading();
         match stored {
             Ok(_) => info!(%room, %game, detail, "{first} against {second}: {result}"),
             Err(cause) => {
                 error!(%room, %game, "{first} against {second}: no result, since the game cannot be stored: {cause}");
-                sitting.referee.annul("the server could not store it");
+                current.referee.annul("the server could not store it");
             }
         }
         self.announce();
@@ -100,35 +100,35 @@ impl Table {
 
     /// Tells the players and spectators of the result, which must have been stored.
     pub fn announce(&mut self) {
-        let Some(sitting) = &mut self.sitting else { return };
-        sitting.announced = true;
-        if let Some(winner) = sitting.referee.verdict().and_then(|verdict| verdict.winner) {
-            sitting.wins[winner] += 1;
+        let Some(current) = &mut self.current else { return };
+        current.announced = true;
+        if let Some(winner) = current.referee.verdict().and_then(|verdict| verdict.winner) {
+            current.wins[winner] += 1;
         }
         for occupant in &mut self.occupants {
             let Some(seat) = occupant.seat else { continue };
-            let Some(result) = sitting.referee.game_over(occupant.view(seat), sitting.wins) else { continue };
-            let (text, _) = occupant.last_result.insert((encode(&Message::GameOver(result)), seat));
-            occupant.line.send(|| text.clone());
-            occupant.games_left = occupant.games_left.map(|games| games - u32::from(!sitting.restarted));
+            let Some(result) = current.referee.game_over(occupant.view(seat), current.wins) else { continue };
+            let (frame, _) = occupant.last_result.insert((encode(&Message::GameOver(result)), seat));
+            occupant.transport.send(|| frame.clone());
+            occupant.games_left = occupant.games_left.map(|games| games - u32::from(!current.restarted));
         }
         // People set their own pace, with `ready`.
         let pause = if self.occupants.iter().any(|occupant| occupant.is_human()) {
             Duration::ZERO
         } else {
-            self.house.pause
+            self.config.pause
         };
-        let pause = if self.audience.is_present() { pause.max(LEAST_WATCHED_PAUSE) } else { pause };
+        let pause = if self.spectators.is_present() { pause.max(LEAST_WATCHED_PAUSE) } else { pause };
         self.pause_until = (!pause.is_zero()).then(|| super::now() + pause);
         self.forget_game_for_newcomer();
-        self.audience.notify();
+        self.spectators.notify();
     }
 
     /// A new pair starts a new series at once, but the last game of the old one must be announced first.
     pub(super) fn forget_game_for_newcomer(&mut self) {
         let has_newcomer = self.occupants.iter().any(|occupant| occupant.seat.is_none());
-        if has_newcomer && self.sitting.as_ref().is_none_or(|sitting| sitting.announced) {
-            (self.sitting, self.pause_until) = (None, None);
+        if has_newcomer && self.current.as_ref().is_none_or(|current| current.announced) {
+            (self.current, self.pause_until) = (None, None);
             self.occupants.iter_mut().for_each(|occupant| occupant.seat = None);
         }
     }

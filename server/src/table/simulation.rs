@@ -14,7 +14,8 @@ use serde_json::json;
 use tokio::sync::{Semaphore, mpsc};
 
 use super::{
-    Departure, House, Line, Occupant, Pipe, PipeEnd, Preferences, Profile, Room, RoomKind, Table, TableHandle,
+    Departure, Occupant, Pipe, PipeEnd, Preferences, Profile, Room, RoomKind, Table, TableConfig,
+    TableHandle, Transport,
 };
 use crate::record::Record;
 use crate::referee::TimeControl;
@@ -49,11 +50,11 @@ struct Client {
 }
 
 impl Client {
-    fn connect(&mut self) -> Line {
+    fn connect(&mut self) -> Transport {
         let (pipe, end) = Pipe::new();
         (self.end, self.turn) = (Some(end), None);
         self.told.clear();
-        Line::Pipe(pipe)
+        Transport::Pipe(pipe)
     }
 
     fn send(&self, message: Result<String, Departure>) {
@@ -99,7 +100,7 @@ impl Simulation {
         let room = Room { code: "room".to_owned(), start: late_position(&mut rng), kind };
         let (table, handle) = Table::new(
             room,
-            Arc::new(House {
+            Arc::new(TableConfig {
                 time,
                 pace,
                 pause,

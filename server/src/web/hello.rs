@@ -7,7 +7,7 @@ use arena_protocol::{ClientKind, ErrorCode, Fault, Hello, PlayerKind};
 use serde_json::{Map, Value};
 
 use crate::ids;
-use crate::lobby::{Destination, Wish};
+use crate::lobby::{Destination, GameRequest};
 use crate::record::checked_name;
 use crate::referee::request::{bad, excerpt, read_object};
 use crate::table::{Preferences, Profile};
@@ -21,7 +21,7 @@ const TEXT_KEYS: [&str; 8] =
     ["name", "agent_name", "game", "room", "opponent", "opening", "resume_key", "token"];
 
 /// A hello that has been checked.
-pub struct Greeting {
+pub struct CheckedHello {
     pub client: ClientKind,
     pub profile: Profile,
     pub preferences: Preferences,
@@ -32,7 +32,7 @@ pub struct Greeting {
     pub agents: Option<[String; 2]>,
 }
 
-impl Greeting {
+impl CheckedHello {
     pub fn read(message: &[u8], query: &str) -> Result<Self, Fault> {
         let query = read_query(query);
         let mut fields = query.clone();
@@ -70,7 +70,7 @@ impl Greeting {
                 starts_unready: is_human && hello.ready == Some(false),
             },
             destination: Destination {
-                wish: Wish {
+                game_request: GameRequest {
                     game,
                     options: hello.options.unwrap_or_default(),
                     exact_options: hello.exact_options == Some(true),

@@ -25,7 +25,7 @@ use tracing::warn;
 
 use super::tunnel;
 use super::write_timeout::WriteTimeout;
-use crate::lobby::Tickets;
+use crate::lobby::Tokens;
 use crate::platform;
 
 /// How long a connection may take over the head of a request, or lie idle between two.
@@ -46,14 +46,14 @@ const KEEPALIVE: TcpKeepalive =
 
 /// What answers the requests of every connection.
 #[derive(Clone)]
-pub(super) struct Front {
+pub(super) struct RequestHandler {
     pub router: Router,
-    pub tickets: Tickets,
+    pub tokens: Tokens,
     /// Not for an event, where a refusal would look like the agent's failure.
     pub limits_connections: bool,
 }
 
-impl Front {
+impl RequestHandler {
     pub async fn route(self, request: Request) -> Response {
         let Ok(response) = TowerToHyperService::new(self.router).call(request).await;
         response
@@ -114,9 +114,9 @@ impl Port {
     }
 
     /// Serves until it is dropped.
-    pub(super) async fn serve(self, front: Front) {
+    pub(super) async fn serve(self, handler: RequestHandler) {
         futures_util::future::join_all(
-            self.listeners.into_iter().map(|listener| accept(listener, front.clone())),
+            self.listeners.into_iter().map(|listener| accept(listener, handler.clone())),
         )
         .await;
     }
@@ -135,10 +135,10 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     TcpListener::from_std(socket.into())
 }
 
-async fn accept(listener: TcpListener, front: Front) {
+async fn accept(listener: TcpListener, handler: RequestHandler) {
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => drop(tokio::spawn(converse(stream, front.clone()))),
+            Ok((stream, _)) => drop(tokio::spawn(converse(stream, handler.clone()))),
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 // Most likely the process is out of file descriptors, which takes time to pass.
@@ -149,10 +149,10 @@ async fn accept(listener: TcpListener, front: Front) {
     }
 }
 
-async fn converse(stream: TcpStream, front: Front) {
+async fn converse(stream: TcpStream, handler: RequestHandler) {
     // The system gives each new file the lowest free number, so nothing needs counting.
     if let Some((number, allowed)) =
-        platform::file_number_and_limit(&stream).filter(|_| front.limits_connections)
+        platform::file_number_and_limit(&stream).filter(|_| handler.limits_connections)
     {
         let spare = SPARE_FILES.min(allowed / 2);
         let most = MAX_OPEN_FILES.min(allowed - spare);
@@ -165,12 +165,12 @@ async fn converse(stream: TcpStream, front: Front) {
     let _ = stream.set_nodelay(true);
     let _ = SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE);
     serve_http(stream, move |request| {
-        let front = front.clone();
+        let handler = handler.clone();
         async move {
             if request.method() == Method::CONNECT {
-                tunnel::open(front, request)
+                tunnel::open(handler, request)
             } else {
-                front.route(request).await
+                handler.route(request).await
             }
         }
     })

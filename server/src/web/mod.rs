@@ -34,7 +34,7 @@ use tracing::warn;
 pub use self::access::{Access, AllowedOrigin, is_loopback};
 pub use self::api::RunEnding;
 #[cfg(test)]
-pub use self::hello::Greeting;
+pub use self::hello::CheckedHello;
 pub use self::listener::{Port, addresses};
 pub use self::server::{Address, Server};
 use self::tunnel::Secret;
@@ -95,10 +95,10 @@ async fn root(site: State<Arc<Site>>, request: Request) -> Response {
 
 async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
     // A launched agent names whichever host it has built in.
-    let bears_secret = request.extensions().get::<Secret>().is_some()
+    let has_token = request.extensions().get::<Secret>().is_some()
         || url::form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes())
-            .any(|(key, token)| key == "token" && site.lobby.tickets.is_valid(&token));
-    if let Err(cause) = site.access.check(request.headers(), bears_secret) {
+            .any(|(key, token)| key == "token" && site.lobby.tokens.is_valid(&token));
+    if let Err(cause) = site.access.check(request.headers(), has_token) {
         warn!("refused a request: {cause}");
         return (StatusCode::FORBIDDEN, Json(json!({ "error": cause }))).into_response();
     }

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::api::{self, KeptResults, Pool, RunEnding};
-use super::listener::Front;
+use super::listener::RequestHandler;
 use super::{Access, Port, Site, router};
 use crate::analysis::on_request;
 use crate::lobby::{Lobby, Settings};
@@ -68,9 +68,12 @@ impl Server {
             stop: stop.clone(),
         });
         let router = router(Arc::clone(&site));
-        let front =
-            Front { router, tickets: lobby.tickets.clone(), limits_connections: lobby.event.is_none() };
-        let listeners = ports.into_iter().map(|port| port.serve(front.clone())).collect();
+        let handler = RequestHandler {
+            router,
+            tokens: lobby.tokens.clone(),
+            limits_connections: lobby.event.is_none(),
+        };
+        let listeners = ports.into_iter().map(|port| port.serve(handler.clone())).collect();
         tokio::spawn(time::watch_for_stalls());
         let lobby_task = tokio::spawn(lobby_task);
         Ok(Self {

@@ -9,10 +9,10 @@ use arena_protocol::{Fault, Message};
 use tokio::sync::watch;
 
 use super::Site;
-use super::hello::Greeting;
+use super::hello::CheckedHello;
 use crate::lobby::{Directory, STOPPING};
 use crate::referee::request::Request;
-use crate::table::{CloseCode, Departure, Link, RoomKind, TableHandle, Text, encode, no_room_update};
+use crate::table::{CloseCode, Departure, Frame, RoomKind, Socket, TableHandle, encode, no_room_update};
 
 /// What a spectator follows: one room, or else the newest of a game.
 pub struct Target {
@@ -23,8 +23,11 @@ pub struct Target {
 
 impl Target {
     /// Opens the room first, where the spectator asked to see two built-in agents.
-    pub async fn find(site: &Site, Greeting { destination, agents, .. }: Greeting) -> Result<Self, Fault> {
-        let start = destination.wish.start(&site.lobby.usual)?;
+    pub async fn find(
+        site: &Site,
+        CheckedHello { destination, agents, .. }: CheckedHello,
+    ) -> Result<Self, Fault> {
+        let start = destination.game_request.start(&site.lobby.usual)?;
         let room = match agents {
             Some(agents) => Some(site.lobby.show(agents, destination, RoomKind::Exhibition).await?),
             None => destination.room,
@@ -40,38 +43,38 @@ impl Target {
     }
 }
 
-pub async fn serve(site: &Site, mut link: Box<Link>, target: Target) {
-    link.limit_send_buffer();
+pub async fn serve(site: &Site, mut socket: Box<Socket>, target: Target) {
+    socket.limit_send_buffer();
     let mut feed = Feed { target, directory: site.lobby.directory.clone(), followed: None };
     let ending: Result<(), Departure> = async {
         let mut update = Some(feed.first().await);
-        while let Some(text) = update {
-            link.send(text);
-            let sent = poll_fn(|cx| match answer_pings(&mut link, cx) {
+        while let Some(frame) = update {
+            socket.send(frame);
+            let sent = poll_fn(|cx| match answer_pings(&mut socket, cx) {
                 Poll::Ready(departure) => Poll::Ready(Err(departure)),
-                Poll::Pending => link.poll_flush(cx).map(Ok),
+                Poll::Pending => socket.poll_flush(cx).map(Ok),
             });
             site.stop.run_until_cancelled(sent).await.transpose()?;
             update = tokio::select! {
                 update = feed.next() => update,
-                departure = poll_fn(|cx| answer_pings(&mut link, cx)) => return Err(departure),
+                departure = poll_fn(|cx| answer_pings(&mut socket, cx)) => return Err(departure),
             };
         }
         Ok(())
     }
     .await;
     match ending {
-        Ok(()) => link.close(CloseCode::Away, STOPPING),
-        Err(departure) => link.see_off(departure),
+        Ok(()) => socket.close(CloseCode::Away, STOPPING),
+        Err(departure) => socket.close_after(departure),
     }
 }
 
 /// A spectator has nothing else to say. Reading also finds its departure.
-fn answer_pings(link: &mut Link, cx: &mut std::task::Context) -> Poll<Departure> {
+fn answer_pings(socket: &mut Socket, cx: &mut std::task::Context) -> Poll<Departure> {
     loop {
-        match std::task::ready!(link.poll_receive(cx)) {
+        match std::task::ready!(socket.poll_receive(cx)) {
             Ok(message) if matches!(Request::read(&message, GameKind::default()), Request::Ping) => {
-                link.send(encode(&Message::Pong { request_number: 0 }));
+                socket.send(encode(&Message::Pong { request_number: 0 }));
             }
             Ok(_) => {}
             Err(departure) => return Poll::Ready(departure),
@@ -83,17 +86,17 @@ struct Feed {
     target: Target,
     directory: watch::Receiver<Directory>,
     /// It is kept after the room has closed, until another takes its place.
-    followed: Option<(TableHandle, watch::Receiver<Option<Text>>)>,
+    followed: Option<(TableHandle, watch::Receiver<Option<Frame>>)>,
 }
 
 impl Feed {
-    async fn first(&mut self) -> Text {
+    async fn first(&mut self) -> Frame {
         self.follow_target();
         self.current().await.unwrap_or_else(|| no_room_update(self.target.room.clone(), &self.target.start))
     }
 
     /// Waits for a change. `None` once the lobby has closed.
-    async fn next(&mut self) -> Option<Text> {
+    async fn next(&mut self) -> Option<Frame> {
         loop {
             let room_changes = async { self.followed.as_mut()?.1.changed().await.ok() };
             // The room comes first, so that its result is shown before the feed moves on.
@@ -124,7 +127,7 @@ impl Feed {
         true
     }
 
-    async fn current(&mut self) -> Option<Text> {
+    async fn current(&mut self) -> Option<Frame> {
         let (table, changes) = self.followed.as_mut()?;
         let update = table.update().await;
         update.or_else(|| changes.borrow_and_update().clone())

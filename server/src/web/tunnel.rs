@@ -9,15 +9,15 @@ use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::listener::{Front, serve_http, take_stream};
+use super::listener::{RequestHandler, serve_http, take_stream};
 
 /// Marks the requests that came through a tunnel.
 #[derive(Clone)]
 pub struct Secret(pub String);
 
 /// Answers a `CONNECT`.
-pub fn open(front: Front, mut request: Request) -> Response {
-    let Some(secret) = user_name(request.headers()).filter(|secret| front.tickets.is_valid(secret)) else {
+pub fn open(handler: RequestHandler, mut request: Request) -> Response {
+    let Some(secret) = user_name(request.headers()).filter(|secret| handler.tokens.is_valid(secret)) else {
         let challenge = [(PROXY_AUTHENTICATE, "Basic realm=\"arena\"")];
         return (StatusCode::PROXY_AUTHENTICATION_REQUIRED, challenge, "this is no proxy").into_response();
     };
@@ -27,12 +27,12 @@ pub fn open(front: Front, mut request: Request) -> Response {
         let Some((stream, _)) = take_stream(upgrade).await else { return };
         serve_http(stream, move |mut request| {
             request.extensions_mut().insert(Secret(secret.clone()));
-            let front = front.clone();
+            let handler = handler.clone();
             async move {
                 // Nothing but the seat is served here: an agent has no business with the API or the page.
                 let is_socket =
                     request.headers().contains_key(UPGRADE) && ["/", "/ws"].contains(&request.uri().path());
-                if is_socket { front.route(request).await } else { StatusCode::FORBIDDEN.into_response() }
+                if is_socket { handler.route(request).await } else { StatusCode::FORBIDDEN.into_response() }
             }
         })
         .await;

@@ -67,7 +67,7 @@ pub fn shield_boards(arguments: impl Iterator<Item = OsString>) -> Vec<OsString>
 }
 
 #[derive(Serialize)]
-struct Answer {
+struct Solved {
     score: i32,
     best: Option<String>,
     nodes: u64,
@@ -129,12 +129,12 @@ fn each_position(
     })
 }
 
-fn answer(solver: &mut Solver, position: &Position, watch: &Watch, label: &str) -> Result<Answer> {
+fn answer(solver: &mut Solver, position: &Position, watch: &Watch, label: &str) -> Result<Solved> {
     let (game, began, cpu) = (&position.game, Instant::now(), ProcessTime::try_now()?);
     let (solution, nodes) = watch.search(label, |effort| (solver.solve(game, effort), effort.nodes()));
     let solution = solution.context("interrupted")?;
     let best = if position.must_pass() { Some(Move::PASS) } else { solution.best };
-    Ok(Answer {
+    Ok(Solved {
         score: if position.mover == game.turn() { solution.score } else { -solution.score },
         best: best.map(|mv| game.notation(mv)),
         nodes,
@@ -143,7 +143,7 @@ fn answer(solver: &mut Solver, position: &Position, watch: &Watch, label: &str) 
     })
 }
 
-fn sentence(position: &Position, Answer { score, best, nodes, seconds, .. }: &Answer) -> String {
+fn sentence(position: &Position, Solved { score, best, nodes, seconds, .. }: &Solved) -> String {
     let mover = position.game.kind().about().sides[position.mover];
     let (result, score) = match score {
         1.. => ("wins", format!("+{score}")),

@@ -10,17 +10,17 @@ use arena_protocol::Reason;
 use tokio::time::timeout;
 
 use self::probes::Probe;
-use super::board::Board;
-use super::player::Setback;
-use super::{Entrant, Fixture, NoStart, Stage, openings};
+use super::game_slot::GameSlot;
+use super::player::RunError;
+use super::{Entrant, Runner, ScheduledGame, StartFailure, openings};
 use crate::record::Record;
 use crate::table::Table;
 
 /// The longest that an answer is waited for after its deadline, to tell a slow agent from a silent one.
 const LATE_WAIT: Duration = Duration::from_secs(5);
 
-/// The entrant that plays the other side, which must be the contest's last.
-pub fn sparring_partner() -> Entrant {
+/// The entrant that plays the other side, which must be the event's last.
+pub fn opponent() -> Entrant {
     Entrant::untimed("random")
 }
 
@@ -51,12 +51,12 @@ impl Trial {
 #[derive(Default)]
 pub struct Findings {
     pub trials: Vec<Trial>,
-    pub no_start: Option<NoStart>,
+    pub start_failure: Option<StartFailure>,
 }
 
 impl Findings {
     pub fn has_passed(&self) -> bool {
-        self.no_start.is_none() && self.trials.iter().all(Trial::has_passed)
+        self.start_failure.is_none() && self.trials.iter().all(Trial::has_passed)
     }
 }
 
@@ -74,57 +74,63 @@ impl Positions {
 
 /// Checks one entrant, and shows `on_trial` each position as it is done.
 pub async fn check(
-    stage: &Stage,
+    runner: &Runner,
     entrant: usize,
     positions: &Positions,
     mut on_trial: impl FnMut(&Trial),
 ) -> Result<Findings> {
-    let mut board = Board::new(stage, entrant + 1).await?;
+    let mut slot = GameSlot::new(runner, entrant + 1).await?;
     let mut findings = Findings::default();
     for (probe, pair) in positions.0.iter().zip(0..) {
-        let partner = stage.contest.entrants.len() - 1;
+        let partner = runner.config.entrants.len() - 1;
         let seats = BySeat::from_fn(|seat| if seat == probe.seat { entrant } else { partner });
-        match try_probe(&mut board, probe, &Fixture { pair, seats, opening: probe.position.clone() }).await {
+        match try_probe(&mut slot, probe, &ScheduledGame { pair, seats, opening: probe.position.clone() })
+            .await
+        {
             Ok(trial) => {
                 on_trial(&trial);
                 findings.trials.push(trial);
             }
-            Err(Setback::NoStart(failure)) => findings.no_start = Some(failure),
-            Err(Setback::Absent) => break,
-            Err(Setback::Runner(error)) => return Err(error),
+            Err(RunError::StartFailure(failure)) => findings.start_failure = Some(failure),
+            Err(RunError::Absent) => break,
+            Err(RunError::Runner(error)) => return Err(error),
         }
         if !findings.has_passed() {
             break;
         }
     }
-    board.clear(false).await;
+    slot.clear(false).await;
     Ok(findings)
 }
 
-async fn try_probe(board: &mut Board<'_>, probe: &Probe, fixture: &Fixture) -> Result<Trial, Setback> {
+async fn try_probe(
+    slot: &mut GameSlot<'_>,
+    probe: &Probe,
+    scheduled: &ScheduledGame,
+) -> Result<Trial, RunError> {
     let has_played_enough = |table: &Table| {
         let since =
             table.referee().map_or(&[][..], |referee| &referee.game().moves()[referee.opening_plies()..]);
         since.iter().filter(|&&(mover, _)| mover == probe.seat).count() >= probe.moves
     };
-    board.begin(fixture).await?;
-    board.play_until(has_played_enough).await;
-    board.table.expel(!probe.seat, Reason::Resign, "the check has seen enough".to_owned());
+    slot.begin(scheduled).await?;
+    slot.play_until(has_played_enough).await;
+    slot.table.forfeit_seat(!probe.seat, Reason::Resign, "the check has seen enough".to_owned());
 
     let mut late_by = None;
-    if board
+    if slot
         .table
         .referee()
         .and_then(|referee| referee.verdict())
         .is_some_and(|verdict| verdict.reason == Reason::Timeout)
     {
         let deadline = Instant::now();
-        late_by = timeout(LATE_WAIT, board.answers_after_all(probe.seat))
+        late_by = timeout(LATE_WAIT, slot.answers_after_all(probe.seat))
             .await
             .unwrap_or(false)
             .then(|| deadline.elapsed());
     }
-    let record = board.record(fixture).await?;
-    board.announce(&record).await;
+    let record = slot.record(scheduled).await?;
+    slot.announce(&record).await;
     Ok(Trial { title: probe.title, seat: probe.seat, record, late_by })
 }

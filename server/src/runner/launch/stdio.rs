@@ -13,7 +13,7 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 use super::output::Output;
 use super::{Process, Started, java};
 use crate::platform::has_unread_input;
-use crate::table::{Departure, MAX_MESSAGE_BYTES, PipeEnd, Text};
+use crate::table::{Departure, Frame, MAX_MESSAGE_BYTES, PipeEnd};
 
 /// How long a Java virtual machine gets to die, once it has begun to say why.
 const CRASH_REPORT_TIME: Duration = Duration::from_secs(5);
@@ -31,7 +31,7 @@ pub fn bridge(
 }
 
 /// Ends, and so closes the program's input, when the table lets go of it.
-async fn feed(mut stdin: ChildStdin, mut messages: mpsc::Receiver<Text>, started: Started) {
+async fn feed(mut stdin: ChildStdin, mut messages: mpsc::Receiver<Frame>, started: Started) {
     let mut started = Some(started);
     while let Some(message) = messages.recv().await {
         if stdin.write_all(&[message.json(), b"\n"].concat()).await.is_err() {

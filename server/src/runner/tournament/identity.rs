@@ -11,11 +11,11 @@ use crate::ids;
 use crate::platform::quote;
 use crate::record::composed;
 use crate::report::clipped;
-use crate::runner::{Agent, Contest, Entrant};
+use crate::runner::{Agent, Entrant, EventConfig};
 
 impl TournamentFile {
     /// The event's id leaves out the entries and `games`, so that a late entry or more games go on with the same event.
-    pub fn contest(&self, entrants: Vec<Entrant>, pace: Duration) -> Contest {
+    pub fn config(&self, entrants: Vec<Entrant>, pace: Duration) -> EventConfig {
         let openings = match &self.openings {
             Openings::Auto => None,
             Openings::None => Some(&[][..]),
@@ -24,11 +24,17 @@ impl TournamentFile {
         let identity =
             (self.start.kind(), self.start.options(), self.format, self.seed, &self.name, openings);
         let hash = self.id.as_ref().map_or_else(|| ids::hash(identity), |id| ids::hash((identity, id)));
-        Contest { event: ids::digits(hash, 10), start: self.start.clone(), seed: self.seed, entrants, pace }
+        EventConfig {
+            event: ids::digits(hash, 10),
+            start: self.start.clone(),
+            seed: self.seed,
+            entrants,
+            pace,
+        }
     }
 
     /// The plan as it would be with no earlier run.
-    pub fn plan(&self, contest: &Contest) -> TournamentPlan {
+    pub fn plan(&self, config: &EventConfig) -> TournamentPlan {
         let entry_plan = |(entry, entrant): (&Entry, &Entrant)| EntryPlan {
             name: entry.name.clone(),
             digest: entrant.digest.clone().unwrap_or_default(),
@@ -54,7 +60,7 @@ impl TournamentFile {
             format: self.format,
             seed: Some(self.seed),
             pairs: self.pairs,
-            entries: self.entries.iter().zip(&contest.entrants).map(entry_plan).collect(),
+            entries: self.entries.iter().zip(&config.entrants).map(entry_plan).collect(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod entries;
 mod file;
+mod files;
 mod identity;
 mod results;
 mod roster;
@@ -9,16 +10,15 @@ mod schedule;
 mod scratch;
 mod settings;
 mod share;
-mod submission;
+mod submissions;
 mod tokens;
-mod workshop;
 
 pub use self::entries::Entry;
 pub use self::file::TournamentFile;
+pub use self::files::EntryFiles;
 pub use self::identity::{resumed, warnings};
 pub use self::results::Results;
 pub use self::schedule::{News, Schedule};
 pub use self::share::{Shard, Share};
-pub use self::submission::Submission;
+pub use self::submissions::Submissions;
 pub use self::tokens::{tokens, tokens_file};
-pub use self::workshop::Workshop;

@@ -8,7 +8,7 @@ use arena_games::{AnyGame, BySeat};
 use super::Share;
 use crate::event::Openings;
 use crate::record::Record;
-use crate::runner::{Director, Fixture, Next, NoStart, Stage, openings};
+use crate::runner::{Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
 use crate::store::Store;
 
 /// What a tournament tells as it goes.
@@ -19,13 +19,13 @@ pub enum News<'a> {
         done: u64,
         total: u64,
     },
-    LeftOut(NoStart),
+    LeftOut(StartFailure),
     /// All that is left needs these remote entries.
     Waiting(Vec<&'a str>),
 }
 
 pub struct Schedule<'a, F> {
-    stage: &'a Stage,
+    runner: &'a Runner,
     store: &'a Store,
     share: Share,
     /// The next pair of each pairing that has one, and the pairing's index.
@@ -40,18 +40,18 @@ pub struct Schedule<'a, F> {
 }
 
 impl<'a, F: FnMut(News)> Schedule<'a, F> {
-    pub fn new(stage: &'a Stage, store: &'a Store, share: Share, openings: &Openings, tell: F) -> Self {
-        let contest = stage.contest();
+    pub fn new(runner: &'a Runner, store: &'a Store, share: Share, openings: &Openings, tell: F) -> Self {
+        let config = runner.config();
         let first_pair = |pairing| Some((share.next_pair(pairing, None)?, pairing));
         Self {
-            stage,
+            runner,
             store,
             queue: (0..share.pairings.len()).filter_map(first_pair).collect(),
             share,
-            is_left_out: vec![false; contest.entrants.len()],
-            engaged: vec![0; contest.entrants.len()],
+            is_left_out: vec![false; config.entrants.len()],
+            engaged: vec![0; config.entrants.len()],
             awaited: Vec::new(),
-            openings: (Vec::new(), openings::each(openings, &contest.start, contest.seed)),
+            openings: (Vec::new(), openings::each(openings, &config.start, config.seed)),
             tell,
         }
     }
@@ -63,7 +63,7 @@ impl<'a, F: FnMut(News)> Schedule<'a, F> {
 
     /// A remote entry plays one game at a time, and only while it is connected.
     fn is_available(&self, entrant: usize) -> bool {
-        self.stage.is_ready(entrant).is_none_or(|is_ready| is_ready && self.engaged[entrant] == 0)
+        self.runner.is_ready(entrant).is_none_or(|is_ready| is_ready && self.engaged[entrant] == 0)
     }
 
     fn opening(&mut self, pair: u32) -> Result<AnyGame> {
@@ -71,20 +71,20 @@ impl<'a, F: FnMut(News)> Schedule<'a, F> {
         for opening in rest.take((pair as usize + 1).saturating_sub(drawn.len())) {
             drawn.push(opening?.moves_text().to_owned());
         }
-        openings::opening(&self.stage.contest().start, &drawn[pair as usize])
+        openings::opening(&self.runner.config().start, &drawn[pair as usize])
     }
 
     fn tell_who_is_awaited(&mut self) {
         let absent = self.needed().into_iter().filter(|&entrant| !self.is_available(entrant));
         let names: Vec<_> =
-            absent.map(|entrant| self.stage.contest().entrants[entrant].name.as_str()).collect();
+            absent.map(|entrant| self.runner.config().entrants[entrant].name.as_str()).collect();
         if std::mem::replace(&mut self.awaited, names.clone()) != names {
             (self.tell)(News::Waiting(names));
         }
     }
 }
 
-impl<F: FnMut(News)> Director for Schedule<'_, F> {
+impl<F: FnMut(News)> Scheduler for Schedule<'_, F> {
     fn next(&mut self) -> Result<Next> {
         let is_playable = |this: &Self, pairing: usize| {
             this.share.pairings[pairing].iter().all(|&entrant| this.is_available(entrant))
@@ -93,15 +93,15 @@ impl<F: FnMut(News)> Director for Schedule<'_, F> {
         {
             self.queue.remove(&(pair, pairing));
             self.queue.extend(self.share.next_pair(pairing, Some(pair)).map(|pair| (pair, pairing)));
-            let mut fixtures = Vec::new();
-            for fixture in Fixture::pair(pair, self.share.pairings[pairing], &self.opening(pair)?) {
-                if !self.store.has_game(&self.stage.contest().game_id(&fixture))? {
-                    fixtures.push(fixture);
+            let mut games = Vec::new();
+            for scheduled in ScheduledGame::pair(pair, self.share.pairings[pairing], &self.opening(pair)?) {
+                if !self.store.has_game(&self.runner.config().game_id(&scheduled))? {
+                    games.push(scheduled);
                 }
             }
-            if !fixtures.is_empty() {
+            if !games.is_empty() {
                 self.share.pairings[pairing].iter().for_each(|&entrant| self.engaged[entrant] += 1);
-                return Ok(Next::Play(fixtures));
+                return Ok(Next::Play(games));
             }
         }
         if self.queue.is_empty() {
@@ -113,23 +113,23 @@ impl<F: FnMut(News)> Director for Schedule<'_, F> {
         Ok(Next::Wait)
     }
 
-    fn released(&mut self, fixture: &Fixture, is_played: bool) {
-        let entrants = [fixture.seats.0, fixture.seats.1];
+    fn released(&mut self, scheduled: &ScheduledGame, is_played: bool) {
+        let entrants = [scheduled.seats.0, scheduled.seats.1];
         entrants.iter().for_each(|&entrant| self.engaged[entrant] -= 1);
         if let Some(pairing) = self
             .share
-            .pairing(fixture.seats)
+            .pairing(scheduled.seats)
             .filter(|_| !is_played && entrants.iter().all(|&entrant| !self.is_left_out[entrant]))
         {
             // A remote entry was absent after all. It has no later pair under way, so its pairing steps back.
             self.queue.retain(|&(_, queued)| queued != pairing);
-            self.queue.insert((fixture.pair, pairing));
+            self.queue.insert((scheduled.pair, pairing));
         }
     }
 
     fn stored(&mut self, record: &Record) -> Result<()> {
         let index =
-            |name: &String| self.stage.contest().entrants.iter().position(|entrant| entrant.name == *name);
+            |name: &String| self.runner.config().entrants.iter().position(|entrant| entrant.name == *name);
         if let Some((one, two)) = index(&record.players.0).zip(index(&record.players.1)) {
             self.share.count(BySeat(one, two), record);
         }
@@ -138,7 +138,7 @@ impl<F: FnMut(News)> Director for Schedule<'_, F> {
         Ok(())
     }
 
-    fn cannot_start(&mut self, failure: NoStart) -> Result<()> {
+    fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
         let entrant = failure.entrant;
         if !std::mem::replace(&mut self.is_left_out[entrant], true) {
             self.queue.retain(|&(_, pairing)| !self.share.pairings[pairing].contains(&entrant));

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Error, Parameters, Result, Worker};
-use crate::lobby::Wish;
+use crate::lobby::GameRequest;
 
 #[derive(Deserialize)]
 pub struct PreviewQuery {
@@ -28,12 +28,12 @@ fn try_move(usual: &AnyGame, query: &PreviewQuery) -> Result<Json<Value>> {
     let options: Options = serde_json::from_str(query.options.as_deref().unwrap_or("{}"))
         .map_err(|error| Error::bad(format!("options must be a JSON object: {error}")))?;
     // `moves` are the whole game, so the server's own opening has no place before them.
-    let mut game = Wish {
+    let mut game = GameRequest {
         game: query.game,
         opening: query.exact_options.then(String::new),
         options,
         exact_options: query.exact_options,
-        ..Wish::default()
+        ..GameRequest::default()
     }
     .start(usual)
     .map_err(|fault| Error::bad(fault.message))?;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Error, Result, Site, Worker};
 use crate::formats::Format;
-use crate::lobby::{STOPPING, Wish};
+use crate::lobby::{GameRequest, STOPPING};
 
 pub async fn describe(worker: Worker) -> Result<Response> {
     // A page asks this to find out whether a new server has come, and may still be connected to the old one.
@@ -21,7 +21,8 @@ pub async fn describe(worker: Worker) -> Result<Response> {
 
 fn description(site: &Site) -> Json<Value> {
     let games = GameKind::ALL.iter().filter_map(|&kind| {
-        let start = Wish { game: Some(kind), ..Wish::default() }.start(&site.lobby.usual).ok()?;
+        let start =
+            GameRequest { game: Some(kind), ..GameRequest::default() }.start(&site.lobby.usual).ok()?;
         let about = kind.about();
         Some(json!({
             "name": about.name,

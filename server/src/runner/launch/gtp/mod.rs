@@ -6,7 +6,7 @@ mod time;
 use arena_games::go::Go;
 use arena_games::othello::Othello;
 use arena_games::{AnyGame, GameKind, Move, Seat};
-use arena_protocol::{Answer, ErrorCode, Message, Request, State, TimeLeft};
+use arena_protocol::{ErrorCode, Message, MoveExtras, Request, State, TimeLeft};
 use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
@@ -154,7 +154,7 @@ impl Engine {
         let answer = self.order(&format!("genmove {mover}")).await?;
         self.plies_told += 1;
         match game.read_move(&answer) {
-            Some(mv) => Ok(Request::play(state.game, mv, Answer::default())),
+            Some(mv) => Ok(Request::play(state.game, mv, MoveExtras::default())),
             None if answer.eq_ignore_ascii_case("resign") => Ok(Request::Resign { turn_id: None }),
             None => Err(failure(format!(
                 "it answered `genmove` with {:?}, which is no move",

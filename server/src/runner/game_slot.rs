@@ -8,13 +8,13 @@ use arena_protocol::{Reason, Verdict};
 use futures_util::future::{join_all, try_join_all};
 use tokio::time::{sleep, timeout};
 
-use super::Stage;
-use super::contest::Fixture;
+use super::Runner;
+use super::event_config::ScheduledGame;
 use super::launch::{Output, Process};
-use super::player::{LateOutput, Player, Setback};
+use super::player::{LateOutput, Player, RunError};
 use crate::lobby::Listing;
 use crate::record::Record;
-use crate::table::{Bout, Readiness, Table, TableHandle};
+use crate::table::{GameSetup, Readiness, Table, TableHandle};
 
 /// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
 const EXIT_GRACE: Duration = Duration::from_secs(5);
@@ -32,26 +32,26 @@ const SIGNAL_WAIT: Duration = Duration::from_secs(1);
 /// For what an agent printed about a forfeit to come through its pipes, since that is shown at once.
 const OUTPUT_DELAY: Duration = Duration::from_millis(30);
 
-pub struct Board<'a> {
-    stage: &'a Stage,
+pub struct GameSlot<'a> {
+    runner: &'a Runner,
     pub table: Table,
     handle: TableHandle,
-    /// By seat, once a fixture has been seated.
+    /// By seat, once a scheduled game has been seated.
     players: Vec<Player>,
     /// For games that are stored already.
     pub late_output: Vec<LateOutput>,
     _listing: Listing,
 }
 
-impl<'a> Board<'a> {
-    pub async fn new(stage: &'a Stage, number: usize) -> anyhow::Result<Self> {
-        let (table, handle, listing) = stage.lend_table(format!("board-{number}")).await?;
-        Ok(Self { stage, table, handle, players: Vec::new(), late_output: Vec::new(), _listing: listing })
+impl<'a> GameSlot<'a> {
+    pub async fn new(runner: &'a Runner, number: usize) -> anyhow::Result<Self> {
+        let (table, handle, listing) = runner.lend_table(format!("board-{number}")).await?;
+        Ok(Self { runner, table, handle, players: Vec::new(), late_output: Vec::new(), _listing: listing })
     }
 
-    /// Gets the fixture's players to the table, keeping those who are there and fit, and begins its game.
-    pub async fn begin(&mut self, fixture: &Fixture) -> Result<(), Setback> {
-        let wanted = [fixture.seats.0, fixture.seats.1];
+    /// Gets the scheduled game's players to the table, keeping those who are there and fit, and begins its game.
+    pub async fn begin(&mut self, scheduled: &ScheduledGame) -> Result<(), RunError> {
+        let wanted = [scheduled.seats.0, scheduled.seats.1];
         let keys: Vec<_> = self
             .players
             .iter()
@@ -76,28 +76,28 @@ impl<'a> Board<'a> {
         if !missing.is_empty() {
             self.start(missing).await?;
         }
-        let set_ups = self.players.iter_mut().map(|player| player.set_up(self.stage, &fixture.opening));
-        if let Err(setback) = self.table.serve_during(try_join_all(set_ups)).await {
+        let set_ups = self.players.iter_mut().map(|player| player.set_up(self.runner, &scheduled.opening));
+        if let Err(error) = self.table.serve_during(try_join_all(set_ups)).await {
             self.clear(false).await;
-            return Err(setback);
+            return Err(error);
         }
         if self.players.iter().any(|player| {
-            player.pass.is_some() && self.table.readiness(&player.profile.key) != Readiness::Ready
+            player.return_path.is_some() && self.table.readiness(&player.profile.key) != Readiness::Ready
         }) {
-            return Err(Setback::Absent);
+            return Err(RunError::Absent);
         }
         self.players.sort_by_key(|player| player.entrant != wanted[0]);
-        let (contest, players) =
-            (&self.stage.contest, BySeat::from_fn(|seat| self.player(seat).profile.clone()));
+        let (config, players) =
+            (&self.runner.config, BySeat::from_fn(|seat| self.player(seat).profile.clone()));
         for seat in Seat::BOTH {
-            if let Some(agent) = contest.engine(fixture, seat) {
+            if let Some(agent) = config.engine(scheduled, seat) {
                 self.table.renew_engine(&players[seat].key, agent);
             }
         }
-        self.table.begin(Bout {
-            heading: contest.heading(fixture),
-            terms: contest.terms(fixture),
-            opening: fixture.opening.clone(),
+        self.table.begin(GameSetup {
+            heading: config.heading(scheduled),
+            limits: config.limits(scheduled),
+            opening: scheduled.opening.clone(),
             players,
         });
         Ok(())
@@ -113,18 +113,18 @@ impl<'a> Board<'a> {
             exit = first.exit() => (Seat::One, exit),
             exit = second.exit() => (Seat::Two, exit),
         };
-        self.table.expel(seat, Reason::Crash, format!("it {exit}"));
+        self.table.forfeit_seat(seat, Reason::Crash, format!("it {exit}"));
     }
 
     /// The record of the game that has ended, with the true cause of a disconnection, and the agents' output.
-    pub async fn record(&mut self, fixture: &Fixture) -> anyhow::Result<Record> {
+    pub async fn record(&mut self, scheduled: &ScheduledGame) -> anyhow::Result<Record> {
         let record =
             self.table.referee().and_then(|referee| referee.record()).context("the game is not over")?;
-        let mut record = self.stage.contest.stamp(fixture, record);
+        let mut record = self.runner.config.stamp(scheduled, record);
         for (_, mover) in record.chosen_moves() {
             self.players[mover as usize].is_proven = true;
         }
-        if let Some(verdict) = self.inquest(&record).await {
+        if let Some(verdict) = self.diagnose_crash(&record).await {
             self.table.referee_mut().into_iter().for_each(|referee| referee.overrule(verdict.clone()));
             record = record.with_verdict(verdict);
         }
@@ -144,7 +144,7 @@ impl<'a> Board<'a> {
         for (player, seat) in self.players.iter_mut().zip(Seat::BOTH) {
             player.last_game = Some((record.id.clone(), seat));
         }
-        let entrants = &self.stage.contest.entrants;
+        let entrants = &self.runner.config.entrants;
         let at_fault: Vec<_> = record.forfeiters().map(|seat| self.player(seat).entrant).collect();
         if record.reason == Reason::Timeout {
             // It is stuck, or busy thinking on time that is the next game's.
@@ -164,9 +164,9 @@ impl<'a> Board<'a> {
         self.table.readiness(&key) == Readiness::Ready
     }
 
-    /// Lets remote entries go, since their next games may be at another board.
+    /// Lets remote entries go, since their next games may be at another game slot.
     pub async fn release_remotes(&mut self) {
-        self.retire(Duration::ZERO, |_, player| player.pass.is_some()).await;
+        self.retire(Duration::ZERO, |_, player| player.return_path.is_some()).await;
     }
 
     /// Sends both players away, between games.
@@ -192,14 +192,14 @@ impl<'a> Board<'a> {
         output
     }
 
-    async fn start(&mut self, entrants: Vec<usize>) -> Result<(), Setback> {
-        let (handle, stage) = (self.handle.clone(), self.stage);
+    async fn start(&mut self, entrants: Vec<usize>) -> Result<(), RunError> {
+        let (handle, runner) = (self.handle.clone(), self.runner);
         // Remote entries come last, so that none waits at the table for an opponent that then fails to start.
         let (remote, local): (Vec<_>, Vec<_>) =
-            entrants.into_iter().partition(|entrant| stage.lounges.contains_key(entrant));
+            entrants.into_iter().partition(|entrant| runner.remote_queues.contains_key(entrant));
         for batch in std::iter::once(local).chain(remote.into_iter().map(|entrant| vec![entrant])) {
             let starts =
-                try_join_all(batch.into_iter().map(|entrant| Player::start(stage, entrant, &handle)));
+                try_join_all(batch.into_iter().map(|entrant| Player::start(runner, entrant, &handle)));
             let started = self.table.serve_during(starts).await;
             // The table answers in order, so by then it has seated everyone.
             self.table.serve_during(handle.update()).await;
@@ -220,10 +220,10 @@ impl<'a> Board<'a> {
         let mut leaving: Vec<_> =
             self.players.extract_if(.., |player| is_done(&self.table, player)).collect();
         for player in &mut leaving {
-            if let Some(pass) = player.pass.take()
+            if let Some(return_path) = player.return_path.take()
                 && let Some(occupant) = self.table.unseat(&player.profile.key)
             {
-                let _ = pass.send(occupant);
+                let _ = return_path.send(occupant);
             }
         }
         self.dismiss_strangers();
@@ -239,7 +239,7 @@ impl<'a> Board<'a> {
     }
 
     /// A better verdict than the referee's, where what the processes do next shows one.
-    async fn inquest(&mut self, record: &Record) -> Option<Verdict> {
+    async fn diagnose_crash(&mut self, record: &Record) -> Option<Verdict> {
         let loser = record.forfeiters().next()?;
         if ![Reason::Disconnect, Reason::Crash].contains(&record.reason) {
             return None;
@@ -278,8 +278,8 @@ impl<'a> Board<'a> {
     }
 }
 
-impl Drop for Board<'_> {
+impl Drop for GameSlot<'_> {
     fn drop(&mut self) {
-        self.table.bid_farewell();
+        self.table.send_last_update();
     }
 }

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::files::EntryFiles;
 use super::scratch::Scratch;
-use super::submission::Submission;
 use super::{Entry, TournamentFile, tokens_file};
 use crate::ids;
 use crate::platform::is_out_of_resources;
 use crate::referee::written;
 use crate::runner::launch::{Confinement, Dial, Network, Process, Program, Sandbox, Wire};
-use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, NoStart, limits};
+use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
 
 /// A `setup` is on no game's clock, but a run must end by itself.
 const DEFAULT_SETUP_TIME: Duration = Duration::from_secs(15 * 60);
@@ -23,7 +23,7 @@ const APPARMOR_ADVICE: &str = "
     sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
   docs/sandbox.md shows how to allow only bubblewrap, for good.";
 
-pub struct Workshop {
+pub struct Submissions {
     pub entrants: Vec<Entrant>,
     /// For each entrant that is a program.
     jobs: Vec<Option<Job>>,
@@ -32,7 +32,7 @@ pub struct Workshop {
 
 struct Job {
     /// With its digest, or else why it cannot be read.
-    submission: Result<(Submission, u128), String>,
+    submission: Result<(EntryFiles, u128), String>,
     /// Holds its `work` and `tmp`; `None` where it runs in the tournament's folder.
     scratch: Option<PathBuf>,
     program: Program,
@@ -40,7 +40,7 @@ struct Job {
     setup_time: Duration,
 }
 
-impl Workshop {
+impl Submissions {
     /// Reads every submission, but copies and runs nothing. `db` is the store, which no agent may get.
     pub fn new(file: &TournamentFile, db: &Path) -> Result<Self> {
         let scratch = Scratch::new().context("cannot make a folder for the agents' copies")?;
@@ -95,10 +95,10 @@ impl Workshop {
     }
 
     /// Copies an entrant's files and runs its `setup`. The outer error is the machine's, and the inner the entry's.
-    pub async fn prepare(&self, entrant: usize) -> Result<Result<(), NoStart>> {
+    pub async fn prepare(&self, entrant: usize) -> Result<Result<(), StartFailure>> {
         let Some(job) = &self.jobs[entrant] else { return Ok(Ok(())) };
         let failure = |program: &Program, cause, output| {
-            Ok(Err(NoStart { entrant, cause, program: Box::new(program.clone()), output, advice: "" }))
+            Ok(Err(StartFailure { entrant, cause, program: Box::new(program.clone()), output, advice: "" }))
         };
         let submission = match &job.submission {
             Ok((submission, _)) => submission,
@@ -145,8 +145,8 @@ impl Job {
     ) -> Result<Self> {
         let (settings, folder) = (&entry.settings, &program.dir);
         let submission = match &settings.dir {
-            Some(dir) => Submission::folder(dir, is_ours),
-            None => Ok(Submission::named(folder, &[&program.argv[..], &settings.setup].concat())),
+            Some(dir) => EntryFiles::folder(dir, is_ours),
+            None => Ok(EntryFiles::named(folder, &[&program.argv[..], &settings.setup].concat())),
         };
         let submission = submission.and_then(|files| files.digest().map(|digest| (files, digest)));
         let submission = submission.map_err(|error| format!("its files cannot be used: {error:#}"));
@@ -196,7 +196,7 @@ fn make_scratch(scratch: &Path) -> std::io::Result<()> {
 
 fn entrant(entry: &Entry, job: Option<&Job>) -> Entrant {
     let settings = &entry.settings;
-    let time = limits(settings.move_time, settings.clock);
+    let time = time_control(settings.move_time, settings.clock);
     // All that can change how it plays, and nothing that differs from one machine to the next. Stored games bear it,
     // so the JSON of these parts is fixed for good; tests/released holds it to that.
     let digest = match (&entry.agent, job) {

@@ -14,22 +14,22 @@ const LONGEST_HEADER: usize = 10;
 
 /// It is cheap to clone.
 #[derive(Clone)]
-pub struct Text {
-    frame: Bytes,
+pub struct Frame {
+    bytes: Bytes,
     header_len: usize,
 }
 
-impl Text {
+impl Frame {
     pub fn json(&self) -> &[u8] {
-        &self.frame[self.header_len..]
+        &self.bytes[self.header_len..]
     }
 
-    pub(super) fn into_frame(self) -> Bytes {
-        self.frame
+    pub(super) fn into_bytes(self) -> Bytes {
+        self.bytes
     }
 }
 
-pub fn encode(message: &Message) -> Text {
+pub fn encode(message: &Message) -> Frame {
     // Room for most states, which spares growing the buffer three times for each.
     let mut bytes = Vec::with_capacity(768);
     bytes.extend([0; LONGEST_HEADER]);
@@ -42,9 +42,9 @@ pub fn encode(message: &Message) -> Text {
     let header_len = header.len(json_len);
     let start = LONGEST_HEADER - header_len;
     header.format(json_len, &mut &mut bytes[start..]).expect("there is room for it");
-    let mut frame = Bytes::from(bytes);
-    frame.advance(start);
-    Text { frame, header_len }
+    let mut bytes = Bytes::from(bytes);
+    bytes.advance(start);
+    Frame { bytes, header_len }
 }
 
 /// Compact JSON, in which a board's row takes one write and not two for each cell.
@@ -91,7 +91,7 @@ mod tests {
             let (text, plain) = (encode(&message), serde_json::to_string(&message).unwrap());
             assert_eq!(text.json(), plain.as_bytes());
             let mut client =
-                WebSocket::from_raw_socket(io::Cursor::new(text.into_frame().to_vec()), Role::Client, None);
+                WebSocket::from_raw_socket(io::Cursor::new(text.into_bytes().to_vec()), Role::Client, None);
             assert_eq!(client.read().unwrap(), plain.into());
         }
     }

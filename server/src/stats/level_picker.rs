@@ -6,7 +6,7 @@ use super::{LEVELS, Ladder, Pentanomial};
 
 /// A pair's level follows from the results of the first two thirds of the pairs before it. That leaves the rest to
 /// be played at once, and gives the same games in whichever order they end.
-pub struct Climb {
+pub struct LevelPicker {
     ladder: Ladder,
     chosen: u32,
     /// How many pairs, from the first on, `results` holds.
@@ -22,7 +22,7 @@ struct OpenPair {
     half_points: u8,
 }
 
-impl Climb {
+impl LevelPicker {
     pub fn new(ladder: Ladder) -> Self {
         Self { ladder, chosen: 0, heeded: 0, results: Default::default(), open: HashMap::new() }
     }

@@ -15,7 +15,7 @@ use crate::event::Plan;
 use crate::lobby::Settings;
 use crate::platform::Interruptions;
 use crate::referee::TimeControl;
-use crate::runner::{Contest, Director, Ending, Stage};
+use crate::runner::{Ending, EventConfig, Runner, Scheduler};
 use crate::store::Store;
 use crate::table::RoomKind;
 use crate::web::{RunEnding, Server};
@@ -62,28 +62,28 @@ impl RunArgs {
     /// Stores the plan of a match or a rating, and plays its games.
     pub fn play(
         &self,
-        contest: &Contest,
+        config: &EventConfig,
         plan: &Plan,
         db: &Path,
-        director: &mut impl Director,
+        scheduler: &mut impl Scheduler,
     ) -> Result<Run> {
-        contest.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+        config.warnings().iter().for_each(|warning| note!("warning: {warning}"));
         let store = Store::open(db)?;
-        let is_new = store.plan(&contest.event)?.is_none();
-        store.put_plan(&contest.event, plan)?;
+        let is_new = store.plan(&config.event)?.is_none();
+        store.put_plan(&config.event, plan)?;
         let run = self.run_event(
-            &contest.start,
-            (db, &contest.event),
+            &config.start,
+            (db, &config.event),
             (&ListenArgs::default(), 0),
             async |server, interruptions| {
-                let stage =
-                    Stage::new(contest.clone(), RoomKind::Match, server, self.jobs(), self.is_watched());
-                stage.run(server, director, interruptions.next()).await
+                let runner =
+                    Runner::new(config.clone(), RoomKind::Match, server, self.jobs(), self.is_watched());
+                runner.run(server, scheduler, interruptions.next()).await
             },
         );
         if is_new && run.is_err() {
             // After a mistyped command, `last` should still be the event before.
-            let _ = store.drop_plan_if_unplayed(&contest.event);
+            let _ = store.drop_plan_if_unplayed(&config.event);
         }
         run
     }
@@ -96,8 +96,8 @@ impl RunArgs {
         listen: (&ListenArgs, u16),
         play: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<Ending>,
     ) -> Result<Run> {
-        let mut venue = self.open(start, Some(event), listen)?;
-        let ending = venue.run(async |server, interruptions| {
+        let mut event_server = self.open(start, Some(event), listen)?;
+        let ending = event_server.run(async |server, interruptions| {
             let ending = play(server, interruptions).await;
             if self.is_watched() {
                 let told = match ending {
@@ -111,9 +111,11 @@ impl RunArgs {
         });
         match ending {
             Ok(ending @ Ending::Finished) if self.is_watched() => {
-                Ok(Run { ending, viewer: Some(venue), keep_serving: self.keep_serving })
+                Ok(Run { ending, viewer: Some(event_server), keep_serving: self.keep_serving })
             }
-            ending => venue.close(ending).map(|ending| Run { ending, viewer: None, keep_serving: false }),
+            ending => {
+                event_server.close(ending).map(|ending| Run { ending, viewer: None, keep_serving: false })
+            }
         }
     }
 
@@ -125,9 +127,9 @@ impl RunArgs {
         listen: (&ListenArgs, u16),
         work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>,
     ) -> Result<T> {
-        let mut venue = self.open(start, event, listen)?;
-        let outcome = venue.run(work);
-        venue.close(outcome)
+        let mut event_server = self.open(start, event, listen)?;
+        let outcome = event_server.run(work);
+        event_server.close(outcome)
     }
 
     fn open(
@@ -135,7 +137,7 @@ impl RunArgs {
         start: &AnyGame,
         event: Option<(&Path, &str)>,
         (listen, port): (&ListenArgs, u16),
-    ) -> Result<Venue> {
+    ) -> Result<EventServer> {
         // Agents inherit the limit, and some languages start slowly under a huge one, so it is raised only as needed.
         let _ = rlimit::increase_nofile_limit(4096 + 32 * self.jobs() as u64);
         let runtime = tokio::runtime::Builder::new_current_thread()
@@ -143,7 +145,7 @@ impl RunArgs {
             .max_blocking_threads(self.jobs() + 8)
             .build()?;
         let context = runtime.enter();
-        let (interruptions, impatience) = (Interruptions::catch()?, Impatience::catch()?);
+        let (interruptions, second_interruption) = (Interruptions::catch()?, SecondInterruption::catch()?);
         let settings = Settings {
             usual: start.clone(),
             time: TimeControl::default(),
@@ -158,7 +160,7 @@ impl RunArgs {
             note!("Watch at {page}");
         }
         drop(context);
-        Ok(Venue { server, page, interruptions, impatience, runtime })
+        Ok(EventServer { server, page, interruptions, second_interruption, runtime })
     }
 }
 
@@ -167,43 +169,44 @@ impl RunArgs {
 pub struct Run {
     pub ending: Ending,
     /// The server, where it is still up to show a finished event.
-    viewer: Option<Venue>,
+    viewer: Option<EventServer>,
     keep_serving: bool,
 }
 
 impl Run {
     pub fn close(self) -> Result<()> {
-        let Some(mut venue) = self.viewer else { return Ok(()) };
+        let Some(mut event_server) = self.viewer else { return Ok(()) };
         if self.keep_serving {
-            note!("Still serving at {}; Ctrl-C stops.", venue.page);
+            note!("Still serving at {}; Ctrl-C stops.", event_server.page);
         }
-        let outcome = venue.run(async |_, interruptions| {
+        let outcome = event_server.run(async |_, interruptions| {
             tokio::select! {
                 () = interruptions.next() => Ok(()),
                 () = tokio::time::sleep(LINGER), if !self.keep_serving => Ok(()),
             }
         });
-        venue.close(outcome)
+        event_server.close(outcome)
     }
 }
 
 /// A server, and the runtime that drives it during each call.
-struct Venue {
+struct EventServer {
     server: Server,
     page: String,
     interruptions: Interruptions,
-    impatience: Impatience,
+    second_interruption: SecondInterruption,
     runtime: Runtime,
 }
 
-impl Venue {
+impl EventServer {
     fn run<T>(&mut self, work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>) -> Result<T> {
-        self.runtime.block_on(self.impatience.cuts_short(work(&self.server, &mut self.interruptions)))
+        self.runtime
+            .block_on(self.second_interruption.cuts_short(work(&self.server, &mut self.interruptions)))
     }
 
     /// Stops the server. An error in `outcome` comes before one in that.
     fn close<T>(mut self, outcome: Result<T>) -> Result<T> {
-        let stopped = self.runtime.block_on(self.impatience.cuts_short(self.server.stop()));
+        let stopped = self.runtime.block_on(self.second_interruption.cuts_short(self.server.stop()));
         // A built-in agent may still be thinking about a game that was cut short.
         self.runtime.shutdown_background();
         outcome.and_then(|value| stopped.map(|()| value))
@@ -211,12 +214,12 @@ impl Venue {
 }
 
 /// A second Ctrl-C ends any wait, since another program may keep the store locked for good.
-struct Impatience {
+struct SecondInterruption {
     interruptions: Interruptions,
     count: u8,
 }
 
-impl Impatience {
+impl SecondInterruption {
     fn catch() -> Result<Self> {
         Ok(Self { interruptions: Interruptions::catch()?, count: 0 })
     }

@@ -5,42 +5,42 @@ use std::sync::Arc;
 use arena_protocol::ErrorCode;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 
-use super::arrival::wrong_game;
-use crate::lobby::{Arrival, Ticket};
-use crate::table::{CloseCode, Line, Occupant, Profile, Readiness, Table, TableHandle};
+use super::startup::wrong_game;
+use crate::lobby::{Arrival, Token};
+use crate::table::{CloseCode, Occupant, Profile, Readiness, Table, TableHandle, Transport};
 
-/// A board's request for the entry: its table, and where to say how to give the entry back.
-type Call = (TableHandle, oneshot::Sender<Pass>);
+/// A game slot's request for the entry: its table, and where to say how to give the entry back.
+type Call = (TableHandle, oneshot::Sender<ReturnPath>);
 
-/// Held by the board at which a remote entry plays. The entry goes back through it.
-pub type Pass = oneshot::Sender<Occupant>;
+/// Held by the game slot at which a remote entry plays. The entry goes back through it.
+pub type ReturnPath = oneshot::Sender<Occupant>;
 
-pub struct Lounge {
+pub struct RemoteQueue {
     pub profile: Profile,
     is_ready: watch::Receiver<bool>,
     calls: mpsc::Sender<Call>,
 }
 
-impl Lounge {
-    /// The lounge and its task, which sees the entry off once the lounge is dropped.
+impl RemoteQueue {
+    /// The queue and its task, which sees the entry off once the queue is dropped.
     /// `changed` is told whenever the entry becomes ready to play.
     pub fn open(
         profile: Profile,
-        ticket: Ticket,
+        token: Token,
         table: (Table, TableHandle),
         changed: Arc<Notify>,
     ) -> (Self, impl Future<Output = ()>) {
         let ((tell_ready, is_ready), (calls, call_receiver)) = (watch::channel(false), mpsc::channel(1));
-        let keeper = Keeper {
+        let task = QueueTask {
             profile: profile.clone(),
-            ticket,
+            token,
             table: table.0,
             handle: table.1,
             calls: call_receiver,
             tell_ready,
             changed,
         };
-        (Self { profile, is_ready, calls }, keeper.run())
+        (Self { profile, is_ready, calls }, task.run())
     }
 
     /// Whether the entry is connected, and neither playing nor still thinking.
@@ -48,17 +48,17 @@ impl Lounge {
         *self.is_ready.borrow()
     }
 
-    /// Sends the entry to a board's table, which must be served meanwhile. `None` where it is not ready.
-    pub async fn call(&self, table: &TableHandle) -> Option<Pass> {
-        let (reply, pass) = oneshot::channel();
+    /// Sends the entry to a game slot's table, which must be served meanwhile. `None` where it is not ready.
+    pub async fn call(&self, table: &TableHandle) -> Option<ReturnPath> {
+        let (reply, return_path) = oneshot::channel();
         self.calls.send((table.clone(), reply)).await.ok()?;
-        pass.await.ok()
+        return_path.await.ok()
     }
 }
 
-struct Keeper {
+struct QueueTask {
     profile: Profile,
-    ticket: Ticket,
+    token: Token,
     table: Table,
     handle: TableHandle,
     calls: mpsc::Receiver<Call>,
@@ -66,7 +66,7 @@ struct Keeper {
     changed: Arc<Notify>,
 }
 
-impl Keeper {
+impl QueueTask {
     async fn run(mut self) {
         let key = self.profile.key.clone();
         loop {
@@ -78,7 +78,7 @@ impl Keeper {
             self.changed.notify_one();
             tokio::select! {
                 () = self.table.serve_until(|table| (table.readiness(&key) == Readiness::Ready) != is_ready) => {}
-                Some(arrival) = self.ticket.arrivals.recv() => self.admit(arrival),
+                Some(arrival) = self.token.arrivals.recv() => self.admit(arrival),
                 call = self.calls.recv() => {
                     let Some(call) = call else { return self.table.dismiss_all_but(&[], "the tournament has stopped") };
                     if let Some(occupant) = is_ready.then(|| self.table.unseat(&key)).flatten() {
@@ -91,35 +91,35 @@ impl Keeper {
     }
 
     /// The latest connection takes the place of any other, which may be dead without anyone knowing.
-    fn admit(&mut self, Arrival { link, resumable, game, games }: Arrival) {
+    fn admit(&mut self, Arrival { socket, resumable, game, games }: Arrival) {
         if let Some(cause) = wrong_game(game, self.handle.game) {
-            return link.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(cause));
+            return socket.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(cause));
         }
         self.table.dismiss_all_but(&[], "another connection has used this token");
-        self.table.welcome(Occupant::new(
+        self.table.add_occupant(Occupant::new(
             Profile { resumable, ..self.profile.clone() },
-            Line::Socket(link),
+            Transport::Socket(socket),
             games,
         ));
     }
 
-    /// Ends once the board is done with the entry.
-    async fn lend(&mut self, occupant: Occupant, (board, reply): Call) {
-        let (resumable, (pass, mut returned)) = (occupant.profile.resumable, oneshot::channel());
-        board.join(occupant).await;
-        let _ = reply.send(pass);
+    /// Ends once the game slot is done with the entry.
+    async fn lend(&mut self, occupant: Occupant, (slot, reply): Call) {
+        let (resumable, (return_path, mut returned)) = (occupant.profile.resumable, oneshot::channel());
+        slot.join(occupant).await;
+        let _ = reply.send(return_path);
         // It has started again and cannot resume, so it waits here until its old game is over.
         let mut restarted = None;
         let occupant = loop {
             tokio::select! {
                 occupant = &mut returned => break occupant,
-                Some(arrival) = self.ticket.arrivals.recv() => match resumable && arrival.resumable {
-                    true => board.resume(self.profile.key.clone(), Line::Socket(arrival.link)).await,
+                Some(arrival) = self.token.arrivals.recv() => match resumable && arrival.resumable {
+                    true => slot.resume(self.profile.key.clone(), Transport::Socket(arrival.socket)).await,
                     false => restarted = Some(arrival),
                 },
             }
         };
-        occupant.into_iter().for_each(|occupant| self.table.welcome(occupant));
+        occupant.into_iter().for_each(|occupant| self.table.add_occupant(occupant));
         restarted.into_iter().for_each(|arrival| self.admit(arrival));
     }
 }

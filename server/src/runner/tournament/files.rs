@@ -17,13 +17,13 @@ const MAX_FILES: usize = 200_000;
 /// What appears in a folder merely from looking at it or running it.
 const LITTER: [&str; 4] = [".git", "__pycache__", ".DS_Store", "Thumbs.db"];
 
-pub struct Submission {
+pub struct EntryFiles {
     root: PathBuf,
     /// Relative to the root, with each folder before what it holds.
     paths: Vec<(PathBuf, fs::FileType)>,
 }
 
-impl Submission {
+impl EntryFiles {
     /// All that a folder holds, but for litter and whatever `is_ours`, such as the store.
     pub fn folder(root: &Path, is_ours: impl Fn(&Path) -> bool) -> Result<Self> {
         let walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();

@@ -10,12 +10,12 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::Stage;
+use super::Runner;
 use super::launch::{self, Dial, Process, Program, Started, Wire, gtp};
-use crate::lobby::{Arrival, Ticket};
+use crate::lobby::{Arrival, Token};
 use crate::platform::{is_out_of_resources, relay_outwards};
 use crate::referee::written;
-use crate::table::{CloseCode, Line, Occupant, Pipe, Profile, TableHandle};
+use crate::table::{CloseCode, Occupant, Pipe, Profile, TableHandle, Transport};
 use crate::{ids, time};
 
 /// How long an agent's hello may still be on its way after the agent has exited.
@@ -51,7 +51,7 @@ pub struct Launched {
 }
 
 pub async fn launch(
-    stage: &Stage,
+    runner: &Runner,
     program: &Program,
     limit: Duration,
     profile: &Profile,
@@ -61,22 +61,22 @@ pub async fn launch(
     let mut started = started.fuse();
     let mut gtp = None;
     let (mut process, helper) = if program.wire == Wire::Socket {
-        let ticket = stage.lobby.tickets.issue(ids::secret());
+        let token = runner.lobby.tokens.issue(ids::secret());
         let socket = program.sandbox().map(|sandbox| sandbox.scratch.join(ids::room()));
         let relay = socket
             .as_ref()
-            .map(|socket| relay_outwards(socket, stage.port, &ticket.secret))
+            .map(|socket| relay_outwards(socket, runner.port, &token.secret))
             .transpose()
             .map_err(Failure::Machine)?;
         let dial =
-            socket.as_deref().map_or(Dial::Port { port: stage.port, secret: &ticket.secret }, Dial::Relay);
+            socket.as_deref().map_or(Dial::Port { port: runner.port, secret: &token.secret }, Dial::Relay);
         let process = Process::spawn(program.command(dial)?)?;
-        let door = keep_door(ticket, profile.clone(), table.clone(), tell_started);
-        (process, tokio::spawn(join(door, OptionFuture::from(relay)).map(drop)))
+        let sender = accept_connections(token, profile.clone(), table.clone(), tell_started);
+        (process, tokio::spawn(join(sender, OptionFuture::from(relay)).map(drop)))
     } else {
         let (mut process, pipes) = Process::spawn_piped(program.command(Dial::Nowhere)?)?;
         let (pipe, end) = Pipe::new();
-        table.join(Occupant::new(profile.clone(), Line::Pipe(pipe), None)).await;
+        table.join(Occupant::new(profile.clone(), Transport::Pipe(pipe), None)).await;
         let bridge = match program.wire {
             Wire::Gtp => {
                 let (handle, bridge) = gtp::bridge(&mut process, pipes, end, tell_started);
@@ -95,11 +95,11 @@ pub async fn launch(
             Ok(outcome) = &mut started => outcome,
             exit = process.exit() => match timeout(LAST_WORDS, &mut started).await {
                 Ok(Ok(outcome)) => outcome,
-                _ => Err(format!("it {exit} before it {}", sign_of_life(program.wire))),
+                _ => Err(format!("it {exit} before it {}", first_sign(program.wire))),
             },
         }
     };
-    let cause = match within_start_time(limit, sign_of_life(program.wire), arrival).await.flatten() {
+    let cause = match within_start_time(limit, first_sign(program.wire), arrival).await.flatten() {
         Ok(()) => return Ok(Launched { process, helper, gtp }),
         Err(cause) => cause,
     };
@@ -139,7 +139,7 @@ const HOW_TO_CONNECT: &str = "
   ws://localhost:8765 is redirected only if it uses Python's websockets 15 or later. One that reads its
   standard input needs stdio: or gtp: before its command.";
 
-fn sign_of_life(wire: Wire) -> &'static str {
+fn first_sign(wire: Wire) -> &'static str {
     match wire {
         Wire::Socket => "connected",
         Wire::Stdio => "read its first line",
@@ -147,21 +147,21 @@ fn sign_of_life(wire: Wire) -> &'static str {
     }
 }
 
-/// Seats the first connection that bears the ticket. Any later one resumes that seat.
-async fn keep_door(mut ticket: Ticket, profile: Profile, table: TableHandle, started: Started) {
-    let Some(Arrival { link, resumable, game, games }) = ticket.arrivals.recv().await else { return };
+/// Seats the first connection that has the token. Any later one resumes that seat.
+async fn accept_connections(mut token: Token, profile: Profile, table: TableHandle, started: Started) {
+    let Some(Arrival { socket, resumable, game, games }) = token.arrivals.recv().await else { return };
     if let Some(cause) = wrong_game(game, table.game) {
-        link.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(&cause));
+        socket.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(&cause));
         return drop(started.send(Err(cause)));
     }
     let key = profile.key.clone();
-    table.join(Occupant::new(Profile { resumable, ..profile }, Line::Socket(link), games)).await;
+    table.join(Occupant::new(Profile { resumable, ..profile }, Transport::Socket(socket), games)).await;
     let _ = started.send(Ok(()));
-    while let Some(Arrival { link, .. }) = ticket.arrivals.recv().await {
+    while let Some(Arrival { socket, .. }) = token.arrivals.recv().await {
         if resumable {
-            table.resume(key.clone(), Line::Socket(link)).await;
+            table.resume(key.clone(), Transport::Socket(socket)).await;
         } else {
-            link.refuse(CloseCode::Policy, ErrorCode::RoomFull.because("this agent is connected already"));
+            socket.refuse(CloseCode::Policy, ErrorCode::RoomFull.because("this agent is connected already"));
         }
     }
 }

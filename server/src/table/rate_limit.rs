@@ -2,12 +2,12 @@ use std::time::{Duration, Instant};
 
 /// Lets something happen in a burst of [`Self::BURST`], and then once a second.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Allowance {
+pub struct RateLimit {
     /// When all that has been spent will have been earned back.
     full_at: Option<Instant>,
 }
 
-impl Allowance {
+impl RateLimit {
     pub const BURST: u32 = 20;
     const COST: Duration = Duration::from_secs(1);
 

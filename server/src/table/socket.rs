@@ -10,10 +10,10 @@ use tokio::net::TcpStream;
 use tokio_util::task::TaskTracker;
 pub use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use tungstenite::{Bytes, Error, Message as Frame, WebSocket};
+use tungstenite::{Bytes, Error, Message as Received, WebSocket};
 
+use super::frame::{Frame, encode};
 use super::stream::Stream;
-use super::text::{Text, encode};
 
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
 
@@ -48,15 +48,15 @@ impl Departure {
     }
 }
 
-pub struct Link {
-    socket: WebSocket<Stream>,
+pub struct Socket {
+    websocket: WebSocket<Stream>,
     /// Whether the socket holds no whole frame, and so is not worth asking until more has come.
     needs_bytes: bool,
     /// Where closing goes on, so that the server can wait for it before it exits.
     tasks: TaskTracker,
 }
 
-impl Link {
+impl Socket {
     /// Takes a connection after its handshake, with whatever was read beyond that.
     pub fn new(tcp: TcpStream, read_ahead: Vec<u8>, tasks: TaskTracker) -> Self {
         let config = WebSocketConfig::default()
@@ -64,47 +64,49 @@ impl Link {
             .read_buffer_size(1024)
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
-        let socket = WebSocket::from_partially_read(Stream::new(tcp), read_ahead, Role::Server, Some(config));
-        Self { socket, needs_bytes: false, tasks }
+        let websocket =
+            WebSocket::from_partially_read(Stream::new(tcp), read_ahead, Role::Server, Some(config));
+        Self { websocket, needs_bytes: false, tasks }
     }
 
     /// Keeps the system from buffering megabytes of old updates for a client that would rather skip them.
     pub fn limit_send_buffer(&self) {
-        let _ = socket2::SockRef::from(&self.socket.get_ref().tcp).set_send_buffer_size(64 * 1024);
+        let _ = socket2::SockRef::from(&self.websocket.get_ref().tcp).set_send_buffer_size(64 * 1024);
     }
 
-    /// Queues a message, which goes out as the link is polled.
-    pub fn send(&mut self, text: Text) {
-        self.socket.get_mut().queue(text.into_frame());
+    /// Queues a message, which goes out as the socket is polled.
+    pub fn send(&mut self, frame: Frame) {
+        self.websocket.get_mut().queue(frame.into_bytes());
     }
 
     /// Ready once everything queued is with the system.
     pub fn poll_flush(&mut self, cx: &mut Context) -> Poll<()> {
-        self.socket.get_mut().poll_send(cx)
+        self.websocket.get_mut().poll_send(cx)
     }
 
     /// The next message, text or binary. Pings are answered on the way.
     pub fn poll_receive(&mut self, cx: &mut Context) -> Poll<Result<Bytes, Departure>> {
         loop {
-            if self.socket.get_ref().unsent_len() > MAX_BACKLOG_BYTES {
+            if self.websocket.get_ref().unsent_len() > MAX_BACKLOG_BYTES {
                 return Poll::Ready(Err(Departure::NOT_READING));
             }
             if self.needs_bytes {
                 let _ = self.poll_flush(cx);
-                ready!(self.socket.get_mut().poll_readable(cx));
+                ready!(self.websocket.get_mut().poll_readable(cx));
             }
-            let read = self.socket.read();
+            let read = self.websocket.read();
             self.needs_bytes =
                 matches!(&read, Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock);
             return Poll::Ready(Err(match read {
-                Ok(Frame::Text(text)) => return Poll::Ready(Ok(text.into())),
-                Ok(Frame::Binary(bytes)) => return Poll::Ready(Ok(bytes)),
-                Ok(Frame::Close(Some(frame))) if frame.code == CloseCode::Normal => match frame.reason.trim()
-                {
-                    "" => Departure::Left,
-                    cause => Departure::Stopped(cause.replace(char::is_control, " ")),
-                },
-                Ok(Frame::Close(_)) => Departure::Dropped("it closed the connection"),
+                Ok(Received::Text(text)) => return Poll::Ready(Ok(text.into())),
+                Ok(Received::Binary(bytes)) => return Poll::Ready(Ok(bytes)),
+                Ok(Received::Close(Some(frame))) if frame.code == CloseCode::Normal => {
+                    match frame.reason.trim() {
+                        "" => Departure::Left,
+                        cause => Departure::Stopped(cause.replace(char::is_control, " ")),
+                    }
+                }
+                Ok(Received::Close(_)) => Departure::Dropped("it closed the connection"),
                 Ok(_) => continue,
                 Err(_) if self.needs_bytes => continue,
                 Err(Error::Capacity(_)) => Departure::too_large(),
@@ -125,7 +127,7 @@ impl Link {
     }
 
     /// Ends the connection as fits the way that the client ended it.
-    pub fn see_off(self, departure: Departure) {
+    pub fn close_after(self, departure: Departure) {
         match departure {
             Departure::Left | Departure::Stopped(_) => self.close(CloseCode::Normal, ""),
             Departure::Dropped(cause) => self.close(CloseCode::Policy, cause),
@@ -138,8 +140,8 @@ impl Link {
         let frame =
             CloseFrame { code, reason: reason[..reason.floor_char_boundary(MAX_REASON_BYTES)].into() };
         // Where the client closed first, this queues the reply that is due.
-        let _ = self.socket.close(Some(frame));
-        let mut stream = self.socket.into_inner();
+        let _ = self.websocket.close(Some(frame));
+        let mut stream = self.websocket.into_inner();
         self.tasks.spawn(tokio::time::timeout(LINGER, async move {
             std::future::poll_fn(|cx| stream.poll_send(cx)).await;
             // Dropping a socket with data unread resets it, and the client may then never see the reason.

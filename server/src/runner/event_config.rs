@@ -9,14 +9,14 @@ use arena_games::{AnyGame, BySeat, Seat};
 use jiff::Timestamp;
 
 use super::entrant::{Agent, Entrant};
-use super::player::NoStart;
+use super::player::StartFailure;
 use crate::event::{AgentPlan, Conditions};
 use crate::ids;
 use crate::record::Record;
-use crate::referee::{Heading, Terms};
+use crate::referee::{Heading, Limits};
 
 #[derive(Clone)]
-pub struct Contest {
+pub struct EventConfig {
     pub event: String,
     /// The game, with no opening.
     pub start: AnyGame,
@@ -27,21 +27,21 @@ pub struct Contest {
 
 /// One game of the schedule.
 #[derive(Clone, Debug)]
-pub struct Fixture {
+pub struct ScheduledGame {
     pub pair: u32,
     /// Indices into the entrants.
     pub seats: BySeat<usize>,
     pub opening: AnyGame,
 }
 
-impl Fixture {
+impl ScheduledGame {
     /// The two games of a pair.
     pub fn pair(pair: u32, [a, b]: [usize; 2], opening: &AnyGame) -> [Self; 2] {
         [BySeat(a, b), BySeat(b, a)].map(|seats| Self { pair, seats, opening: opening.clone() })
     }
 }
 
-impl Contest {
+impl EventConfig {
     /// Of agents that the command line named.
     pub fn new(event: String, conditions: &Conditions, agents: &[AgentPlan], pace: Duration) -> Result<Self> {
         let Conditions { game, seed, time, start_time, restart, .. } = *conditions;
@@ -70,25 +70,25 @@ impl Contest {
     }
 
     /// The error that ends an event which cannot go on without this agent.
-    pub fn no_start(&self, failure: &NoStart) -> Error {
+    pub fn start_failure(&self, failure: &StartFailure) -> Error {
         anyhow!("{} cannot start: {failure}", self.entrants[failure.entrant].name)
     }
 
-    pub fn players(&self, fixture: &Fixture) -> BySeat<&Entrant> {
-        fixture.seats.map(|index| &self.entrants[index])
+    pub fn players(&self, scheduled: &ScheduledGame) -> BySeat<&Entrant> {
+        scheduled.seats.map(|index| &self.entrants[index])
     }
 
     /// It follows from what the game is, so that a game is stored once, whichever run or shard plays it. The pair
     /// comes last, so that the ids of one pairing sit together in the store's index.
-    pub fn game_id(&self, fixture: &Fixture) -> String {
-        let players = self.players(fixture).map(|player| (&player.name, &player.digest));
-        ids::digits(ids::hash((&self.event, players)), 10) + &ids::digits(fixture.pair.into(), 6)
+    pub fn game_id(&self, scheduled: &ScheduledGame) -> String {
+        let players = self.players(scheduled).map(|player| (&player.name, &player.digest));
+        ids::digits(ids::hash((&self.event, players)), 10) + &ids::digits(scheduled.pair.into(), 6)
     }
 
-    pub fn heading(&self, fixture: &Fixture) -> Heading {
-        let players = self.players(fixture).map(|player| player.name.clone());
+    pub fn heading(&self, scheduled: &ScheduledGame) -> Heading {
+        let players = self.players(scheduled).map(|player| player.name.clone());
         Heading {
-            id: self.game_id(fixture),
+            id: self.game_id(scheduled),
             event: Some(self.event.clone()),
             players,
             started_at: Timestamp::now(),
@@ -96,27 +96,27 @@ impl Contest {
     }
 
     /// The first bad answer forfeits: an agent that needs a second try is not finished.
-    pub fn terms(&self, fixture: &Fixture) -> Terms {
-        Terms {
-            time: self.players(fixture).map(|player| player.time),
+    pub fn limits(&self, scheduled: &ScheduledGame) -> Limits {
+        Limits {
+            time: self.players(scheduled).map(|player| player.time),
             pace: BySeat(self.pace, self.pace),
             strikes: 1,
         }
     }
 
     /// The built-in agent in this seat, if it is one, seeded for this game alone.
-    pub fn engine(&self, fixture: &Fixture, seat: Seat) -> Option<BuiltIn> {
-        let players = self.players(fixture);
+    pub fn engine(&self, scheduled: &ScheduledGame, seat: Seat) -> Option<BuiltIn> {
+        let players = self.players(scheduled);
         let Agent::BuiltIn(name) = &players[seat].agent else { return None };
-        let seed = ids::hash((self.seed, players.map(|player| &player.name), fixture.pair, seat));
+        let seed = ids::hash((self.seed, players.map(|player| &player.name), scheduled.pair, seat));
         BuiltIn::new(self.start.kind(), name, seed as u64).ok()
     }
 
     /// Adds the game's place in the event to its record.
-    pub fn stamp(&self, fixture: &Fixture, record: Record) -> Record {
-        let BySeat(first, second) = self.players(fixture).map(|player| player.digest.clone());
+    pub fn stamp(&self, scheduled: &ScheduledGame, record: Record) -> Record {
+        let BySeat(first, second) = self.players(scheduled).map(|player| player.digest.clone());
         Record {
-            pair: Some(fixture.pair),
+            pair: Some(scheduled.pair),
             digests: first.zip(second).map(|(first, second)| BySeat(first, second)),
             ..record
         }

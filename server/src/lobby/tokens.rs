@@ -8,45 +8,45 @@ use arena_games::GameKind;
 use arena_protocol::ErrorCode;
 use tokio::sync::mpsc;
 
-use crate::table::{CloseCode, Link};
+use crate::table::{CloseCode, Socket};
 
-/// A connection that bore a ticket's secret, and what matters of its hello.
+/// A connection that bore a token's secret, and what matters of its hello.
 pub struct Arrival {
-    pub link: Box<Link>,
+    pub socket: Box<Socket>,
     pub resumable: bool,
     pub game: Option<GameKind>,
     pub games: Option<NonZeroU32>,
 }
 
 #[derive(Clone, Default)]
-pub struct Tickets(Arc<Mutex<HashMap<String, mpsc::Sender<Arrival>>>>);
+pub struct Tokens(Arc<Mutex<HashMap<String, mpsc::Sender<Arrival>>>>);
 
 /// Good until it is dropped.
-pub struct Ticket {
+pub struct Token {
     pub secret: String,
     pub arrivals: mpsc::Receiver<Arrival>,
-    tickets: Tickets,
+    tokens: Tokens,
 }
 
-impl Tickets {
-    pub fn issue(&self, secret: String) -> Ticket {
-        let (door, arrivals) = mpsc::channel(4);
-        self.lock().insert(secret.clone(), door);
-        Ticket { secret, arrivals, tickets: self.clone() }
+impl Tokens {
+    pub fn issue(&self, secret: String) -> Token {
+        let (sender, arrivals) = mpsc::channel(4);
+        self.lock().insert(secret.clone(), sender);
+        Token { secret, arrivals, tokens: self.clone() }
     }
 
     pub fn is_valid(&self, secret: &str) -> bool {
         self.lock().contains_key(secret)
     }
 
-    /// Hands a connection to whoever holds the ticket, or turns it away.
+    /// Hands a connection to whoever holds the token, or turns it away.
     pub fn redeem(&self, secret: &str, arrival: Arrival) {
         let refused = match self.lock().get(secret) {
-            Some(door) => door.try_send(arrival).err().map(|error| error.into_inner()),
+            Some(sender) => sender.try_send(arrival).err().map(|error| error.into_inner()),
             None => Some(arrival),
         };
-        if let Some(Arrival { link, .. }) = refused {
-            link.refuse(CloseCode::Policy, ErrorCode::Unauthorized.because("no seat waits for this token"));
+        if let Some(Arrival { socket, .. }) = refused {
+            socket.refuse(CloseCode::Policy, ErrorCode::Unauthorized.because("no seat waits for this token"));
         }
     }
 
@@ -55,8 +55,8 @@ impl Tickets {
     }
 }
 
-impl Drop for Ticket {
+impl Drop for Token {
     fn drop(&mut self) {
-        self.tickets.lock().remove(&self.secret);
+        self.tokens.lock().remove(&self.secret);
     }
 }

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::{Fault, Message, PlayerView, Presence, RoomStatus, State, TimeLeft, Update};
 
+use super::frame::{Frame, encode};
 use super::handle::Shared;
-use super::link::CloseCode;
 use super::occupant::Occupant;
-use super::text::{Text, encode};
-use super::{RoomKind, Sitting, Table};
+use super::socket::CloseCode;
+use super::{CurrentGame, RoomKind, Table};
 use crate::referee::{Event, View, idle_state};
 
 /// An update holds clocks, so it is handed out again only for this long.
@@ -20,24 +20,24 @@ const UPDATE_FRESHNESS: Duration = Duration::from_millis(50);
 /// How long an exhibition outlasts its last spectator, who may only be reloading the page.
 const EXHIBITION_GRACE: Duration = Duration::from_secs(10);
 
-const ROLL_CALL_PERIOD: Duration = Duration::from_secs(1);
+const COUNT_PERIOD: Duration = Duration::from_secs(1);
 
-pub(super) struct Audience {
+pub(super) struct Spectators {
     shared: Arc<Shared>,
     /// The last update and when it was made, so that any number of spectators cost one serialisation.
-    latest: Option<(Instant, Text)>,
+    latest: Option<(Instant, Frame)>,
     /// Why the last agent that wanted a seat here got none.
     pub turned_away: Option<Fault>,
     /// In an exhibition: when to look again whether anybody watches.
-    pub next_roll_call: Option<Instant>,
+    pub next_count: Option<Instant>,
     last_present: Instant,
 }
 
-impl Audience {
+impl Spectators {
     pub fn new(shared: Arc<Shared>, kind: RoomKind) -> Self {
         let now = super::now();
-        let next_roll_call = (kind == RoomKind::Exhibition).then_some(now);
-        Self { shared, latest: None, turned_away: None, next_roll_call, last_present: now }
+        let next_count = (kind == RoomKind::Exhibition).then_some(now);
+        Self { shared, latest: None, turned_away: None, next_count, last_present: now }
     }
 
     pub fn is_present(&self) -> bool {
@@ -59,7 +59,7 @@ impl Audience {
 }
 
 /// What a spectator sees while the room that it wants is not open.
-pub fn no_room_update(room: Option<String>, start: &AnyGame) -> Text {
+pub fn no_room_update(room: Option<String>, start: &AnyGame) -> Frame {
     encode(&Message::Update(Box::new(bare_update(room, idle_state(start)))))
 }
 
@@ -89,33 +89,33 @@ fn bare_update(room: Option<String>, state: State) -> Update {
 }
 
 impl Table {
-    pub(super) fn update(&mut self, now: Instant) -> Text {
-        match &self.audience.latest {
-            Some((made, text)) if now < *made + UPDATE_FRESHNESS => text.clone(),
-            _ => self.audience.latest.insert((now, self.encode_update(true, now))).1.clone(),
+    pub(super) fn update(&mut self, now: Instant) -> Frame {
+        match &self.spectators.latest {
+            Some((made, frame)) if now < *made + UPDATE_FRESHNESS => frame.clone(),
+            _ => self.spectators.latest.insert((now, self.encode_update(true, now))).1.clone(),
         }
     }
 
     /// Leaves spectators the room as it ended.
-    pub fn bid_farewell(&mut self) {
-        self.audience.shared.changes.send_replace(Some(self.encode_update(false, super::now())));
+    pub fn send_last_update(&mut self) {
+        self.spectators.shared.changes.send_replace(Some(self.encode_update(false, super::now())));
     }
 
     pub(super) fn close_unwatched_exhibition(&mut self, now: Instant) {
-        let Some(roll_call) = &mut self.audience.next_roll_call else { return };
-        *roll_call = now + ROLL_CALL_PERIOD;
-        if self.audience.is_present() {
-            self.audience.last_present = now;
-        } else if now > self.audience.last_present + EXHIBITION_GRACE {
-            self.audience.next_roll_call = None;
+        let Some(next_count) = &mut self.spectators.next_count else { return };
+        *next_count = now + COUNT_PERIOD;
+        if self.spectators.is_present() {
+            self.spectators.last_present = now;
+        } else if now > self.spectators.last_present + EXHIBITION_GRACE {
+            self.spectators.next_count = None;
             self.rule(None, Event::Abort("nobody was watching"), now);
-            self.vacate(0, CloseCode::Normal, "");
+            self.free_seat(0, CloseCode::Normal, "");
         }
     }
 
-    fn encode_update(&self, open: bool, now: Instant) -> Text {
-        let mut update = match &self.sitting {
-            Some(sitting) => self.game_update(sitting, now),
+    fn encode_update(&self, open: bool, now: Instant) -> Frame {
+        let mut update = match &self.current {
+            Some(current) => self.game_update(current, now),
             None => self.waiting_update(),
         };
         if !open {
@@ -134,14 +134,14 @@ impl Table {
             p1_connected,
             p2_connected,
             chat: self.spectators_chat(),
-            turned_away: self.audience.turned_away.clone(),
+            turned_away: self.spectators.turned_away.clone(),
             ..update
         })))
     }
 
     fn waiting_update(&self) -> Update<'_> {
         let mut update = bare_update(Some(self.room.code.clone()), idle_state(&self.room.start));
-        let TimeLeft { time_left_ms, clock_ms, .. } = self.house.time.after(Duration::ZERO);
+        let TimeLeft { time_left_ms, clock_ms, .. } = self.config.time.after(Duration::ZERO);
         for (index, occupant) in self.occupants.iter().enumerate() {
             update.players[self.next_seat(index)] =
                 Some(PlayerView { time_left_ms, clock_ms, ..player_view(occupant) });
@@ -149,8 +149,8 @@ impl Table {
         update
     }
 
-    fn game_update<'a>(&self, sitting: &'a Sitting, now: Instant) -> Update<'a> {
-        let referee = &sitting.referee;
+    fn game_update<'a>(&self, current: &'a CurrentGame, now: Instant) -> Update<'a> {
+        let referee = &current.referee;
         let mut state = referee.state(View::BySeats, now);
         if referee.verdict().is_some() {
             state.position.valid_actions.clear();
@@ -158,7 +158,7 @@ impl Table {
         let players = BySeat::from_fn(|seat| {
             let gone = || PlayerView {
                 name: referee.heading().players[seat].clone(),
-                kind: sitting.kinds[seat],
+                kind: current.kinds[seat],
                 presence: Presence::Gone,
                 wins: 0,
                 time_left_ms: None,
@@ -169,12 +169,12 @@ impl Table {
             };
             let player = self.index_at(seat).map_or_else(gone, |index| player_view(&self.occupants[index]));
             let TimeLeft { time_left_ms, clock_ms, .. } = referee.time_left(seat, now);
-            Some(PlayerView { wins: sitting.wins[seat], time_left_ms, clock_ms, ..player })
+            Some(PlayerView { wins: current.wins[seat], time_left_ms, clock_ms, ..player })
         });
         let last_move = referee.last_move();
-        let game_over = sitting.announced.then(|| referee.game_over(View::BySeats, sitting.wins)).flatten();
+        let game_over = current.announced.then(|| referee.game_over(View::BySeats, current.wins)).flatten();
         Update {
-            status: if sitting.announced { RoomStatus::Over } else { RoomStatus::Playing },
+            status: if current.announced { RoomStatus::Over } else { RoomStatus::Playing },
             game_id: Some(referee.heading().id.clone()),
             opening_plies: referee.opening_plies(),
             players,
@@ -183,9 +183,9 @@ impl Table {
             last_info: last_move
                 .filter(|_| self.shows_info())
                 .and_then(|(_, info)| serde_json::from_str(info?.get()).ok()),
-            result: referee.verdict().filter(|_| sitting.announced).cloned(),
-            match_scores: sitting.wins.into(),
-            scores: sitting.wins.into(),
+            result: referee.verdict().filter(|_| current.announced).cloned(),
+            match_scores: current.wins.into(),
+            scores: current.wins.into(),
             game_over: game_over.map(|result| result.message),
             ..bare_update(Some(self.room.code.clone()), state)
         }

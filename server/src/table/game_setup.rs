@@ -1,18 +1,18 @@
-//! A table as the runner drives it: one game at a time, each with its own players, opening and terms.
+//! A table as the runner drives it: one game at a time, each with its own players, opening and limits.
 
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::Reason;
 
-use super::link::CloseCode;
-use super::occupant::{Line, Occupant, Profile};
-use super::{Sitting, Table};
-use crate::referee::{Event, Heading, Referee, Terms};
+use super::occupant::{Occupant, Profile, Transport};
+use super::socket::CloseCode;
+use super::{CurrentGame, Table};
+use crate::referee::{Event, Heading, Limits, Referee};
 
 /// One game to be played.
-pub struct Bout {
+pub struct GameSetup {
     pub heading: Heading,
-    pub terms: Terms,
+    pub limits: Limits,
     pub opening: AnyGame,
     pub players: BySeat<Profile>,
 }
@@ -30,22 +30,24 @@ pub enum Readiness {
 
 impl Table {
     /// Starts a game. A player who has left the table forfeits it at once.
-    pub fn begin(&mut self, Bout { heading, terms, opening, players }: Bout) {
+    pub fn begin(&mut self, GameSetup { heading, limits, opening, players }: GameSetup) {
         let mut wins = BySeat(0, 0);
         for occupant in &mut self.occupants {
             let seat = if occupant.profile.key == players[Seat::One].key { Seat::One } else { Seat::Two };
-            if let (Some(last), Some(old_seat)) = (&self.sitting, occupant.seat.replace(seat)) {
+            if let (Some(last), Some(old_seat)) = (&self.current, occupant.seat.replace(seat)) {
                 wins[seat] = last.wins[old_seat];
             }
             occupant.ready = !occupant.is_human();
             (occupant.fault, occupant.last_result) = (None, None);
         }
         let (kinds, now) = (players.map(|player| player.kind), super::now());
-        let referee = Referee::start(heading, terms, opening, now);
-        self.sitting = Some(Sitting { referee, kinds, wins, announced: false, restarted: false });
+        let referee = Referee::start(heading, limits, opening, now);
+        self.current = Some(CurrentGame { referee, kinds, wins, announced: false, restarted: false });
         (0..self.occupants.len()).for_each(|index| self.send_setup(index));
         match Seat::BOTH.into_iter().find(|&seat| self.index_at(seat).is_none()) {
-            Some(seat) => self.expel(seat, Reason::Disconnect, "it left before the game began".to_owned()),
+            Some(seat) => {
+                self.forfeit_seat(seat, Reason::Disconnect, "it left before the game began".to_owned())
+            }
             None => self.begin_turn(now),
         }
     }
@@ -59,15 +61,15 @@ impl Table {
 
     /// That of the present or last game.
     pub fn referee(&self) -> Option<&Referee> {
-        self.sitting.as_ref().map(|sitting| &sitting.referee)
+        self.current.as_ref().map(|current| &current.referee)
     }
 
     pub fn referee_mut(&mut self) -> Option<&mut Referee> {
-        self.sitting.as_mut().map(|sitting| &mut sitting.referee)
+        self.current.as_mut().map(|current| &mut current.referee)
     }
 
     /// Ends the game against this seat, for something that the table cannot see.
-    pub fn expel(&mut self, seat: Seat, reason: Reason, detail: String) {
+    pub fn forfeit_seat(&mut self, seat: Seat, reason: Reason, detail: String) {
         self.rule(None, Event::Forfeit { seat, reason, detail: Some(detail) }, super::now());
     }
 
@@ -82,14 +84,16 @@ impl Table {
 
     /// Gives a built-in occupant a fresh agent, so that each game follows from its own seed.
     pub fn renew_engine(&mut self, key: &str, agent: BuiltIn) {
-        if let Some(Line::Engine(engine)) = self.index_of(key).map(|index| &mut self.occupants[index].line) {
+        if let Some(Transport::Engine(engine)) =
+            self.index_of(key).map(|index| &mut self.occupants[index].transport)
+        {
             engine.renew(agent);
         }
     }
 
     /// Between games, takes an occupant from the table with its connection open.
     pub fn unseat(&mut self, key: &str) -> Option<Occupant> {
-        self.audience.notify();
+        self.spectators.notify();
         Some(self.occupants.remove(self.index_of(key)?))
     }
 
@@ -98,7 +102,7 @@ impl Table {
         while let Some(index) =
             self.occupants.iter().position(|occupant| !keys.contains(&occupant.profile.key.as_str()))
         {
-            self.vacate(index, CloseCode::Normal, reason);
+            self.free_seat(index, CloseCode::Normal, reason);
         }
     }
 }

@@ -3,7 +3,7 @@ use arena_protocol::{ErrorCode, Fault};
 
 /// What a hello says of the game to play. What it leaves out is the room's or the server's to say.
 #[derive(Clone, Debug, Default)]
-pub struct Wish {
+pub struct GameRequest {
     pub game: Option<GameKind>,
     pub options: Options,
     /// Whether an option that is left out is the game's default, whatever is usual here.
@@ -13,7 +13,7 @@ pub struct Wish {
     pub opening: Option<String>,
 }
 
-impl Wish {
+impl GameRequest {
     /// The game as it would begin, given how the `usual` one does.
     pub fn start(&self, usual: &AnyGame) -> Result<AnyGame, Fault> {
         let kind = self.game.unwrap_or(usual.kind());
