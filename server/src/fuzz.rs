@@ -5,6 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arena_agents::{BuiltIn, parse_duration, parse_option};
 use arena_games::{AnyGame, GameKind, Options};
+use arena_results::formats::{Exporter, Format, positions};
+use arena_results::time_control::GameClock;
 use axum::http::header::PROXY_AUTHORIZATION;
 use axum::http::{HeaderMap, HeaderValue};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -12,8 +14,6 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::formats::{Exporter, Format, positions};
-use crate::referee::GameClock;
 use crate::referee::request::Request;
 use crate::runner::gtp;
 use crate::runner::tournament::TournamentFile;

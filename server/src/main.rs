@@ -3,23 +3,15 @@
 // These panic on a closed pipe or a full disk.
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 
-mod analysis;
 mod background;
 mod cli;
-mod event;
-mod formats;
+mod connection;
 #[cfg(test)]
 mod fuzz;
-mod ids;
-mod leaderboard;
 mod lobby;
 mod platform;
-mod record;
 mod referee;
-mod report;
 mod runner;
-mod stats;
-mod store;
 mod table;
 mod time;
 mod web;

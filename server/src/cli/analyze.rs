@@ -6,17 +6,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use arena_agents::Clock;
+use arena_results::analysis::{Analysis, Depth};
+use arena_results::record::Record;
+use arena_results::report::{self, LOSSES_LEGEND, Losses, VALUES_LEGEND, count};
+use arena_results::store::{Filter, Store};
 use clap::{ArgGroup, Args};
 use serde_json::json;
 use tokio::task::JoinSet;
 
 use super::args::{StoreArgs, jobs_or_processors};
 use super::progress::Progress;
-use crate::analysis::{Analysis, Depth};
 use crate::platform::Interruptions;
-use crate::record::Record;
-use crate::report::{self, LOSSES_LEGEND, Losses, VALUES_LEGEND, count};
-use crate::store::{Filter, Store};
 
 const EFFORTS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(200);

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use arena_agents::parse_option;
 use arena_games::{AnyGame, GameKind};
+use arena_results::store::Store;
 use clap::Args;
 use serde_json::Value;
 
 use super::usage;
 use crate::platform::quote;
-use crate::store::Store;
 
 const DEFAULT_DB: &str = "arena.db";
 

@@ -3,6 +3,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use arena_results::report::{describe_forfeit, output_of};
+use arena_results::time_control::{TimeControl, parse_limit, written};
 use clap::Args;
 use serde_json::{Value, json};
 
@@ -12,8 +14,6 @@ use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use super::usage;
 use crate::platform::quote;
-use crate::referee::{TimeControl, parse_limit, written};
-use crate::report::{describe_forfeit, output_of};
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::{Agent, Entrant, EventConfig, Runner};
 use crate::table::RoomKind;

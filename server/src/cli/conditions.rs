@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arena_games::{AnyGame, GameKind};
+use arena_results::event::{AgentPlan, Conditions};
+use arena_results::ids;
+use arena_results::record::checked_name;
+use arena_results::time_control::{GameClock, parse_limit};
 use clap::Args;
 
 use super::args::GameArgs;
 use super::usage;
-use crate::event::{AgentPlan, Conditions};
-use crate::ids;
-use crate::record::checked_name;
-use crate::referee::{GameClock, parse_limit};
 use crate::runner::tournament::EntryFiles;
 use crate::runner::{Agent, DEFAULT_START_TIME, time_control};
 

@@ -3,12 +3,12 @@ use std::io::{BufWriter, Write, stdout};
 
 use anyhow::{Result, ensure};
 use arena_games::GameKind;
+use arena_results::formats::{Exporter, Format};
+use arena_results::store::Filter;
 use clap::Args;
 
 use super::args::{StoreArgs, csv_start};
 use super::usage;
-use crate::formats::{Exporter, Format};
-use crate::store::Filter;
 
 /// Write the stored games to standard output, oldest first
 #[derive(Args)]

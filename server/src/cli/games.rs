@@ -2,13 +2,13 @@ use std::io::{BufWriter, Write, stdout};
 
 use anyhow::{Context, Result};
 use arena_games::{GameKind, Seat};
+use arena_results::event::{Counted, Counts};
+use arena_results::record::Record;
+use arena_results::report::Table;
+use arena_results::store::{Counter, Filter, ResultFilter, Store};
 use clap::Args;
 
 use super::args::StoreArgs;
-use crate::event::{Counted, Counts};
-use crate::record::Record;
-use crate::report::Table;
-use crate::store::{Counter, Filter, ResultFilter, Store};
 
 const ROWS_SHOWN: u32 = 50;
 

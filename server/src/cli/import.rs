@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use arena_games::AnyGame;
+use arena_results::formats::{Entry, Format, fingerprint};
+use arena_results::record::Record;
+use arena_results::store::Store;
 use clap::Args;
 use encoding_rs::Encoding;
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::args::{GameArgs, StoreArgs};
-use crate::formats::{Entry, Format, fingerprint};
-use crate::record::Record;
-use crate::store::Store;
 
 /// A commit is kept small, since a server that uses the same store waits for it.
 const BATCH_GAMES: usize = 500;
@@ -234,7 +234,7 @@ fn note(notes: &mut Vec<Note>, kind: &str, Place { path, line }: Place, message:
     // Both may quote a stranger's text, which must not reach a terminal as commands.
     let printable = |text: &str| text.replace(char::is_control, "\u{fffd}");
     let file = printable(&path.to_string_lossy());
-    let message = printable(&crate::report::clipped(message, MAX_NOTE_CHARS));
+    let message = printable(&arena_results::report::clipped(message, MAX_NOTE_CHARS));
     if !is_quiet {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         let more = if notes.len() + 1 == MAX_NOTES {

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use arena_games::{AnyGame, GameKind};
+use arena_results::event::{AgentPlan, MAX_GAMES, MatchPlan, Openings};
+use arena_results::stats::SprtBounds;
 use clap::Args;
 
 use super::conditions::{ConditionArgs, agent_plan, differs, parse_name};
 use super::usage;
-use crate::event::{AgentPlan, MAX_GAMES, MatchPlan, Openings};
 use crate::runner::named_openings;
-use crate::stats::SprtBounds;
 
 const DEFAULT_GAMES: u32 = 100;
 

@@ -1,6 +1,12 @@
 use std::io::{Write, stdout};
 
 use anyhow::{Result, bail, ensure};
+use arena_results::event::{Conditions, MatchPlan, Plan};
+use arena_results::ids;
+use arena_results::record::Record;
+use arena_results::report::{self, Forfeits, MatchSummary};
+use arena_results::stats::{Duel, FEWEST_PAIRS, SprtBounds};
+use arena_results::store::{EventLock, Store};
 use clap::Args;
 
 use super::args::StoreArgs;
@@ -9,13 +15,7 @@ use super::match_plan::PlanArgs;
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
-use crate::event::{Conditions, MatchPlan, Plan};
-use crate::ids;
-use crate::record::Record;
-use crate::report::{self, Forfeits, MatchSummary};
 use crate::runner::{Ending, EventConfig, matches};
-use crate::stats::{Duel, FEWEST_PAIRS, SprtBounds};
-use crate::store::{EventLock, Store};
 
 /// The lead that the suggested test looks for, which takes it a few hundred games.
 const SPRT_ELO: f64 = 50.0;

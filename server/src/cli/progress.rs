@@ -3,11 +3,11 @@
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
+use arena_results::record::Record;
+use arena_results::report::{Forfeits, count};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::stderr;
-use crate::record::Record;
-use crate::report::{Forfeits, count};
 
 pub const LINE_PERIOD: Duration = Duration::from_secs(5);
 pub const BAR_PERIOD: Duration = Duration::from_millis(100);

@@ -3,6 +3,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use arena_agents::BuiltIn;
+use arena_results::event::{Plan, RatingPlan};
+use arena_results::ids;
+use arena_results::record::Record;
+use arena_results::report::{Forfeits, RatingReport, count};
+use arena_results::stats::Ladder;
 use clap::Args;
 
 use super::args::StoreArgs;
@@ -10,13 +15,8 @@ use super::conditions::{ConditionArgs, agent_plan, parse_name};
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
-use crate::event::{Plan, RatingPlan};
-use crate::ids;
-use crate::record::Record;
-use crate::report::{Forfeits, RatingReport, count};
 use crate::runner::Ending;
 use crate::runner::rating::{self, Rating};
-use crate::stats::Ladder;
 
 /// Place an agent on the ladder of built-in levels
 ///

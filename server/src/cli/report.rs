@@ -3,19 +3,18 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-
+use arena_games::GameKind;
+use arena_results::analysis::Review;
+use arena_results::event::{Counting, MatchPlan, Plan, TournamentPlan};
+use arena_results::formats::{Exporter, Format};
+use arena_results::record::Record;
+use arena_results::report::{self, MatchReport, MatchSummary, RatingReport, TournamentReport};
+use arena_results::store::Store;
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::args::{StoreArgs, csv_start};
 use super::report_folder::ReportFolder;
-use crate::analysis::Review;
-use crate::event::{Counting, MatchPlan, Plan, TournamentPlan};
-use crate::formats::{Exporter, Format};
-use crate::record::Record;
-use crate::report::{self, MatchReport, MatchSummary, RatingReport, TournamentReport};
-use crate::store::Store;
-use arena_games::GameKind;
 
 /// The results as JSON, and the name and text of each file.
 type Made = (Value, Vec<(String, String)>);

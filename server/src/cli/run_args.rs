@@ -6,17 +6,17 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use arena_agents::parse_duration;
 use arena_games::AnyGame;
+use arena_results::event::Plan;
+use arena_results::store::Store;
+use arena_results::time_control::TimeControl;
 use clap::{ArgGroup, Args};
 use tokio::runtime::Runtime;
 
 use super::args::jobs_or_processors;
 use super::listen::{ListenArgs, USUAL_PORTS};
-use crate::event::Plan;
 use crate::lobby::Settings;
 use crate::platform::Interruptions;
-use crate::referee::TimeControl;
 use crate::runner::{Ending, EventConfig, Runner, Scheduler};
-use crate::store::Store;
 use crate::table::RoomKind;
 use crate::web::{RunEnding, Server};
 

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use arena_agents::parse_duration;
+use arena_results::time_control::{GameClock, TimeControl, parse_limit};
 use clap::Args;
 use tracing::info;
 
@@ -11,7 +12,6 @@ use super::listen::{ListenArgs, USUAL_PORTS};
 use super::run_args::INTERRUPTED_AGAIN;
 use crate::lobby::{Destination, Settings};
 use crate::platform::Interruptions;
-use crate::referee::{GameClock, TimeControl, parse_limit};
 use crate::table::RoomKind;
 use crate::web::Server;
 

@@ -3,6 +3,10 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use arena_results::event::{EntryPlan, Plan, TournamentPlan};
+use arena_results::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
+use arena_results::stats::Crosstable;
+use arena_results::store::Store;
 use clap::Args;
 use futures_util::stream::{self, StreamExt};
 
@@ -11,13 +15,9 @@ use super::listen::{ListenArgs, USUAL_PORTS};
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::{tournament_check, usage};
-use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::platform::quote;
-use crate::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
 use crate::runner::tournament::{self, News, Results, Schedule, Shard, Share, Submissions, TournamentFile};
 use crate::runner::{Ending, EventConfig, Runner, Scheduler};
-use crate::stats::Crosstable;
-use crate::store::Store;
 use crate::table::RoomKind;
 use crate::web::Server;
 

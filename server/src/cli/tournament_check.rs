@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use arena_protocol::Reason;
+use arena_results::report::{Table, clipped, count, last_words};
 use futures_util::stream::{self, StreamExt, TryStreamExt};
 use serde_json::json;
 
 use super::check::{problem, summary};
 use super::listen::ListenArgs;
 use super::run_args::RunArgs;
-use crate::report::{Table, clipped, count, last_words};
 use crate::runner::Runner;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::tournament::{Submissions, TournamentFile};

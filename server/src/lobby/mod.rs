@@ -13,6 +13,8 @@ use std::time::Duration;
 
 use arena_games::AnyGame;
 use arena_protocol::{ErrorCode, Fault};
+use arena_results::store::Writer;
+use arena_results::time_control::TimeControl;
 use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
@@ -20,11 +22,8 @@ pub use self::directory::{Directory, Listing};
 pub use self::game_request::GameRequest;
 use self::rooms::Rooms;
 pub use self::tokens::{Arrival, Token, Tokens};
-use crate::referee::TimeControl;
-use crate::store::Writer;
-use crate::table::{
-    EnginePool, MAX_LONG_HOLDS, Occupant, Room, RoomKind, Socket, Table, TableConfig, TableHandle,
-};
+use crate::connection::Socket;
+use crate::table::{EnginePool, MAX_LONG_HOLDS, Occupant, Room, RoomKind, Table, TableConfig, TableHandle};
 
 /// Why games are aborted and sockets closed on Ctrl-C.
 pub const STOPPING: &str = "the server is shutting down";

@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use arena_games::{AnyGame, Seat};
 use arena_protocol::{ErrorCode, Fault, PlayerKind};
+use arena_results::ids;
+use arena_results::record::checked_name;
 use tokio::sync::watch;
 use tokio::task::{self, JoinError, JoinSet};
 use tracing::{error, warn};
 
 use super::directory::Listing;
 use super::{Destination, Directory, STOPPING};
-use crate::ids;
-use crate::record::checked_name;
+use crate::connection::{CloseCode, Socket};
 use crate::table::{
-    CloseCode, Engine, EnginePool, Occupant, Profile, Room, RoomKind, Socket, Table, TableConfig,
-    TableHandle, Transport, no_held_seat,
+    Engine, EnginePool, Occupant, Profile, Room, RoomKind, Table, TableConfig, TableHandle, Transport,
+    no_held_seat,
 };
 
 const MAX_ROOMS: usize = 50_000;

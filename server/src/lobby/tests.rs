@@ -5,7 +5,8 @@ use arena_protocol::{PlayerKind, Reason};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::table::{Pipe, PipeEnd, Preferences, Profile, Transport};
+use crate::connection::{Pipe, PipeEnd};
+use crate::table::{Preferences, Profile, Transport};
 
 /// Whoever wakes it panics, which puts a panic inside a table's task.
 struct Trap;
@@ -29,7 +30,7 @@ async fn next(end: &mut PipeEnd, kind: &str) -> Option<Value> {
 async fn pair(lobby: &Lobby, room: &str) -> [PipeEnd; 2] {
     let [(first, mut ada), (second, mut bo)] = [Pipe::new(), Pipe::new()];
     for pipe in [first, second] {
-        let key = crate::ids::secret();
+        let key = arena_results::ids::secret();
         let profile =
             Profile { name: key.clone(), key, kind: PlayerKind::Agent, keeps: None, resumable: false };
         let destination = Destination { room: Some(room.to_owned()), ..Destination::default() };
@@ -43,7 +44,7 @@ async fn send(end: &PipeEnd, message: Value) {
     end.to_table.send(Ok(message.to_string().into())).await.unwrap();
 }
 
-fn start_lobby() -> (Lobby, mpsc::Receiver<crate::store::Job>) {
+fn start_lobby() -> (Lobby, mpsc::Receiver<arena_results::store::Job>) {
     let usual = AnyGame::new("ttt".parse().unwrap(), &Options::new()).unwrap();
     let (time, pace, pause, event) = Default::default();
     let (store, jobs) = Writer::new();
@@ -57,7 +58,9 @@ fn start_lobby() -> (Lobby, mpsc::Receiver<crate::store::Job>) {
 async fn a_panic_in_one_game_ends_that_game_alone() {
     let (lobby, mut jobs) = start_lobby();
     let mut commit = async || {
-        let Some(crate::store::Job::Save(record, done)) = jobs.recv().await else { panic!("no game came") };
+        let Some(arena_results::store::Job::Save(record, done)) = jobs.recv().await else {
+            panic!("no game came")
+        };
         done.send(Ok(record.clone())).unwrap();
         (record.reason, record.moves)
     };
@@ -78,7 +81,7 @@ async fn a_panic_in_one_game_ends_that_game_alone() {
 
 /// A person who asks for a long hold, once they are seated.
 async fn person(lobby: &Lobby, room: &str) -> PipeEnd {
-    let ((pipe, mut end), key) = (Pipe::new(), crate::ids::secret());
+    let ((pipe, mut end), key) = (Pipe::new(), arena_results::ids::secret());
     let profile = Profile { name: key.clone(), key, kind: PlayerKind::Human, keeps: None, resumable: true };
     let preferences = Preferences { long_hold: true, ..Preferences::default() };
     let destination = Destination { room: Some(room.to_owned()), ..Destination::default() };
@@ -100,7 +103,9 @@ async fn a_game_that_both_people_left_is_aborted_after_an_hour_and_one_that_one_
     drop(leaver);
     let start = tokio::time::Instant::now();
     for expected in [(30, Reason::Disconnect), (3600, Reason::Aborted)] {
-        let Some(crate::store::Job::Save(record, done)) = jobs.recv().await else { panic!("no game came") };
+        let Some(arena_results::store::Job::Save(record, done)) = jobs.recv().await else {
+            panic!("no game came")
+        };
         assert_eq!((start.elapsed().as_secs(), record.reason), expected);
         done.send(Ok(record)).unwrap();
     }

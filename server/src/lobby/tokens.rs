@@ -8,7 +8,7 @@ use arena_games::GameKind;
 use arena_protocol::ErrorCode;
 use tokio::sync::mpsc;
 
-use crate::table::{CloseCode, Socket};
+use crate::connection::{CloseCode, Socket};
 
 /// A connection that bore a token's secret, and what matters of its hello.
 pub struct Arrival {

@@ -1,7 +1,7 @@
 //! All that the arena does differently on Unix and on Windows.
 
 mod activity;
-mod file_id;
+
 #[cfg(unix)]
 mod relay;
 #[cfg(unix)]
@@ -9,8 +9,9 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use arena_results::platform::{make_writable, quote};
+
 pub use self::activity::is_at_work;
-pub use self::file_id::file_id;
 #[cfg(windows)]
 pub use self::windows::*;
 #[cfg(unix)]

@@ -83,10 +83,6 @@ pub fn split(line: &str) -> Result<Vec<String>, String> {
     shell_words::split(line).map_err(|error| error.to_string())
 }
 
-pub fn quote(word: &str) -> String {
-    shell_words::quote(word).into_owned()
-}
-
 /// macOS refuses the limit, and the BSDs leave most of what a program allocates out of it.
 pub const CAN_LIMIT_MEMORY: bool = cfg!(target_os = "linux");
 
@@ -120,14 +116,6 @@ pub fn keep_private(path: &Path) -> io::Result<()> {
 /// Copies a symbolic link as a link, so that it gives a sandboxed agent nothing that it could not see anyway.
 pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(from.read_link()?, to)
-}
-
-/// Gives the owner the right to write to a copy of a file that was read-only.
-pub fn make_writable(path: &Path) -> io::Result<()> {
-    std::fs::set_permissions(
-        path,
-        Permissions::from_mode(path.metadata()?.permissions().mode() & 0o777 | 0o600),
-    )
 }
 
 /// Ctrl-C and SIGTERM. They are caught from the moment that this is made, so none is missed.

@@ -61,14 +61,6 @@ pub fn split(line: &str) -> Result<Vec<String>, String> {
     Ok(winsplit::split(line))
 }
 
-pub fn quote(word: &str) -> String {
-    if word.is_empty() || word.contains([' ', '"']) {
-        format!("\"{}\"", word.replace('"', "\\\""))
-    } else {
-        word.to_owned()
-    }
-}
-
 pub const CAN_LIMIT_MEMORY: bool = false;
 
 pub fn limit_memory(_: &mut Command, _: u64) {}
@@ -85,13 +77,6 @@ pub fn keep_private(_: &Path) -> io::Result<()> {
 /// Making a link takes a privilege, so this copies what it leads to.
 pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     std::fs::copy(from, to).map(drop)
-}
-
-#[expect(clippy::permissions_set_readonly_false, reason = "on Windows it opens the file to nobody else")]
-pub fn make_writable(path: &Path) -> io::Result<()> {
-    let mut permissions = path.metadata()?.permissions();
-    permissions.set_readonly(false);
-    std::fs::set_permissions(path, permissions)
 }
 
 /// There is no sandbox on Windows, so nothing comes to relay.

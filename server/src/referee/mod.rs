@@ -1,7 +1,6 @@
 //! The state machine that runs one game. It does no I/O and reads no clock: events and the time go in, and
 //! rulings and finally a record come out. Clocks, pace, strikes and forfeits live only here.
 
-mod clock;
 mod fields;
 mod messages;
 pub mod request;
@@ -14,19 +13,16 @@ use std::time::{Duration, Instant};
 use arena_agents::Choice;
 use arena_games::{AnyGame, BySeat, Illegal, Move, Seat};
 use arena_protocol::{ErrorCode, Fault, Reason, TimeLeft, Verdict};
+use arena_results::record::{Info, Record, SWAPPED_HINT};
+use arena_results::time_control::TimeControl;
 use humantime::format_duration;
 use jiff::Timestamp;
 
-pub use self::clock::{GameClock, TimeControl, parse_limit, written};
 pub use self::messages::{View, idle_state};
 use self::request::Answer;
-use crate::record::{Info, Record};
 
 /// With no limit set, a silence this long is reported once.
 pub const LONG_SILENCE: Duration = Duration::from_secs(30);
-
-/// Added to the error for an illegal `[x,y]` where `[y,x]` is legal.
-pub const SWAPPED_HINT: &str = "are x and y swapped?";
 
 /// Server-wide, so that an answer meant for one game never fits another.
 static NEXT_TURN_ID: AtomicU64 = AtomicU64::new(1);

@@ -2,14 +2,11 @@
 
 use arena_games::{About, GameKind, Move};
 use arena_protocol::{ErrorCode, Fault, read_info};
+use arena_results::record::{Info, NOT_JSON};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::fields::Fields;
-use crate::record::Info;
-
-/// In the error for a message that cannot be parsed.
-pub const NOT_JSON: &str = "not JSON";
 
 const MAX_CHAT_CHARS: usize = 500;
 const EXCERPT_CHARS: usize = 100;

@@ -1,6 +1,7 @@
 //! The referee under made-up time, which is written in milliseconds since the game began.
 
 use arena_games::{GameKind, Options};
+use arena_results::time_control::GameClock;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arena_agents::{BuiltIn, Clock};
 use arena_games::BySeat;
+use arena_results::record::Record;
 
-use crate::record::Record;
 use crate::referee::{Event, Referee};
 use crate::time;
 

@@ -3,11 +3,11 @@ use std::time::Duration;
 
 use arena_agents::BuiltIn;
 use arena_games::GameKind;
+use arena_results::record::MAX_NAME_CHARS;
+use arena_results::time_control::{GameClock, TimeControl};
 
 use super::launch::{Dial, Program, Wire, gtp};
 use crate::platform::CAN_LIMIT_MEMORY;
-use crate::record::MAX_NAME_CHARS;
-use crate::referee::{GameClock, TimeControl};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
 pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);

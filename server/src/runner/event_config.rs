@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::{Error, Result, anyhow};
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, Seat};
+use arena_results::event::{AgentPlan, Conditions};
+use arena_results::ids;
+use arena_results::record::Record;
 use jiff::Timestamp;
 
 use super::entrant::{Agent, Entrant};
 use super::player::StartFailure;
-use crate::event::{AgentPlan, Conditions};
-use crate::ids;
-use crate::record::Record;
 use crate::referee::{Heading, Limits};
 
 #[derive(Clone)]

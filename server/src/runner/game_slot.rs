@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Context;
 use arena_games::{BySeat, Seat};
 use arena_protocol::{Reason, Verdict};
+use arena_results::record::Record;
 use futures_util::future::{join_all, try_join_all};
 use tokio::time::{sleep, timeout};
 
@@ -13,7 +14,6 @@ use super::event_config::ScheduledGame;
 use super::launch::{Output, Process};
 use super::player::{LateOutput, Player, RunError};
 use crate::lobby::Listing;
-use crate::record::Record;
 use crate::table::{GameSetup, Readiness, Table, TableHandle};
 
 /// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use arena_games::Seat;
+use arena_results::event::MatchPlan;
+use arena_results::record::Record;
+use arena_results::stats::Duel;
+use arena_results::store::Store;
 
 use super::{EventConfig, Next, ScheduledGame, Scheduler, StartFailure, openings};
-use crate::event::MatchPlan;
-use crate::record::Record;
-use crate::stats::Duel;
-use crate::store::Store;
 
 pub struct Match<'a, F> {
     duel: &'a mut Duel,

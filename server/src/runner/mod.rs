@@ -26,6 +26,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use arena_games::Seat;
 use arena_protocol::PlayerKind;
+use arena_results::ids;
+use arena_results::record::Record;
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
@@ -41,9 +43,7 @@ use self::player::RunError;
 pub use self::player::StartFailure;
 use self::remote_queue::RemoteQueue;
 use self::worker::{GameSaver, Worker};
-use crate::ids;
 use crate::lobby::{Listing, Lobby};
-use crate::record::Record;
 use crate::table::{EnginePool, Profile, Room, RoomKind, Table, TableHandle};
 use crate::web::Server;
 

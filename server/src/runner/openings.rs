@@ -5,9 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::AnyGame;
-
-use crate::event::Openings;
-use crate::formats::Format;
+use arena_results::event::Openings;
+use arena_results::formats::Format;
 
 const MAX_OPENINGS: usize = 100_000;
 const DRAWN_AHEAD: usize = 8;

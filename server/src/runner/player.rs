@@ -6,6 +6,9 @@ use std::time::Duration;
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::PlayerKind;
+use arena_results::event::Problem;
+use arena_results::record::printable;
+use arena_results::report::{last_words, output_and_advice};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
@@ -13,10 +16,7 @@ use super::entrant::Agent;
 use super::launch::{Process, Program, gtp};
 use super::remote_queue::ReturnPath;
 use super::startup::{Failure, Launched, launch, within_start_time};
-use crate::event::Problem;
 use crate::platform::is_out_of_resources;
-use crate::record::printable;
-use crate::report::{last_words, output_and_advice};
 use crate::table::{Engine, Occupant, Profile, TableHandle, Transport};
 
 pub struct Player {

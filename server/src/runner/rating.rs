@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, Seat};
+use arena_results::event::{Openings, RatingPlan};
+use arena_results::record::Record;
+use arena_results::stats::LevelPicker;
 
 use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, StartFailure, openings};
-use crate::event::{Openings, RatingPlan};
-use crate::record::Record;
-use crate::stats::LevelPicker;
 
 /// The agent is the first entrant, and level N the N-th after it. A clock would weaken the levels, so they have none.
 pub fn config(event: String, plan: &RatingPlan, pace: Duration) -> Result<EventConfig> {

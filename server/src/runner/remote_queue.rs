@@ -6,8 +6,9 @@ use arena_protocol::ErrorCode;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 
 use super::startup::wrong_game;
+use crate::connection::CloseCode;
 use crate::lobby::{Arrival, Token};
-use crate::table::{CloseCode, Occupant, Profile, Readiness, Table, TableHandle, Transport};
+use crate::table::{Occupant, Profile, Readiness, Table, TableHandle, Transport};
 
 /// A game slot's request for the entry: its table, and where to say how to give the entry back.
 type Call = (TableHandle, oneshot::Sender<ReturnPath>);

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use arena_games::GameKind;
 use arena_protocol::ErrorCode;
+use arena_results::ids;
+use arena_results::time_control::written;
 use futures_util::future::{FusedFuture, FutureExt, OptionFuture, join};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
@@ -12,11 +14,11 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
 use super::launch::{self, Dial, Process, Program, Started, Wire, gtp};
+use crate::connection::{CloseCode, Pipe};
 use crate::lobby::{Arrival, Token};
 use crate::platform::{is_out_of_resources, relay_outwards};
-use crate::referee::written;
-use crate::table::{CloseCode, Occupant, Pipe, Profile, TableHandle, Transport};
-use crate::{ids, time};
+use crate::table::{Occupant, Profile, TableHandle, Transport};
+use crate::time;
 
 /// How long an agent's hello may still be on its way after the agent has exited.
 const LAST_WORDS: Duration = Duration::from_millis(200);

@@ -6,6 +6,8 @@ use std::mem::take;
 use anyhow::{Result, anyhow};
 use arena_games::{BySeat, Seat};
 use arena_protocol::Reason;
+use arena_results::record::Record;
+use arena_results::store::Writer;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
@@ -13,9 +15,7 @@ use super::event_config::ScheduledGame;
 use super::game_slot::GameSlot;
 use super::player::{LateOutput, RunError};
 use super::{Runner, direct};
-use crate::record::Record;
 use crate::referee::Referee;
-use crate::store::Writer;
 use crate::table::Table;
 use crate::time;
 

@@ -5,8 +5,8 @@ use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::Reason;
 
 use super::occupant::{Occupant, Profile, Transport};
-use super::socket::CloseCode;
 use super::{CurrentGame, Table};
+use crate::connection::CloseCode;
 use crate::referee::{Event, Heading, Limits, Referee};
 
 /// One game to be played.

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use arena_games::GameKind;
 use arena_protocol::Fault;
+use arena_results::record::Record;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use super::frame::Frame;
 use super::occupant::{Occupant, Transport};
 use super::{Room, RoomKind};
-use crate::record::Record;
+use crate::connection::Frame;
 
 /// Senders wait when it is full, and the table never does.
 const MAILBOX: usize = 8;

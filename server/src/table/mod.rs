@@ -9,27 +9,25 @@
 //! - `absence`: how long a seat is held
 //! - `spectators`: what spectators are shown
 //! - `chat`: what the players say
-//! - `socket`, `stream`, `text`: a WebSocket, the bytes under it, and a message on its way out
 
 mod absence;
 mod chat;
 mod engine;
 mod engine_pool;
 mod events;
-mod frame;
+
 mod game_setup;
 mod handle;
 mod occupant;
-mod pipe;
+
 mod play;
 mod presence;
 mod rate_limit;
 mod series;
 #[cfg(test)]
 mod simulation;
-mod socket;
+
 mod spectators;
-mod stream;
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
 use std::pin::Pin;
@@ -38,6 +36,9 @@ use std::time::{Duration, Instant};
 
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::PlayerKind;
+use arena_results::record::Record;
+use arena_results::store::Writer;
+use arena_results::time_control::TimeControl;
 use futures_util::FutureExt;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::time::Sleep;
@@ -46,19 +47,15 @@ pub use self::absence::MAX_LONG_HOLDS;
 use self::chat::Chat;
 pub use self::engine::Engine;
 pub use self::engine_pool::EnginePool;
-pub use self::frame::{Frame, encode};
 pub use self::game_setup::{GameSetup, Readiness};
 use self::handle::Command;
 pub use self::handle::TableHandle;
 pub use self::occupant::{Occupant, Preferences, Profile, Transport};
-pub use self::pipe::{Pipe, PipeEnd};
 pub use self::presence::no_held_seat;
-pub use self::socket::{CloseCode, Departure, MAX_MESSAGE_BYTES, Socket};
 use self::spectators::Spectators;
 pub use self::spectators::no_room_update;
-use crate::record::Record;
-use crate::referee::{Event, Referee, TimeControl};
-use crate::store::Writer;
+use crate::connection::CloseCode;
+use crate::referee::{Event, Referee};
 use crate::time::now;
 
 const INTERNAL_ERROR: &str = "the server had an internal error";

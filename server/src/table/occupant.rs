@@ -11,10 +11,8 @@ use tungstenite::Bytes;
 
 use super::absence::Absence;
 use super::engine::Engine;
-use super::frame::{Frame, encode};
-use super::pipe::Pipe;
 use super::rate_limit::RateLimit;
-use super::socket::{CloseCode, Departure, Socket};
+use crate::connection::{CloseCode, Departure, Frame, Pipe, Socket, encode};
 use crate::referee::View;
 
 /// How long an answer to a game that has ended is waited for. Some course agents think for two minutes.

@@ -7,8 +7,8 @@ use arena_protocol::{ErrorCode, Fault, Message, PlayerKind, Reason};
 use tracing::{debug, warn};
 
 use super::Table;
-use super::frame::encode;
 use super::occupant::{LATE_ANSWER_WAIT, Transport};
+use crate::connection::encode;
 use crate::referee::request::{Answer, Request, request_number, stale};
 use crate::referee::{Event, LONG_SILENCE, Ruling};
 

@@ -8,8 +8,8 @@ use tracing::{info, warn};
 
 use super::absence::{Absence, LONG_HOLD, SEAT_HOLD};
 use super::occupant::{LATE_ANSWER_WAIT, Occupant, Transport};
-use super::socket::{CloseCode, Departure};
 use super::{RoomKind, Table};
+use crate::connection::{CloseCode, Departure};
 use crate::referee::Event;
 
 pub fn no_held_seat() -> Fault {

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
 use arena_protocol::{Message, Setup};
+use arena_results::ids;
 use jiff::Timestamp;
 use tracing::{error, info};
 
-use super::frame::encode;
 use super::{GameSetup, Table};
-use crate::ids;
+use crate::connection::encode;
 use crate::referee::{Heading, Limits};
 
 /// The third bad answer in one turn forfeits.

@@ -7,19 +7,17 @@ use std::time::Duration;
 
 use arena_games::{AnyGame, GameKind, Move, Options, Seat};
 use arena_protocol::{GameOver, Message, PlayerKind, Reason};
+use arena_results::record::Record;
+use arena_results::store::{Job, Writer};
+use arena_results::time_control::TimeControl;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 use tokio::sync::{Semaphore, mpsc};
 
-use super::{
-    Departure, Occupant, Pipe, PipeEnd, Preferences, Profile, Room, RoomKind, Table, TableConfig,
-    TableHandle, Transport,
-};
-use crate::record::Record;
-use crate::referee::TimeControl;
-use crate::store::{Job, Writer};
+use super::{Occupant, Preferences, Profile, Room, RoomKind, Table, TableConfig, TableHandle, Transport};
+use crate::connection::{Departure, Pipe, PipeEnd};
 
 const JUNK: [&str; 10] = [
     "",

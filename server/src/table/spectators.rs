@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::{Fault, Message, PlayerView, Presence, RoomStatus, State, TimeLeft, Update};
 
-use super::frame::{Frame, encode};
 use super::handle::Shared;
 use super::occupant::Occupant;
-use super::socket::CloseCode;
 use super::{CurrentGame, RoomKind, Table};
+use crate::connection::{CloseCode, Frame, encode};
 use crate::referee::{Event, View, idle_state};
 
 /// An update holds clocks, so it is handed out again only for this long.

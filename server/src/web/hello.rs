@@ -4,11 +4,11 @@ use std::num::NonZeroU32;
 
 use arena_games::Options;
 use arena_protocol::{ClientKind, ErrorCode, Fault, Hello, PlayerKind};
+use arena_results::ids;
+use arena_results::record::checked_name;
 use serde_json::{Map, Value};
 
-use crate::ids;
 use crate::lobby::{Destination, GameRequest};
-use crate::record::checked_name;
 use crate::referee::request::{bad, excerpt, read_object};
 use crate::table::{Preferences, Profile};
 

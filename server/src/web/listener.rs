@@ -1,37 +1,21 @@
-//! Ports, and the HTTP connections that come in on them.
+//! Ports, and the connections that come in on them.
 
-use std::convert::Infallible;
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
-use axum::body::Body;
-use axum::extract::Request;
+use axum::Json;
 use axum::http::header::CONNECTION;
 use axum::http::{Method, StatusCode};
-use axum::response::{IntoResponse, Response};
-use axum::{Json, Router};
-use futures_util::FutureExt;
-use hyper::body::Incoming;
-use hyper::server::conn::http1;
-use hyper::service::{Service, service_fn};
-use hyper::upgrade::OnUpgrade;
-use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::service::TowerToHyperService;
+use axum::response::IntoResponse;
 use serde_json::json;
 use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
 
+use super::http::{RequestHandler, serve_http};
 use super::tunnel;
-use super::write_timeout::WriteTimeout;
-use crate::lobby::Tokens;
 use crate::platform;
-
-/// How long a connection may take over the head of a request, or lie idle between two.
-const HEADER_TIMEOUT: Duration = Duration::from_secs(30);
-
-const MAX_HEADER_BYTES: usize = 64 * 1024;
 
 const MAX_OPEN_FILES: u64 = 100_000;
 
@@ -43,22 +27,6 @@ const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
 /// Agents that think do not answer pings, but their systems answer these.
 const KEEPALIVE: TcpKeepalive =
     TcpKeepalive::new().with_time(Duration::from_secs(30)).with_interval(Duration::from_secs(5));
-
-/// What answers the requests of every connection.
-#[derive(Clone)]
-pub(super) struct RequestHandler {
-    pub router: Router,
-    pub tokens: Tokens,
-    /// Not for an event, where a refusal would look like the agent's failure.
-    pub limits_connections: bool,
-}
-
-impl RequestHandler {
-    pub async fn route(self, request: Request) -> Response {
-        let Ok(response) = TowerToHyperService::new(self.router).call(request).await;
-        response
-    }
-}
 
 /// One port, on every address of the host.
 pub struct Port {
@@ -183,23 +151,4 @@ async fn refuse(stream: TcpStream, most: u64) {
     let answer = (StatusCode::SERVICE_UNAVAILABLE, [(CONNECTION, "close")], Json(json!({ "error": cause })));
     let serve = serve_http(stream, move |_| std::future::ready(answer.clone().into_response()));
     let _ = tokio::time::timeout(REFUSAL_TIMEOUT, serve).await;
-}
-
-/// A connection that fails is its client's concern alone.
-pub(super) async fn serve_http<F: Future<Output = Response> + Send>(
-    stream: TcpStream,
-    answer: impl Fn(Request) -> F + Send,
-) {
-    let service =
-        service_fn(move |request: Request<Incoming>| answer(request.map(Body::new)).map(Ok::<_, Infallible>));
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
-    let _ = http.serve_connection(TokioIo::new(WriteTimeout::new(stream)), service).with_upgrades().await;
-}
-
-/// Takes the bare stream back from the HTTP library, with what it had read ahead. That sheds its buffers, and a
-/// virtual call on each read.
-pub(super) async fn take_stream(upgrade: OnUpgrade) -> Option<(TcpStream, Vec<u8>)> {
-    let parts = upgrade.await.ok()?.downcast::<TokioIo<WriteTimeout>>().ok()?;
-    Some((parts.io.into_inner().stream, parts.read_buf.to_vec()))
 }

@@ -4,6 +4,7 @@ mod access;
 mod api;
 mod assets;
 mod hello;
+mod http;
 mod listener;
 mod server;
 mod socket;
@@ -13,6 +14,7 @@ mod write_timeout;
 
 use std::sync::Arc;
 
+use arena_results::store::WeakWriter;
 use axum::body::Bytes;
 use axum::extract::{Request, State};
 use axum::http::header::{
@@ -42,7 +44,6 @@ use self::tunnel::Secret;
 pub use self::tunnel::user_name as proxy_user_name;
 use crate::background::Queue;
 use crate::lobby::Lobby;
-use crate::store::WeakWriter;
 
 /// Nothing loads from outside, and no text can become code.
 const POLICY: &str =

@@ -5,17 +5,16 @@ use std::sync::Arc;
 use std::thread;
 
 use anyhow::{Result, anyhow};
+use arena_results::store::{Store, Writer};
 use tokio::sync::watch;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use super::api::{self, KeptResults, Pool, RunEnding};
-use super::listener::RequestHandler;
+use super::http::RequestHandler;
 use super::{Access, Port, Site, router};
-use crate::analysis::on_request;
 use crate::lobby::{Lobby, Settings};
-use crate::store::{Store, Writer};
 use crate::time;
 
 /// Where a server listens, and to whom.
@@ -59,7 +58,7 @@ impl Server {
             pool: Pool::new(open)?,
             kept: KeptResults::default(),
             writer: writer.downgrade(),
-            analyses: on_request::queue(),
+            analyses: api::analysis_queue(),
             run_ending: watch::Sender::new(None),
             access,
             agent_port: numbers[0],

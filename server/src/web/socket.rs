@@ -14,11 +14,12 @@ use tracing::warn;
 use tungstenite::handshake::server::create_response_with_body;
 
 use super::hello::{CheckedHello, agents_room};
-use super::listener::take_stream;
+use super::http::take_stream;
 use super::tunnel::Secret;
 use super::{Site, spectator};
+use crate::connection::{CloseCode, Departure, Socket};
 use crate::lobby::{Arrival, STOPPING};
-use crate::table::{CloseCode, Departure, Occupant, Socket, Transport};
+use crate::table::{Occupant, Transport};
 
 /// Long enough for a person to type one into a WebSocket client.
 const HELLO_TIMEOUT: Duration = Duration::from_secs(30);

@@ -10,9 +10,10 @@ use tokio::sync::watch;
 
 use super::Site;
 use super::hello::CheckedHello;
+use crate::connection::{CloseCode, Departure, Frame, Socket, encode};
 use crate::lobby::{Directory, STOPPING};
 use crate::referee::request::Request;
-use crate::table::{CloseCode, Departure, Frame, RoomKind, Socket, TableHandle, encode, no_room_update};
+use crate::table::{RoomKind, TableHandle, no_room_update};
 
 /// What a spectator follows: one room, or else the newest of a game.
 pub struct Target {

@@ -9,7 +9,7 @@ use axum::response::{IntoResponse, Response};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
-use super::listener::{RequestHandler, serve_http, take_stream};
+use super::http::{RequestHandler, serve_http, take_stream};
 
 /// Marks the requests that came through a tunnel.
 #[derive(Clone)]

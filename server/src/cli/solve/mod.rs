@@ -10,6 +10,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use arena_agents::Solver;
 use arena_games::{AnyGame, Move};
+use arena_results::formats::positions::{self, Position};
+use arena_results::report::count;
+use arena_results::stats::rounded;
 use clap::Args;
 use clap::builder::{RangedU64ValueParser, TypedValueParser};
 use cpu_time::ProcessTime;
@@ -18,9 +21,6 @@ use serde::Serialize;
 use self::watch::Watch;
 use super::args::GameArgs;
 use super::usage;
-use crate::formats::positions::{self, Position};
-use crate::report::count;
-use crate::stats::rounded;
 
 /// Find a position's exact value and a best move
 ///

@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::Reason;
+use arena_results::record::Record;
 use tokio::time::timeout;
 
 use self::probes::Probe;
 use super::game_slot::GameSlot;
 use super::player::RunError;
 use super::{Entrant, Runner, ScheduledGame, StartFailure, openings};
-use crate::record::Record;
 use crate::table::Table;
 
 /// The longest that an answer is waited for after its deadline, to tell a slow agent from a silent one.

@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use arena_results::record::printable;
 use tokio::io::{AsyncRead, AsyncReadExt};
-
-use crate::record::printable;
 
 /// The variable that gives an agent [`MARK`]. Our Python library prints that once it is done with a game.
 pub const MARK_VARIABLE: &str = "ARENA_GAME_OVER_MARK";

@@ -12,8 +12,8 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
 use super::output::Output;
 use super::{Process, Started, java};
+use crate::connection::{Departure, Frame, MAX_MESSAGE_BYTES, PipeEnd};
 use crate::platform::has_unread_input;
-use crate::table::{Departure, Frame, MAX_MESSAGE_BYTES, PipeEnd};
 
 /// How long a Java virtual machine gets to die, once it has begun to say why.
 const CRASH_REPORT_TIME: Duration = Duration::from_secs(5);

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use arena_games::GameKind;
+use arena_results::event::Pairings;
+use arena_results::record::{composed, printable};
 use encoding_rs::Encoding;
 use toml::Value;
 
-use super::file::read_text;
 use super::roster;
 use super::settings::{Settings, flag};
-use crate::event::Pairings;
-use crate::record::{composed, printable};
+use super::text_file::read_text;
 use crate::runner::Agent;
 use crate::runner::launch::Program;
 
@@ -170,7 +170,7 @@ impl Reader {
         ensure!(
             shown.is_empty(),
             "{}:\n  {}{more}",
-            crate::report::count(self.errors.len() as u64, "mistake"),
+            arena_results::report::count(self.errors.len() as u64, "mistake"),
             shown.join("\n  ")
         );
         ensure!(

@@ -1,23 +1,20 @@
 //! Reads a tournament file and reports every mistake in it with its line.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::{AnyGame, GameKind, Options};
+use arena_results::event::{MAX_GAMES, Openings, Pairings};
+use arena_results::record::checked_name;
 use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::entries::{Entry, Reader};
 use super::settings::{Settings, text};
-use crate::event::{MAX_GAMES, Openings, Pairings};
-use crate::record::checked_name;
+use super::text_file::read_text;
 use crate::runner::named_openings;
-
-const MAX_FILE_BYTES: u64 = 4 << 20;
 
 type Keys = BTreeMap<Spanned<String>, Value>;
 
@@ -157,22 +154,4 @@ fn read_id(value: &Value) -> Result<String> {
         "id cannot be {id:?}; write a name such as \"monday\""
     );
     Ok(id)
-}
-
-/// A byte order mark overrides the encoding.
-pub(super) fn read_text(path: &Path, encoding: &'static Encoding, remedy: &str) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-    let length = read.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        length as u64 <= MAX_FILE_BYTES,
-        "{} may take up to {} MiB",
-        path.display(),
-        MAX_FILE_BYTES >> 20
-    );
-    ensure!(!bytes.starts_with(b"PK\x03\x04"), "{} is a workbook; save it as CSV", path.display());
-    let (text, encoding, is_garbled) = encoding.decode(&bytes);
-    let line = || text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-    ensure!(!is_garbled, "{}, line {}: it is not {}; {remedy}", path.display(), line(), encoding.name());
-    Ok(text.into_owned())
 }

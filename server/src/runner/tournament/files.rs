@@ -72,7 +72,7 @@ impl EntryFiles {
             .filter(|(_, kind)| kind.is_file() || kind.is_symlink())
             .map(fingerprint)
             .collect::<Result<Vec<_>>>()
-            .map(crate::ids::hash)
+            .map(arena_results::ids::hash)
     }
 
     pub fn copy_to(&self, folder: &Path) -> io::Result<()> {

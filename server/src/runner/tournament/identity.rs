@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use arena_results::event::{EntryPlan, Openings, Plan, TournamentPlan};
+use arena_results::ids;
+use arena_results::record::composed;
+use arena_results::report::clipped;
 
 use super::{Entry, Results, TournamentFile};
-use crate::event::{EntryPlan, Openings, Plan, TournamentPlan};
-use crate::ids;
 use crate::platform::quote;
-use crate::record::composed;
-use crate::report::clipped;
 use crate::runner::{Agent, Entrant, EventConfig};
 
 impl TournamentFile {

@@ -11,6 +11,7 @@ mod scratch;
 mod settings;
 mod share;
 mod submissions;
+mod text_file;
 mod tokens;
 
 pub use self::entries::Entry;

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use arena_games::Seat;
+use arena_results::event::TournamentPlan;
+use arena_results::stats::Crosstable;
+use arena_results::store::{Filter, Store};
 
 use super::{Shard, Share};
-use crate::event::TournamentPlan;
-use crate::stats::Crosstable;
-use crate::store::{Filter, Store};
 
 pub struct Results {
     event: String,

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use arena_games::{AnyGame, BySeat};
+use arena_results::event::Openings;
+use arena_results::record::Record;
+use arena_results::store::Store;
 
 use super::Share;
-use crate::event::Openings;
-use crate::record::Record;
 use crate::runner::{Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
-use crate::store::Store;
 
 /// What a tournament tells as it goes.
 pub enum News<'a> {

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use arena_games::BySeat;
-
-use crate::event::TournamentPlan;
-use crate::record::Record;
+use arena_results::event::TournamentPlan;
+use arena_results::record::Record;
 
 /// One of several even shares of a tournament's pairs, written `K/N` with K from 0.
 #[derive(Clone, Copy, Debug)]

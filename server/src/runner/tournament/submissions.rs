@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use arena_results::ids;
+use arena_results::time_control::written;
 
 use super::files::EntryFiles;
 use super::scratch::Scratch;
 use super::{Entry, TournamentFile, tokens_file};
-use crate::ids;
 use crate::platform::is_out_of_resources;
-use crate::referee::written;
 use crate::runner::launch::{Confinement, Dial, Network, Process, Program, Sandbox, Wire};
 use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
 

@@ -6,8 +6,8 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use arena_results::ids;
 
-use crate::ids;
 use crate::platform::{keep_private, owner_only};
 
 pub fn tokens_file(db: &Path) -> PathBuf {

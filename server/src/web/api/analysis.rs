@@ -3,6 +3,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use arena_results::analysis::Depth;
+use arena_results::record::Record;
 use axum::Json;
 use axum::response::sse::{Event, Sse};
 use axum::response::{IntoResponse, Response};
@@ -12,11 +14,9 @@ use serde_json::json;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::analysis_queue::{MOST_QUEUED, Progress, affordable_efforts, analyze};
 use super::games::stored;
 use super::{Error, Named, Parameters, Result, Worker};
-use crate::analysis::Depth;
-use crate::analysis::on_request::{MOST_QUEUED, Progress, affordable_efforts, analyze};
-use crate::record::Record;
 
 const LEAST_EFFORT: f64 = 0.01;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(250);

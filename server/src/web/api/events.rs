@@ -3,6 +3,10 @@
 use std::sync::Arc;
 
 use arena_games::{GameKind, Options};
+use arena_results::event::Plan;
+use arena_results::report::{Conclusion, EventSummary, PlaceFigures, PrintedStanding, Table};
+use arena_results::stats::Crosstable;
+use arena_results::store::Filter;
 use axum::Json;
 use axum::body::Bytes;
 use axum::http::header::CONTENT_TYPE;
@@ -15,10 +19,6 @@ use serde_json::json;
 use super::kept::{Basis, Cursor, Fit};
 use super::plans::Plans;
 use super::{Error, Job, Named, Parameters, Result, Worker, page_size};
-use crate::event::Plan;
-use crate::report::{Conclusion, EventSummary, PlaceFigures, PrintedStanding, Table};
-use crate::stats::Crosstable;
-use crate::store::Filter;
 
 /// Compressing more than this is large work.
 const LARGE_ANSWER_BYTES: usize = 512 << 10;

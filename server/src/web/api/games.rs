@@ -3,6 +3,10 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use arena_games::GameKind;
+use arena_results::event::{Counted, Counting};
+use arena_results::formats::{Exporter, Format};
+use arena_results::record::{Record, Summary};
+use arena_results::store::{Filter, ResultFilter};
 use axum::Json;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::Response;
@@ -11,10 +15,6 @@ use serde::{Deserialize, Serialize};
 use super::plans::Plans;
 use super::replay::{self, ReplayQuery};
 use super::{Error, Job, Named, Parameters, Result, Worker, page_size};
-use crate::event::{Counted, Counting};
-use crate::formats::{Exporter, Format};
-use crate::record::{Record, Summary};
-use crate::store::{Filter, ResultFilter};
 
 #[derive(Deserialize)]
 pub struct GamesQuery {

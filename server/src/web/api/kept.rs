@@ -6,14 +6,14 @@ use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use arena_results::record::Record;
+use arena_results::store::Filter;
 use tokio::sync::OwnedMutexGuard;
 
 use super::events::EventResults;
 use super::leaderboard::Ratings;
 use super::plans::Plans;
 use super::{Job, Result};
-use crate::record::Record;
-use crate::store::Filter;
 
 const MOST_KEPT: usize = 32;
 

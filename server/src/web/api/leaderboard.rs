@@ -2,6 +2,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use arena_games::{GameKind, Options};
+use arena_results::leaderboard::{Group, Leaderboard};
+use arena_results::report::PrintedStanding;
+use arena_results::store::Filter;
 use axum::Json;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
@@ -9,9 +12,6 @@ use serde_json::{Value, json};
 
 use super::kept::{Basis, Cursor, Fit};
 use super::{Error, Job, Parameters, Result, Worker, page_size};
-use crate::leaderboard::{Group, Leaderboard};
-use crate::report::PrintedStanding;
-use crate::store::Filter;
 
 /// So many groups are listed, each with so many of its names.
 const MOST_GROUPS: usize = 50;

@@ -1,6 +1,7 @@
 //! The JSON API that docs/api.md describes.
 
 mod analysis;
+mod analysis_queue;
 mod events;
 mod games;
 mod kept;
@@ -17,6 +18,7 @@ mod server;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use arena_results::store::Store;
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
@@ -28,12 +30,12 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use tracing::error;
 
+pub use self::analysis_queue::queue as analysis_queue;
 pub use self::kept::KeptResults;
 pub use self::pool::Pool;
 use self::pool::{Job, Worker};
 pub use self::run::{RunEnding, announce};
 use super::Site;
-use crate::store::Store;
 
 pub fn router() -> Router<Arc<Site>> {
     Router::new()

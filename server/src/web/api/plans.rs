@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
+use arena_results::event::Plan;
+
 use super::{Job, Result};
-use crate::event::Plan;
 
 /// More than a page of events has.
 const MOST_GUESSES: usize = 1024;

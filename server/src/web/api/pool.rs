@@ -9,6 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
+use arena_results::store::Store;
 use axum::body::{Bytes, to_bytes};
 use axum::extract::FromRequestParts;
 use axum::http::HeaderValue;
@@ -22,7 +23,6 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Error, Result, Site};
 use crate::background::{Priority, Queue};
-use crate::store::Store;
 
 const THREADS_PER_LANE: usize = 2;
 const QUICK_PLACES: usize = 512;

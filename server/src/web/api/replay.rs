@@ -1,14 +1,14 @@
 use arena_games::{Seat, Snapshot};
+use arena_results::analysis::Depth;
+use arena_results::event::Counts;
+use arena_results::record::Record;
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::analysis_queue::affordable_efforts;
 use super::{Job, Result};
-use crate::analysis::Depth;
-use crate::analysis::on_request::affordable_efforts;
-use crate::event::Counts;
-use crate::record::Record;
 
 /// A replay with more cells in its positions, or with more bytes of `info`, is large work.
 const LARGE_REPLAY: usize = 100_000;

@@ -22,7 +22,7 @@ use tungstenite::protocol::frame::coding::{CloseCode, Data, OpCode};
 
 use super::{Error, Result, Site, Worker, events};
 use crate::lobby::STOPPING;
-use crate::web::listener::take_stream;
+use crate::web::http::take_stream;
 
 /// How long a server that stops waits for a page to take the result.
 const PATIENCE: Duration = Duration::from_secs(5);

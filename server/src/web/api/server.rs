@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use arena_agents::BuiltIn;
 use arena_games::GameKind;
+use arena_results::formats::Format;
 use axum::Json;
 use axum::response::Response;
 use serde_json::{Value, json};
 
 use super::{Error, Result, Site, Worker};
-use crate::formats::Format;
 use crate::lobby::{GameRequest, STOPPING};
 
 pub async fn describe(worker: Worker) -> Result<Response> {

@@ -17,8 +17,8 @@ use self::time::Limits;
 pub use self::time::warning as time_warning;
 use super::output::Output;
 use super::{Process, Started};
+use crate::connection::{CloseCode, Departure, PipeEnd};
 use crate::referee::request::excerpt;
-use crate::table::{CloseCode, Departure, PipeEnd};
 
 const GO: GameKind = GameKind::of::<Go>();
 

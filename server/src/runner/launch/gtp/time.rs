@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use arena_games::AnyGame;
 use arena_protocol::TimeLeft;
-
-use crate::referee::{TimeControl, written};
+use arena_results::time_control::{TimeControl, written};
 
 /// A clock is shared among at least this many more moves, since a game of Go can outlast its empty points.
 const LEAST_MOVES_LEFT: u64 = 10;

@@ -21,9 +21,7 @@ pub use self::counting::Counter;
 pub use self::event_lock::EventLock;
 use self::files::OpenFiles;
 pub use self::filter::{Filter, ResultFilter};
-#[cfg(test)]
-pub use self::writer::Job;
-pub use self::writer::{WeakWriter, Writer};
+pub use self::writer::{Job, WeakWriter, Writer};
 
 /// A connection, whose methods block.
 pub struct Store {

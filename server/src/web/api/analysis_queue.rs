@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Context, Result};
 use arena_agents::Clock;
+use arena_results::analysis::Analysis;
+use arena_results::record::Record;
 
-use super::Analysis;
 use crate::background::{Priority, Queue, Turn};
-use crate::record::Record;
 
 /// With the one that is running.
 pub const MOST_QUEUED: usize = 8;

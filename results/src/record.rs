@@ -239,3 +239,9 @@ pub fn printable(text: &str) -> String {
 pub fn composed(text: &str) -> Cow<'_, str> {
     if is_nfc(text) { text.into() } else { Cow::Owned(text.nfc().collect()) }
 }
+
+/// Added to the error for an illegal `[x,y]` where `[y,x]` is legal.
+pub const SWAPPED_HINT: &str = "are x and y swapped?";
+
+/// In the error for a message that cannot be parsed.
+pub const NOT_JSON: &str = "not JSON";

@@ -1,3 +1,5 @@
+//! A player's time limits.
+
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;

@@ -9,9 +9,7 @@ use arena_protocol::Reason;
 use super::clipped;
 use super::markdown::{code_block, escape};
 use crate::platform::quote;
-use crate::record::Record;
-use crate::referee::SWAPPED_HINT;
-use crate::referee::request::NOT_JSON;
+use crate::record::{NOT_JSON, Record, SWAPPED_HINT};
 
 const OUTPUT_LINES: usize = 12;
 const OUTPUT_WIDTH: usize = 200;

@@ -3,7 +3,7 @@
 use super::forfeit::option;
 use crate::event::{AgentPlan, Conditions, EntryPlan, MatchPlan, Openings, Plan, RatingPlan};
 use crate::platform::quote;
-use crate::referee::written;
+use crate::time_control::written;
 
 impl Plan {
     /// The arguments that name an agent to `arena check` on the machine that ran the event, where they are known.

@@ -2,8 +2,7 @@
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use arena_games::{AnyGame, BySeat, Outcome, Seat};
-use arena_protocol::Reason;
-use arena_protocol::read_info;
+use arena_protocol::{Reason, read_info};
 use serde_json::json;
 use serde_json::value::RawValue;
 

@@ -5,7 +5,6 @@ mod stored_path;
 
 use std::collections::BTreeSet;
 use std::fmt;
-
 use std::time::Duration;
 
 use arena_games::{AnyGame, GameKind, Options, OptionsError};
@@ -13,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::counting::{Counted, Counting, Counts};
 use self::stored_path::StoredPath;
-use crate::referee::TimeControl;
 use crate::stats::{Crosstable, Duel, Ladder, SprtBounds};
+use crate::time_control::TimeControl;
 
 /// Of a match, or of each pairing in a tournament.
 pub const MAX_GAMES: u32 = 1_000_000_000;

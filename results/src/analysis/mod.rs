@@ -1,6 +1,5 @@
 //! The analysis of stored games. What the engine found is stored; what that says of each move is worked out anew.
 
-pub mod on_request;
 mod review;
 mod value;
 
