@@ -37,6 +37,8 @@ pub struct AnyGame {
     last_landing: Option<[u8; 2]>,
     /// How many passes were forced since the last move that was chosen.
     forced_passes: u8,
+    /// The indices in `moves` of the passes that were forced.
+    forced_plies: Vec<usize>,
 }
 
 /// What is wrong with a list of moves. Moves are numbered from 1.
@@ -84,6 +86,7 @@ impl AnyGame {
             text: String::new(),
             last_landing: None,
             forced_passes: 0,
+            forced_plies: Vec::new(),
         };
         game.pass_while_forced();
         game
@@ -127,6 +130,12 @@ impl AnyGame {
     /// The written moves so far, each with who made it.
     pub fn moves(&self) -> &[(Seat, Move)] {
         &self.moves
+    }
+
+    /// Whether the move with this index is a pass that was forced.
+    #[doc(hidden)]
+    pub fn was_forced(&self, ply: usize) -> bool {
+        self.forced_plies.contains(&ply)
     }
 
     /// The written moves in text notation, joined by spaces.
@@ -183,8 +192,9 @@ impl AnyGame {
         let mut moves = Vec::with_capacity(self.moves.len() + 1);
         moves.extend_from_slice(&self.moves);
         let text = String::with_capacity(self.text.len() + 1 + LONGEST_MOVE) + &self.text;
-        let mut next =
-            Self { start: Arc::clone(&self.start), position: self.position.clone(), moves, text, ..*self };
+        let (start, position, forced_plies) =
+            (Arc::clone(&self.start), self.position.clone(), self.forced_plies.clone());
+        let mut next = Self { start, position, moves, text, forced_plies, ..*self };
         next.play(mv).map(|()| next)
     }
 
@@ -252,7 +262,9 @@ impl AnyGame {
 
     fn pass_while_forced(&mut self) {
         while self.position.must_pass() {
+            let ply = self.moves.len();
             self.push(Move::PASS);
+            self.forced_plies.extend(ply..self.moves.len());
             self.forced_passes += 1;
         }
     }

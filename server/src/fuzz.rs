@@ -81,7 +81,7 @@ fn imports(format: Format, file: &[u8]) -> bool {
     let records = format.read(file, &start, None).into_iter().flatten().filter_map(|entry| entry.record.ok());
     let checked = records.inspect(|record| {
         record.replay(|_| {}).expect("an imported game is legal");
-        for format in Format::of(record.game) {
+        for format in Format::of(&record.game) {
             let mut file = Vec::new();
             Exporter::new(format, &mut file).unwrap().write(record).unwrap();
             if format == Format::Jsonl {

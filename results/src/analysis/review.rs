@@ -3,11 +3,11 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use arena_games::{BySeat, GameKind, Seat};
+use arena_games::{BySeat, Seat};
 use serde::Serialize;
 
 use super::{Analysis, Depth, Value, is_from_elsewhere};
-use crate::record::Record;
+use crate::record::{GameName, Record};
 use crate::stats::rounded;
 
 /// The least estimated losses that are marked, in points.
@@ -18,7 +18,7 @@ const MISTAKE: f64 = 0.15;
 #[derive(Debug, Serialize)]
 pub struct Review {
     id: String,
-    game: GameKind,
+    game: GameName,
     players: BySeat<String>,
     #[serde(flatten)]
     pub depth: Depth,
@@ -67,7 +67,7 @@ impl Review {
             ReviewedMove { number: ply + 1, seat, played, best, before, after, loss, mark }
         });
         let (id, players) = (record.id.clone(), record.players.clone());
-        Ok(Self { id, game: record.game, players, depth: analysis.depth, moves: moves.collect() })
+        Ok(Self { id, game: record.game.clone(), players, depth: analysis.depth, moves: moves.collect() })
     }
 }
 

@@ -7,11 +7,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
-use arena_games::{AnyGame, GameKind, Options, OptionsError};
+use arena_games::{AnyGame, Options};
 use serde::{Deserialize, Serialize};
 
 pub use self::counting::{Counted, Counting, Counts};
 use self::stored_path::StoredPath;
+use crate::record::GameName;
 use crate::stats::{Crosstable, Duel, Ladder, SprtBounds};
 use crate::time_control::TimeControl;
 
@@ -27,13 +28,13 @@ pub enum Plan {
     /// A match whose games came from another store, which is never stored itself.
     #[serde(skip)]
     Imported {
-        game: GameKind,
+        game: GameName,
         names: [String; 2],
     },
     /// The same of a rating.
     #[serde(skip)]
     ImportedRating {
-        game: GameKind,
+        game: GameName,
         name: String,
     },
 }
@@ -41,7 +42,7 @@ pub enum Plan {
 /// What holds for every game of a match or a rating.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
-    pub game: GameKind,
+    pub game: GameName,
     pub options: Options,
     pub seed: u64,
     pub time: TimeControl,
@@ -108,7 +109,7 @@ pub struct TournamentPlan {
     /// The file's `id` key, by which the event can be named too.
     #[serde(default)]
     pub id: Option<String>,
-    pub game: GameKind,
+    pub game: GameName,
     pub format: Pairings,
     /// `None` where the games were only imported.
     pub seed: Option<u64>,
@@ -202,13 +203,13 @@ impl Plan {
         }
     }
 
-    pub fn game(&self) -> GameKind {
+    pub fn game(&self) -> &GameName {
         match self {
-            Self::Match(plan) => plan.conditions.game,
-            Self::Rating(plan) => plan.conditions.game,
+            Self::Match(plan) => &plan.conditions.game,
+            Self::Rating(plan) => &plan.conditions.game,
             Self::Tournament(TournamentPlan { game, .. })
             | Self::Imported { game, .. }
-            | Self::ImportedRating { game, .. } => *game,
+            | Self::ImportedRating { game, .. } => game,
         }
     }
 
@@ -230,8 +231,8 @@ impl Plan {
 }
 
 impl Conditions {
-    pub fn start(&self) -> Result<AnyGame, OptionsError> {
-        AnyGame::new(self.game, &self.options)
+    pub fn start(&self) -> anyhow::Result<AnyGame> {
+        self.game.start(&self.options)
     }
 }
 

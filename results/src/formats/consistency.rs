@@ -6,7 +6,7 @@ use arena_protocol::{Reason, read_info};
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::record::{Info, Record, checked_name};
+use crate::record::{Info, Mover, Record, checked_name};
 
 /// Over three times the longest game that the referee allows.
 const MAX_PLIES: usize = 5000;
@@ -43,6 +43,7 @@ pub fn checked(record: Record, game: &AnyGame) -> Result<Record> {
         options: game.options().clone(),
         players: BySeat(players.0?, players.1?),
         moves: game.moves_text().to_owned(),
+        movers: Mover::of_each_move(game),
         info: info.collect::<Result<_>>()?,
         ..record
     })
@@ -74,7 +75,7 @@ fn checked_info(info: &RawValue) -> Result<Info> {
 
 fn check_position(record: &Record, game: &AnyGame) -> Result<()> {
     let (position, plies) = (game.snapshot(), game.moves().len());
-    ensure!(record.board == position.board, "board is not what the moves lead to");
+    ensure!(record.board == Some(position.board), "board is not what the moves lead to");
     ensure!(
         record.score == position.score,
         "score is {}, but the moves lead to {}",

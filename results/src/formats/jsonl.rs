@@ -3,7 +3,6 @@
 use std::io::Read;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use arena_games::AnyGame;
 use serde::Deserialize;
 
 use super::{Entry, Lines, consistency};
@@ -41,7 +40,7 @@ fn read_line(line: &[u8]) -> Result<Record> {
     );
     ensure!(format > 0, "there is no record format 0");
     let record: Record = parse(line)?;
-    let game = consistency::played(AnyGame::new(record.game, &record.options)?, &record.moves)?;
+    let game = consistency::played(record.game.start(&record.options)?, &record.moves)?;
     consistency::checked(record, &game)
 }
 

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::foreign::fingerprint;
 use self::lines::Lines;
-use crate::record::Record;
+use crate::record::{GameName, Record};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -42,15 +42,16 @@ pub enum Format {
 
 impl Format {
     /// The formats in which this game can be exported.
-    pub fn of(game: GameKind) -> impl Iterator<Item = Self> {
+    pub fn of(game: &GameName) -> impl Iterator<Item = Self> {
         Self::value_variants().iter().copied().filter(move |format| format.holds(game))
     }
 
-    pub fn holds(self, game: GameKind) -> bool {
+    pub fn holds(self, game: &GameName) -> bool {
         match self {
-            Self::Jsonl | Self::Csv | Self::Transcript => true,
-            Self::Sgf => game == sgf::GAME,
-            Self::Pgn => game == pgn::GAME,
+            Self::Jsonl | Self::Csv => true,
+            Self::Transcript => game.native().is_some(),
+            Self::Sgf => *game == sgf::GAME,
+            Self::Pgn => *game == pgn::GAME,
         }
     }
 
@@ -141,7 +142,7 @@ impl<W: Write> Exporter<W> {
 
     /// The kind of game, in the plural, that this one is of and that the format has no way to write.
     pub fn obstacle(&self, record: &Record) -> Option<String> {
-        if !self.format.holds(record.game) {
+        if !self.format.holds(&record.game) {
             Some(format!("{} games", record.game))
         } else if self.format == Format::Transcript && record.moves.is_empty() {
             Some("games with no moves".to_owned())

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::foreign::{self, Particulars};
 use super::{Entry, Lines, consistency};
-use crate::record::Record;
+use crate::record::{GameName, Record};
 
 pub const MAX_LINE_BYTES: usize = 64 << 10;
 
@@ -21,17 +21,17 @@ const HEADER: &str = "moves";
 
 /// The game and options of the lines that are being written.
 #[derive(PartialEq)]
-pub struct Heading(GameKind, Options);
+pub struct Heading(GameName, Options);
 
 impl Heading {
     pub fn usual(game: GameKind) -> Result<Self> {
-        Ok(Self(game, AnyGame::new(game, &Options::new())?.options().clone()))
+        Ok(Self(game.into(), AnyGame::new(game, &Options::new())?.options().clone()))
     }
 }
 
 pub fn write(record: &Record, heading: &mut Heading) -> String {
     let mut text = String::new();
-    let own = Heading(record.game, record.options.clone());
+    let own = Heading(record.game.clone(), record.options.clone());
     if *heading != own {
         let options = if own.1.is_empty() { String::new() } else { format!(" {}", json!(own.1)) };
         text = format!("{HEADING} {}{options}\n", own.0);
@@ -40,7 +40,12 @@ pub fn write(record: &Record, heading: &mut Heading) -> String {
     // Moves of one length can be told apart with no spaces, which is how other programs take them.
     let moves: Vec<_> = record.moves.split_whitespace().collect();
     let are_even = moves.windows(2).all(|pair| pair[0].len() == pair[1].len());
-    let separator = if are_even && record.game.about().passing != Passing::Freely { "" } else { " " };
+    let separator =
+        if are_even && record.game.native().is_some_and(|game| game.about().passing != Passing::Freely) {
+            ""
+        } else {
+            " "
+        };
     text + &moves.join(separator) + "\n"
 }
 

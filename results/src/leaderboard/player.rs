@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::event::{AgentPlan, Plan};
 use crate::ids;
-use crate::record::Record;
+use crate::record::{GameName, Record};
 
 const VERSION_CHARS: usize = 6;
 
@@ -52,12 +52,12 @@ impl Player {
             };
         }
         match plan.and_then(|plan| plan.agents().iter().find(|agent| agent.name == *name)) {
-            Some(agent) if names_built_in(&agent.agent, record.game) => built_in(&agent.agent),
+            Some(agent) if names_built_in(&agent.agent, &record.game) => built_in(&agent.agent),
             Some(agent) => player(Source::Launched, Some(version_of(agent))),
             // Where the record does not say, only the name is left to go by.
             None if record
                 .built_in
-                .map_or_else(|| names_built_in(name, record.game), |seats| seats[seat]) =>
+                .map_or_else(|| names_built_in(name, &record.game), |seats| seats[seat]) =>
             {
                 built_in(name)
             }
@@ -85,9 +85,10 @@ impl Player {
     }
 }
 
-fn names_built_in(text: &str, game: GameKind) -> bool {
+fn names_built_in(text: &str, game: &GameName) -> bool {
     let head = text.split(':').next().unwrap_or_default().trim();
-    let mut names = BuiltIn::LEVELS.into_iter().chain(BuiltIn::LADDER).chain(BuiltIn::algorithms(game));
+    let algorithms = game.native().into_iter().flat_map(BuiltIn::algorithms);
+    let mut names = BuiltIn::LEVELS.into_iter().chain(BuiltIn::LADDER).chain(algorithms);
     names.any(|name| name.eq_ignore_ascii_case(head))
 }
 

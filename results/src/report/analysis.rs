@@ -48,7 +48,7 @@ pub fn marks_by_player(record: &Record, review: &Review) -> [String; 2] {
             (!numbers.is_empty()).then(|| format!("{counted} ({})", numbers.join(", ")))
         });
         let kinds = kinds.collect::<Vec<_>>().join(", ");
-        let side = record.game.about().sides[seat];
+        let side = record.game.sides()[seat];
         format!(
             "{} ({side}): {}",
             record.players[seat],

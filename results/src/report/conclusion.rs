@@ -1,16 +1,14 @@
 //! What a match or a rating shows so far, in the words of the command that plays it.
 
-use arena_games::GameKind;
-
 use super::duel::untimed_table;
 use super::{PlaceFigures, RatingReport, Table, verdict};
 use crate::event::Plan;
-use crate::record::Record;
+use crate::record::{GameName, Record};
 use crate::stats::Duel;
 
 #[derive(Default)]
 pub enum Conclusion {
-    Match(Box<Duel>, GameKind),
+    Match(Box<Duel>, GameName),
     Rating(Box<RatingReport>),
     /// A tournament's standings speak for themselves.
     #[default]
@@ -20,10 +18,14 @@ pub enum Conclusion {
 impl Conclusion {
     pub fn of(plan: &Plan) -> Self {
         match plan {
-            Plan::Match(plan) => Self::Match(plan.duel().into(), plan.conditions.game),
-            Plan::Imported { game, names } => Self::Match(Duel::new(names.clone(), None).into(), *game),
+            Plan::Match(plan) => Self::Match(plan.duel().into(), plan.conditions.game.clone()),
+            Plan::Imported { game, names } => {
+                Self::Match(Duel::new(names.clone(), None).into(), game.clone())
+            }
             Plan::Rating(plan) => Self::Rating(RatingReport::of(plan).into()),
-            Plan::ImportedRating { game, name } => Self::Rating(RatingReport::imported(name, *game).into()),
+            Plan::ImportedRating { game, name } => {
+                Self::Rating(RatingReport::imported(name, game.clone()).into())
+            }
             Plan::Tournament(_) => Self::None,
         }
     }
@@ -44,7 +46,7 @@ impl Conclusion {
 
     pub fn table(&self) -> Option<Table> {
         match self {
-            Self::Match(duel, game) => Some(untimed_table(duel, *game)),
+            Self::Match(duel, game) => Some(untimed_table(duel, game)),
             Self::Rating(report) => Some(report.table()),
             Self::None => None,
         }
@@ -57,7 +59,7 @@ impl Conclusion {
     /// The verdict, and then what qualifies it.
     pub fn sentences(&self) -> Vec<String> {
         match self {
-            Self::Match(duel, game) => verdict(duel, *game),
+            Self::Match(duel, game) => verdict(duel, game),
             Self::Rating(report) => report.sentences().into_iter().rev().collect(),
             Self::None => Vec::new(),
         }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use arena_games::{GameKind, Seat};
+use arena_games::Seat;
 use serde::Serialize;
 
 use super::{Table, count, fixed, signed};
+use crate::record::GameName;
 use crate::stats::{
     Decision, Duel, FEWEST_PAIRS, MOST_REPEATS, Pentanomial, SprtBounds, Stronger, Tally, rounded,
 };
 
 /// The verdict, and then what qualifies it.
-pub fn verdict(duel: &Duel, game: GameKind) -> Vec<String> {
+pub fn verdict(duel: &Duel, game: &GameName) -> Vec<String> {
     let (games, counted) = (duel.tally.games(), duel.counted().total());
-    let mut sentences =
-        vec![comparison(duel, &format!("{} of {}", count(games, "game"), game.about().title))];
+    let mut sentences = vec![comparison(duel, &format!("{} of {}", count(games, "game"), game.title()))];
     if duel.extensions > 0 && duel.sprt.is_none() {
         sentences.push(format!("This is look {} at this match, which was given more games after each earlier one. Every look is another chance of a false verdict, so this one is less sure than 95%. A new match with --sprt settles it.", duel.extensions + 1));
     }
@@ -123,17 +123,17 @@ fn sequential_test(duel: &Duel) -> Option<String> {
 }
 
 /// Each agent's results, in all and by seat, and its time for a move.
-pub fn results_table(duel: &Duel, game: GameKind) -> Table {
+pub fn results_table(duel: &Duel, game: &GameName) -> Table {
     table(duel, game, &["mean move", "longest"])
 }
 
 /// The same with no times, for games that were read without them.
-pub(super) fn untimed_table(duel: &Duel, game: GameKind) -> Table {
+pub(super) fn untimed_table(duel: &Duel, game: &GameName) -> Table {
     table(duel, game, &[])
 }
 
-fn table(duel: &Duel, game: GameKind, time_headings: &[&str]) -> Table {
-    let [first, second] = Seat::BOTH.map(|seat| format!("as {}", game.about().sides[seat]));
+fn table(duel: &Duel, game: &GameName, time_headings: &[&str]) -> Table {
+    let [first, second] = Seat::BOTH.map(|seat| format!("as {}", game.sides()[seat]));
     let mut table = Table::new(
         ["agent", "points", "wins", "draws", "losses", &first, &second].iter().chain(time_headings),
     );
@@ -162,7 +162,7 @@ fn table(duel: &Duel, game: GameKind, time_headings: &[&str]) -> Table {
 #[derive(Serialize)]
 pub struct MatchSummary<'a> {
     event: &'a str,
-    game: GameKind,
+    game: GameName,
     a: &'a str,
     b: &'a str,
     games: u64,
@@ -198,14 +198,14 @@ struct BySide<T> {
 }
 
 impl<'a> MatchSummary<'a> {
-    pub fn new(event: &'a str, game: GameKind, seed: Option<u64>, duel: &'a Duel) -> Self {
+    pub fn new(event: &'a str, game: &GameName, seed: Option<u64>, duel: &'a Duel) -> Self {
         let [a, b] = &duel.sides;
         let elo = duel.counted().estimate().map(|estimate| estimate.elo()).unwrap_or_default();
         let [elo, elo_low, elo_high] = elo.map(|elo| elo.map(|elo| rounded(elo, 1)));
         let [mean_a, mean_b] = [a, b].map(|side| side.timing.mean_ms().map(|mean| rounded(mean, 1)));
         Self {
             event,
-            game,
+            game: game.clone(),
             a: &a.name,
             b: &b.name,
             games: duel.tally.games(),

@@ -81,8 +81,8 @@ pub fn margin(record: &Record, seat: Seat) -> f64 {
         (Some(score), _) => score[seat].0 - score[!seat].0,
         (None, None) => 0.0,
         (None, Some(winner)) => {
-            let cells = record.board.width() * record.board.rows().len();
-            let empty = cells as f64 - f64::from(record.board.count(seat) + record.board.count(!seat));
+            let pieces = record.board.as_ref().map_or(0, |board| board.count(seat) + board.count(!seat));
+            let empty = record.cells() as f64 - f64::from(pieces);
             if winner == seat { empty + 1.0 } else { -empty - 1.0 }
         }
     }

@@ -78,7 +78,7 @@ pub fn last_words(output: &str) -> String {
 /// The cause, the position, the end of the output and what to do, indented. `agent` is the loser as `arena check`
 /// would take it, with any flags.
 pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> String {
-    let side = record.game.about().sides[loser];
+    let side = record.game.sides()[loser];
     let after =
         if record.moves.is_empty() { "at the start".to_owned() } else { format!("after {}", record.moves) };
     let cause = record.detail.as_deref().unwrap_or("no cause is recorded");

@@ -78,7 +78,7 @@ impl Losses {
         arguments: impl Fn(&str) -> Option<String>,
     ) {
         self.games += 1;
-        let (Some(review), Ok(start)) = (review, AnyGame::new(record.game, &record.options)) else { return };
+        let (Some(review), Ok(start)) = (review, record.game.start(&record.options)) else { return };
         self.analyzed += 1;
         for seat in Seat::BOTH {
             let name = &record.players[seat];

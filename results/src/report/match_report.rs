@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::Result;
-use arena_games::GameKind;
 use arena_protocol::Reason;
 
 use super::figures::{ByMove, Effort, History, margin};
@@ -13,12 +12,12 @@ use super::plots::{self, Labels};
 use super::{Forfeits, Losses, Table, results_table, verdict};
 use crate::analysis::Review;
 use crate::event::{MatchPlan, Openings};
-use crate::record::Record;
+use crate::record::{GameName, Record};
 use crate::stats::Duel;
 
 pub struct MatchReport {
     pub duel: Duel,
-    pub game: GameKind,
+    pub game: GameName,
     /// `None` where the games were imported.
     plan: Option<MatchPlan>,
     forfeits: Forfeits,
@@ -30,7 +29,7 @@ pub struct MatchReport {
 }
 
 impl MatchReport {
-    pub fn new(names: [String; 2], game: GameKind, plan: Option<MatchPlan>) -> Self {
+    pub fn new(names: [String; 2], game: GameName, plan: Option<MatchPlan>) -> Self {
         let duel = plan.as_ref().map_or_else(|| Duel::new(names, None), MatchPlan::duel);
         let (forfeits, losses, history, margins, has_score, efforts) = Default::default();
         Self { duel, game, plan, forfeits, losses, history, margins, has_score, efforts }
@@ -57,10 +56,10 @@ impl MatchReport {
     pub fn files(&self, event: &str, analyze: &str) -> Result<Vec<(String, String)>> {
         let [a, b] = self.duel.sides.each_ref().map(|side| escape(&side.name));
         let mut page = format!("# {a} against {b}\n\n");
-        verdict(&self.duel, self.game)
+        verdict(&self.duel, &self.game)
             .iter()
             .try_for_each(|sentence| write!(page, "{}\n\n", escape(sentence)))?;
-        write!(page, "## Results\n\n{}\n", results_table(&self.duel, self.game).markdown())?;
+        write!(page, "## Results\n\n{}\n", results_table(&self.duel, &self.game).markdown())?;
         write!(
             page,
             "A result is written +wins =draws -losses. Each row of the crosstable is that agent's points and results.\n\n"

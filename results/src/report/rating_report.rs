@@ -5,7 +5,6 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use arena_agents::BuiltIn;
-use arena_games::GameKind;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -14,12 +13,12 @@ use super::markdown::{code_block, escape};
 use super::{Forfeits, Losses, Table, count, fixed};
 use crate::analysis::Review;
 use crate::event::RatingPlan;
-use crate::record::Record;
+use crate::record::{GameName, Record};
 use crate::stats::{Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Strength, Tally, rounded};
 
 pub struct RatingReport {
     name: String,
-    game: GameKind,
+    game: GameName,
     ladder: Ladder,
     /// `None` where the games were imported.
     plan: Option<RatingPlan>,
@@ -42,15 +41,15 @@ impl RatingReport {
         Self {
             ladder: plan.ladder,
             plan: Some(plan.clone()),
-            ..Self::imported(&plan.agent.name, plan.conditions.game)
+            ..Self::imported(&plan.agent.name, plan.conditions.game.clone())
         }
     }
 
-    pub fn imported(name: &str, game: GameKind) -> Self {
+    pub fn imported(name: &str, game: GameName) -> Self {
         Self {
             name: name.to_owned(),
+            ladder: Ladder(game.native().map(BuiltIn::ladder_elo).unwrap_or_default()),
             game,
-            ladder: Ladder(BuiltIn::ladder_elo(game)),
             plan: None,
             duels: BuiltIn::LADDER.map(|level| Duel::new([name, level].map(str::to_owned), None)),
             forfeits: Forfeits::default(),
@@ -181,7 +180,7 @@ impl RatingReport {
 
     fn verdict(&self) -> String {
         let (name, games) =
-            (&self.name, format!("{} of {}", count(self.tally().games(), "game"), self.game.about().title));
+            (&self.name, format!("{} of {}", count(self.tally().games(), "game"), self.game.title()));
         let Some((place, Strength { elo, low, high })) = self.place().zip(self.rating()) else {
             return format!(
                 "It is too early to place {name} on the ladder: that takes {FEWEST_PAIRS} different pairs, and its {games} make {}.",

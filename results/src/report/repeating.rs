@@ -67,7 +67,7 @@ impl EntryPlan {
 impl Conditions {
     fn flags(&self, pairs: Option<u32>) -> String {
         [
-            flag("game", Some(self.game)),
+            flag("game", Some(&self.game)),
             self.options.iter().map(|(name, value)| flag("option", Some(option(name, value)))).collect(),
             flag("games", pairs.map(|pairs| 2 * u64::from(pairs))),
             flag("seed", Some(self.seed)),

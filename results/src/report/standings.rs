@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use arena_games::GameKind;
 use serde::Serialize;
 
 use super::Table;
 use crate::event::{Pairings, Plan, Problem};
+use crate::record::GameName;
 use crate::stats::{Crosstable, Standing, Tally, rounded};
 
 /// What `tournament --json` prints, and the API's answer about any event.
@@ -15,7 +15,7 @@ pub struct EventSummary {
     pub event: String,
     kind: &'static str,
     pub title: String,
-    pub game: GameKind,
+    pub game: GameName,
     pub format: Option<Pairings>,
     pub games: u64,
     pub scheduled: Option<u64>,
@@ -98,7 +98,7 @@ impl EventSummary {
             event: event.to_owned(),
             kind: plan.kind(),
             title: plan.title(),
-            game: plan.game(),
+            game: plan.game().clone(),
             format: tournament.map(|plan| plan.format),
             games: results.games,
             scheduled: plan.scheduled(results),

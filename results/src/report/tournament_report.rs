@@ -82,7 +82,7 @@ impl TournamentReport {
         let mut page = format!(
             "# {}\n\n{}, {}: {played}.\n\n",
             escape(&summary.title),
-            self.plan.game.about().title,
+            self.plan.game.title(),
             self.plan.format
         );
         if self.plan.is_guessed() {
@@ -146,12 +146,8 @@ impl TournamentReport {
     /// It holds no other team's output, so it can be handed to the team.
     fn team_page(&self, summary: &EventSummary, entry: &EntryPlan) -> Result<String> {
         let name = entry.name.as_str();
-        let mut page = format!(
-            "# {}\n\n{}, {}.\n\n",
-            escape(name),
-            escape(&summary.title),
-            self.plan.game.about().title
-        );
+        let mut page =
+            format!("# {}\n\n{}, {}.\n\n", escape(name), escape(&summary.title), self.plan.game.title());
         match summary.standings.iter().enumerate().find(|(_, standing)| standing.name == name) {
             Some((index, standing @ Standing { rank, tally, elo, elo_low, elo_high, .. })) => {
                 let field = summary.standings.iter().filter(|other| standing.panel || !other.panel).count();

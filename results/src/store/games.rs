@@ -1,4 +1,4 @@
-//! Reading games.
+//! Reading games. A game's details are its `times_ms`, `info`, `output` and `movers`.
 //!
 //! While a query is open, SQLite cannot empty its log, which then grows with every game that others store. So where
 //! the reader may be a person at a pager, no query stays open between two games.
@@ -8,8 +8,7 @@ use std::collections::VecDeque;
 use anyhow::Result;
 use rusqlite::types::Value;
 
-use super::rows::{self, NO_NOTES, NOTES};
-use super::{Filter, Store};
+use super::{Filter, Store, rows};
 use crate::record::Record;
 
 const PAGE: u32 = 500;
@@ -28,12 +27,12 @@ impl Store {
 
     /// Visits the whole games of an event in the order of its schedule.
     pub fn games_of(&self, event: &str, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-        self.select(NOTES, &Filter::of_event(event), "pair, seq", |_, record| visit(record))
+        self.select(&self.columns.whole, &Filter::of_event(event), "pair, seq", |_, record| visit(record))
     }
 
-    /// Visits games without their `times_ms`, `info` and `output`, in the order of storing, each with its number.
+    /// Visits games without their details, in the order of storing, each with its number.
     pub fn results(&self, filter: &Filter, visit: impl FnMut(i64, Record) -> Result<()>) -> Result<()> {
-        self.select(NO_NOTES, filter, "seq", visit)
+        self.select(&self.columns.brief, filter, "seq", visit)
     }
 
     /// Visits the whole games that are stored by now, the earliest started first, with no query open.
@@ -60,7 +59,7 @@ impl Store {
         Ok(())
     }
 
-    /// Games without their `times_ms`, `info` and `output`, the last stored first, each with its number for
+    /// Games without their details, the last stored first, each with its number for
     /// [`Filter::before`]. It reads `page_size` at a time, and has no query open between two of them.
     pub fn newest_first(
         &self,
@@ -71,7 +70,7 @@ impl Store {
         let mut is_last_page = false;
         std::iter::from_fn(move || {
             if page.is_empty() && !is_last_page {
-                let query = filter.newest_first(&format!("{}, {NO_NOTES}, seq", self.columns));
+                let query = filter.newest_first(&format!("{}, seq", self.columns.brief));
                 let read = self.visit(&format!("{query} LIMIT {page_size}"), &filter, |number, record| {
                     page.push_back(Ok((number, record)));
                     Ok(())
@@ -85,7 +84,7 @@ impl Store {
     }
 
     fn game_where(&self, column: &str, value: &dyn rusqlite::ToSql) -> Result<Option<Record>> {
-        let sql = format!("SELECT {}, {NOTES} FROM games WHERE {column} = ?", self.columns);
+        let sql = format!("SELECT {} FROM games WHERE {column} = ?", self.columns.whole);
         self.connection.prepare_cached(&sql)?.query([value])?.next()?.map(rows::read).transpose()
     }
 
@@ -109,14 +108,14 @@ impl Store {
 
     fn select(
         &self,
-        notes: &str,
+        columns: &str,
         filter: &Filter,
         order: &str,
         visit: impl FnMut(i64, Record) -> Result<()>,
     ) -> Result<()> {
-        let (columns, (condition, _)) = (&self.columns, filter.sql());
+        let (condition, _) = filter.sql();
         self.visit(
-            &format!("SELECT {columns}, {notes}, seq FROM games WHERE {condition} ORDER BY {order}"),
+            &format!("SELECT {columns}, seq FROM games WHERE {condition} ORDER BY {order}"),
             filter,
             visit,
         )

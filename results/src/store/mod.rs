@@ -26,8 +26,7 @@ pub use self::writer::{Job, WeakWriter, Writer};
 /// A connection, whose methods block.
 pub struct Store {
     connection: Connection,
-    /// Those of a record, for a query.
-    columns: String,
+    columns: rows::Columns,
     /// `None` where nothing is written to files.
     files: Option<OpenFiles>,
     /// Whether a change waits for another program's lock with no limit.
@@ -73,7 +72,7 @@ impl Store {
 
     fn new(connection: Connection, files: Option<OpenFiles>) -> Result<Self> {
         let version = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        Ok(Self { connection, columns: rows::columns(version), files, waits_for_ever: false })
+        Ok(Self { connection, columns: rows::Columns::new(version), files, waits_for_ever: false })
     }
 }
 

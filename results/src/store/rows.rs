@@ -7,25 +7,43 @@ use rusqlite::{Connection, Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::to_string;
 
-use crate::record::{FORMAT, Record, Unforced};
+use crate::record::{FORMAT, Mover, Record};
 
-/// The columns that [`read`] takes: these, and then [`NOTES`] or [`NO_NOTES`]. A store that cannot be written is read
-/// without being migrated, so it may be of an older version.
-pub fn columns(version: u32) -> String {
-    let built_in = if version < 2 { "NULL, NULL" } else { "built_in1, built_in2" };
-    format!(
-        "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, opening_plies, moves, \
-             board, pair, digests, humans, {built_in}"
-    )
+/// The columns that [`read`] takes, for a query.
+pub struct Columns {
+    pub whole: String,
+    /// With nothing in place of those that only the details of a game need, some of which are large.
+    pub brief: String,
 }
 
-pub const NOTES: &str = "times_ms, info, output";
-pub const NO_NOTES: &str = "'[]', '[]', 'null'";
+impl Columns {
+    /// A store that cannot be written is read without being migrated, so it may be of an older version.
+    pub fn new(version: u32) -> Self {
+        let since_2 = |column| if version < 2 { "NULL" } else { column };
+        let [built_in1, built_in2, movers] = ["built_in1", "built_in2", "movers"].map(since_2);
+        let start = format!(
+            "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, opening_plies, moves, \
+             board, pair, digests, humans, {built_in1}, {built_in2}"
+        );
+        Self {
+            whole: format!("{start}, times_ms, info, output, {movers}"),
+            brief: format!("{start}, '[]', '[]', 'null', ''"),
+        }
+    }
+}
+
+/// How the column `movers` writes each.
+const MOVERS: [(char, Mover); 4] = [
+    ('1', Mover { seat: Seat::One, was_forced: false }),
+    ('2', Mover { seat: Seat::Two, was_forced: false }),
+    ('a', Mover { seat: Seat::One, was_forced: true }),
+    ('b', Mover { seat: Seat::Two, was_forced: true }),
+];
 
 /// The columns that [`write`] has values for.
 const WRITTEN: &str = "(id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
-    opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output)";
-const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output, movers)";
+const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
 /// Returns whether the game was new.
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
@@ -55,7 +73,7 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
     let changed = connection.prepare_cached(sql)?.execute(params![
         record.id,
         record.event,
-        record.game.name(),
+        record.game.as_str(),
         to_string(&record.options)?,
         record.players.0,
         record.players.1,
@@ -75,6 +93,11 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
         to_string(&record.times_ms)?,
         to_string(&record.info)?,
         to_string(&record.output)?,
+        record
+            .movers
+            .iter()
+            .filter_map(|mover| Some(MOVERS.iter().find(|(_, own)| own == mover)?.0))
+            .collect::<String>(),
     ])?;
     Ok(changed == 1)
 }
@@ -86,11 +109,11 @@ pub fn read(row: &Row) -> Result<Record> {
 
     let id: String = row.get(0)?;
     let record = || {
-        anyhow::Ok(Record {
+        let record = Record {
             format: FORMAT,
             id: id.clone(),
             event: row.get(1)?,
-            game: row.get_ref(2)?.as_str()?.parse()?,
+            game: row.get_ref(2)?.as_str()?.into(),
             options: json(row, 3)?,
             players: BySeat(row.get(4)?, row.get(5)?),
             winner: row
@@ -112,8 +135,18 @@ pub fn read(row: &Row) -> Result<Record> {
             times_ms: json(row, 19)?,
             info: json(row, 20)?,
             output: json(row, 21)?,
-            unforced: Unforced::default(),
-        })
+            movers: Vec::new(),
+        };
+        anyhow::Ok(Record { movers: movers(&record, row.get_ref(22)?.as_str_or_null()?)?, ..record })
     };
     record().with_context(|| format!("cannot read the stored game {id}"))
+}
+
+fn movers(record: &Record, column: Option<&str>) -> Result<Vec<Mover>> {
+    let Some(letters) = column else {
+        // Version 0.1 did not store them, so here alone they come from the rules, if this program has them.
+        return Ok(record.replay(|_| {}).map(|game| Mover::of_each_move(&game)).unwrap_or_default());
+    };
+    let mover = |letter| MOVERS.iter().find(|&&(own, _)| own == letter).map(|&(_, mover)| mover);
+    letters.chars().map(mover).collect::<Option<_>>().context("its movers are not valid")
 }

@@ -78,7 +78,7 @@ impl Analyze {
             return Ok(writeln!(out, "{}", serde_json::to_string(&review)?)?);
         }
 
-        let (title, result) = (record.game.about().title, record.result_text());
+        let (title, result) = (record.game.title(), record.result_text());
         writeln!(out, "{title}, game {}: {result}\n", record.id)?;
         if review.moves.is_empty() {
             return Ok(writeln!(out, "It has no moves.")?);
@@ -102,8 +102,13 @@ impl Analyze {
         let counting = plan.counting();
         let filter =
             Filter { event: Some(event.to_owned()), player: self.player.clone(), ..Filter::default() };
-        let all = || store.newest_first(filter.clone(), None).map(|game| game.map(|(_, record)| record));
-        let games = || all().filter(|record| record.as_ref().map_or(true, |record| counting.counts(record)));
+        let whole = |record: Record| store.game(&record.id)?.context("a game is gone from the database");
+        let games = || {
+            store.newest_first(filter.clone(), None).filter_map(|game| match game {
+                Ok((_, record)) => counting.counts(&record).then(|| whole(record)),
+                Err(error) => Some(Err(error)),
+            })
+        };
         self.complete(store, games)?;
 
         let mut losses = Losses::default();
@@ -132,7 +137,7 @@ impl Analyze {
             return Ok(writeln!(out, "{summary}")?);
         }
 
-        let (title, games) = (plan.game().about().title, count(losses.analyzed, "game"));
+        let (title, games) = (plan.game().title(), count(losses.analyzed, "game"));
         writeln!(out, "{}: {games} of {title}\n\n{}", plan.title(), losses.table())?;
         for agent in losses.agents() {
             writeln!(out, "\n{}\n\n{}", agent.verdict(), agent.phases_table())?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use arena_games::{AnyGame, GameKind};
+use arena_games::GameKind;
 use arena_results::event::{AgentPlan, Conditions};
 use arena_results::ids;
 use arena_results::record::checked_name;
@@ -42,7 +42,7 @@ impl ConditionArgs {
     pub fn afresh(&self) -> Result<Conditions> {
         let start = self.game.start()?;
         Ok(Conditions {
-            game: start.kind(),
+            game: start.kind().into(),
             options: start.options().clone(),
             // Short enough to type, and to be exact in any JSON reader.
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
@@ -56,8 +56,8 @@ impl ConditionArgs {
     pub fn changes(&self, stored: &Conditions) -> Result<[(&'static str, bool); 5]> {
         let options = stored.options.clone().into_iter().chain(self.game.options.clone()).collect();
         Ok([
-            ("--game", differs(self.game.kind, stored.game)),
-            ("--option", AnyGame::new(stored.game, &options).map_err(usage)? != stored.start()?),
+            ("--game", differs(self.game.kind, stored.start()?.kind())),
+            ("--option", stored.game.start(&options).map_err(usage)? != stored.start()?),
             ("--seed", differs(self.seed, stored.seed)),
             ("--move-time", differs(self.move_time.map(Some), stored.time.move_time)),
             ("--clock", differs(self.clock.map(Some), stored.time.clock)),

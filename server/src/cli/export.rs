@@ -35,7 +35,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        if let Some(game) = self.game.filter(|&game| !self.format.holds(game)) {
+        if let Some(game) = self.game.filter(|&game| !self.format.holds(&game.into())) {
             return Err(usage(format!("{} does not hold {game} games", self.format)));
         }
         if self.excel && self.format != Format::Csv {

@@ -128,28 +128,38 @@ fn mark(counts: Option<Counts>) -> String {
 }
 
 fn show(out: &mut impl Write, record: &Record, counts: Option<Counts>) -> Result<()> {
-    let (game, about) = (record.replay(|_| {})?, record.game.about());
     let options = if record.options.is_empty() {
         String::new()
     } else {
         format!(" {}", serde_json::to_string(&record.options)?)
     };
     let started = started(record, "%F %T UTC").map(|time| format!(", started {time}")).unwrap_or_default();
-    writeln!(out, "{}{options}, game {}{started}", about.title, record.id)?;
+    writeln!(out, "{}{options}, game {}{started}", record.game.title(), record.id)?;
     for seat in Seat::BOTH {
-        writeln!(out, "{} ({}): {}", about.sides[seat], arena_games::MARKS[seat], record.players[seat])?;
+        writeln!(
+            out,
+            "{} ({}): {}",
+            record.game.sides()[seat],
+            arena_games::MARKS[seat],
+            record.players[seat]
+        )?;
     }
     let detail = record.detail.as_ref().filter(|_| record.recorded_result().is_none());
     let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
-    writeln!(out, "Result: {}{detail}{}\n\n{}", record.result_text(), mark(counts), game.diagram(false))?;
+    writeln!(out, "Result: {}{detail}{}\n", record.result_text(), mark(counts))?;
+    if let Ok(game) = record.replay(|_| {}) {
+        writeln!(out, "{}", game.diagram(false))?;
+    }
 
     let mut rows = Table::new(["#", "player", "move", "ms", "info"]);
-    for (ply, &(seat, mv)) in game.moves().iter().enumerate() {
+    for (ply, mv) in record.moves.split_whitespace().enumerate() {
+        let player =
+            record.movers.get(ply).map(|mover| record.players[mover.seat].clone()).unwrap_or_default();
         let time = record.times_ms.get(ply).map(u32::to_string).unwrap_or_default();
         let time = if ply < record.opening_plies { "opening".to_owned() } else { time };
         let info =
             record.info.get(ply).and_then(Option::as_ref).map(|info| brief(info.get())).unwrap_or_default();
-        rows.push([(ply + 1).to_string(), record.players[seat].clone(), game.notation(mv), time, info]);
+        rows.push([(ply + 1).to_string(), player, mv.to_owned(), time, info]);
     }
     if !rows.is_empty() {
         writeln!(out, "{rows}")?;

@@ -53,7 +53,7 @@ impl PlanArgs {
         let conditions = self.conditions.afresh()?;
         let games = self.games.or(self.sprt.is_none().then_some(DEFAULT_GAMES));
         Ok(MatchPlan {
-            agents: self.agents(conditions.game)?,
+            agents: self.agents(conditions.start()?.kind())?,
             pairs: games.map(|games| games.div_ceil(2)),
             sprt: self.sprt,
             openings: self.openings(&conditions.start()?)?.unwrap_or(Openings::Auto),

@@ -139,13 +139,13 @@ impl Match {
             return Ok(writeln!(
                 out,
                 "{}",
-                serde_json::to_string(&MatchSummary::new(event, *game, Some(*seed), duel))?
+                serde_json::to_string(&MatchSummary::new(event, game, Some(*seed), duel))?
             )?);
         }
         // The verdict comes last, where it stays on the screen.
         write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
-        writeln!(out, "\n{}\n", report::results_table(duel, *game))?;
-        report::verdict(duel, *game).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        writeln!(out, "\n{}\n", report::results_table(duel, game))?;
+        report::verdict(duel, game).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         let db = self.store.flag();
         writeln!(out, "\nPlots and tables:  arena report {event} --out report{db}")?;
         if let Some(more) =

@@ -84,14 +84,15 @@ impl Rate {
 
     fn plan(&self) -> Result<RatingPlan> {
         let conditions = self.conditions.afresh()?;
-        let mut agent = agent_plan(&self.agent, self.name.as_deref(), self.dir.as_deref(), conditions.game)?;
+        let game = conditions.start()?.kind();
+        let mut agent = agent_plan(&self.agent, self.name.as_deref(), self.dir.as_deref(), game)?;
         if BuiltIn::LADDER.contains(&agent.name.as_str()) {
             if self.name.is_some() {
                 return Err(usage(format!("--name cannot be {}, which is one of its opponents", agent.name)));
             }
             agent.name += "-a";
         }
-        let ladder = Ladder(BuiltIn::ladder_elo(conditions.game));
+        let ladder = Ladder(BuiltIn::ladder_elo(game));
         Ok(RatingPlan { agent, conditions, pairs: self.games.div_ceil(2), ladder })
     }
 

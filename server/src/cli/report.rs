@@ -3,11 +3,10 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use arena_games::GameKind;
 use arena_results::analysis::Review;
 use arena_results::event::{Counting, MatchPlan, Plan, TournamentPlan};
 use arena_results::formats::{Exporter, Format};
-use arena_results::record::Record;
+use arena_results::record::{GameName, Record};
 use arena_results::report::{self, MatchReport, MatchSummary, RatingReport, TournamentReport};
 use arena_results::store::Store;
 use clap::Args;
@@ -60,7 +59,7 @@ impl Report {
             folder: ReportFolder::new(&self.out),
         };
         let (mut summary, files) = match plan {
-            Plan::Match(plan) => writing.of_match(plan.names(), plan.conditions.game, Some(*plan))?,
+            Plan::Match(plan) => writing.of_match(plan.names(), plan.conditions.game.clone(), Some(*plan))?,
             Plan::Imported { game, names } => writing.of_match(names, game, None)?,
             Plan::Tournament(plan) => writing.of_tournament(plan)?,
             Plan::Rating(plan) => writing.of_rating(RatingReport::of(&plan))?,
@@ -89,9 +88,9 @@ impl Report {
 }
 
 impl Writing<'_> {
-    fn of_match(&mut self, names: [String; 2], game: GameKind, plan: Option<MatchPlan>) -> Result<Made> {
+    fn of_match(&mut self, names: [String; 2], game: GameName, plan: Option<MatchPlan>) -> Result<Made> {
         let (event, seed) = (self.event, plan.as_ref().map(|plan| plan.conditions.seed));
-        let mut report = MatchReport::new(names, game, plan);
+        let mut report = MatchReport::new(names, game.clone(), plan);
         self.write_sheets(|record, review| report.add(record, review))?;
         let is_unpaired = seed.is_none() && report.duel.pairs.total() == 0;
         ensure!(
@@ -99,7 +98,7 @@ impl Writing<'_> {
             "event {event} has no pair of games with the seats swapped, so there is nothing to compare"
         );
         Ok((
-            json!(MatchSummary::new(event, game, seed, &report.duel)),
+            json!(MatchSummary::new(event, &game, seed, &report.duel)),
             report.files(event, &self.analyze_command())?,
         ))
     }

@@ -44,7 +44,8 @@ impl ScheduledGame {
 impl EventConfig {
     /// Of agents that the command line named.
     pub fn new(event: String, conditions: &Conditions, agents: &[AgentPlan], pace: Duration) -> Result<Self> {
-        let Conditions { game, seed, time, start_time, restart, .. } = *conditions;
+        let game = conditions.start()?.kind();
+        let Conditions { seed, time, start_time, restart, .. } = *conditions;
         let entrant = |who: &AgentPlan| {
             let agent = Agent::parse(&who.agent, game, who.dir.to_path_buf()).map_err(Error::msg)?;
             Ok(Entrant { name: who.name.clone(), agent, time, start_time, restart, digest: None })

@@ -32,7 +32,7 @@ fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
             }
             let record = entry.record.with_context(|| format!("line {line}"))?;
             ensure!(
-                (record.game, &record.options) == (start.kind(), start.options()),
+                record.game == start.kind() && record.options == *start.options(),
                 "line {line}: it is not of {start}"
             );
             opening(start, &record.moves).with_context(|| format!("line {line}"))?;

@@ -3,6 +3,10 @@
 ALTER TABLE games ADD COLUMN built_in1 INTEGER;
 ALTER TABLE games ADD COLUMN built_in2 INTEGER;
 
+-- A character for each move: the seat that chose it, or `a` and `b` for a pass that was forced on seat 1 and seat 2.
+-- NULL in a game that version 0.1 stored.
+ALTER TABLE games ADD COLUMN movers TEXT;
+
 -- How often a stored result was replaced. Whoever keeps sums of results starts again when this changes.
 CREATE TABLE revision (number INTEGER NOT NULL) STRICT;
 INSERT INTO revision VALUES (0);

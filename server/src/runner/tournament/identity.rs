@@ -56,7 +56,7 @@ impl TournamentFile {
         TournamentPlan {
             title: self.name.clone(),
             id: self.id.clone(),
-            game: self.start.kind(),
+            game: self.start.kind().into(),
             format: self.format,
             seed: Some(self.seed),
             pairs: self.pairs,

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use arena_games::{GameKind, Options};
+use arena_games::Options;
 use arena_results::event::Plan;
+use arena_results::record::GameName;
 use arena_results::report::{Conclusion, EventSummary, PlaceFigures, PrintedStanding, Table};
 use arena_results::stats::Crosstable;
 use arena_results::store::Filter;
@@ -34,7 +35,7 @@ struct Heading {
     id: String,
     kind: &'static str,
     title: String,
-    game: GameKind,
+    game: GameName,
     #[serde(flatten)]
     beginning: Beginning,
 }
@@ -70,7 +71,7 @@ pub async fn list(worker: Worker, Parameters(query): Parameters<EventsQuery>) ->
         let previous = query.before.map(|before| job.store.event_above(before, limit)).transpose()?.flatten();
         let heading = |(_, id): (i64, String)| {
             let (plan, beginning) = (site.kept.plans.of(job, &id)?, Beginning::of(job, &id)?);
-            Ok(Heading { id, kind: plan.kind(), title: plan.title(), game: plan.game(), beginning })
+            Ok(Heading { id, kind: plan.kind(), title: plan.title(), game: plan.game().clone(), beginning })
         };
         let events = ids.into_iter().map(heading).collect::<Result<Vec<_>>>()?;
         Ok(Json(json!({ "events": events, "next": next, "previous": previous })))

@@ -141,7 +141,7 @@ pub async fn download(
 ) -> Result<Response> {
     let answer = move |job: &Job| {
         let record = stored(job, &id)?;
-        if !format.holds(record.game) {
+        if !format.holds(&record.game) {
             return Err(Error::bad(format!("{format} does not hold {} games", record.game)));
         }
         job.go_slow_if(replay::has_much_info(&record))?;

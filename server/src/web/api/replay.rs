@@ -43,16 +43,16 @@ pub fn answer(
     counts: Option<Counts>,
     ReplayQuery { from }: ReplayQuery,
 ) -> Result<Response> {
-    let cells = record.plies().saturating_sub(from) * record.board.width() * record.board.rows().len();
+    let cells = record.plies().saturating_sub(from) * record.cells();
     job.go_slow_if(cells > LARGE_REPLAY || has_much_info(record))?;
     let mut positions = Vec::new();
-    let game = record.replay(|game| {
+    record.replay(|game| {
         // A forced pass that is written shares the position of the move before it.
         if let Some(index) = game.moves().len().checked_sub(from) {
             positions.resize(index + 1, game.snapshot());
         }
     })?;
-    let movers = game.moves().iter().map(|&(seat, _)| seat).collect();
+    let movers = record.movers.iter().map(|mover| mover.seat).collect();
     let analysis_depths = affordable_efforts(record).map(Depth::of);
     let (recorded_result, date) = (record.recorded_result(), record.date_without_time());
     Ok(Json(Replay { record, counts, recorded_result, date, movers, positions, analyzed, analysis_depths })

@@ -34,7 +34,7 @@ fn description(site: &Site) -> Json<Value> {
             "levels": BuiltIn::LEVELS,
             "ladder": BuiltIn::LADDER,
             "algorithms": BuiltIn::algorithms(kind),
-            "formats": Format::of(kind).collect::<Vec<_>>(),
+            "formats": Format::of(&kind.into()).collect::<Vec<_>>(),
             "start": start.snapshot(),
         }))
     });

@@ -1,16 +1,18 @@
 //! The stored game.
 
-use std::borrow::Cow;
-use std::sync::OnceLock;
+mod game_name;
+mod text;
 
-use arena_games::{AnyGame, Board, BySeat, GameKind, Options, Score, Seat};
+use arena_games::{AnyGame, Board, BySeat, Options, Score, Seat};
 use arena_protocol::{Reason, Verdict};
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+pub use self::game_name::GameName;
+pub use self::text::{MAX_NAME_CHARS, checked_name, composed, printable};
 
 /// The `format` of the records that this version writes.
 pub const FORMAT: u32 = 1;
@@ -33,7 +35,7 @@ pub struct Record {
     /// In a tournament: what each player's code and settings were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digests: Option<BySeat<String>>,
-    pub game: GameKind,
+    pub game: GameName,
     pub options: Options,
     pub players: BySeat<String>,
     /// Which of the players were people.
@@ -49,7 +51,8 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     pub score: Option<BySeat<Score>>,
-    pub board: Board,
+    /// `None` for a game that has none.
+    pub board: Option<Board>,
     pub started_at: Option<Timestamp>,
     /// One for each move, or none at all where the times are not known. So is `info`.
     pub times_ms: Vec<u32>,
@@ -57,13 +60,25 @@ pub struct Record {
     /// The end of what each launched agent printed during the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<BySeat<String>>,
+    /// One for each move. Format 1 leaves them out, since an import replays the moves anyway.
     #[serde(skip)]
-    pub unforced: Unforced,
+    pub movers: Vec<Mover>,
 }
 
-/// The index and the mover of each move that was not forced. It takes a replay, so it is kept once it is asked for.
-#[derive(Clone, Debug, Default)]
-pub struct Unforced(OnceLock<Vec<(usize, Seat)>>);
+/// Who made a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mover {
+    pub seat: Seat,
+    /// Whether it is a pass that the rules made, and not the player.
+    pub was_forced: bool,
+}
+
+impl Mover {
+    pub fn of_each_move(game: &AnyGame) -> Vec<Self> {
+        let mover = |(ply, &(seat, _)): (usize, &(Seat, _))| Self { seat, was_forced: game.was_forced(ply) };
+        game.moves().iter().enumerate().map(mover).collect()
+    }
+}
 
 fn is_default(humans: &BySeat<bool>) -> bool {
     *humans == BySeat::default()
@@ -72,30 +87,41 @@ fn is_default(humans: &BySeat<bool>) -> bool {
 impl Record {
     /// Holds this game's moves and position, and no result.
     pub fn new(id: String, players: BySeat<String>, game: &AnyGame) -> Self {
-        let position = game.snapshot();
+        Self {
+            options: game.options().clone(),
+            moves: game.moves_text().to_owned(),
+            movers: Mover::of_each_move(game),
+            score: game.score(),
+            board: Some(game.board()),
+            ..Self::empty(id, players, game.kind().into())
+        }
+    }
+
+    /// Has no moves, no position and no result.
+    pub fn empty(id: String, players: BySeat<String>, game: GameName) -> Self {
         Self {
             format: FORMAT,
             id,
             event: None,
             pair: None,
             digests: None,
-            game: game.kind(),
-            options: game.options().clone(),
+            game,
+            options: Options::new(),
             players,
             humans: BySeat::default(),
             built_in: None,
-            moves: game.moves_text().to_owned(),
+            moves: String::new(),
             opening_plies: 0,
             winner: None,
             reason: Reason::Unknown,
             detail: None,
-            score: position.score,
-            board: position.board,
+            score: None,
+            board: None,
             started_at: None,
             times_ms: Vec::new(),
             info: Vec::new(),
             output: None,
-            unforced: Unforced::default(),
+            movers: Vec::new(),
         }
     }
 
@@ -125,18 +151,19 @@ impl Record {
 
     /// The index and the mover of each move that a player chose: none of the opening, and no forced pass.
     pub fn chosen_moves(&self) -> impl Iterator<Item = (usize, Seat)> {
-        let unforced = self.unforced.0.get_or_init(|| {
-            let (mut unforced, mut next) = (Vec::new(), None);
-            // A stored game has been checked, so it replays.
-            let _ = self.replay(|game| unforced.extend(next.replace((game.moves().len(), game.turn()))));
-            unforced
-        });
-        unforced.iter().copied().filter(|&(ply, _)| ply >= self.opening_plies)
+        let since_opening = self.movers.iter().enumerate().skip(self.opening_plies);
+        since_opening.filter(|(_, mover)| !mover.was_forced).map(|(ply, mover)| (ply, mover.seat))
     }
 
-    /// Plays the moves through. `seen` is shown the start, and the game after each move that was not forced.
+    /// How many cells the board has.
+    pub fn cells(&self) -> usize {
+        self.board.as_ref().map_or(0, |board| board.width() * board.rows().len())
+    }
+
+    /// Plays the moves through, which needs the rules of a native game. `seen` is shown the start, and the game after
+    /// each move that was not forced.
     pub fn replay(&self, mut seen: impl FnMut(&AnyGame)) -> anyhow::Result<AnyGame> {
-        let mut game = AnyGame::new(self.game, &self.options)?;
+        let mut game = self.game.start(&self.options)?;
         seen(&game);
         game.replay_text(&self.moves, seen)?;
         Ok(game)
@@ -182,7 +209,7 @@ impl Record {
         Summary {
             id: self.id.clone(),
             event: self.event.clone(),
-            game: self.game,
+            game: self.game.clone(),
             options: self.options.clone(),
             players: self.players.clone(),
             plies: self.plies(),
@@ -201,7 +228,7 @@ impl Record {
 pub struct Summary {
     id: String,
     event: Option<String>,
-    game: GameKind,
+    game: GameName,
     options: Options,
     players: BySeat<String>,
     plies: usize,
@@ -213,31 +240,6 @@ pub struct Summary {
     started_at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<Date>,
-}
-
-pub const MAX_NAME_CHARS: usize = 64;
-
-/// A player's name as it may be stored. With no control characters, it is safe in a log or a terminal.
-pub fn checked_name(name: &str) -> Result<String, String> {
-    let name = name.trim();
-    if name.chars().count() > MAX_NAME_CHARS {
-        Err(format!("a name may have up to {MAX_NAME_CHARS} characters"))
-    } else if name.contains(char::is_control) {
-        Err(format!("the name {name:?} holds a control character"))
-    } else {
-        Ok(name.to_owned())
-    }
-}
-
-/// Text from an agent as it may be stored and shown in a terminal: with no control character but newline and tab.
-pub fn printable(text: &str) -> String {
-    text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
-}
-
-/// The same for texts that differ only in their Unicode normal form, such as an `ë` that is one character or two.
-/// It is for comparing: names are stored as they were written.
-pub fn composed(text: &str) -> Cow<'_, str> {
-    if is_nfc(text) { text.into() } else { Cow::Owned(text.nfc().collect()) }
 }
 
 /// Added to the error for an illegal `[x,y]` where `[y,x]` is legal.
