@@ -1,5 +1,6 @@
 //! The stored game.
 
+mod cause;
 mod game_name;
 mod text;
 
@@ -11,6 +12,7 @@ use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+pub use self::cause::Cause;
 pub use self::game_name::GameName;
 pub use self::text::{MAX_NAME_CHARS, checked_name, composed, printable};
 
@@ -50,6 +52,8 @@ pub struct Record {
     pub reason: Reason,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     pub score: Option<BySeat<Score>>,
     /// `None` for a game that has none.
     pub board: Option<Board>,
@@ -115,6 +119,7 @@ impl Record {
             winner: None,
             reason: Reason::Unknown,
             detail: None,
+            cause: None,
             score: None,
             board: None,
             started_at: None,
@@ -167,6 +172,11 @@ impl Record {
         seen(&game);
         game.replay_text(&self.moves, seen)?;
         Ok(game)
+    }
+
+    /// What this player printed during the game.
+    pub fn output_of(&self, seat: Seat) -> &str {
+        self.output.as_ref().map_or("", |output| &output[seat])
     }
 
     /// Empty outside a tournament.
@@ -241,9 +251,3 @@ pub struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<Date>,
 }
-
-/// Added to the error for an illegal `[x,y]` where `[y,x]` is legal.
-pub const SWAPPED_HINT: &str = "are x and y swapped?";
-
-/// In the error for a message that cannot be parsed.
-pub const NOT_JSON: &str = "not JSON";

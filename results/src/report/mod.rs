@@ -1,5 +1,7 @@
 //! An event in words, tables and plots. Nothing here prints or writes: it makes text.
 
+mod advice;
+mod agent_output;
 mod analysis;
 mod conclusion;
 mod duel;
@@ -17,10 +19,11 @@ mod standings;
 mod table;
 mod tournament_report;
 
+pub use self::agent_output::{Symptom, last_words, output_and_advice};
 pub use self::analysis::{LOSSES_LEGEND, VALUES_LEGEND, marks_by_player, moves_table};
 pub use self::conclusion::Conclusion;
 pub use self::duel::{MatchSummary, results_table, verdict};
-pub use self::forfeit::{Forfeits, describe_forfeit, last_words, output_and_advice, output_of};
+pub use self::forfeit::{Forfeits, describe_forfeit, forfeit_in_brief, output_of};
 pub use self::losses::Losses;
 pub use self::match_report::MatchReport;
 pub use self::rating_report::{PlaceFigures, RatingReport};

@@ -20,14 +20,15 @@ impl Columns {
     /// A store that cannot be written is read without being migrated, so it may be of an older version.
     pub fn new(version: u32) -> Self {
         let since_2 = |column| if version < 2 { "NULL" } else { column };
-        let [built_in1, built_in2, movers] = ["built_in1", "built_in2", "movers"].map(since_2);
+        let [built_in1, built_in2, movers, cause] =
+            ["built_in1", "built_in2", "movers", "cause"].map(since_2);
         let start = format!(
             "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, opening_plies, moves, \
              board, pair, digests, humans, {built_in1}, {built_in2}"
         );
         Self {
-            whole: format!("{start}, times_ms, info, output, {movers}"),
-            brief: format!("{start}, '[]', '[]', 'null', ''"),
+            whole: format!("{start}, times_ms, info, output, {movers}, {cause}"),
+            brief: format!("{start}, '[]', '[]', 'null', '', NULL"),
         }
     }
 }
@@ -42,8 +43,8 @@ const MOVERS: [(char, Mover); 4] = [
 
 /// The columns that [`write`] has values for.
 const WRITTEN: &str = "(id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
-    opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output, movers)";
-const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output, movers, cause)";
+const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
 /// Returns whether the game was new.
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
@@ -98,6 +99,7 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
             .iter()
             .filter_map(|mover| Some(MOVERS.iter().find(|(_, own)| own == mover)?.0))
             .collect::<String>(),
+        record.cause.as_ref().map(to_string).transpose()?,
     ])?;
     Ok(changed == 1)
 }
@@ -136,6 +138,7 @@ pub fn read(row: &Row) -> Result<Record> {
             info: json(row, 20)?,
             output: json(row, 21)?,
             movers: Vec::new(),
+            cause: row.get_ref(23)?.as_str_or_null()?.map(serde_json::from_str).transpose()?,
         };
         anyhow::Ok(Record { movers: movers(&record, row.get_ref(22)?.as_str_or_null()?)?, ..record })
     };

@@ -4,8 +4,8 @@ use std::io::{Write, stdout};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use arena_protocol::Reason;
-use arena_results::report::{Table, clipped, count, last_words};
+
+use arena_results::report::{Table, count, forfeit_in_brief};
 use futures_util::stream::{self, StreamExt, TryStreamExt};
 use serde_json::json;
 
@@ -89,8 +89,5 @@ fn brief(findings: &Findings) -> String {
     let Some(Trial { record, seat, .. }) = findings.trials.iter().find(|trial| !trial.has_passed()) else {
         return String::new();
     };
-    let output =
-        record.output.as_ref().filter(|_| record.reason == Reason::Crash).map_or("", |output| &output[*seat]);
-    let cause = clipped(record.detail.as_deref().unwrap_or_default(), 100);
-    format!("{}: {cause}{}", record.reason, last_words(output))
+    format!("{}: {}", record.reason, forfeit_in_brief(record, *seat, 100))
 }

@@ -37,6 +37,8 @@ pub enum Departure {
     Dropped(&'static str),
     /// It sent a frame after which nothing more can be read.
     Broke(CloseCode, Fault),
+    /// A GTP engine behind a pipe refused a command, or gave an answer that makes no sense.
+    EngineFailed(Fault),
 }
 
 impl Departure {
@@ -132,6 +134,7 @@ impl Socket {
             Departure::Left | Departure::Stopped(_) => self.close(CloseCode::Normal, ""),
             Departure::Dropped(cause) => self.close(CloseCode::Policy, cause),
             Departure::Broke(code, fault) => self.refuse(code, fault),
+            Departure::EngineFailed(fault) => self.refuse(CloseCode::Policy, fault),
         }
     }
 

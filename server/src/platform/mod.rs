@@ -1,7 +1,7 @@
 //! All that the arena does differently on Unix and on Windows.
 
 mod activity;
-
+mod exit;
 #[cfg(unix)]
 mod relay;
 #[cfg(unix)]
@@ -12,6 +12,7 @@ mod windows;
 pub use arena_results::platform::{make_writable, quote};
 
 pub use self::activity::is_at_work;
+pub use self::exit::Exit;
 #[cfg(windows)]
 pub use self::windows::*;
 #[cfg(unix)]

@@ -2,6 +2,7 @@
 //! rulings and finally a record come out. Clocks, pace, strikes and forfeits live only here.
 
 mod fields;
+mod forfeit;
 mod messages;
 pub mod request;
 #[cfg(test)]
@@ -13,11 +14,12 @@ use std::time::{Duration, Instant};
 use arena_agents::Choice;
 use arena_games::{AnyGame, BySeat, Illegal, Move, Seat};
 use arena_protocol::{ErrorCode, Fault, Reason, TimeLeft, Verdict};
-use arena_results::record::{Info, Record, SWAPPED_HINT};
+use arena_results::record::{Cause, Info, Record};
 use arena_results::time_control::TimeControl;
-use humantime::format_duration;
+
 use jiff::Timestamp;
 
+pub use self::forfeit::{Forfeit, GameResult, Mistake};
 pub use self::messages::{View, idle_state};
 use self::request::Answer;
 
@@ -52,12 +54,7 @@ pub enum Event<'a> {
         answer: Answer,
         sent: &'a [u8],
     },
-    /// The seat resigned, left for good or crashed.
-    Forfeit {
-        seat: Seat,
-        reason: Reason,
-        detail: Option<String>,
-    },
+    Forfeit(Seat, Forfeit),
     /// Undo the last move of this seat, or of either, and all since.
     TakeBack(Option<Seat>),
     Abort(&'a str),
@@ -72,10 +69,8 @@ impl Event<'_> {
             Some(Choice::Play(mv, info)) => {
                 Self::Answer { seat, answer: Answer::chosen(mv, &info), sent: b"a move" }
             }
-            Some(_) => Self::Forfeit { seat, reason: Reason::Resign, detail: None },
-            None => {
-                Self::Forfeit { seat, reason: Reason::Crash, detail: Some("its search failed".to_owned()) }
-            }
+            Some(_) => Self::Forfeit(seat, Forfeit::Resigned),
+            None => Self::Forfeit(seat, Forfeit::SearchFailed),
         }
     }
 }
@@ -109,7 +104,7 @@ enum Phase {
     },
     /// `unanswered` is the seat that was still thinking.
     Over {
-        verdict: Verdict,
+        result: GameResult,
         unanswered: Option<Seat>,
     },
 }
@@ -165,10 +160,9 @@ impl Referee {
         if let Some(allowance) = self.overrun(now) {
             let mover = self.game.turn();
             let is_done =
-                matches!(event, Event::Answer { seat, .. } | Event::Forfeit { seat, .. } if seat == mover);
+                matches!(event, Event::Answer { seat, .. } | Event::Forfeit(seat, _) if seat == mover);
             self.limits.time[mover].spend(allowance);
-            let allowance = format_duration(Duration::from_millis(allowance.as_millis() as u64));
-            self.forfeit(mover, Reason::Timeout, Some(format!("no answer within {allowance}")), is_done);
+            self.forfeit(mover, &Forfeit::Timeout(allowance), is_done);
             return Ruling::Over(None);
         }
         match event {
@@ -176,17 +170,17 @@ impl Referee {
             _ if self.verdict().is_some() => Ruling::Nothing,
             Event::Tick => self.tick(now),
             Event::TakeBack(seat) => self.take_back(seat, now),
-            Event::Forfeit { seat, reason, detail } => {
+            Event::Forfeit(seat, forfeit) => {
                 self.charge_thinking(now);
                 if !self.finishes_by_held_move() {
-                    self.forfeit(seat, reason, detail, seat == self.game.turn());
+                    self.forfeit(seat, &forfeit, seat == self.game.turn());
                 }
                 Ruling::Over(None)
             }
             Event::Abort(cause) => {
                 self.charge_thinking(now);
                 if !self.finishes_by_held_move() {
-                    self.end(aborted(cause), false);
+                    self.end(GameResult::aborted(cause), false);
                 }
                 Ruling::Over(None)
             }
@@ -243,8 +237,12 @@ impl Referee {
     }
 
     pub fn verdict(&self) -> Option<&Verdict> {
+        self.result().map(|result| &result.verdict)
+    }
+
+    fn result(&self) -> Option<&GameResult> {
         match &self.phase {
-            Phase::Over { verdict, .. } => Some(verdict),
+            Phase::Over { result, .. } => Some(result),
             _ => None,
         }
     }
@@ -257,15 +255,10 @@ impl Referee {
         }
     }
 
-    /// Withdraws the result of a game that is over, because it could not be stored.
-    pub fn annul(&mut self, cause: &str) {
-        self.overrule(aborted(cause));
-    }
-
-    /// Replaces the verdict of a game that is over, where more has come to light.
-    pub fn overrule(&mut self, better: Verdict) {
-        if let Phase::Over { verdict, .. } = &mut self.phase {
-            *verdict = better;
+    /// Replaces the result of a game that is over: more is known now, or it could not be stored.
+    pub fn overrule(&mut self, better: GameResult) {
+        if let Phase::Over { result, .. } = &mut self.phase {
+            *result = better;
         }
     }
 
@@ -285,7 +278,8 @@ impl Referee {
 
     /// `None` while the game goes on.
     pub fn record(&self) -> Option<Record> {
-        Some(self.unfinished_record().with_verdict(self.verdict()?.clone()))
+        let GameResult { verdict, cause } = self.result()?.clone();
+        Some(Record { cause, ..self.unfinished_record().with_verdict(verdict) })
     }
 
     fn allowance(&self) -> Option<Duration> {
@@ -331,14 +325,14 @@ impl Referee {
                         self.phase = Phase::Holding { played, until: since + self.limits.pace[seat] };
                         self.tick(now)
                     }
-                    Err(fault) if *strikes + 1 < self.limits.strikes => {
+                    Err(mistake) if *strikes + 1 < self.limits.strikes => {
                         *strikes += 1;
-                        Ruling::Strike(fault)
+                        Ruling::Strike(mistake.fault)
                     }
-                    Err(fault) => {
-                        let detail = format!("it sent {}: {}", request::excerpt(sent), fault.message);
+                    Err(mistake) => {
+                        let (fault, sent) = (mistake.fault.clone(), request::excerpt(sent));
                         self.charge_thinking(now);
-                        self.forfeit(seat, Reason::IllegalMove, Some(detail), true);
+                        self.forfeit(seat, &Forfeit::BadAnswer { sent, mistake }, true);
                         Ruling::Over(Some(fault))
                     }
                 }
@@ -372,7 +366,7 @@ impl Referee {
         self.info.push(played.info.take());
         self.fit_notes_to_moves();
         let Some(outcome) = self.game.outcome() else { return false };
-        self.end(Verdict { winner: outcome.winner(), reason: Reason::Finished, detail: None }, true);
+        self.end(GameResult::finished(outcome.winner()), true);
         true
     }
 
@@ -402,13 +396,13 @@ impl Referee {
         Ruling::NewTurn
     }
 
-    fn forfeit(&mut self, loser: Seat, reason: Reason, detail: Option<String>, mover_is_done: bool) {
-        self.end(Verdict { winner: Some(!loser), reason, detail }, mover_is_done);
+    fn forfeit(&mut self, loser: Seat, forfeit: &Forfeit, mover_is_done: bool) {
+        self.end(forfeit.result(Some(!loser)), mover_is_done);
     }
 
-    fn end(&mut self, verdict: Verdict, mover_is_done: bool) {
+    fn end(&mut self, result: GameResult, mover_is_done: bool) {
         let is_thinking = !mover_is_done && matches!(self.phase, Phase::Thinking { .. });
-        self.phase = Phase::Over { verdict, unanswered: is_thinking.then(|| self.game.turn()) };
+        self.phase = Phase::Over { result, unanswered: is_thinking.then(|| self.game.turn()) };
     }
 }
 
@@ -419,11 +413,7 @@ fn new_turn(now: Instant) -> (u64, Phase) {
     )
 }
 
-fn aborted(cause: &str) -> Verdict {
-    Verdict { winner: None, reason: Reason::Aborted, detail: Some(cause.to_owned()) }
-}
-
-fn illegal(game: &AnyGame, mv: Move, reason: Illegal) -> Fault {
+fn illegal(game: &AnyGame, mv: Move, reason: Illegal) -> Mistake {
     let name = match mv.fields() {
         [] => "passing".to_owned(),
         [column] => format!("column {column}"),
@@ -431,9 +421,9 @@ fn illegal(game: &AnyGame, mv: Move, reason: Illegal) -> Fault {
         _ => format!("{} {mv:?}", game.notation(mv)),
     };
     let mirrored = Move::at(mv.y(), mv.x());
-    let hint = match mv.fields().len() == 2 && game.check(mirrored).is_ok() {
-        true => format!(" ({mirrored:?} is legal: {SWAPPED_HINT})"),
-        false => String::new(),
-    };
-    ErrorCode::IllegalMove.because(format!("{name} is illegal: {reason}{hint}"))
+    let is_swapped = mv.fields().len() == 2 && game.check(mirrored).is_ok();
+    let hint =
+        if is_swapped { format!(" ({mirrored:?} is legal: are x and y swapped?)") } else { String::new() };
+    let fault = ErrorCode::IllegalMove.because(format!("{name} is illegal: {reason}{hint}"));
+    Mistake { fault, cause: is_swapped.then_some(Cause::SwappedCoordinates) }
 }

@@ -2,10 +2,11 @@
 
 use arena_games::{About, GameKind, Move};
 use arena_protocol::{ErrorCode, Fault, read_info};
-use arena_results::record::{Info, NOT_JSON};
+use arena_results::record::{Cause, Info};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::Mistake;
 use super::fields::Fields;
 
 const MAX_CHAT_CHARS: usize = 500;
@@ -28,7 +29,7 @@ pub enum Request {
 #[derive(Debug)]
 pub struct Answer {
     pub turn_id: Option<u64>,
-    pub play: Result<(Move, Option<Info>), Fault>,
+    pub play: Result<(Move, Option<Info>), Mistake>,
 }
 
 impl Answer {
@@ -41,7 +42,7 @@ impl Answer {
     pub fn out_of_turn(self, open_turn: Option<u64>) -> Fault {
         match (self.turn_id, self.play) {
             (Some(id), _) if Some(id) != open_turn => stale(id),
-            (_, Err(fault)) if fault.code == ErrorCode::BadMessage => fault,
+            (_, Err(Mistake { fault, .. })) if fault.code == ErrorCode::BadMessage => fault,
             _ => ErrorCode::NotYourTurn.because("it is not your turn"),
         }
     }
@@ -49,10 +50,10 @@ impl Answer {
 
 impl Request {
     pub fn read(message: &[u8], game: GameKind) -> Self {
-        let unreadable = |fault| Self::Answer(Answer { turn_id: None, play: Err(fault) });
-        let fields: Fields = match read_object(message) {
+        let unreadable = |mistake| Self::Answer(Answer { turn_id: None, play: Err(mistake) });
+        let fields: Fields = match serde_json::from_slice(message) {
             Ok(fields) => fields,
-            Err(fault) => return unreadable(fault),
+            Err(_) => return unreadable(why_no_object(message)),
         };
         let mv = match fields.get("action").map(|action| action.as_str().ok_or(action)) {
             Some(Ok("move")) => read_move(&fields, game),
@@ -68,8 +69,9 @@ impl Request {
             Some(_) => Err(bad(format!(
                 "\"action\" must be \"move\", \"pass\", \"resign\", \"ready\" or \"chat\", not {}",
                 quoted(fields.get("action").unwrap_or_default())
-            ))),
-            None => Err(bad(format!("\"action\" is missing; a move is {}", shape(game.about())))),
+            ))
+            .into()),
+            None => Err(bad(format!("\"action\" is missing; a move is {}", shape(game.about()))).into()),
         };
         match read_turn_id(&fields) {
             Ok(turn_id) => {
@@ -92,21 +94,24 @@ pub fn stale(turn_id: u64) -> Fault {
 
 /// Reads a JSON object into a map or the like.
 pub fn read_object<'a, T: Deserialize<'a>>(message: &'a [u8]) -> Result<T, Fault> {
-    serde_json::from_slice(message).map_err(|_| why_no_object(message))
+    serde_json::from_slice(message).map_err(|_| why_no_object(message).fault)
 }
 
-fn why_no_object(message: &[u8]) -> Fault {
+fn why_no_object(message: &[u8]) -> Mistake {
     match serde_json::from_slice(message) {
-        Ok(other) => bad(format!("a message must be a JSON object, not {}", quoted(&other))),
+        Ok(other) => bad(format!("a message must be a JSON object, not {}", quoted(&other))).into(),
         Err(error) if error.to_string().starts_with("recursion limit") => {
-            bad("the message is nested more than 127 levels deep")
+            bad("the message is nested more than 127 levels deep").into()
         }
         Err(error) => {
             // Python's json.dumps writes these unless it is told not to.
             let non_finite =
                 ["NaN", "Infinity"].iter().any(|word| String::from_utf8_lossy(message).contains(word));
             let hint = if non_finite { " (JSON has no NaN or Infinity)" } else { "" };
-            bad(format!("the message is {NOT_JSON} in UTF-8: {error}{hint}"))
+            Mistake {
+                fault: bad(format!("the message is not JSON in UTF-8: {error}{hint}")),
+                cause: Some(Cause::NotJson),
+            }
         }
     }
 }
@@ -120,7 +125,7 @@ pub fn excerpt(message: &[u8]) -> String {
     if shown.len() < text.len() { shown + "…" } else { shown }
 }
 
-fn read_move(fields: &Fields, game: GameKind) -> Result<Move, Fault> {
+fn read_move(fields: &Fields, game: GameKind) -> Result<Move, Mistake> {
     let names = game.about().action_fields;
     let mut numbers = [0; Move::MAX_FIELDS];
     for (number, name) in numbers.iter_mut().zip(names) {
@@ -131,19 +136,20 @@ fn read_move(fields: &Fields, game: GameKind) -> Result<Move, Fault> {
     Ok(Move::from_fields(&numbers[..names.len()]).expect("the conformance suite holds games to MAX_FIELDS"))
 }
 
-fn missing(name: &str, fields: &Fields, game: GameKind) -> Fault {
+fn missing(name: &str, fields: &Fields, game: GameKind) -> Mistake {
     let fits = |other: &&GameKind| other.about().action_fields.iter().all(|name| fields.get(name).is_some());
     let others: Vec<_> = GameKind::ALL.iter().filter(fits).map(|other| other.name()).collect();
     let expected = shape(game.about());
     if others.is_empty() {
-        return bad(format!("\"{name}\" is missing; a move is {expected}"));
+        return bad(format!("\"{name}\" is missing; a move is {expected}")).into();
     }
-    bad(format!(
+    let fault = bad(format!(
         "that is a move of {}, but this game is {game}, where a move is {expected}; \
          choose the game with --game {}, or name the game in the hello",
         others.join(" or "),
         if others.len() == 1 { others[0] } else { "NAME" },
-    ))
+    ));
+    Mistake { fault, cause: Some(Cause::OtherGame) }
 }
 
 fn shape(game: &About) -> String {
@@ -151,7 +157,7 @@ fn shape(game: &About) -> String {
     format!("{{\"action\":\"move\"{fields}}}")
 }
 
-fn read_turn_id(fields: &Fields) -> Result<Option<u64>, Fault> {
+fn read_turn_id(fields: &Fields) -> Result<Option<u64>, Mistake> {
     fields.get("turn_id").map(|id| Ok(whole_number("turn_id", id)? as u64)).transpose()
 }
 

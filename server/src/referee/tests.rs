@@ -65,7 +65,7 @@ impl Trial {
     }
 
     fn resign(&mut self, time: u64, seat: Seat) -> Ruling {
-        self.at(time, Event::Forfeit { seat, reason: Reason::Resign, detail: None })
+        self.at(time, Event::Forfeit(seat, Forfeit::Resigned))
     }
 
     fn moves(&self) -> &str {
@@ -183,8 +183,7 @@ fn the_pace_adds_nothing_to_a_slow_answer() {
 
 #[test]
 fn a_held_move_is_played_before_a_forfeit_or_an_abort() {
-    let endings =
-        || [Event::Forfeit { seat: BLACK, reason: Reason::Disconnect, detail: None }, Event::Abort("stop")];
+    let endings = || [Event::Forfeit(BLACK, Forfeit::Left), Event::Abort("stop")];
     let won = Some((Some(BLACK), Reason::Finished));
     let cut_short = [Some((Some(WHITE), Reason::Disconnect)), Some((None, Reason::Aborted))];
     for (notation, results) in [("c1", [won, won]), ("c3", cut_short)] {

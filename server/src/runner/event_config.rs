@@ -11,8 +11,8 @@ use arena_results::ids;
 use arena_results::record::Record;
 use jiff::Timestamp;
 
+use super::StartFailure;
 use super::entrant::{Agent, Entrant};
-use super::player::StartFailure;
 use crate::referee::{Heading, Limits};
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use arena_games::{BySeat, Seat};
-use arena_protocol::{Reason, Verdict};
+use arena_protocol::Reason;
 use arena_results::record::Record;
 use futures_util::future::{join_all, try_join_all};
 use tokio::time::{sleep, timeout};
@@ -14,6 +14,8 @@ use super::event_config::ScheduledGame;
 use super::launch::{Output, Process};
 use super::player::{LateOutput, Player, RunError};
 use crate::lobby::Listing;
+use crate::platform::Exit;
+use crate::referee::{Forfeit, GameResult};
 use crate::table::{GameSetup, Readiness, Table, TableHandle};
 
 /// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
@@ -113,7 +115,7 @@ impl<'a> GameSlot<'a> {
             exit = first.exit() => (Seat::One, exit),
             exit = second.exit() => (Seat::Two, exit),
         };
-        self.table.forfeit_seat(seat, Reason::Crash, format!("it {exit}"));
+        self.table.forfeit_seat(seat, Forfeit::Exited(exit));
     }
 
     /// The record of the game that has ended, with the true cause of a disconnection, and the agents' output.
@@ -124,9 +126,9 @@ impl<'a> GameSlot<'a> {
         for (_, mover) in record.chosen_moves() {
             self.players[mover as usize].is_proven = true;
         }
-        if let Some(verdict) = self.diagnose_crash(&record).await {
-            self.table.referee_mut().into_iter().for_each(|referee| referee.overrule(verdict.clone()));
-            record = record.with_verdict(verdict);
+        if let Some(result) = self.diagnose_crash(&record).await {
+            self.table.referee_mut().into_iter().for_each(|referee| referee.overrule(result.clone()));
+            record = Record { cause: result.cause, ..record.with_verdict(result.verdict) };
         }
         if self.players.iter().any(|player| player.process.is_some()) {
             if record.forfeiters().next().is_some() {
@@ -239,7 +241,7 @@ impl<'a> GameSlot<'a> {
     }
 
     /// A better verdict than the referee's, where what the processes do next shows one.
-    async fn diagnose_crash(&mut self, record: &Record) -> Option<Verdict> {
+    async fn diagnose_crash(&mut self, record: &Record) -> Option<GameResult> {
         let loser = record.forfeiters().next()?;
         if ![Reason::Disconnect, Reason::Crash].contains(&record.reason) {
             return None;
@@ -253,15 +255,14 @@ impl<'a> GameSlot<'a> {
                 .serve_during(self.players[seat as usize].process.as_mut()?.finish(EXIT_GRACE))
                 .await;
         }
-        if self.player(loser).process.as_ref().is_some_and(Process::was_terminated) {
+        if exit.is_some_and(Exit::is_termination) {
             self.table.serve_during(sleep(SIGNAL_WAIT)).await;
         }
-        let (winner, detail) = if both_failed {
-            (None, "both agents were gone before either had answered the other".to_owned())
+        Some(if both_failed {
+            GameResult::both_crashed()
         } else {
-            (Some(!loser), format!("it {}", exit?))
-        };
-        Some(Verdict { winner, reason: Reason::Crash, detail: Some(detail) })
+            Forfeit::Exited(exit?).result(Some(!loser))
+        })
     }
 
     /// Two agents that both crash on `setup` only race to be noticed, which a seat must not decide.

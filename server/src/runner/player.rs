@@ -1,22 +1,20 @@
 //! An entrant as it sits at one table, from its start to its end.
 
-use std::fmt;
 use std::time::Duration;
 
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::PlayerKind;
-use arena_results::event::Problem;
-use arena_results::record::printable;
-use arena_results::report::{last_words, output_and_advice};
+
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
 use super::entrant::Agent;
-use super::launch::{Process, Program, gtp};
+use super::launch::{Process, gtp};
 use super::remote_queue::ReturnPath;
+use super::start_failure::{Milestone, StartFailure};
 use super::startup::{Failure, Launched, launch, within_start_time};
-use crate::platform::is_out_of_resources;
+use crate::platform::{Exit, is_out_of_resources};
 use crate::table::{Engine, Occupant, Profile, TableHandle, Transport};
 
 pub struct Player {
@@ -53,51 +51,6 @@ pub enum RunError {
 impl From<anyhow::Error> for RunError {
     fn from(error: anyhow::Error) -> Self {
         Self::Runner(error)
-    }
-}
-
-/// An agent that did not get as far as its seat.
-#[derive(Debug)]
-pub struct StartFailure {
-    pub entrant: usize,
-    pub cause: String,
-    pub program: Box<Program>,
-    /// `None` where it never ran.
-    pub output: Option<String>,
-    pub advice: &'static str,
-}
-
-impl StartFailure {
-    /// A roster and a submission's files may hold any characters, so it is here that they are made printable.
-    pub fn problem(&self) -> Problem {
-        let folder =
-            match self.program.confinement.as_ref().and_then(|confinement| confinement.original.as_ref()) {
-                Some(original) => format!("a copy of {}", original.display()),
-                None => self.program.dir.display().to_string(),
-            };
-        let output = self.output.as_deref().unwrap_or_default();
-        let is_missing_something =
-            ["No such file", "No module", "not found"].iter().any(|sign| output.contains(sign));
-        let hint = match self.program.sandbox().is_some() && is_missing_something {
-            true => {
-                "\n  In its sandbox it sees only that folder and the system's programs; `expose` shows it more."
-            }
-            false => "",
-        };
-        let cause = printable(&self.cause).replace('\n', " ");
-        let in_full = printable(&format!(
-            "{cause}\n  command: {}\n  folder:  {folder}{hint}{}{}",
-            self.program.command_line(),
-            self.output.as_deref().map(output_and_advice).unwrap_or_default(),
-            self.advice
-        ));
-        Problem { in_brief: cause.clone() + &last_words(output), cause, in_full }
-    }
-}
-
-impl fmt::Display for StartFailure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.problem().in_full)
     }
 }
 
@@ -143,15 +96,12 @@ impl Player {
                 let Launched { process, helper, gtp } =
                     launch(runner, program, who.start_time, &profile, table).await.map_err(|failure| {
                         match failure {
-                            Failure::Agent { cause, output, advice } => {
-                                RunError::StartFailure(StartFailure {
-                                    entrant,
-                                    cause,
-                                    program: program.clone(),
-                                    output,
-                                    advice,
-                                })
-                            }
+                            Failure::Agent { cause, output } => RunError::StartFailure(StartFailure {
+                                entrant,
+                                cause,
+                                program: program.clone(),
+                                output,
+                            }),
                             Failure::Machine(error) => RunError::Runner(anyhow::anyhow!(
                                 "this machine cannot start {}: {error}{}",
                                 who.name,
@@ -183,22 +133,16 @@ impl Player {
                 _ = process.exit() => {}
             }
         };
-        let Err(cause) = within_start_time(who.start_time, "set its board up", work).await else {
+        let Err(cause) = within_start_time(who.start_time, Milestone::SetUpBoard, work).await else {
             return Ok(());
         };
         process.finish(Duration::ZERO).await;
         let (program, output) = (program.clone(), Some(process.output.take()));
-        Err(RunError::StartFailure(StartFailure {
-            entrant: self.entrant,
-            cause,
-            program,
-            output,
-            advice: "",
-        }))
+        Err(RunError::StartFailure(StartFailure { entrant: self.entrant, cause, program, output }))
     }
 
     /// How its process ended, once it has. For a built-in agent that is never.
-    pub async fn exit(&mut self) -> String {
+    pub async fn exit(&mut self) -> Exit {
         match &mut self.process {
             Some(process) => process.exit().await,
             None => std::future::pending().await,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arena_protocol::ErrorCode;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 
-use super::startup::wrong_game;
+use super::start_failure::StartCause;
 use crate::connection::CloseCode;
 use crate::lobby::{Arrival, Token};
 use crate::table::{Occupant, Profile, Readiness, Table, TableHandle, Transport};
@@ -93,7 +93,7 @@ impl QueueTask {
 
     /// The latest connection takes the place of any other, which may be dead without anyone knowing.
     fn admit(&mut self, Arrival { socket, resumable, game, games }: Arrival) {
-        if let Some(cause) = wrong_game(game, self.handle.game) {
+        if let Err(cause) = StartCause::check_game(game, self.handle.game) {
             return socket.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(cause));
         }
         self.table.dismiss_all_but(&[], "another connection has used this token");

@@ -2,12 +2,11 @@
 
 use arena_agents::BuiltIn;
 use arena_games::{AnyGame, BySeat, Seat};
-use arena_protocol::Reason;
 
 use super::occupant::{Occupant, Profile, Transport};
 use super::{CurrentGame, Table};
 use crate::connection::CloseCode;
-use crate::referee::{Event, Heading, Limits, Referee};
+use crate::referee::{Event, Forfeit, Heading, Limits, Referee};
 
 /// One game to be played.
 pub struct GameSetup {
@@ -45,9 +44,7 @@ impl Table {
         self.current = Some(CurrentGame { referee, kinds, wins, announced: false, restarted: false });
         (0..self.occupants.len()).for_each(|index| self.send_setup(index));
         match Seat::BOTH.into_iter().find(|&seat| self.index_at(seat).is_none()) {
-            Some(seat) => {
-                self.forfeit_seat(seat, Reason::Disconnect, "it left before the game began".to_owned())
-            }
+            Some(seat) => self.forfeit_seat(seat, Forfeit::LeftBeforeStart),
             None => self.begin_turn(now),
         }
     }
@@ -69,8 +66,8 @@ impl Table {
     }
 
     /// Ends the game against this seat, for something that the table cannot see.
-    pub fn forfeit_seat(&mut self, seat: Seat, reason: Reason, detail: String) {
-        self.rule(None, Event::Forfeit { seat, reason, detail: Some(detail) }, super::now());
+    pub fn forfeit_seat(&mut self, seat: Seat, forfeit: Forfeit) {
+        self.rule(None, Event::Forfeit(seat, forfeit), super::now());
     }
 
     pub fn readiness(&self, key: &str) -> Readiness {

@@ -10,7 +10,7 @@ use super::Table;
 use super::occupant::{LATE_ANSWER_WAIT, Transport};
 use crate::connection::encode;
 use crate::referee::request::{Answer, Request, request_number, stale};
-use crate::referee::{Event, LONG_SILENCE, Ruling};
+use crate::referee::{Event, Forfeit, LONG_SILENCE, Ruling};
 
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
@@ -47,9 +47,9 @@ impl Table {
     }
 
     /// Does nothing unless the occupant is in a game.
-    pub(super) fn forfeit(&mut self, index: usize, reason: Reason, detail: Option<String>, now: Instant) {
+    pub(super) fn forfeit(&mut self, index: usize, forfeit: Forfeit, now: Instant) {
         if let Some(seat) = self.occupants[index].seat {
-            self.rule(Some(index), Event::Forfeit { seat, reason, detail }, now);
+            self.rule(Some(index), Event::Forfeit(seat, forfeit), now);
         }
     }
 
@@ -153,7 +153,7 @@ impl Table {
         self.occupants[index].owes_answer = None;
         match turn_id.filter(|&id| self.current.as_ref().is_none_or(|current| current.referee.predates(id))) {
             Some(old) => self.send_error(index, stale(old), now),
-            None => self.forfeit(index, Reason::Resign, None, now),
+            None => self.forfeit(index, Forfeit::Resigned, now),
         }
     }
 

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena_protocol::{ErrorCode, Fault, Message, Reason};
+use arena_protocol::{ErrorCode, Fault, Message};
+use arena_results::record::Cause;
 use tracing::{info, warn};
 
 use super::absence::{Absence, LONG_HOLD, SEAT_HOLD};
 use super::occupant::{LATE_ANSWER_WAIT, Occupant, Transport};
 use super::{RoomKind, Table};
 use crate::connection::{CloseCode, Departure};
-use crate::referee::Event;
+use crate::referee::{Event, Forfeit, Mistake};
 
 pub fn no_held_seat() -> Fault {
     ErrorCode::Unauthorized.because("this resume_key holds no seat; join without it")
@@ -59,22 +60,11 @@ impl Table {
 
     /// Deals with a connection that has ended.
     pub(super) fn lose(&mut self, index: usize, departure: Departure, now: Instant) {
-        let occupant = &mut self.occupants[index];
-        // The runner counts a disconnection as a crash once the agent exits, which it will when it is cut off.
-        let is_offence = matches!(departure, Departure::Broke(..)) && self.room.kind.is_the_runners();
-        let reason = if is_offence { Reason::IllegalMove } else { Reason::Disconnect };
-        let (cause, is_held) = match &departure {
-            // The runner finds out by itself why an agent stopped, and keeps that from its opponent.
-            Departure::Stopped(cause) if !self.room.kind.is_the_runners() => {
-                (format!("it stopped: {cause}"), false)
-            }
-            Departure::Left | Departure::Stopped(_) => ("it left".to_owned(), false),
-            Departure::Dropped(cause) => ((*cause).to_owned(), occupant.profile.resumable),
-            Departure::Broke(_, fault) => {
-                warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
-                (format!("it was disconnected, since {}", fault.message), false)
-            }
-        };
+        let (forfeit, occupant) = (self.forfeit_for(&departure), &mut self.occupants[index]);
+        if let Forfeit::CutOff { mistake: Mistake { fault, .. }, .. } = &forfeit {
+            warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
+        }
+        let is_held = matches!(departure, Departure::Dropped(_)) && occupant.profile.resumable;
         let long_holds =
             (is_held && occupant.preferences.long_hold).then(|| Arc::clone(&self.config.long_holds));
         let absence = Absence::new(now, long_holds.and_then(|permits| permits.try_acquire_owned().ok()));
@@ -94,8 +84,25 @@ impl Table {
             );
             self.spectators.notify();
         } else {
-            self.forfeit(index, reason, Some(cause), now);
+            self.forfeit(index, forfeit, now);
             self.free_seat(index, CloseCode::Normal, "");
+        }
+    }
+
+    fn forfeit_for(&self, departure: &Departure) -> Forfeit {
+        let is_the_runners = self.room.kind.is_the_runners();
+        // The runner counts a disconnection as a crash once the agent exits, which it will when it is cut off.
+        let cut_off = |fault: &Fault, cause| Forfeit::CutOff {
+            mistake: Mistake { fault: fault.clone(), cause },
+            is_answer: is_the_runners,
+        };
+        match departure {
+            // The runner finds out by itself why an agent stopped, and keeps that from its opponent.
+            Departure::Stopped(reason) if !is_the_runners => Forfeit::Stopped(reason.clone()),
+            Departure::Left | Departure::Stopped(_) => Forfeit::Left,
+            Departure::Dropped(how) => Forfeit::Dropped(how),
+            Departure::Broke(_, fault) => cut_off(fault, None),
+            Departure::EngineFailed(fault) => cut_off(fault, Some(Cause::GtpFailure)),
         }
     }
 
@@ -108,8 +115,7 @@ impl Table {
                     let cause = format!("nobody came back to it within {} minutes", LONG_HOLD.as_secs() / 60);
                     self.rule(None, Event::Abort(&cause), now);
                 } else {
-                    let cause = format!("it dropped, and did not come back within {} s", SEAT_HOLD.as_secs());
-                    self.forfeit(index, Reason::Disconnect, Some(cause), now);
+                    self.forfeit(index, Forfeit::NeverCameBack(SEAT_HOLD), now);
                 }
                 self.free_seat(index, CloseCode::Normal, "");
             } else if occupant.owes_answer.is_some_and(|until| until <= now) {

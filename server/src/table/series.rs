@@ -10,7 +10,7 @@ use tracing::{error, info};
 
 use super::{GameSetup, Table};
 use crate::connection::encode;
-use crate::referee::{Heading, Limits};
+use crate::referee::{GameResult, Heading, Limits};
 
 /// The third bad answer in one turn forfeits.
 const STRIKES: u8 = 3;
@@ -92,7 +92,7 @@ impl Table {
             Ok(_) => info!(%room, %game, detail, "{first} against {second}: {result}"),
             Err(cause) => {
                 error!(%room, %game, "{first} against {second}: no result, since the game cannot be stored: {cause}");
-                current.referee.annul("the server could not store it");
+                current.referee.overrule(GameResult::aborted("the server could not store it"));
             }
         }
         self.announce();

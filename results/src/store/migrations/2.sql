@@ -7,6 +7,9 @@ ALTER TABLE games ADD COLUMN built_in2 INTEGER;
 -- NULL in a game that version 0.1 stored.
 ALTER TABLE games ADD COLUMN movers TEXT;
 
+-- The `cause` of a forfeit as JSON, or NULL.
+ALTER TABLE games ADD COLUMN cause TEXT;
+
 -- How often a stored result was replaced. Whoever keeps sums of results starts again when this changes.
 CREATE TABLE revision (number INTEGER NOT NULL) STRICT;
 INSERT INTO revision VALUES (0);

@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use arena_games::{AnyGame, BySeat, Seat};
 use arena_protocol::Reason;
-use arena_results::record::Record;
+use arena_results::record::{Cause, Record};
 use tokio::time::timeout;
 
 use self::probes::Probe;
 use super::game_slot::GameSlot;
 use super::player::RunError;
 use super::{Entrant, Runner, ScheduledGame, StartFailure, openings};
+use crate::referee::Forfeit;
 use crate::table::Table;
 
 /// The longest that an answer is waited for after its deadline, to tell a slow agent from a silent one.
@@ -115,7 +116,7 @@ async fn try_probe(
     };
     slot.begin(scheduled).await?;
     slot.play_until(has_played_enough).await;
-    slot.table.forfeit_seat(!probe.seat, Reason::Resign, "the check has seen enough".to_owned());
+    slot.table.forfeit_seat(!probe.seat, Forfeit::Resigned);
 
     let mut late_by = None;
     if slot
@@ -131,6 +132,7 @@ async fn try_probe(
             .then(|| deadline.elapsed());
     }
     let record = slot.record(scheduled).await?;
+    let record = Record { cause: late_by.map(|_| Cause::LateAnswer).or(record.cause), ..record };
     slot.announce(&record).await;
     Ok(Trial { title: probe.title, seat: probe.seat, record, late_by })
 }

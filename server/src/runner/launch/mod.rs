@@ -18,8 +18,8 @@ pub use self::program::{Dial, Program, Wire};
 pub use self::sandbox::{Network, Sandbox};
 pub use self::stdio::bridge as stdio_bridge;
 
-/// Told once an agent is ready to play, or why it cannot.
-pub type Started = tokio::sync::oneshot::Sender<Result<(), String>>;
+/// Told once an agent is ready to play.
+pub type Started = tokio::sync::oneshot::Sender<()>;
 
 /// Inside a sandbox: runs an agent, carries its connection to `socket`, and returns its exit status.
 pub fn relay(socket: &std::path::Path, argv: &[std::ffi::OsString]) -> std::io::Result<u8> {

@@ -1,5 +1,5 @@
 use std::io;
-use std::process::{ExitStatus, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
@@ -7,7 +7,7 @@ use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::output::Output;
-use crate::platform::{Family, async_reader, describe, is_at_work, is_termination};
+use crate::platform::{Exit, Family, async_reader, is_at_work};
 
 /// The pipes of a dead process end at once, unless something that escaped its group holds them.
 const DRAIN: Duration = Duration::from_millis(500);
@@ -20,8 +20,7 @@ const IDLE_POLL: Duration = Duration::from_millis(1);
 pub struct Process {
     pub output: Output,
     child: Child,
-    /// Once it has exited by itself.
-    status: Option<ExitStatus>,
+
     family: Option<Family>,
     /// Whether it has outlasted [`IDLE_WAIT`], as one that thinks all the time would after every game.
     is_never_idle: bool,
@@ -57,7 +56,7 @@ impl Process {
         let (mut child, family) = Family::spawn(command)?;
         let output = Output::default();
         let readers = child.stderr.take().map(|stderr| output.clone().collect(stderr)).into_iter().collect();
-        Ok(Self { output, child, status: None, family: Some(family), is_never_idle: false, readers })
+        Ok(Self { output, child, family: Some(family), is_never_idle: false, readers })
     }
 
     /// Ends the output of a game, once the agent has had its say on the result. One that marks that is not waited for.
@@ -76,25 +75,14 @@ impl Process {
         }
     }
 
-    /// How it ended, worded to follow "it". Cancelling this loses nothing, and it may be asked again.
-    pub async fn exit(&mut self) -> String {
-        let status = self.child.wait().await;
-        self.status = status.as_ref().ok().copied();
-        status.map_or_else(|error| format!("was lost ({error})"), describe)
-    }
-
-    pub fn has_succeeded(&self) -> bool {
-        self.status.is_some_and(|status| status.success())
-    }
-
-    /// Whether it ended because it was asked to, as by SIGTERM.
-    pub fn was_terminated(&self) -> bool {
-        self.status.is_some_and(is_termination)
+    /// Waits for it to end. Cancelling this loses nothing, and it may be asked again.
+    pub async fn exit(&mut self) -> Exit {
+        self.child.wait().await.map_or_else(|error| Exit::Lost(error.kind()), Exit::Status)
     }
 
     /// Gives it this long to exit, kills whatever is left, and reads the rest of its output. `None` where it had
     /// to be killed.
-    pub async fn finish(&mut self, grace: Duration) -> Option<String> {
+    pub async fn finish(&mut self, grace: Duration) -> Option<Exit> {
         let exit = timeout(grace, self.exit()).await.ok();
         self.family = None;
         // It may have left its group.

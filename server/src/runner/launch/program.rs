@@ -25,6 +25,9 @@ pub enum Wire {
 const SCRIPTS: [(&str, &str); 6] =
     [("py", "python"), ("js", "node"), ("mjs", "node"), ("jar", "java -jar"), ("java", "java"), ("sh", "sh")];
 
+/// A larger script is not read to find out what it imports.
+const MAX_SCRIPT_BYTES: u64 = 1 << 20;
+
 #[derive(Clone, Debug)]
 pub struct Program {
     pub wire: Wire,
@@ -98,6 +101,21 @@ impl Program {
 
     pub fn sandbox(&self) -> Option<&Sandbox> {
         self.confinement.as_ref()?.sandbox.as_ref()
+    }
+
+    /// Whether its command names a Python script or module that mentions `board_arena`.
+    pub fn imports_our_library(&self) -> bool {
+        let modules =
+            self.argv.windows(2).filter(|pair| pair[0] == "-m").map(|pair| pair[1].replace('.', "/") + ".py");
+        let scripts = self.argv.iter().filter(|word| word.ends_with(".py")).cloned().chain(modules);
+        scripts
+            .map(|script| self.dir.join(script))
+            .filter(|path| {
+                path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() < MAX_SCRIPT_BYTES)
+            })
+            .any(|path| {
+                std::fs::read(path).is_ok_and(|code| String::from_utf8_lossy(&code).contains("board_arena"))
+            })
     }
 
     /// Its limit, in bytes.

@@ -41,7 +41,7 @@ async fn feed(mut stdin: ChildStdin, mut messages: mpsc::Receiver<Frame>, starte
             while has_unread_input(&stdin) {
                 tokio::time::sleep(Duration::from_millis(1)).await;
             }
-            let _ = started.send(Ok(()));
+            let _ = started.send(());
         }
     }
 }

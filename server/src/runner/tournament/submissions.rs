@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use arena_results::ids;
-use arena_results::time_control::written;
 
 use super::files::EntryFiles;
 use super::scratch::Scratch;
 use super::{Entry, TournamentFile, tokens_file};
 use crate::platform::is_out_of_resources;
 use crate::runner::launch::{Confinement, Dial, Network, Process, Program, Sandbox, Wire};
+use crate::runner::start_failure::StartCause;
 use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
 
 /// A `setup` is on no game's clock, but a run must end by itself.
@@ -98,11 +98,11 @@ impl Submissions {
     pub async fn prepare(&self, entrant: usize) -> Result<Result<(), StartFailure>> {
         let Some(job) = &self.jobs[entrant] else { return Ok(Ok(())) };
         let failure = |program: &Program, cause, output| {
-            Ok(Err(StartFailure { entrant, cause, program: Box::new(program.clone()), output, advice: "" }))
+            Ok(Err(StartFailure { entrant, cause, program: Box::new(program.clone()), output }))
         };
         let submission = match &job.submission {
             Ok((submission, _)) => submission,
-            Err(cause) => return failure(&job.program, cause.clone(), None),
+            Err(cause) => return failure(&job.program, StartCause::BadFiles(cause.clone()), None),
         };
         if let Some(scratch) = &job.scratch {
             let copied = make_scratch(scratch).and_then(|()| submission.copy_to(&job.program.dir));
@@ -122,14 +122,14 @@ impl Submissions {
                 bail!("this machine cannot run a setup: {error}")
             }
             Ok(Err(error)) => {
-                return failure(&setup, format!("its setup cannot be run: {error}"), None);
+                return failure(&setup, StartCause::SetupCannotRun(error.to_string()), None);
             }
-            Err(cause) => return failure(&setup, format!("its setup cannot be run: {cause}"), None),
+            Err(cause) => return failure(&setup, StartCause::SetupCannotRun(cause), None),
         };
         let cause = match process.finish(job.setup_time).await {
-            Some(_) if process.has_succeeded() => return Ok(Ok(())),
-            Some(exit) => format!("its setup {exit}"),
-            None => format!("its setup had not ended after {} (see setup_time)", written(job.setup_time)),
+            Some(exit) if exit.is_success() => return Ok(Ok(())),
+            Some(exit) => StartCause::SetupFailed(exit),
+            None => StartCause::SetupTooSlow(job.setup_time),
         };
         failure(&setup, cause, Some(process.output.take()))
     }
@@ -149,7 +149,7 @@ impl Job {
             None => Ok(EntryFiles::named(folder, &[&program.argv[..], &settings.setup].concat())),
         };
         let submission = submission.and_then(|files| files.digest().map(|digest| (files, digest)));
-        let submission = submission.map_err(|error| format!("its files cannot be used: {error:#}"));
+        let submission = submission.map_err(|error| format!("{error:#}"));
         let sandbox = settings.sandbox.then(|| {
             let bwrap = which::which("bwrap").map_err(|_| {
                 anyhow!("{} has sandbox = true, but bubblewrap (bwrap) is not installed, so nothing was run. It needs Linux: apt install bubblewrap", entry.name)

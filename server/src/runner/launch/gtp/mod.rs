@@ -17,7 +17,7 @@ use self::time::Limits;
 pub use self::time::warning as time_warning;
 use super::output::Output;
 use super::{Process, Started};
-use crate::connection::{CloseCode, Departure, PipeEnd};
+use crate::connection::{Departure, PipeEnd};
 use crate::referee::request::excerpt;
 
 const GO: GameKind = GameKind::of::<Go>();
@@ -70,7 +70,7 @@ impl Engine {
         if self.ask("protocol_version").await.is_err() {
             return;
         }
-        let _ = started.send(Ok(()));
+        let _ = started.send(());
         let (mut id, mut refusal) = (Seat::One, None);
         loop {
             let text = tokio::select! {
@@ -184,5 +184,5 @@ fn colour(seat: Seat) -> &'static str {
 }
 
 fn failure(cause: impl std::fmt::Display) -> Departure {
-    Departure::Broke(CloseCode::Policy, ErrorCode::BadMessage.because(cause))
+    Departure::EngineFailed(ErrorCode::BadMessage.because(cause))
 }

@@ -1,0 +1,22 @@
+use serde::{Deserialize, Serialize};
+
+/// What is known of a forfeit beyond its `reason`. A report's advice follows from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// It sent a message that is not JSON.
+    NotJson,
+    /// Its move had the fields of another game.
+    OtherGame,
+    /// Its `[x,y]` was illegal, and `[y,x]` was legal.
+    SwappedCoordinates,
+    /// A GTP engine refused a command, or its answer was not a move.
+    GtpFailure,
+    /// It exited with status 0.
+    NormalExit,
+    /// It did answer, but after the deadline. Only a check waits to find that out.
+    LateAnswer,
+    /// One that a later version has added.
+    #[serde(other)]
+    Unknown,
+}
