@@ -1,4 +1,6 @@
 //! What the server sends. The two messages of every move borrow their parts, so that sending one copies nothing.
+//!
+//! `G` names a game, and `P` is a position of it. Their defaults fit the native games.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,10 +15,10 @@ use crate::{ChatLine, Update};
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Message<'a> {
-    Setup(Setup),
-    State(State<'a>),
-    GameOver(GameOver),
+pub enum Message<'a, G = GameKind, P = Snapshot> {
+    Setup(Setup<G>),
+    State(State<'a, G, P>),
+    GameOver(GameOver<P>),
     Error(Fault),
     OpponentLeft {
         name: String,
@@ -38,7 +40,7 @@ pub enum Message<'a> {
         /// The highest `request_number` that this person has sent; 0 for any other client.
         request_number: u64,
     },
-    Update(Box<Update<'a>>),
+    Update(Box<Update<'a, G, P>>),
     /// A type that a later version has added.
     #[serde(other)]
     #[schemars(skip)]
@@ -47,12 +49,12 @@ pub enum Message<'a> {
 
 /// Sent on joining, and again before every game.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Setup {
+pub struct Setup<G = GameKind> {
     pub player_id: Seat,
     /// The id of whoever has seat 1.
     pub first_player: Seat,
     pub room: String,
-    pub game: GameKind,
+    pub game: G,
     pub options: Options,
     /// The fields of a `move` in this game.
     pub action_fields: Vec<String>,
@@ -66,8 +68,8 @@ pub struct Setup {
 
 /// Sent to both players at each turn.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct State<'a> {
-    pub game: GameKind,
+pub struct State<'a, G = GameKind, P = Snapshot> {
+    pub game: G,
     pub options: Cow<'a, Options>,
     pub first_player: Seat,
     pub turn_id: u64,
@@ -76,7 +78,7 @@ pub struct State<'a> {
     #[serde(flatten)]
     pub time: TimeLeft,
     #[serde(flatten)]
-    pub position: Snapshot,
+    pub position: P,
 }
 
 /// The mover's time.
@@ -95,7 +97,7 @@ pub struct TimeLeft {
 
 /// Follows the last move, once the game is stored.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct GameOver {
+pub struct GameOver<P = Snapshot> {
     pub message: String,
     pub winner: Option<Seat>,
     #[serde(deserialize_with = "any_reason")]
@@ -104,7 +106,7 @@ pub struct GameOver {
     pub scores: Keyed<u32>,
     pub game_id: String,
     #[serde(flatten)]
-    pub position: Snapshot,
+    pub position: P,
 }
 
 /// Why a game ended.

@@ -1,6 +1,6 @@
 //! What spectators are sent.
 
-use arena_games::{BySeat, Seat};
+use arena_games::{BySeat, GameKind, Seat, Snapshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use crate::{Fault, Keyed, Reason, State};
 
 /// A room as it stands, by seats.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Update<'a> {
+pub struct Update<'a, G = GameKind, P = Snapshot> {
     /// Null while there is no room to follow.
     pub room: Option<String>,
     /// False where the room does not exist yet, or has closed.
@@ -38,7 +38,7 @@ pub struct Update<'a> {
     /// The message of `game_over`.
     pub game_over: Option<String>,
     #[serde(flatten)]
-    pub state: State<'a>,
+    pub state: State<'a, G, P>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

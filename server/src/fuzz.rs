@@ -15,6 +15,7 @@ use rand::{RngExt, SeedableRng};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::referee::request::Request;
+use crate::rules::{Reply, native};
 use crate::runner::gtp;
 use crate::runner::tournament::TournamentFile;
 use crate::web::{Access, CheckedHello, proxy_user_name};
@@ -101,8 +102,10 @@ fn requests() {
         r#"{"action":"chat","text":"good game"}"#,
     ];
     fuzz(&seeds, |message| {
-        in_any_game(|start| match Request::read(message, start.kind()) {
-            Request::Answer(answer) => answer.play.is_ok_and(|(mv, _)| start.check(mv).is_ok()),
+        in_any_game(|start| match Request::read(message) {
+            Request::Answer(answer) => answer
+                .play
+                .is_ok_and(|(action, _)| matches!(native(start.clone()).play(&action), Reply::Next(_))),
             _ => true,
         })
     });
@@ -115,7 +118,7 @@ fn hellos() {
         r#"{"client":"frontend","agents":["easy","mcts"],"room":"Lab-1","opening":"f5 d6","seat":1}?protocol=1"#,
         r#"{"client":"agent"}?game=go&size=13&komi=7.5&opening=D4%20K10&name=1"#,
     ];
-    let usual = starts().next().unwrap();
+    let usual = native(starts().next().unwrap());
     fuzz_text(&seeds, |text| {
         let (hello, query) = text.split_once('?').unwrap_or((text, ""));
         CheckedHello::read(hello.as_bytes(), query)

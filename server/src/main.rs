@@ -11,6 +11,7 @@ mod fuzz;
 mod lobby;
 mod platform;
 mod referee;
+mod rules;
 mod runner;
 mod table;
 mod time;

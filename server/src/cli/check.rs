@@ -14,6 +14,7 @@ use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use super::usage;
 use crate::platform::quote;
+use crate::rules::native;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::{Agent, Entrant, EventConfig, Runner};
 use crate::table::RoomKind;
@@ -52,11 +53,11 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        let start = self.game.start()?;
+        let game = self.game.start()?;
+        let (kind, start) = (game.kind(), native(game));
         let positions = Positions::new(&start, self.position.as_deref())
             .map_err(|error| usage(format!("in --position, {error}")))?;
-        let agent =
-            Agent::parse(&self.agent, start.kind(), agent_dir(self.dir.as_deref())?).map_err(usage)?;
+        let agent = Agent::parse(&self.agent, kind, agent_dir(self.dir.as_deref())?).map_err(usage)?;
         let name = agent.name();
         let time = TimeControl { move_time: Some(self.move_time), clock: None };
         let config = EventConfig {
@@ -101,10 +102,7 @@ impl Check {
             Some(problem) => problem.clone(),
             None if self.position.is_some() => output_of(&findings.trials[0].record, findings.trials[0].seat),
             None => {
-                format!(
-                    "{name} starts, connects and plays {}: it is ready for a match.",
-                    start.kind().about().title
-                )
+                format!("{name} starts, connects and plays {}: it is ready for a match.", kind.about().title)
             }
         };
         let printed = writeln!(stdout(), "{verdict}");

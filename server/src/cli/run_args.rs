@@ -1,11 +1,12 @@
 //! What `match`, `tournament`, `rate` and `check` share: the server on which their games are played.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use arena_agents::parse_duration;
-use arena_games::AnyGame;
+
 use arena_results::event::Plan;
 use arena_results::store::Store;
 use arena_results::time_control::TimeControl;
@@ -16,6 +17,7 @@ use super::args::jobs_or_processors;
 use super::listen::{ListenArgs, USUAL_PORTS};
 use crate::lobby::Settings;
 use crate::platform::Interruptions;
+use crate::rules::Step;
 use crate::runner::{Ending, EventConfig, Runner, Scheduler};
 use crate::table::RoomKind;
 use crate::web::{RunEnding, Server};
@@ -91,7 +93,7 @@ impl RunArgs {
     /// Has `play` play an event, which is given with its store, and tells the open pages how it ended.
     pub fn run_event(
         &self,
-        start: &AnyGame,
+        start: &Arc<dyn Step>,
         event: (&Path, &str),
         listen: (&ListenArgs, u16),
         play: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<Ending>,
@@ -122,7 +124,7 @@ impl RunArgs {
     /// Runs `work` beside a server for an event, which is given with its store. With none, nothing is stored.
     pub fn with_server<T>(
         &self,
-        start: &AnyGame,
+        start: &Arc<dyn Step>,
         event: Option<(&Path, &str)>,
         listen: (&ListenArgs, u16),
         work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>,
@@ -134,7 +136,7 @@ impl RunArgs {
 
     fn open(
         &self,
-        start: &AnyGame,
+        start: &Arc<dyn Step>,
         event: Option<(&Path, &str)>,
         (listen, port): (&ListenArgs, u16),
     ) -> Result<EventServer> {

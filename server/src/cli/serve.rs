@@ -12,6 +12,7 @@ use super::listen::{ListenArgs, USUAL_PORTS};
 use super::run_args::INTERRUPTED_AGAIN;
 use crate::lobby::{Destination, Settings};
 use crate::platform::Interruptions;
+use crate::rules::native;
 use crate::table::RoomKind;
 use crate::web::Server;
 
@@ -61,8 +62,13 @@ impl Serve {
 
     async fn serve(self) -> Result<()> {
         let time = TimeControl { move_time: self.move_time, clock: self.clock };
-        let settings =
-            Settings { usual: self.game.start()?, time, pace: self.pace, pause: self.pause, event: None };
+        let settings = Settings {
+            usual: native(self.game.start()?),
+            time,
+            pace: self.pace,
+            pause: self.pause,
+            event: None,
+        };
         let address = self.listen.bind(self.port, Some(self.viewer_port))?;
         let mut interruptions = Interruptions::catch()?;
         let server = Server::start(settings, Some(&self.store.db), address)?;
@@ -87,7 +93,8 @@ impl Serve {
         let url_flag =
             if agents == "localhost:8765" { String::new() } else { format!(" --url ws://{agents}") };
         let others = server.share_url.as_deref().unwrap_or("cannot connect; --host 0.0.0.0 lets them");
-        let title = server.lobby.usual.kind().about().title;
+        let game = server.lobby.usual.game();
+        let title = game.title();
         write!(
             stdout(),
             "Board Arena is up, with {title} as its usual game.

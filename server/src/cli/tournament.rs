@@ -1,6 +1,7 @@
 use std::collections::HashSet;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use arena_results::event::{EntryPlan, Plan, TournamentPlan};
@@ -84,7 +85,7 @@ impl Tournament {
         store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
         let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
         let run = self.run.run_event(
-            &file.start,
+            &Arc::clone(&config.start),
             (&self.store.db, &event),
             (&self.listen, port),
             async |server, interruptions| {

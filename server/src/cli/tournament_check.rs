@@ -18,13 +18,14 @@ use crate::runner::tournament::{Submissions, TournamentFile};
 use crate::table::RoomKind;
 
 pub fn run(file: &TournamentFile, submissions: &Submissions, run: &RunArgs, json: bool) -> Result<()> {
-    let positions = Positions::new(&file.start, None)?;
     let config = file
         .config(submissions.entrants.iter().cloned().chain([check::opponent()]).collect(), Duration::ZERO);
+    let start = config.start.clone();
+    let positions = Positions::new(&start, None)?;
     config.warnings().iter().for_each(|warning| note!("warning: {warning}"));
     note!("Checking {}", count(file.entries.len() as u64, "agent"));
     let findings: Vec<Findings> =
-        run.with_server(&file.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
+        run.with_server(&start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
             submissions.try_sandbox().await?;
             let runner = Runner::new(config, RoomKind::Tournament, server, run.jobs(), false);
             let check = async |entrant| match submissions.prepare(entrant).await? {

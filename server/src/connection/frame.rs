@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use arena_protocol::Message;
 use serde::Serialize;
 use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 use tokio_util::bytes::{Buf, Bytes};
@@ -29,7 +28,7 @@ impl Frame {
     }
 }
 
-pub fn encode(message: &Message) -> Frame {
+pub fn encode(message: &impl Serialize) -> Frame {
     // Room for most states, which spares growing the buffer three times for each.
     let mut bytes = Vec::with_capacity(768);
     bytes.extend([0; LONGEST_HEADER]);
@@ -65,12 +64,12 @@ impl Formatter for WholeRows {
 
 #[cfg(test)]
 mod tests {
-    use arena_games::{AnyGame, GameKind, Options};
+    use arena_games::{AnyGame, GameKind, Options, Seat};
+    use arena_protocol::{Message, State, TimeLeft};
     use tungstenite::WebSocket;
     use tungstenite::protocol::Role;
 
     use super::*;
-    use crate::referee::idle_state;
 
     #[test]
     fn a_client_reads_the_plain_json_of_a_message_of_any_length() {
@@ -79,9 +78,15 @@ mod tests {
         let large =
             AnyGame::new("go".parse().unwrap(), &Options::from_iter([("size".into(), 19.into())])).unwrap();
         let states = starts.iter().chain([&large]).map(|game| {
-            let mut state = idle_state(game);
-            state.position.valid_actions = game.valid_actions();
-            Message::State(state)
+            Message::State(State {
+                game: game.kind(),
+                options: Default::default(),
+                first_player: Seat::One,
+                turn_id: 1,
+                moves: "".into(),
+                time: TimeLeft::default(),
+                position: game.snapshot(),
+            })
         });
         // A header grows at 126 bytes and at 64 KiB.
         let chats = (60..130)

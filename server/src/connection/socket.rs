@@ -124,7 +124,7 @@ impl Socket {
     /// Sends the error, and closes with it as the reason.
     pub fn refuse(mut self, code: CloseCode, fault: Fault) {
         let reason = fault.message.clone();
-        self.send(encode(&Message::Error(fault)));
+        self.send(encode(&<Message>::Error(fault)));
         self.close(code, &reason);
     }
 

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, HashMap};
 
-use arena_games::GameKind;
+use arena_results::record::GameName;
 use tokio::sync::watch;
 
 use crate::table::TableHandle;
@@ -19,9 +19,11 @@ impl Directory {
     }
 
     /// The listed rooms of one game, or of any, each with its number.
-    pub fn newest_first(&self, game: Option<GameKind>) -> impl Iterator<Item = (u64, &TableHandle)> {
+    pub fn newest_first(&self, game: Option<GameName>) -> impl Iterator<Item = (u64, &TableHandle)> {
         let rooms = self.tables.iter().rev().map(|(&number, table)| (number, table));
-        rooms.filter(move |(_, table)| table.is_listed() && game.is_none_or(|game| game == table.game))
+        rooms.filter(move |(_, table)| {
+            table.is_listed() && game.as_ref().is_none_or(|game| *game == table.game)
+        })
     }
 }
 

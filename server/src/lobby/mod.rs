@@ -11,7 +11,6 @@ mod tokens;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena_games::AnyGame;
 use arena_protocol::{ErrorCode, Fault};
 use arena_results::store::Writer;
 use arena_results::time_control::TimeControl;
@@ -23,6 +22,7 @@ pub use self::game_request::GameRequest;
 use self::rooms::Rooms;
 pub use self::tokens::{Arrival, Token, Tokens};
 use crate::connection::Socket;
+use crate::rules::Step;
 use crate::table::{EnginePool, MAX_LONG_HOLDS, Occupant, Room, RoomKind, Table, TableConfig, TableHandle};
 
 /// Why games are aborted and sockets closed on Ctrl-C.
@@ -36,11 +36,11 @@ const MAILBOX: usize = 64;
 /// What `arena serve` is told about its games.
 pub struct Settings {
     /// The game for those who name none.
-    pub usual: AnyGame,
+    pub usual: Arc<dyn Step>,
     pub time: TimeControl,
     pub pace: Duration,
     pub pause: Duration,
-    /// The match or tournament that the server is for, if any. It then seats only those who has a token.
+    /// The match or tournament that the server is for, if any. It then seats only those who have a token.
     pub event: Option<String>,
 }
 
@@ -68,7 +68,7 @@ enum Command {
 
 #[derive(Clone)]
 pub struct Lobby {
-    pub usual: AnyGame,
+    pub usual: Arc<dyn Step>,
     pub directory: watch::Receiver<Directory>,
     pub tokens: Tokens,
     pub event: Option<String>,

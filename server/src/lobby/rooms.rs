@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
-use arena_games::{AnyGame, Seat};
+use arena_games::Seat;
 use arena_protocol::{ErrorCode, Fault, PlayerKind};
 use arena_results::ids;
 use arena_results::record::checked_name;
@@ -14,6 +14,7 @@ use tracing::{error, warn};
 use super::directory::Listing;
 use super::{Destination, Directory, STOPPING};
 use crate::connection::{CloseCode, Socket};
+use crate::rules::Step;
 use crate::table::{
     Engine, EnginePool, Occupant, Profile, Room, RoomKind, Table, TableConfig, TableHandle, Transport,
     no_held_seat,
@@ -25,7 +26,7 @@ const MAX_ROOMS: usize = 50_000;
 const MAX_EXHIBITIONS: usize = 100;
 
 /// Those whom a table gives back when it ends, and how its games began.
-type Leftovers = (Vec<Occupant>, AnyGame);
+type Leftovers = (Vec<Occupant>, Arc<dyn Step>);
 
 struct Entry {
     room: Room,
@@ -41,7 +42,7 @@ impl Entry {
 }
 
 pub(super) struct Rooms {
-    usual: AnyGame,
+    usual: Arc<dyn Step>,
     config: Arc<TableConfig>,
     engines: EnginePool,
     directory: watch::Sender<Directory>,
@@ -55,7 +56,7 @@ pub(super) struct Rooms {
 
 impl Rooms {
     pub fn new(
-        usual: AnyGame,
+        usual: Arc<dyn Step>,
         config: Arc<TableConfig>,
         engines: EnginePool,
         directory: watch::Sender<Directory>,
@@ -198,7 +199,7 @@ impl Rooms {
             Err(ErrorCode::RoomFull.because(format!("room {code} has two players already")))
         } else if to.opponent.is_some() {
             Err(in_use(code))
-        } else if to.game_request.start(start)? != *start {
+        } else if !to.game_request.start(start)?.starts_like(&**start) {
             Err(ErrorCode::RoomMismatch.because(format!("room {code} plays {start}")))
         } else if !entry.has_seat_for(newcomer.keeps) {
             Err(ErrorCode::SeatTaken.because(format!("the other player in room {code} keeps that seat")))
@@ -207,29 +208,29 @@ impl Rooms {
         }
     }
 
-    fn waiting_room(&self, start: &AnyGame, keeps: Option<Seat>) -> Option<&String> {
-        let suits = |entry: &Entry| entry.room.start == *start && entry.has_seat_for(keeps);
+    fn waiting_room(&self, start: &Arc<dyn Step>, keeps: Option<Seat>) -> Option<&String> {
+        let suits = |entry: &Entry| entry.room.start.starts_like(&**start) && entry.has_seat_for(keeps);
         self.waiting.iter().find(|&code| suits(&self.by_code[code]))
     }
 
-    fn pooled_room(&mut self, start: AnyGame, keeps: Option<Seat>) -> Result<String, Fault> {
+    fn pooled_room(&mut self, start: Arc<dyn Step>, keeps: Option<Seat>) -> Result<String, Fault> {
         match self.waiting_room(&start, keeps) {
             Some(code) => Ok(code.clone()),
             None => self.open(None, start, RoomKind::Pooled),
         }
     }
 
-    fn built_in(&self, name: &str, start: &AnyGame) -> Result<Occupant, Fault> {
+    fn built_in(&self, name: &str, start: &Arc<dyn Step>) -> Result<Occupant, Fault> {
         let unknown = |cause: String| ErrorCode::UnknownOpponent.because(cause);
         let name = checked_name(name).map_err(unknown)?;
-        let engine = Engine::forgetful(start.kind(), &name, self.engines.clone())
+        let engine = Engine::forgetful(&**start, &name, self.engines.clone())
             .map_err(|error| unknown(error.to_string()))?;
         let profile =
             Profile { key: ids::secret(), name, kind: PlayerKind::Builtin, keeps: None, resumable: false };
         Ok(Occupant::new(profile, Transport::Engine(engine), None))
     }
 
-    fn open(&mut self, code: Option<String>, start: AnyGame, kind: RoomKind) -> Result<String, Fault> {
+    fn open(&mut self, code: Option<String>, start: Arc<dyn Step>, kind: RoomKind) -> Result<String, Fault> {
         if self.by_code.len() >= MAX_ROOMS {
             return Err(
                 ErrorCode::ServerFull.because(format!("the server has its limit of {MAX_ROOMS} rooms"))

@@ -1,11 +1,13 @@
 use std::task::{Context, Wake, Waker};
 
-use arena_games::Options;
+use arena_games::{AnyGame, Options, Seat};
 use arena_protocol::{PlayerKind, Reason};
 use serde_json::{Value, json};
 
 use super::*;
 use crate::connection::{Pipe, PipeEnd};
+use crate::rules::native;
+use crate::rules::test_game::Nim;
 use crate::table::{Preferences, Profile, Transport};
 
 /// Whoever wakes it panics, which puts a panic inside a table's task.
@@ -45,7 +47,10 @@ async fn send(end: &PipeEnd, message: Value) {
 }
 
 fn start_lobby() -> (Lobby, mpsc::Receiver<arena_results::store::Job>) {
-    let usual = AnyGame::new("ttt".parse().unwrap(), &Options::new()).unwrap();
+    lobby_of(native(AnyGame::new("ttt".parse().unwrap(), &Options::new()).unwrap()))
+}
+
+fn lobby_of(usual: Arc<dyn Step>) -> (Lobby, mpsc::Receiver<arena_results::store::Job>) {
     let (time, pace, pause, event) = Default::default();
     let (store, jobs) = Writer::new();
     let (lobby, task) =
@@ -127,4 +132,38 @@ async fn past_the_limit_on_long_holds_a_seat_is_held_for_the_usual_time() {
     drop(person(&lobby, "0").await);
     wait(31).await;
     assert_eq!([0, 1].map(is_open), [true, false], "a hold that has ended makes room for another");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_plays_a_game_whose_rules_are_slow_and_show_each_seat_its_own_view() {
+    let (lobby, mut jobs) = lobby_of(Nim::start(3, &Seat::BOTH, Duration::from_secs(10)));
+    let [mut ada, mut bo] = pair(&lobby, "nim").await;
+    send(&ada, json!({"action": "move", "move": "7"})).await;
+    assert_eq!(next(&mut ada, "error").await.unwrap()["code"], "illegal_move");
+    assert_eq!(next(&mut ada, "state").await.unwrap()["current_turn"], 1);
+
+    send(&ada, json!({"action": "move", "move": "1"})).await;
+    let asked_at = tokio::time::Instant::now();
+    let table = lobby.directory.borrow().room("nim").unwrap().clone();
+    let update: Value = serde_json::from_slice(table.update().await.unwrap().json()).unwrap();
+    assert_eq!(
+        (asked_at.elapsed(), &update["game"], &update["seen_by"]),
+        (Duration::ZERO, &json!("nim"), &json!(null))
+    );
+    for (end, seat, actions) in [(&mut ada, 1, json!([])), (&mut bo, 2, json!(["1", "2"]))] {
+        let state = next(end, "state").await.unwrap();
+        assert_eq!((&state["seen_by"], &state["valid_actions"]), (&json!(seat), &actions));
+    }
+
+    send(&bo, json!({"action": "move", "move": "2"})).await;
+    let Some(arena_results::store::Job::Save(record, done)) = jobs.recv().await else {
+        panic!("no game came")
+    };
+    assert_eq!(
+        (record.moves.as_str(), record.winner, &record.times_ms[..]),
+        ("1 2", Some(Seat::Two), &[0, 0][..])
+    );
+    done.send(Ok(record)).unwrap();
+    assert_eq!(next(&mut bo, "game_over").await.unwrap()["winner"], 2);
+    assert_eq!(next(&mut bo, "setup").await.unwrap()["player_id"], 1, "its id is its new seat");
 }

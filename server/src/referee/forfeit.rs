@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use arena_games::Seat;
-use arena_protocol::{Fault, Reason, Verdict};
+use arena_protocol::{Reason, Verdict};
 use arena_results::record::Cause;
 use humantime::format_duration;
 
 use crate::platform::Exit;
+use crate::rules::Mistake;
 
 #[derive(Debug)]
 pub enum Forfeit {
@@ -37,19 +38,6 @@ pub enum Forfeit {
     SearchFailed,
 }
 
-/// A bad message: the error for its sender, and what is known of its cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mistake {
-    pub fault: Fault,
-    pub cause: Option<Cause>,
-}
-
-impl From<Fault> for Mistake {
-    fn from(fault: Fault) -> Self {
-        Self { fault, cause: None }
-    }
-}
-
 /// How a game ended.
 #[derive(Clone, Debug)]
 pub struct GameResult {
@@ -58,7 +46,13 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    pub fn finished(winner: Option<Seat>) -> Self {
+    /// A solo game has no winner.
+    pub fn finished(payoffs: &[f64]) -> Self {
+        let winner = match payoffs {
+            [one, two] if one > two => Some(Seat::One),
+            [one, two] if one < two => Some(Seat::Two),
+            _ => None,
+        };
         Self { verdict: Verdict { winner, reason: Reason::Finished, detail: None }, cause: None }
     }
 

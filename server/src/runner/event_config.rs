@@ -1,11 +1,12 @@
 //! What is fixed for all the games of an event, and what follows from it for each.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow};
 use arena_agents::BuiltIn;
-use arena_games::{AnyGame, BySeat, Seat};
+use arena_games::{BySeat, Seat};
 use arena_results::event::{AgentPlan, Conditions};
 use arena_results::ids;
 use arena_results::record::Record;
@@ -14,29 +15,30 @@ use jiff::Timestamp;
 use super::StartFailure;
 use super::entrant::{Agent, Entrant};
 use crate::referee::{Heading, Limits};
+use crate::rules::{Step, native};
 
 #[derive(Clone)]
 pub struct EventConfig {
     pub event: String,
     /// The game, with no opening.
-    pub start: AnyGame,
+    pub start: Arc<dyn Step>,
     pub seed: u64,
     pub entrants: Vec<Entrant>,
     pub pace: Duration,
 }
 
 /// One game of the schedule.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ScheduledGame {
     pub pair: u32,
     /// Indices into the entrants.
     pub seats: BySeat<usize>,
-    pub opening: AnyGame,
+    pub opening: Arc<dyn Step>,
 }
 
 impl ScheduledGame {
     /// The two games of a pair.
-    pub fn pair(pair: u32, [a, b]: [usize; 2], opening: &AnyGame) -> [Self; 2] {
+    pub fn pair(pair: u32, [a, b]: [usize; 2], opening: &Arc<dyn Step>) -> [Self; 2] {
         [BySeat(a, b), BySeat(b, a)].map(|seats| Self { pair, seats, opening: opening.clone() })
     }
 }
@@ -51,7 +53,7 @@ impl EventConfig {
             Ok(Entrant { name: who.name.clone(), agent, time, start_time, restart, digest: None })
         };
         let entrants = agents.iter().map(entrant).collect::<Result<_>>()?;
-        Ok(Self { event, start: conditions.start()?, seed, entrants, pace })
+        Ok(Self { event, start: native(conditions.start()?), seed, entrants, pace })
     }
 
     /// What the user should know before any game is played. Each begins with the agents that it is about.
@@ -110,7 +112,7 @@ impl EventConfig {
         let players = self.players(scheduled);
         let Agent::BuiltIn(name) = &players[seat].agent else { return None };
         let seed = ids::hash((self.seed, players.map(|player| &player.name), scheduled.pair, seat));
-        BuiltIn::new(self.start.kind(), name, seed as u64).ok()
+        self.start.built_in(name, seed as u64).ok()
     }
 
     /// Adds the game's place in the event to its record.

@@ -78,7 +78,7 @@ impl<'a> GameSlot<'a> {
         if !missing.is_empty() {
             self.start(missing).await?;
         }
-        let set_ups = self.players.iter_mut().map(|player| player.set_up(self.runner, &scheduled.opening));
+        let set_ups = self.players.iter_mut().map(|player| player.set_up(self.runner, &*scheduled.opening));
         if let Err(error) = self.table.serve_during(try_join_all(set_ups)).await {
             self.clear(false).await;
             return Err(error);

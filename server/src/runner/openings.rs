@@ -2,14 +2,20 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::AnyGame;
 use arena_results::event::Openings;
 use arena_results::formats::Format;
 
+use crate::rules::{Step, native};
+
 const MAX_OPENINGS: usize = 100_000;
 const DRAWN_AHEAD: usize = 8;
+
+/// The starting positions of one pair after another, without end.
+pub type Sequence = Box<dyn Iterator<Item = Result<Arc<dyn Step>>>>;
 
 /// Takes `auto`, `none` or the path of a file from `folder`.
 pub fn named_openings(name: &Path, folder: &Path, start: &AnyGame) -> Result<Openings> {
@@ -35,7 +41,7 @@ fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
                 record.game == start.kind() && record.options == *start.options(),
                 "line {line}: it is not of {start}"
             );
-            opening(start, &record.moves).with_context(|| format!("line {line}"))?;
+            native(start.clone()).after_opening(&record.moves).with_context(|| format!("line {line}"))?;
             lines.push(record.moves);
         }
         ensure!(!lines.is_empty(), "it holds no openings");
@@ -44,30 +50,26 @@ fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
     read().with_context(|| format!("cannot use {} for openings", path.display()))
 }
 
-/// The game after these moves, which must leave something to play.
-pub fn opening(start: &AnyGame, moves: &str) -> Result<AnyGame> {
-    let mut game = start.clone();
-    game.play_text(moves)?;
-    ensure!(game.outcome().is_none(), "the game is over after these moves");
-    Ok(game)
-}
-
-/// Endless: a file's openings come round again.
-pub fn each(openings: &Openings, start: &AnyGame, seed: u64) -> Box<dyn Iterator<Item = Result<AnyGame>>> {
-    let start = start.clone();
+/// A file's openings come round again. If a game offers none to draw, each pair plays from its start.
+pub fn each(openings: &Openings, start: &Arc<dyn Step>, seed: u64) -> Sequence {
+    let start = Arc::clone(start);
     match openings {
         Openings::Auto => {
             // Drawn ahead on a thread of their own, since the runner's is on the clocks of the games being played.
             let (drawn, openings) = std::sync::mpsc::sync_channel(DRAWN_AHEAD);
             std::thread::spawn(move || {
-                arena_agents::openings(&start, seed).try_for_each(|opening| drawn.send(opening)).is_ok()
+                let offered = Arc::clone(&start).draw_openings(seed);
+                offered
+                    .unwrap_or_else(|| Box::new(std::iter::repeat(start)))
+                    .try_for_each(|opening| drawn.send(opening))
+                    .is_ok()
             });
             Box::new(openings.into_iter().map(Ok))
         }
         Openings::None => Box::new(std::iter::repeat(start).map(Ok)),
         Openings::File { lines, .. } => {
             let lines = lines.clone();
-            Box::new((0..lines.len()).cycle().map(move |index| opening(&start, &lines[index])))
+            Box::new((0..lines.len()).cycle().map(move |index| start.after_opening(&lines[index])))
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use arena_agents::BuiltIn;
-use arena_games::{AnyGame, BySeat, Seat};
+use arena_games::{BySeat, Seat};
 use arena_protocol::PlayerKind;
 
 use tokio_util::task::AbortOnDropHandle;
@@ -15,6 +14,7 @@ use super::remote_queue::ReturnPath;
 use super::start_failure::{Milestone, StartFailure};
 use super::startup::{Failure, Launched, launch, within_start_time};
 use crate::platform::{Exit, is_out_of_resources};
+use crate::rules::Step;
 use crate::table::{Engine, Occupant, Profile, TableHandle, Transport};
 
 pub struct Player {
@@ -76,8 +76,7 @@ impl Player {
         match &who.agent {
             Agent::BuiltIn(name) => {
                 let profile = Profile { kind: PlayerKind::Builtin, ..profile };
-                let agent =
-                    BuiltIn::new(table.game, name, 0).map_err(|error| RunError::Runner(error.into()))?;
+                let agent = runner.config.start.built_in(name, 0)?;
                 table
                     .join(Occupant::new(
                         profile.clone(),
@@ -121,9 +120,10 @@ impl Player {
     }
 
     /// Lets a GTP engine set the next game up. Some load their network only then, so it counts as starting.
-    pub async fn set_up(&mut self, runner: &Runner, opening: &AnyGame) -> Result<(), RunError> {
+    pub async fn set_up(&mut self, runner: &Runner, opening: &dyn Step) -> Result<(), RunError> {
         let who = &runner.config.entrants[self.entrant];
-        let (Some(gtp), Some(process), Agent::Program(program)) = (&self.gtp, &mut self.process, &who.agent)
+        let (Some((gtp, opening)), Some(process), Agent::Program(program)) =
+            (self.gtp.as_ref().zip(opening.native()), &mut self.process, &who.agent)
         else {
             return Ok(());
         };

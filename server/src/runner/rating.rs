@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
-use arena_games::{AnyGame, Seat};
+use arena_games::Seat;
 use arena_results::event::{Openings, RatingPlan};
 use arena_results::record::Record;
 use arena_results::stats::LevelPicker;
@@ -22,7 +22,7 @@ pub struct Rating<'a, F> {
     config: &'a EventConfig,
     pairs: u32,
     picker: LevelPicker,
-    openings: Box<dyn Iterator<Item = Result<AnyGame>>>,
+    openings: openings::Sequence,
     /// Of the pair that was begun last.
     second_game: Option<ScheduledGame>,
     on_game: F,

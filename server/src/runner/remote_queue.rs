@@ -93,7 +93,7 @@ impl QueueTask {
 
     /// The latest connection takes the place of any other, which may be dead without anyone knowing.
     fn admit(&mut self, Arrival { socket, resumable, game, games }: Arrival) {
-        if let Err(cause) = StartCause::check_game(game, self.handle.game) {
+        if let Err(cause) = StartCause::check_game(game, &self.handle.game) {
             return socket.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(cause));
         }
         self.table.dismiss_all_but(&[], "another connection has used this token");

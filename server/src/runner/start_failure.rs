@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use arena_games::GameKind;
 use arena_results::event::Problem;
-use arena_results::record::printable;
+use arena_results::record::{GameName, printable};
 use arena_results::report::{Symptom, last_words, output_and_advice};
 use arena_results::time_control::written;
 
@@ -40,7 +40,7 @@ pub enum StartCause {
     #[error("it had not {awaited} after {} (the limit is --start-time, or start_time)", written(*.limit))]
     TooSlow { limit: Duration, awaited: Milestone },
     #[error("it asks to play {wanted}, but the game is {played}; see --game")]
-    WrongGame { wanted: GameKind, played: GameKind },
+    WrongGame { wanted: GameKind, played: GameName },
 }
 
 /// What an agent must do in order to count as started.
@@ -93,10 +93,11 @@ impl fmt::Display for StartFailure {
 
 impl StartCause {
     /// Fails if an agent's hello names another game than the one that is played.
-    pub fn check_game(wanted: Option<GameKind>, played: GameKind) -> Result<(), Self> {
-        wanted
-            .filter(|&wanted| wanted != played)
-            .map_or(Ok(()), |wanted| Err(Self::WrongGame { wanted, played }))
+    pub fn check_game(wanted: Option<GameKind>, played: &GameName) -> Result<(), Self> {
+        match wanted {
+            Some(wanted) if *played != wanted => Err(Self::WrongGame { wanted, played: played.clone() }),
+            _ => Ok(()),
+        }
     }
 }
 

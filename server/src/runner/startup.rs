@@ -140,7 +140,7 @@ async fn accept_connections(
     refused: oneshot::Sender<StartCause>,
 ) {
     let Some(Arrival { socket, resumable, game, games }) = token.arrivals.recv().await else { return };
-    if let Err(cause) = StartCause::check_game(game, table.game) {
+    if let Err(cause) = StartCause::check_game(game, &table.game) {
         socket.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(&cause));
         return drop(refused.send(cause));
     }

@@ -151,7 +151,7 @@ async fn play_out(slot: &mut GameSlot<'_>) -> bool {
     let moment = time::now();
     let turn = Cell::new((None, time::for_timer(moment)));
     let note_turn = |table: &Table| {
-        let plies = table.referee().map(|referee| referee.game().moves().len());
+        let plies = table.referee().map(|referee| referee.step().plies());
         if plies != turn.get().0 {
             turn.set((plies, time::for_timer(moment)));
         }

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use arena_protocol::{ChatLine, ErrorCode, Message};
+use arena_protocol::{ChatLine, ErrorCode};
 
 use super::rate_limit::RateLimit;
 use super::{RoomKind, Table};
+use crate::referee::Message;
 
 const LINES_KEPT: usize = 50;
 

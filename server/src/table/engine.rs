@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
 
-use arena_agents::{BuiltIn, BuiltInError, Choice, Clock};
-use arena_games::{AnyGame, GameKind};
+use anyhow::Result;
+use arena_agents::{BuiltIn, Choice, Clock};
 use arena_protocol::TimeLeft;
 use futures_util::FutureExt;
-
 use tokio_util::task::AbortOnDropHandle;
 
 use super::EnginePool;
+use crate::rules::Step;
 
 pub struct Engine {
     agent: Agent,
@@ -22,14 +22,17 @@ pub struct Engine {
 enum Agent {
     Kept(Arc<Mutex<BuiltIn>>),
     /// The name of an agent that is made anew for each move.
-    Afresh(Arc<str>),
+    NewEachMove(Arc<str>),
 }
 
 impl Agent {
-    fn choose(&self, game: &AnyGame, clock: &Clock) -> Option<Choice> {
+    fn choose(&self, step: &dyn Step, clock: &Clock) -> Option<Choice> {
+        let game = step.native()?;
         match self {
             Self::Kept(agent) => agent.lock().unwrap_or_else(PoisonError::into_inner).choose(game, clock),
-            Self::Afresh(name) => BuiltIn::new(game.kind(), name, rand::random()).ok()?.choose(game, clock),
+            Self::NewEachMove(name) => {
+                BuiltIn::new(game.kind(), name, rand::random()).ok()?.choose(game, clock)
+            }
         }
     }
 }
@@ -52,17 +55,17 @@ impl Engine {
     }
 
     /// One that keeps no table or tree between moves, so that the pool's threads bound the memory of any number.
-    pub fn forgetful(game: GameKind, name: &str, pool: EnginePool) -> Result<Self, BuiltInError> {
-        BuiltIn::new(game, name, 0).map(|_| Self { agent: Agent::Afresh(name.into()), pool, running: None })
+    pub fn forgetful(game: &dyn Step, name: &str, pool: EnginePool) -> Result<Self> {
+        game.built_in(name, 0).map(|_| Self { agent: Agent::NewEachMove(name.into()), pool, running: None })
     }
 
     /// Starts on a move, in place of any that it was thinking about.
-    pub fn think(&mut self, game: AnyGame, time: TimeLeft) {
+    pub fn think(&mut self, step: Arc<dyn Step>, time: TimeLeft) {
         let clock = Clock::start(time);
         let (agent, pool, own_clock) = (self.agent.clone(), self.pool.clone(), clock.clone());
         let task = tokio::spawn(async move {
             let is_kept = matches!(agent, Agent::Kept(_));
-            let search = move |clock: &Clock| agent.choose(&game, clock);
+            let search = move |clock: &Clock| agent.choose(&*step, clock);
             if is_kept {
                 pool.search_once(&own_clock, search).await
             } else {

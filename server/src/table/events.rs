@@ -8,11 +8,13 @@ use std::time::Instant;
 use super::Table;
 use super::handle::Command;
 use super::occupant::Input;
+use crate::rules::Reply;
 use crate::{referee, time};
 
 enum Event {
     Input(usize, Input),
     Command(Command),
+    Rules(Reply),
     Time,
 }
 
@@ -29,6 +31,7 @@ impl Table {
             Event::Input(index, Input::Choice(choice)) => self.hear_engine(index, choice, now),
             Event::Input(index, Input::Gone(departure)) => self.lose(index, departure, now),
             Event::Command(command) => self.obey(command, now),
+            Event::Rules(reply) => self.rule(None, referee::Event::Rules(reply), now),
             Event::Time => {
                 self.pause_until.take_if(|until| *until <= now);
                 self.rule(None, referee::Event::Tick, now);
@@ -52,7 +55,7 @@ impl Table {
     }
 
     fn poll_event(&mut self, cx: &mut Context, is_timed: bool) -> Poll<Event> {
-        const SOURCES: usize = 4;
+        const SOURCES: usize = 5;
         for occupant in &mut self.occupants {
             occupant.flush(cx);
         }
@@ -66,6 +69,11 @@ impl Table {
                     .poll_recv(cx)
                     .map(|command| Event::Command(command.expect("whoever runs a table keeps a handle"))),
                 3 if is_timed => self.timer.as_mut().poll(cx).map(|()| Event::Time),
+                4 => self
+                    .current
+                    .as_mut()
+                    .map_or(Poll::Pending, |current| current.referee.poll_rules(cx))
+                    .map(Event::Rules),
                 _ => Poll::Pending,
             };
             if event.is_ready() {

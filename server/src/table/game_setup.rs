@@ -1,18 +1,21 @@
 //! A table as the runner drives it: one game at a time, each with its own players, opening and limits.
 
+use std::sync::Arc;
+
 use arena_agents::BuiltIn;
-use arena_games::{AnyGame, BySeat, Seat};
+use arena_games::{BySeat, Seat};
 
 use super::occupant::{Occupant, Profile, Transport};
 use super::{CurrentGame, Table};
 use crate::connection::CloseCode;
 use crate::referee::{Event, Forfeit, Heading, Limits, Referee};
+use crate::rules::Step;
 
 /// One game to be played.
 pub struct GameSetup {
     pub heading: Heading,
     pub limits: Limits,
-    pub opening: AnyGame,
+    pub opening: Arc<dyn Step>,
     pub players: BySeat<Profile>,
 }
 
@@ -43,7 +46,7 @@ impl Table {
         let referee = Referee::start(heading, limits, opening, now);
         self.current = Some(CurrentGame { referee, kinds, wins, announced: false, restarted: false });
         (0..self.occupants.len()).for_each(|index| self.send_setup(index));
-        match Seat::BOTH.into_iter().find(|&seat| self.index_at(seat).is_none()) {
+        match self.room.start.seats().iter().copied().find(|&seat| self.index_at(seat).is_none()) {
             Some(seat) => self.forfeit_seat(seat, Forfeit::LeftBeforeStart),
             None => self.begin_turn(now),
         }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use arena_games::GameKind;
 use arena_protocol::Fault;
-use arena_results::record::Record;
+use arena_results::record::{GameName, Record};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::occupant::{Occupant, Transport};
@@ -40,7 +39,7 @@ pub(super) struct Shared {
 
 #[derive(Clone)]
 pub struct TableHandle {
-    pub game: GameKind,
+    pub game: GameName,
     pub kind: RoomKind,
     mailbox: mpsc::Sender<Command>,
     shared: Arc<Shared>,
@@ -51,7 +50,7 @@ impl TableHandle {
         let (mailbox, receiver) = mpsc::channel(MAILBOX);
         let shared = Arc::<Shared>::default();
         (
-            Self { game: room.start.kind(), kind: room.kind, mailbox, shared: Arc::clone(&shared) },
+            Self { game: room.start.game(), kind: room.kind, mailbox, shared: Arc::clone(&shared) },
             receiver,
             shared,
         )

@@ -2,7 +2,7 @@
 //! referee. Whatever it waits for, it waits in [`Table::step`], so that pings and spectators are always answered.
 //!
 //! - `events`: the one wait
-//! - `bout`: one game, as a series or the runner starts it
+//! - `game_setup`: one game, as a series or the runner starts it
 //! - `series`: game after game in a room of the lobby
 //! - `play`: what occupants ask for, and what the referee rules
 //! - `presence`: arriving, dropping, resuming and leaving
@@ -34,7 +34,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arena_games::{AnyGame, BySeat, Seat};
+use arena_games::{BySeat, Seat};
 use arena_protocol::PlayerKind;
 use arena_results::record::Record;
 use arena_results::store::Writer;
@@ -56,6 +56,7 @@ use self::spectators::Spectators;
 pub use self::spectators::no_room_update;
 use crate::connection::CloseCode;
 use crate::referee::{Event, Referee};
+use crate::rules::Step;
 use crate::time::now;
 
 const INTERNAL_ERROR: &str = "the server had an internal error";
@@ -72,11 +73,11 @@ pub struct TableConfig {
     pub long_holds: Arc<Semaphore>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Room {
     pub code: String,
     /// The game as each one in this room begins: its kind, options and opening.
-    pub start: AnyGame,
+    pub start: Arc<dyn Step>,
     pub kind: RoomKind,
 }
 

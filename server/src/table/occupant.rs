@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use arena_agents::Choice;
 use arena_games::Seat;
-use arena_protocol::{Fault, Message, PlayerKind};
+use arena_protocol::{Fault, PlayerKind};
 use tungstenite::Bytes;
 
 use super::absence::Absence;
 use super::engine::Engine;
 use super::rate_limit::RateLimit;
 use crate::connection::{CloseCode, Departure, Frame, Pipe, Socket, encode};
-use crate::referee::View;
+use crate::referee::Message;
+use crate::rules::{Step, Viewer};
 
 /// How long an answer to a game that has ended is waited for. Some course agents think for two minutes.
 pub const LATE_ANSWER_WAIT: Duration = Duration::from_secs(150);
@@ -167,8 +168,9 @@ impl Occupant {
     }
 
     /// How it sees the game from this seat.
-    pub(super) fn view(&self, seat: Seat) -> View {
-        self.id.filter(|_| !self.is_human()).map_or(View::BySeats, |id| View::of(id, seat))
+    pub(super) fn viewer(&self, seat: Seat, game: &dyn Step) -> Viewer {
+        let own_id = self.id.filter(|_| game.has_one_view() && !self.is_human());
+        Viewer::Player { seat, id: own_id.unwrap_or(seat) }
     }
 
     pub(super) fn send(&mut self, message: &Message) {

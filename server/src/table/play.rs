@@ -1,16 +1,18 @@
 //! Takes what occupants say to the referee, and its rulings back to them.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use arena_agents::Choice;
-use arena_protocol::{ErrorCode, Fault, Message, PlayerKind, Reason};
+use arena_games::Seat;
+use arena_protocol::{ErrorCode, Fault, PlayerKind, Reason};
 use tracing::{debug, warn};
 
 use super::Table;
 use super::occupant::{LATE_ANSWER_WAIT, Transport};
 use crate::connection::encode;
 use crate::referee::request::{Answer, Request, request_number, stale};
-use crate::referee::{Event, Forfeit, LONG_SILENCE, Ruling};
+use crate::referee::{Event, Forfeit, LONG_SILENCE, Message, Ruling};
 
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
@@ -25,7 +27,7 @@ impl Table {
             }
             occupant.last_request = number;
         }
-        match Request::read(message, self.room.start.kind()) {
+        match Request::read(message) {
             Request::Answer(answer) => self.answer(index, answer, message, now),
             Request::Resign { turn_id } => self.resign(index, turn_id, now),
             Request::Ready => {
@@ -56,21 +58,26 @@ impl Table {
     /// Puts an event, from the occupant at `sender`, to the referee, and carries its ruling out.
     pub(super) fn rule(&mut self, sender: Option<usize>, event: Event, now: Instant) {
         let Some(current) = &mut self.current else { return };
-        match (current.referee.handle(event, now), sender) {
-            (Ruling::NewTurn, _) => self.begin_turn(now),
-            (Ruling::Strike(fault), Some(index)) => {
-                self.send_error(index, fault, now);
-                self.send_state(index..=index, now);
+        let (ruling, mover) = (current.referee.handle(event, now), current.referee.step().mover());
+        match ruling {
+            Ruling::Nothing => {}
+            Ruling::NewTurn => self.begin_turn(now),
+            Ruling::Strike(fault) => {
+                if let Some(index) = self.index_at(mover) {
+                    self.send_error(index, fault, now);
+                    self.send_state(index..=index, now);
+                }
             }
-            (Ruling::Refusal(fault), Some(index)) => self.send_error(index, fault, now),
-            (Ruling::Silence, _) => self.report_silence(),
-            (Ruling::Over(fault), _) => {
-                if let (Some(fault), Some(index)) = (fault, sender) {
+            Ruling::Refusal(fault) => {
+                sender.into_iter().for_each(|index| self.send_error(index, fault.clone(), now))
+            }
+            Ruling::Silence => self.report_silence(mover),
+            Ruling::Over(fault) => {
+                if let Some((fault, index)) = fault.zip(self.index_at(mover)) {
                     self.send_error(index, fault, now);
                 }
                 self.stop_thinking(now);
             }
-            _ => {}
         }
     }
 
@@ -83,18 +90,19 @@ impl Table {
     /// Gives these occupants the turn that is being played, if one is. Each distinct view is serialised once.
     pub(super) fn send_state(&mut self, indices: std::ops::RangeInclusive<usize>, now: Instant) {
         let Some(referee) = self.current.as_ref().map(|current| &current.referee) else { return };
-        let mut frames = [None, None];
+        let (step, mut frames) = (referee.step(), [None, None]);
         for occupant in self.occupants.get_mut(indices).into_iter().flatten() {
             let Some(seat) = occupant.seat.filter(|_| referee.thinking_for(now).is_some()) else { continue };
-            let view = occupant.view(seat);
+            let viewer = occupant.viewer(seat, &**step);
+            let view = if step.has_one_view() { usize::from(viewer.is_exchanged()) } else { seat as usize };
             match &mut occupant.transport {
-                Transport::Engine(engine) if seat == referee.game().turn() => {
-                    engine.think(referee.game().clone(), referee.time_left(seat, now));
+                Transport::Engine(engine) if seat == step.mover() => {
+                    engine.think(Arc::clone(step), referee.time_left(seat, now));
                 }
                 Transport::Engine(engine) => engine.stop(),
                 transport => transport.send(|| {
-                    let serialise = || encode(&Message::State(referee.state(view, now)));
-                    frames[view as usize].get_or_insert_with(serialise).clone()
+                    let serialise = || encode(&Message::State(referee.state(viewer, now)));
+                    frames[view].get_or_insert_with(serialise).clone()
                 }),
             }
         }
@@ -119,7 +127,7 @@ impl Table {
         } else if let Some(seat) = occupant.seat {
             self.rule(Some(index), Event::Answer { seat, answer, sent }, now);
         } else {
-            self.send_error(index, answer.out_of_turn(None), now);
+            self.send_error(index, answer.out_of_turn(None, &*self.room.start), now);
         }
     }
 
@@ -139,10 +147,11 @@ impl Table {
         }
     }
 
-    fn report_silence(&self) {
-        let index = self.current.as_ref().and_then(|current| self.index_at(current.referee.game().turn()));
-        if let Some(mover) =
-            index.map(|index| &self.occupants[index]).filter(|mover| mover.profile.kind == PlayerKind::Agent)
+    fn report_silence(&self, mover: Seat) {
+        if let Some(mover) = self
+            .index_at(mover)
+            .map(|index| &self.occupants[index])
+            .filter(|mover| mover.profile.kind == PlayerKind::Agent)
         {
             let (name, seconds) = (mover.name(), LONG_SILENCE.as_secs());
             warn!(room = %self.room.code, "{name} has not answered for {seconds} s; did its `deliberate` return `None`?");

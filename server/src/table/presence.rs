@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena_protocol::{ErrorCode, Fault, Message};
+use arena_protocol::{ErrorCode, Fault};
 use arena_results::record::Cause;
 use tracing::{info, warn};
 
@@ -11,7 +11,8 @@ use super::absence::{Absence, LONG_HOLD, SEAT_HOLD};
 use super::occupant::{LATE_ANSWER_WAIT, Occupant, Transport};
 use super::{RoomKind, Table};
 use crate::connection::{CloseCode, Departure};
-use crate::referee::{Event, Forfeit, Mistake};
+use crate::referee::{Event, Forfeit, Message};
+use crate::rules::Mistake;
 
 pub fn no_held_seat() -> Fault {
     ErrorCode::Unauthorized.because("this resume_key holds no seat; join without it")
@@ -19,7 +20,7 @@ pub fn no_held_seat() -> Fault {
 
 impl Table {
     pub fn add_occupant(&mut self, mut occupant: Occupant) {
-        info!(room = %self.room.code, "{} joined, to play {}", occupant.name(), self.room.start.kind());
+        info!(room = %self.room.code, "{} joined, to play {}", occupant.name(), self.room.start.game());
         // Different ids let the two share one serialised state.
         let free_id =
             self.occupants.first().filter(|first| !first.is_human()).and_then(|first| first.id).map(|id| !id);

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
-use arena_protocol::{Message, Setup};
+use arena_protocol::Setup;
 use arena_results::ids;
 use jiff::Timestamp;
 use tracing::{error, info};
 
 use super::{GameSetup, Table};
 use crate::connection::encode;
-use crate::referee::{GameResult, Heading, Limits};
+use crate::referee::{GameResult, Heading, Limits, Message};
 
 /// The third bad answer in one turn forfeits.
 const STRIKES: u8 = 3;
@@ -60,14 +60,15 @@ impl Table {
         // A result that follows this `setup` is read by its ids, even where a newcomer has since sat down.
         let last_seat = occupant.last_result.as_ref().map(|&(_, seat)| seat);
         let seat = occupant.seat.or(last_seat).unwrap_or_else(|| self.next_seat(index));
-        let (view, start) = (occupant.view(seat), &self.room.start);
+        let start = &*self.room.start;
+        let viewer = occupant.viewer(seat, start);
         let setup = Setup {
-            player_id: view.id(seat),
-            first_player: view.id(Seat::One),
+            player_id: viewer.id_of(seat),
+            first_player: viewer.id_of(Seat::One),
             room: self.room.code.clone(),
-            game: start.kind(),
+            game: start.game(),
             options: start.options().clone(),
-            action_fields: start.kind().about().action_fields.iter().map(|&field| field.into()).collect(),
+            action_fields: start.action_fields().iter().map(|&field| field.into()).collect(),
             name: occupant.name().to_owned(),
             opponent: self.opponent_of(index).map(|opponent| opponent.name().to_owned()),
             resume_key: occupant.profile.resumable.then(|| occupant.profile.key.clone()),
@@ -107,7 +108,11 @@ impl Table {
         }
         for occupant in &mut self.occupants {
             let Some(seat) = occupant.seat else { continue };
-            let Some(result) = current.referee.game_over(occupant.view(seat), current.wins) else { continue };
+            let Some(result) =
+                current.referee.game_over(occupant.viewer(seat, &*self.room.start), current.wins)
+            else {
+                continue;
+            };
             let (frame, _) = occupant.last_result.insert((encode(&Message::GameOver(result)), seat));
             occupant.transport.send(|| frame.clone());
             occupant.games_left = occupant.games_left.map(|games| games - u32::from(!current.restarted));

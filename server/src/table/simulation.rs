@@ -18,6 +18,7 @@ use tokio::sync::{Semaphore, mpsc};
 
 use super::{Occupant, Preferences, Profile, Room, RoomKind, Table, TableConfig, TableHandle, Transport};
 use crate::connection::{Departure, Pipe, PipeEnd};
+use crate::rules::native;
 
 const JUNK: [&str; 10] = [
     "",
@@ -95,7 +96,7 @@ impl Simulation {
         };
         let [pace, pause] = [50, 300].map(|most| ms(most * rng.random_range(0..=1)));
         let kind = *[RoomKind::Pooled, RoomKind::Private, RoomKind::Unlisted].choose(&mut rng).unwrap();
-        let room = Room { code: "room".to_owned(), start: late_position(&mut rng), kind };
+        let room = Room { code: "room".to_owned(), start: native(late_position(&mut rng)), kind };
         let (table, handle) = Table::new(
             room,
             Arc::new(TableConfig {
@@ -127,7 +128,7 @@ impl Simulation {
     }
 
     async fn misbehave(&mut self) {
-        let (nth, game) = (self.rng.random_range(0..2), self.table.game);
+        let (nth, game) = (self.rng.random_range(0..2), self.table.game.native().unwrap());
         let Some(client) = self.clients.get_mut(nth) else { return self.join().await };
         match self.rng.random_range(0..30) {
             0..12 => {
@@ -206,7 +207,7 @@ impl Simulation {
             return false;
         };
         client.play(
-            self.table.game,
+            self.table.game.native().unwrap(),
             Some(turn_id),
             moves.choose(&mut self.rng).copied().unwrap_or(Move::PASS),
         );

@@ -4,14 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use arena_games::{AnyGame, BySeat, Seat};
-use arena_protocol::{Fault, Message, PlayerView, Presence, RoomStatus, State, TimeLeft, Update};
+use arena_games::{BySeat, Seat};
+use arena_protocol::{Fault, PlayerView, Presence, RoomStatus, TimeLeft};
+use arena_results::record::GameName;
 
 use super::handle::Shared;
 use super::occupant::Occupant;
 use super::{CurrentGame, RoomKind, Table};
 use crate::connection::{CloseCode, Frame, encode};
-use crate::referee::{Event, View, idle_state};
+use crate::referee::{Event, Message, State, idle_state};
+use crate::rules::{Step, View, Viewer};
+
+type Update<'a> = arena_protocol::Update<'a, GameName, View>;
 
 /// An update holds clocks, so it is handed out again only for this long.
 const UPDATE_FRESHNESS: Duration = Duration::from_millis(50);
@@ -58,7 +62,7 @@ impl Spectators {
 }
 
 /// What a spectator sees while the room that it wants is not open.
-pub fn no_room_update(room: Option<String>, start: &AnyGame) -> Frame {
+pub fn no_room_update(room: Option<String>, start: &dyn Step) -> Frame {
     encode(&Message::Update(Box::new(bare_update(room, idle_state(start)))))
 }
 
@@ -77,7 +81,7 @@ fn bare_update(room: Option<String>, state: State) -> Update {
         result: None,
         chat: Vec::new(),
         turned_away: None,
-        disc_counts: BySeat::from_fn(|seat| state.position.board.count(seat)).into(),
+        disc_counts: state.position.disc_counts().into(),
         match_scores: BySeat(0, 0).into(),
         scores: BySeat(0, 0).into(),
         p1_connected: false,
@@ -139,7 +143,7 @@ impl Table {
     }
 
     fn waiting_update(&self) -> Update<'_> {
-        let mut update = bare_update(Some(self.room.code.clone()), idle_state(&self.room.start));
+        let mut update = bare_update(Some(self.room.code.clone()), idle_state(&*self.room.start));
         let TimeLeft { time_left_ms, clock_ms, .. } = self.config.time.after(Duration::ZERO);
         for (index, occupant) in self.occupants.iter().enumerate() {
             update.players[self.next_seat(index)] =
@@ -150,9 +154,9 @@ impl Table {
 
     fn game_update<'a>(&self, current: &'a CurrentGame, now: Instant) -> Update<'a> {
         let referee = &current.referee;
-        let mut state = referee.state(View::BySeats, now);
+        let mut state = referee.state(Viewer::Spectator, now);
         if referee.verdict().is_some() {
-            state.position.valid_actions.clear();
+            state.position.clear_actions();
         }
         let players = BySeat::from_fn(|seat| {
             let gone = || PlayerView {
@@ -171,7 +175,8 @@ impl Table {
             Some(PlayerView { wins: current.wins[seat], time_left_ms, clock_ms, ..player })
         });
         let last_move = referee.last_move();
-        let game_over = current.announced.then(|| referee.game_over(View::BySeats, current.wins)).flatten();
+        let game_over =
+            current.announced.then(|| referee.game_over(Viewer::Spectator, current.wins)).flatten();
         Update {
             status: if current.announced { RoomStatus::Over } else { RoomStatus::Playing },
             game_id: Some(referee.heading().id.clone()),

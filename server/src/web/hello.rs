@@ -9,7 +9,8 @@ use arena_results::record::checked_name;
 use serde_json::{Map, Value};
 
 use crate::lobby::{Destination, GameRequest};
-use crate::referee::request::{bad, excerpt, read_object};
+use crate::referee::request::read_object;
+use crate::rules::{bad, excerpt};
 use crate::table::{Preferences, Profile};
 
 const MAX_ROOM_CHARS: usize = 64;

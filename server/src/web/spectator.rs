@@ -2,24 +2,26 @@
 //! slow spectator skips some and holds nothing up.
 
 use std::future::poll_fn;
+use std::sync::Arc;
 use std::task::Poll;
 
-use arena_games::{AnyGame, GameKind};
-use arena_protocol::{Fault, Message};
+use arena_protocol::Fault;
 use tokio::sync::watch;
 
 use super::Site;
 use super::hello::CheckedHello;
 use crate::connection::{CloseCode, Departure, Frame, Socket, encode};
 use crate::lobby::{Directory, STOPPING};
+use crate::referee::Message;
 use crate::referee::request::Request;
+use crate::rules::Step;
 use crate::table::{RoomKind, TableHandle, no_room_update};
 
 /// What a spectator follows: one room, or else the newest of a game.
 pub struct Target {
     room: Option<String>,
     /// Shown while there is no such room.
-    start: AnyGame,
+    start: Arc<dyn Step>,
 }
 
 impl Target {
@@ -39,7 +41,7 @@ impl Target {
     fn table(&self, directory: &Directory) -> Option<TableHandle> {
         match &self.room {
             Some(code) => directory.room(code).cloned(),
-            None => directory.newest_first(Some(self.start.kind())).next().map(|(_, table)| table.clone()),
+            None => directory.newest_first(Some(self.start.game())).next().map(|(_, table)| table.clone()),
         }
     }
 }
@@ -74,7 +76,7 @@ pub async fn serve(site: &Site, mut socket: Box<Socket>, target: Target) {
 fn answer_pings(socket: &mut Socket, cx: &mut std::task::Context) -> Poll<Departure> {
     loop {
         match std::task::ready!(socket.poll_receive(cx)) {
-            Ok(message) if matches!(Request::read(&message, GameKind::default()), Request::Ping) => {
+            Ok(message) if matches!(Request::read(&message), Request::Ping) => {
                 socket.send(encode(&Message::Pong { request_number: 0 }));
             }
             Ok(_) => {}
@@ -93,7 +95,7 @@ struct Feed {
 impl Feed {
     async fn first(&mut self) -> Frame {
         self.follow_target();
-        self.current().await.unwrap_or_else(|| no_room_update(self.target.room.clone(), &self.target.start))
+        self.current().await.unwrap_or_else(|| no_room_update(self.target.room.clone(), &*self.target.start))
     }
 
     /// Waits for a change. `None` once the lobby has closed.

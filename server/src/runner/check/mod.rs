@@ -2,10 +2,11 @@
 
 mod probes;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use arena_games::{AnyGame, BySeat, Seat};
+use arena_games::{BySeat, Seat};
 use arena_protocol::Reason;
 use arena_results::record::{Cause, Record};
 use tokio::time::timeout;
@@ -13,8 +14,9 @@ use tokio::time::timeout;
 use self::probes::Probe;
 use super::game_slot::GameSlot;
 use super::player::RunError;
-use super::{Entrant, Runner, ScheduledGame, StartFailure, openings};
+use super::{Entrant, Runner, ScheduledGame, StartFailure};
 use crate::referee::Forfeit;
+use crate::rules::Step;
 use crate::table::Table;
 
 /// The longest that an answer is waited for after its deadline, to tell a slow agent from a silent one.
@@ -65,9 +67,9 @@ impl Findings {
 pub struct Positions(Vec<Probe>);
 
 impl Positions {
-    pub fn new(start: &AnyGame, moves: Option<&str>) -> Result<Self> {
+    pub fn new(start: &Arc<dyn Step>, moves: Option<&str>) -> Result<Self> {
         Ok(Self(match moves {
-            Some(moves) => vec![Probe::of(openings::opening(start, moves)?)],
+            Some(moves) => vec![Probe::of(start.after_opening(moves)?)],
             None => Probe::all(start),
         }))
     }
@@ -110,9 +112,10 @@ async fn try_probe(
     scheduled: &ScheduledGame,
 ) -> Result<Trial, RunError> {
     let has_played_enough = |table: &Table| {
-        let since =
-            table.referee().map_or(&[][..], |referee| &referee.game().moves()[referee.opening_plies()..]);
-        since.iter().filter(|&&(mover, _)| mover == probe.seat).count() >= probe.moves
+        let record = table.referee().map(|referee| referee.unfinished_record());
+        record.is_some_and(|record| {
+            record.chosen_moves().filter(|&(_, mover)| mover == probe.seat).count() >= probe.moves
+        })
     };
     slot.begin(scheduled).await?;
     slot.play_until(has_played_enough).await;

@@ -1,7 +1,11 @@
-//! The positions on which `check` tries an agent. They are found by seeded random play, so any game has them.
+//! The positions on which `check` tries an agent. They are found by seeded random play, so any native game has them.
+
+use std::sync::Arc;
 
 use arena_agents::{BuiltIn, Choice, Clock};
 use arena_games::{AnyGame, Move, Passing, Seat, Snapshot};
+
+use crate::rules::{Step, native};
 
 /// Enough for the rarest of them to turn up in Othello, and quick even in Go.
 const MOVES_SEARCHED: usize = 5000;
@@ -9,7 +13,7 @@ const MOVES_SEARCHED: usize = 5000;
 pub struct Probe {
     /// Follows "it plays" in a report.
     pub title: &'static str,
-    pub position: AnyGame,
+    pub position: Arc<dyn Step>,
     pub seat: Seat,
     /// The agent passes once it has made this many moves, or the game has ended.
     pub moves: usize,
@@ -39,13 +43,13 @@ const AWKWARD: [Awkward; 5] = [
 ];
 
 impl Probe {
-    pub fn of(position: AnyGame) -> Self {
-        Self { title: "the given position", seat: position.turn(), position, moves: 1 }
+    pub fn of(position: Arc<dyn Step>) -> Self {
+        Self { title: "the given position", seat: position.mover(), position, moves: 1 }
     }
 
     /// Those that the game has.
-    pub fn all(start: &AnyGame) -> Vec<Self> {
-        let first = start.turn();
+    pub fn all(start: &Arc<dyn Step>) -> Vec<Self> {
+        let first = start.mover();
         let mut probes = vec![
             Self { title: "the first move", position: start.clone(), seat: first, moves: 2 },
             Self {
@@ -55,24 +59,30 @@ impl Probe {
                 moves: 2,
             },
         ];
+        probes.extend(start.native().into_iter().flat_map(Self::awkward));
+        probes
+    }
+
+    fn awkward(start: &AnyGame) -> Vec<Self> {
         let mut found = AWKWARD.map(|_| None);
         for game in random_play(start).take(MOVES_SEARCHED) {
             let position = game.snapshot();
             for (slot, (title, seat_in)) in found.iter_mut().zip(AWKWARD).filter(|(slot, _)| slot.is_none()) {
                 *slot = seat_in(&game, &position).map(|seat| Self {
                     title,
-                    position: game.clone(),
+                    position: native(game.clone()),
                     seat,
                     moves: 1,
                 });
             }
         }
-        probes.extend(found.into_iter().flatten());
+        let mut probes: Vec<_> = found.into_iter().flatten().collect();
         if start.kind().about().passing == Passing::Freely {
             let after_pass =
                 random_play(start).nth(2).and_then(|mut game| game.play(Move::PASS).ok().map(|()| game));
-            probes
-                .extend(after_pass.map(|game| Self { title: "after the opponent passes", ..Self::of(game) }));
+            probes.extend(
+                after_pass.map(|game| Self { title: "after the opponent passes", ..Self::of(native(game)) }),
+            );
         }
         probes
     }

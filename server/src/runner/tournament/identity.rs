@@ -11,6 +11,7 @@ use arena_results::report::clipped;
 
 use super::{Entry, Results, TournamentFile};
 use crate::platform::quote;
+use crate::rules::native;
 use crate::runner::{Agent, Entrant, EventConfig};
 
 impl TournamentFile {
@@ -26,7 +27,7 @@ impl TournamentFile {
         let hash = self.id.as_ref().map_or_else(|| ids::hash(identity), |id| ids::hash((identity, id)));
         EventConfig {
             event: ids::digits(hash, 10),
-            start: self.start.clone(),
+            start: native(self.start.clone()),
             seed: self.seed,
             entrants,
             pace,

@@ -1,14 +1,16 @@
 //! Which games a tournament plays next: pair by pair across all pairings, so that partial standings are fair.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::Result;
-use arena_games::{AnyGame, BySeat};
+use arena_games::BySeat;
 use arena_results::event::Openings;
 use arena_results::record::Record;
 use arena_results::store::Store;
 
 use super::Share;
+use crate::rules::{Step, Viewer};
 use crate::runner::{Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
 
 /// What a tournament tells as it goes.
@@ -35,7 +37,7 @@ pub struct Schedule<'a, F> {
     engaged: Vec<u32>,
     awaited: Vec<&'a str>,
     /// The moves of the openings drawn so far, and the rest.
-    openings: (Vec<String>, Box<dyn Iterator<Item = Result<AnyGame>>>),
+    openings: (Vec<String>, openings::Sequence),
     tell: F,
 }
 
@@ -66,12 +68,16 @@ impl<'a, F: FnMut(News)> Schedule<'a, F> {
         self.runner.is_ready(entrant).is_none_or(|is_ready| is_ready && self.engaged[entrant] == 0)
     }
 
-    fn opening(&mut self, pair: u32) -> Result<AnyGame> {
+    fn opening(&mut self, pair: u32) -> Result<Arc<dyn Step>> {
         let (drawn, rest) = &mut self.openings;
         for opening in rest.take((pair as usize + 1).saturating_sub(drawn.len())) {
-            drawn.push(opening?.moves_text().to_owned());
+            drawn.push(opening?.moves(Viewer::Spectator).to_owned());
         }
-        openings::opening(&self.runner.config().start, &drawn[pair as usize])
+        let start = &self.runner.config().start;
+        match drawn[pair as usize].as_str() {
+            "" => Ok(Arc::clone(start)),
+            moves => start.after_opening(moves),
+        }
     }
 
     fn tell_who_is_awaited(&mut self) {

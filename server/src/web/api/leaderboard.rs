@@ -46,7 +46,8 @@ pub async fn leaderboard(
     worker: Worker,
     Parameters(query): Parameters<LeaderboardQuery>,
 ) -> Result<Response> {
-    let (limit, game) = (page_size(query.limit)?, query.game.unwrap_or(worker.site.lobby.usual.kind()));
+    let (limit, game) =
+        (page_size(query.limit)?, query.game.or(worker.site.lobby.usual.game().native()).unwrap_or_default());
     let mut ratings = worker.site.kept.leaderboards.lock(game.name()).await;
     worker.answer(move |job| page(ratings.groups(job, game)?, game, &query, limit).map(Json)).await
 }

@@ -1,4 +1,4 @@
-use arena_games::{AnyGame, GameKind, Options};
+use arena_games::{GameKind, Options};
 use axum::Json;
 use axum::response::Response;
 use serde::Deserialize;
@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Error, Parameters, Result, Worker};
 use crate::lobby::GameRequest;
+use crate::rules::Step;
 
 #[derive(Deserialize)]
 pub struct PreviewQuery {
@@ -20,22 +21,21 @@ pub struct PreviewQuery {
 
 pub async fn preview(worker: Worker, Parameters(query): Parameters<PreviewQuery>) -> Result<Response> {
     let usual = worker.site.lobby.usual.clone();
-    worker.answer(move |_| try_move(&usual, &query)).await
+    worker.answer(move |_| try_move(&*usual, &query)).await
 }
 
 /// An illegal move is an answer, not an error: the page asks about those on purpose.
-fn try_move(usual: &AnyGame, query: &PreviewQuery) -> Result<Json<Value>> {
+fn try_move(usual: &dyn Step, query: &PreviewQuery) -> Result<Json<Value>> {
     let options: Options = serde_json::from_str(query.options.as_deref().unwrap_or("{}"))
         .map_err(|error| Error::bad(format!("options must be a JSON object: {error}")))?;
     // `moves` are the whole game, so the server's own opening has no place before them.
     let mut game = GameRequest {
-        game: query.game,
         opening: query.exact_options.then(String::new),
         options,
         exact_options: query.exact_options,
         ..GameRequest::default()
     }
-    .start(usual)
+    .native_start(query.game.or(usual.game().native()).unwrap_or_default(), usual)
     .map_err(|fault| Error::bad(fault.message))?;
     game.replay_text(&query.moves, |_| {}).map_err(Error::bad)?;
     if let Some(text) = &query.r#move {

@@ -27,11 +27,11 @@ pub async fn list(worker: Worker, Parameters(query): Parameters<RoomsQuery>) -> 
     let (mut page, total): (Vec<_>, _) = {
         let directory = worker.site.lobby.directory.borrow();
         let older = directory
-            .newest_first(query.game)
+            .newest_first(query.game.map(Into::into))
             .filter(|&(number, _)| query.before.is_none_or(|before| number < before));
         (
             older.take(limit + 1).map(|(number, table)| (number, table.clone())).collect(),
-            directory.newest_first(query.game).count(),
+            directory.newest_first(query.game.map(Into::into)).count(),
         )
     };
     let next = (page.len() > limit).then(|| page[limit - 1].0);

@@ -21,8 +21,7 @@ pub async fn describe(worker: Worker) -> Result<Response> {
 
 fn description(site: &Site) -> Json<Value> {
     let games = GameKind::ALL.iter().filter_map(|&kind| {
-        let start =
-            GameRequest { game: Some(kind), ..GameRequest::default() }.start(&site.lobby.usual).ok()?;
+        let start = GameRequest::default().native_start(kind, &*site.lobby.usual).ok()?;
         let about = kind.about();
         Some(json!({
             "name": about.name,
@@ -40,7 +39,7 @@ fn description(site: &Site) -> Json<Value> {
     });
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "default_game": site.lobby.usual.kind(),
+        "default_game": site.lobby.usual.game(),
         "agent_port": site.agent_port,
         "share_url": site.share_url,
         "event": site.lobby.event,

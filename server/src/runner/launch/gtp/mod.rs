@@ -18,7 +18,7 @@ pub use self::time::warning as time_warning;
 use super::output::Output;
 use super::{Process, Started};
 use crate::connection::{Departure, PipeEnd};
-use crate::referee::request::excerpt;
+use crate::rules::excerpt;
 
 const GO: GameKind = GameKind::of::<Go>();
 
@@ -83,7 +83,7 @@ impl Engine {
                 }
             };
             let Some(text) = text else { break };
-            match serde_json::from_slice(text.json()) {
+            match serde_json::from_slice::<Message>(text.json()) {
                 Ok(Message::Setup(setup)) => id = setup.player_id,
                 Ok(Message::State(state)) if state.position.current_turn == id => {
                     let reply = match refusal.take() {

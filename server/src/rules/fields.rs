@@ -1,14 +1,18 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use arena_protocol::Fault;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::{bad, quoted};
+
 /// The fields of a JSON object. Every move is one, and reading it into a map would cost twice as much.
+#[derive(Debug)]
 pub struct Fields<'a>(Vec<(Name<'a>, Value)>);
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl Fields<'_> {
@@ -41,4 +45,11 @@ impl<'de> Visitor<'de> for Fields<'de> {
         }
         Ok(self)
     }
+}
+
+/// Reads the value of the field `name`. Many languages write 3 as `3.0`.
+pub fn whole_number(name: &str, value: &Value) -> Result<i64, Fault> {
+    let whole =
+        value.as_i64().or_else(|| value.as_f64().filter(|number| number.fract() == 0.0).map(|n| n as i64));
+    whole.ok_or_else(|| bad(format!("\"{name}\" must be a whole number, not {}", quoted(value))))
 }

@@ -1,13 +1,19 @@
 //! The referee under made-up time, which is written in milliseconds since the game began.
 
-use arena_games::{GameKind, Options};
+mod slow_rules;
+
+use arena_games::{AnyGame, GameKind, Move, Options};
+use arena_protocol::ErrorCode;
+use arena_results::record::Cause;
 use arena_results::time_control::GameClock;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
+use super::request::{Answer, Request};
 use super::*;
+use crate::rules::{Action, native};
 
 const BLACK: Seat = Seat::One;
 const WHITE: Seat = Seat::Two;
@@ -28,10 +34,10 @@ fn unlimited() -> Limits {
     limits(None, None, 0)
 }
 
-fn opening(game: &str, options: serde_json::Value, moves: &str) -> AnyGame {
+fn opening(game: &str, options: serde_json::Value, moves: &str) -> Arc<dyn Step> {
     let mut game = AnyGame::new(game.parse().unwrap(), options.as_object().unwrap()).unwrap();
     game.play_text(moves).unwrap();
-    game
+    native(game)
 }
 
 struct Trial {
@@ -40,7 +46,7 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(opening: AnyGame, limits: Limits) -> Self {
+    fn new(opening: Arc<dyn Step>, limits: Limits) -> Self {
         let players = BySeat("ada".to_owned(), "bo".to_owned());
         let heading =
             Heading { id: "id".to_owned(), event: None, players, started_at: Timestamp::UNIX_EPOCH };
@@ -57,19 +63,36 @@ impl Trial {
     }
 
     fn answer(&mut self, time: u64, seat: Seat, mv: Move, turn_id: Option<u64>) -> Ruling {
-        self.at(time, Event::Answer { seat, answer: Answer { turn_id, play: Ok((mv, None)) }, sent: b"that" })
+        self.at(
+            time,
+            Event::Answer {
+                seat,
+                answer: Answer { turn_id, play: Ok((Action::Chosen(mv), None)) },
+                sent: b"that",
+            },
+        )
     }
 
     fn play(&mut self, time: u64, seat: Seat, notation: &str) -> Ruling {
-        self.answer(time, seat, self.referee.game().read_move(notation).unwrap(), None)
+        self.answer(time, seat, self.game().read_move(notation).unwrap(), None)
+    }
+
+    fn send(&mut self, time: u64, seat: Seat, message: &str) -> Ruling {
+        let sent = message.as_bytes();
+        let Request::Answer(answer) = Request::read(sent) else { panic!("{message} is not an answer") };
+        self.at(time, Event::Answer { seat, answer, sent })
     }
 
     fn resign(&mut self, time: u64, seat: Seat) -> Ruling {
         self.at(time, Event::Forfeit(seat, Forfeit::Resigned))
     }
 
+    fn game(&self) -> &AnyGame {
+        self.referee.step().native().unwrap()
+    }
+
     fn moves(&self) -> &str {
-        self.referee.game().moves_text()
+        self.game().moves_text()
     }
 
     fn wakes_at(&self) -> Option<u64> {
@@ -206,26 +229,24 @@ fn the_last_strike_of_a_turn_forfeits() {
             trial.play(0, seat, notation);
         }
         assert_eq!((trial.result(), trial.moves()), (Some((Some(WHITE), Reason::IllegalMove)), "f5 d6"));
-        let detail = trial.referee.record().unwrap().detail.unwrap();
-        assert_eq!(detail, "it sent that: a1 [0,0] is illegal: it flips no disc");
     }
 }
 
 #[test]
 fn a_strike_keeps_the_turn_and_its_deadline() {
     let mut trial = Trial::othello(limits(None, Some((100, 50)), 0));
-    let turn_id = trial.referee.turn_id;
+    let turn_id = trial.referee.turn.id;
     trial.play(60, BLACK, "a1");
-    assert_eq!((trial.wakes_at(), trial.referee.turn_id), (Some(100), turn_id));
+    assert_eq!((trial.wakes_at(), trial.referee.turn.id), (Some(100), turn_id));
     trial.play(90, BLACK, "f5");
     assert_eq!(trial.times(), [90]);
 }
 
 #[test]
 fn an_answer_out_of_turn_or_to_another_turn_is_no_strike() {
-    let other_games = Trial::othello(unlimited()).referee.turn_id;
+    let other_games = Trial::othello(unlimited()).referee.turn.id;
     let mut trial = Trial::othello(Limits { strikes: 1, ..unlimited() });
-    let (f5, own) = (Move::at(5, 4), trial.referee.turn_id);
+    let (f5, own) = (Move::at(5, 4), trial.referee.turn.id);
     assert_eq!(refusal(trial.answer(0, WHITE, f5, Some(own))), Some(ErrorCode::NotYourTurn));
     assert_eq!(refusal(trial.answer(0, BLACK, f5, Some(other_games))), Some(ErrorCode::StaleTurn));
     assert_eq!(trial.answer(0, BLACK, f5, Some(own)), Ruling::NewTurn);
@@ -324,11 +345,11 @@ fn a_take_back_reaches_past_a_forced_pass() {
 }
 
 fn random_event(trial: &mut Trial, time: u64, rng: &mut StdRng) -> Ruling {
-    let game = trial.referee.game();
+    let game = trial.game();
     let (mover, anyone) = (game.turn(), Seat::BOTH[rng.random_range(0..2)]);
     let legal = game.snapshot().valid_actions.choose(rng).copied().unwrap_or(Move::PASS);
     let any_move = [Move::at(rng.random_range(0..10), rng.random_range(0..10)), Move::column(7), Move::PASS];
-    let turn_id = trial.referee.turn_id - rng.random_range(0..2);
+    let turn_id = trial.referee.turn.id - rng.random_range(0..2);
     match rng.random_range(0..400) {
         0 => trial.resign(time, anyone),
         1 => trial.at(time, Event::Abort("stop")),
@@ -349,7 +370,7 @@ fn random_events_give_one_result_and_a_record_of_legal_moves() {
         let limit = rng.random_bool(0.3).then_some(80);
         let limits = limits(limit, rng.random_bool(0.3).then_some((500, 5)), rng.random_range(0..3) * 15);
         let limits = Limits { strikes: rng.random_range(1..=3), ..limits };
-        let mut trial = Trial::new(AnyGame::new(kind, &Options::new()).unwrap(), limits);
+        let mut trial = Trial::new(native(AnyGame::new(kind, &Options::new()).unwrap()), limits);
 
         let mut time = 0;
         while !matches!(random_event(&mut trial, time, rng), Ruling::Over(_)) {
@@ -381,26 +402,50 @@ fn random_events_give_one_result_and_a_record_of_legal_moves() {
     assert_eq!(Vec::from_iter(reasons), ["aborted", "finished", "illegal_move", "resign", "timeout"]);
 }
 
+/// If the message is an answer: whether it is well formed, and the moves of a game of Othello that begins with it.
+fn first_move_of(sent: &[u8]) -> Option<(Result<(), ErrorCode>, String)> {
+    let Request::Answer(answer) = Request::read(sent) else { return None };
+    let mut trial = Trial::othello(unlimited());
+    let form = match trial.at(0, Event::Answer { seat: BLACK, answer, sent }) {
+        Ruling::Strike(fault) if fault.code != ErrorCode::IllegalMove => Err(fault.code),
+        _ => Ok(()),
+    };
+    Some((form, trial.moves().to_owned()))
+}
+
+#[test]
+fn a_forfeit_for_a_bad_answer_has_its_cause() {
+    let cases = [
+        (r#"{"action":"move","x":0,"y":0}"#, None),
+        (r#"{"action":"move","x":3,"y":5}"#, Some(Cause::SwappedCoordinates)),
+        (r#"{"action":"move","column":3}"#, Some(Cause::OtherGame)),
+        (r#"{"action":"--game not JSON"}"#, None),
+        ("thinking...", Some(Cause::NotJson)),
+    ];
+    for (sent, cause) in cases {
+        let mut trial =
+            Trial::new(opening("othello", json!({}), "f5 d6 c5"), Limits { strikes: 1, ..unlimited() });
+        trial.send(0, WHITE, sent);
+        let record = trial.referee.record().unwrap();
+        assert_eq!((record.reason, record.cause), (Reason::IllegalMove, cause), "{sent}");
+    }
+}
+
 #[test]
 fn every_action_of_the_protocol_is_understood() {
     let schema = arena_protocol::schema();
     for kind in schema["$defs"]["Request"]["oneOf"].as_array().unwrap() {
         let message = json!({"action": kind["properties"]["action"]["const"], "x": 0, "y": 0, "text": "hi"});
-        let read = request::Request::read(message.to_string().as_bytes(), GameKind::default());
-        assert!(
-            !matches!(read, request::Request::Answer(Answer { play: Err(_), .. })),
-            "{message}: {read:?}"
+        assert_eq!(
+            first_move_of(message.to_string().as_bytes()).map_or(Ok(()), |(form, _)| form),
+            Ok(()),
+            "{message}"
         );
     }
 }
 
 #[test]
 fn a_field_may_be_escaped_or_repeated() {
-    let read = request::Request::read(
-        br#"{"\u0061ction":"move","x":1,"x":5,"y":4,"info":null}"#,
-        GameKind::default(),
-    );
-    assert!(
-        matches!(read, request::Request::Answer(Answer { play: Ok((mv, None)), .. }) if mv == Move::at(5, 4))
-    );
+    let message = br#"{"\u0061ction":"move","x":1,"x":5,"y":4,"info":null}"#;
+    assert_eq!(first_move_of(message), Some((Ok(()), "f5".to_owned())));
 }

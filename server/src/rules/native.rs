@@ -1,0 +1,113 @@
+//! The games whose rules are compiled in. They answer at once, and offer everything.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use arena_games::{AnyGame, BySeat, Options, Seat};
+use arena_results::record::{GameName, Record};
+
+use super::native_action::{illegal, read_move};
+use super::{Action, Mistake, Reply, Step, View, Viewer};
+
+struct Native(AnyGame);
+
+pub fn native(game: AnyGame) -> Arc<dyn Step> {
+    Arc::new(Native(game))
+}
+
+impl Step for Native {
+    fn game(&self) -> GameName {
+        self.0.kind().into()
+    }
+
+    fn options(&self) -> &Options {
+        self.0.options()
+    }
+
+    fn action_fields(&self) -> &[&str] {
+        self.0.kind().about().action_fields
+    }
+
+    fn seats(&self) -> &[Seat] {
+        &Seat::BOTH
+    }
+
+    fn has_one_view(&self) -> bool {
+        true
+    }
+
+    fn mover(&self) -> Seat {
+        self.0.turn()
+    }
+
+    fn payoffs(&self) -> Option<Vec<f64>> {
+        let winner = self.0.outcome()?.winner();
+        Some(Seat::BOTH.map(|seat| f64::from(winner == Some(seat))).into())
+    }
+
+    fn plies(&self) -> usize {
+        self.0.moves().len()
+    }
+
+    fn moves(&self, _: Viewer) -> &str {
+        self.0.moves_text()
+    }
+
+    fn view(&self, viewer: Viewer) -> View {
+        let mut position = self.0.snapshot();
+        if viewer.is_exchanged() {
+            position.exchange();
+        }
+        View::Native(position)
+    }
+
+    fn record(&self, id: String, players: BySeat<String>) -> Record {
+        Record::new(id, players, &self.0)
+    }
+
+    fn begin(self: Arc<Self>) -> Reply {
+        Reply::Next(self)
+    }
+
+    fn play(&self, action: &Action) -> Reply {
+        let play = |mv| self.0.after(mv).map_err(|reason| illegal(&self.0, mv, reason));
+        read_move(action, self.0.kind())
+            .and_then(play)
+            .map_or_else(Reply::Refused, |next| Reply::Next(native(next)))
+    }
+
+    fn check_form(&self, action: &Action) -> Result<(), Mistake> {
+        read_move(action, self.0.kind()).map(drop)
+    }
+
+    fn take_back(&self, seat: Option<Seat>, kept: usize) -> Option<Reply> {
+        let moves = self.0.moves();
+        let mut own_plies =
+            (kept..moves.len()).rev().filter(|&ply| seat.is_none_or(|seat| moves[ply].0 == seat));
+        // Rewinding to just before a forced pass would only play it again.
+        let ply = own_plies.find(|&ply| !self.0.was_forced(ply))?;
+        Some(Reply::Next(native(self.0.rewound(ply))))
+    }
+
+    fn after_opening(&self, moves: &str) -> Result<Arc<dyn Step>> {
+        let mut game = self.0.clone();
+        game.play_text(moves)?;
+        ensure!(game.outcome().is_none(), "the game is over after these moves");
+        Ok(native(game))
+    }
+
+    fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Box<dyn Iterator<Item = Arc<dyn Step>>>> {
+        Some(Box::new(arena_agents::openings(&self.0, seed).map(native)))
+    }
+
+    fn native(&self) -> Option<&AnyGame> {
+        Some(&self.0)
+    }
+}
+
+impl fmt::Display for Native {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,124 @@
+//! A game for tests that is as unlike the native ones as the seam allows: its rules answer late and can fail, its
+//! actions are names, each seat has a view of its own, and it can be played alone.
+//!
+//! A player takes one or two stones, and whoever takes the last one wins. The action `break` makes the rules fail.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use arena_games::{BySeat, Options, Seat};
+use arena_protocol::ErrorCode;
+use arena_results::record::{GameName, Mover, Record};
+use serde_json::{Map, Value, json};
+
+use super::{Action, Reply, Step, View, Viewer};
+
+pub const FAILURE: &str = "the rules raised an exception";
+
+#[derive(Clone)]
+pub struct Nim {
+    stones: usize,
+    seats: &'static [Seat],
+    /// How long each reply takes.
+    delay: Duration,
+    options: Options,
+    moves: String,
+}
+
+impl Nim {
+    pub fn start(stones: usize, seats: &'static [Seat], delay: Duration) -> Arc<dyn Step> {
+        Arc::new(Self { stones, seats, delay, options: Options::new(), moves: String::new() })
+    }
+
+    fn later(&self, reply: Reply) -> Reply {
+        let delay = self.delay;
+        Reply::Later(Box::pin(async move {
+            if !delay.is_zero() {
+                tokio::time::sleep(delay).await;
+            }
+            reply
+        }))
+    }
+
+    fn seat_at(&self, ply: usize) -> Seat {
+        self.seats[ply % self.seats.len()]
+    }
+}
+
+impl Step for Nim {
+    fn game(&self) -> GameName {
+        "nim".into()
+    }
+
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn action_fields(&self) -> &[&str] {
+        &["move"]
+    }
+
+    fn seats(&self) -> &[Seat] {
+        self.seats
+    }
+
+    fn has_one_view(&self) -> bool {
+        false
+    }
+
+    fn mover(&self) -> Seat {
+        self.seat_at(self.plies())
+    }
+
+    fn payoffs(&self) -> Option<Vec<f64>> {
+        let payoff = |&seat: &Seat| f64::from(seat == self.seat_at(self.plies() - 1));
+        (self.stones == 0).then(|| self.seats.iter().map(payoff).collect())
+    }
+
+    fn plies(&self) -> usize {
+        self.moves.split_whitespace().count()
+    }
+
+    fn moves(&self, _: Viewer) -> &str {
+        ""
+    }
+
+    fn view(&self, viewer: Viewer) -> View {
+        let seen_by = if let Viewer::Player { seat, .. } = viewer { Some(seat) } else { None };
+        let actions = if seen_by == Some(self.mover()) { json!(["1", "2"]) } else { json!([]) };
+        let fields =
+            [("current_turn", json!(self.mover())), ("valid_actions", actions), ("seen_by", json!(seen_by))];
+        View::Json(Map::from_iter(fields.map(|(name, value)| (name.to_owned(), value))))
+    }
+
+    fn record(&self, id: String, players: BySeat<String>) -> Record {
+        let movers =
+            (0..self.plies()).map(|ply| Mover { seat: self.seat_at(ply), was_forced: false }).collect();
+        Record { moves: self.moves.trim().to_owned(), movers, ..Record::empty(id, players, self.game()) }
+    }
+
+    fn begin(self: Arc<Self>) -> Reply {
+        self.later(Reply::Next(self.clone()))
+    }
+
+    fn play(&self, action: &Action) -> Reply {
+        let Action::Sent(fields) = action else { panic!("this game has no built-in agents") };
+        let take = |count| {
+            let (stones, moves) = (self.stones.saturating_sub(count), format!("{} {count}", self.moves));
+            Reply::Next(Arc::new(Self { stones, moves, ..self.clone() }))
+        };
+        self.later(match fields.get("move").and_then(Value::as_str) {
+            Some("1") => take(1),
+            Some("2") => take(2),
+            Some("break") => Reply::Failed(FAILURE.to_owned()),
+            _ => Reply::Refused(ErrorCode::IllegalMove.because("take 1 or 2").into()),
+        })
+    }
+}
+
+impl fmt::Display for Nim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("nim")
+    }
+}
