@@ -50,7 +50,7 @@ pub use engines::othello::training::OthelloTraining;
 pub use flag_values::{parse_duration, parse_option};
 pub use knowledge::{candidate_moves, evaluate};
 #[doc(hidden)]
-pub use openings::openings;
+pub use openings::{OpeningSupply, openings};
 pub use solution::Solution;
 pub use solver::Solver;
 

@@ -18,12 +18,30 @@ const SHORT_GAME: usize = 10;
 /// With more moves than this to choose from, most are plainly bad, so the worse half is left out.
 const WIDE: usize = 20;
 
+/// A board of this width has so few openings that a long match uses them up.
+const TINY_BOARD: usize = 4;
+
 const SAMPLES: usize = 32;
 
 /// After this many draws in a row that will not do, openings of this length count as used up.
 const PATIENCE: usize = 200;
 
 const WIN: i32 = i32::MAX;
+
+/// Whether a match's openings come round again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpeningSupply {
+    Limited,
+    /// There are more than any match uses.
+    Plentiful,
+}
+
+impl OpeningSupply {
+    /// Of the openings that [`openings`] draws.
+    pub fn drawn_for(start: &AnyGame) -> Self {
+        if start.board().width() <= TINY_BOARD { Self::Limited } else { Self::Plentiful }
+    }
+}
 
 /// An endless run of openings that are distinct up to symmetry and roughly balanced. They grow longer as the
 /// short ones are used up, and repeat only in a game as small as tic-tac-toe. A seed gives the same run on every

@@ -10,12 +10,14 @@ const BEAT: Duration = Duration::from_millis(50);
 /// A gap between two readings that is longer than a busy machine explains. Only one beat of it counts.
 const STALL: Duration = Duration::from_millis(200);
 
-static STALLS: Mutex<Stalls> = Mutex::new(Stalls { last_reading: None, skipped: Duration::ZERO });
+static STALLS: Mutex<Stalls> = Mutex::new(Stalls { last_reading: None, skipped: Duration::ZERO, last: None });
 
 struct Stalls {
     /// `None` until [`watch_for_stalls`] runs.
     last_reading: Option<Instant>,
     skipped: Duration,
+    /// When the last one ended.
+    last: Option<Instant>,
 }
 
 /// Must run beside the games.
@@ -35,8 +37,13 @@ pub fn now() -> Instant {
         && gap > STALL
     {
         stalls.skipped += gap - BEAT;
+        stalls.last = Some(real - stalls.skipped);
     }
     real - stalls.skipped
+}
+
+pub fn has_stalled_since(time: Instant) -> bool {
+    STALLS.lock().unwrap_or_else(PoisonError::into_inner).last.is_some_and(|stall| stall > time)
 }
 
 /// When a timer must ring for this time. After a further stall, it rings too early.

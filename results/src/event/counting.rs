@@ -41,16 +41,20 @@ pub struct Counted<T> {
 }
 
 /// The rule for one event.
+#[derive(PartialEq)]
 pub struct Counting(Option<Field>);
 
 /// A tournament's entries and schedule as they now stand.
+#[derive(PartialEq)]
 pub struct Field {
     /// By name.
     entries: HashMap<String, FieldEntry>,
     format: Pairings,
-    pairs: u32,
+    /// For each pairing, if it is known.
+    pairs: Option<u32>,
 }
 
+#[derive(PartialEq)]
 struct FieldEntry {
     index: usize,
     digest: String,
@@ -68,7 +72,11 @@ impl TournamentPlan {
         let entries = self.entries.iter().enumerate().map(|(index, entry)| {
             (entry.name.clone(), FieldEntry { index, digest: entry.digest.clone(), panel: entry.panel })
         });
-        Field { entries: entries.collect(), format: self.format, pairs: self.pairs }
+        Field {
+            entries: entries.collect(),
+            format: self.format,
+            pairs: self.schedule.map(|schedule| schedule.pairs),
+        }
     }
 }
 
@@ -91,7 +99,9 @@ impl Field {
         let (one, two) = (entry(Seat::One)?, entry(Seat::Two)?);
         if one.digest != record.digest(Seat::One) || two.digest != record.digest(Seat::Two) {
             Err(SetAside::OldVersion)
-        } else if record.pair.unwrap_or(0) >= self.pairs || !self.format.pairs_up(one.panel, two.panel) {
+        } else if self.pairs.is_some_and(|pairs| record.pair.unwrap_or(0) >= pairs)
+            || !self.format.pairs_up(one.panel, two.panel)
+        {
             Err(SetAside::NotScheduled)
         } else {
             Ok(BySeat(one.index, two.index))

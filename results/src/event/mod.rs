@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
+use arena_agents::OpeningSupply;
 use arena_games::{AnyGame, Options};
 use serde::{Deserialize, Serialize};
 
@@ -111,11 +112,18 @@ pub struct TournamentPlan {
     pub id: Option<String>,
     pub game: GameName,
     pub format: Pairings,
-    /// `None` where the games were only imported.
-    pub seed: Option<u64>,
+    /// `None` if the games were only imported.
+    #[serde(flatten)]
+    pub schedule: Option<Schedule>,
+    pub entries: Vec<EntryPlan>,
+}
+
+/// What decides the games of a tournament's pairings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Schedule {
+    pub seed: u64,
     /// For each pairing.
     pub pairs: u32,
-    pub entries: Vec<EntryPlan>,
 }
 
 /// Who plays whom.
@@ -220,11 +228,12 @@ impl Plan {
             Self::Rating(plan) => Some(2 * u64::from(plan.pairs)),
             Self::Imported { .. } | Self::ImportedRating { .. } => None,
             Self::Tournament(plan) => {
+                let pairs = plan.schedule?.pairs;
                 let games = |pairing: [usize; 2]| match pairing.map(|index| &plan.entries[index]) {
-                    [a, b] if a.problem.is_none() && b.problem.is_none() => 2 * u64::from(plan.pairs),
+                    [a, b] if a.problem.is_none() && b.problem.is_none() => 2 * u64::from(pairs),
                     [a, b] => results.between(&a.name, &b.name).map_or(0, |tally| tally.games()),
                 };
-                (!plan.is_guessed()).then(|| plan.pairings().into_iter().map(games).sum())
+                Some(plan.pairings().into_iter().map(games).sum())
             }
         }
     }
@@ -239,11 +248,18 @@ impl Conditions {
 impl MatchPlan {
     /// The count of its games, with none in it yet.
     pub fn duel(&self) -> Duel {
-        // Drawn openings come round again only on a board as small as tic-tac-toe's.
-        let is_roomy = self.conditions.start().is_ok_and(|game| game.snapshot().board.width() > 4);
-        let mut duel = Duel::new(self.names(), self.sprt);
+        let mut duel = Duel::new(self.names(), self.sprt).with_openings(self.opening_supply());
         self.qualify(&mut duel);
-        if self.openings == Openings::Auto && is_roomy { duel.with_fresh_openings() } else { duel }
+        duel
+    }
+
+    fn opening_supply(&self) -> OpeningSupply {
+        match self.openings {
+            Openings::Auto => {
+                self.conditions.start().map_or(OpeningSupply::Limited, |game| OpeningSupply::drawn_for(&game))
+            }
+            _ => OpeningSupply::Limited,
+        }
     }
 
     /// Tells the count what weakens its verdict.
@@ -260,7 +276,7 @@ impl MatchPlan {
 impl TournamentPlan {
     /// Whether it was pieced together from imported games, which tell neither the format nor who is missing.
     pub fn is_guessed(&self) -> bool {
-        self.seed.is_none()
+        self.schedule.is_none()
     }
 
     /// The indices of each two entries that meet, ordered by the later one, so that a new entry's come last.

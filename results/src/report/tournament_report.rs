@@ -136,7 +136,7 @@ impl TournamentReport {
              are Bradley-Terry strengths, fitted to all games at once with a draw as half a win and a Gaussian prior of 1000 Elo.\n\n\
              [standings.csv](standings.csv) is for a grade book; [crosstable.csv](crosstable.csv), [games.csv](games.csv) and \
              [moves.csv](moves.csv) have the rest of event {}. Made by Board Arena {}.\n",
-            self.plan.seed.map(|seed| format!(", with seed {seed}")).unwrap_or_default(),
+            self.plan.schedule.map(|schedule| format!(", with seed {}", schedule.seed)).unwrap_or_default(),
             escape(&summary.event),
             env!("CARGO_PKG_VERSION")
         )?;

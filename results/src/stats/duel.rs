@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use arena_agents::OpeningSupply;
 use arena_games::{BySeat, Seat};
 use serde::Serialize;
 
@@ -63,11 +64,11 @@ impl Duel {
         }
     }
 
-    /// For a match in which no opening comes twice. A game can then repeat only where one opening runs into a longer
-    /// one, which is too rare to be worth memory that grows with the match.
-    pub fn with_fresh_openings(mut self) -> Self {
-        const REMEMBERED: Option<usize> = Some(10_000);
-        (self.seen_games.limit, self.counted.seen.limit) = (REMEMBERED, REMEMBERED);
+    /// If no opening comes twice, a game can repeat only when one opening runs into a longer one. That is too rare to
+    /// be worth memory that grows with the match.
+    pub fn with_openings(mut self, supply: OpeningSupply) -> Self {
+        let remembered = (supply == OpeningSupply::Plentiful).then_some(10_000);
+        (self.seen_games.limit, self.counted.seen.limit) = (remembered, remembered);
         self
     }
 

@@ -74,8 +74,7 @@ impl Store {
             id: None,
             game,
             format: Pairings::RoundRobin,
-            seed: None,
-            pairs: u32::MAX,
+            schedule: None,
             entries,
         }))
     }

@@ -2,6 +2,7 @@
 
 mod analyses;
 mod counting;
+mod cursor;
 mod event_lock;
 mod events;
 mod files;
@@ -18,6 +19,7 @@ use anyhow::{Context, Result};
 use rusqlite::{Connection, ErrorCode};
 
 pub use self::counting::Counter;
+pub use self::cursor::Cursor;
 pub use self::event_lock::EventLock;
 use self::files::OpenFiles;
 pub use self::filter::{Filter, ResultFilter};

@@ -1,5 +1,6 @@
 use std::io::{Write, stdout};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -60,24 +61,20 @@ impl Check {
         let agent = Agent::parse(&self.agent, kind, agent_dir(self.dir.as_deref())?).map_err(usage)?;
         let name = agent.name();
         let time = TimeControl { move_time: Some(self.move_time), clock: None };
-        let config = EventConfig {
-            event: "check".to_owned(),
-            start: start.clone(),
-            seed: 0,
-            entrants: vec![
-                Entrant {
-                    name: name.clone(),
-                    agent,
-                    time,
-                    start_time: self.start_time,
-                    restart: false,
-                    digest: None,
-                },
-                check::opponent(),
-            ],
-            pace: Duration::ZERO,
-        };
-        config.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+        let config =
+            EventConfig { event: "check".to_owned(), start: start.clone(), seed: 0, pace: Duration::ZERO };
+        let entrant = Arc::new(Entrant {
+            number: 0,
+            name: name.clone(),
+            agent,
+            time,
+            start_time: self.start_time,
+            restart: false,
+            digest: None,
+        });
+        Entrant::warnings(std::slice::from_ref(&entrant))
+            .iter()
+            .for_each(|warning| note!("warning: {warning}"));
         let on_trial = |trial: &Trial| {
             if !self.json {
                 let _ = writeln!(stdout(), "{}", trial_line(trial));
@@ -90,7 +87,7 @@ impl Check {
             async |server, interruptions| {
                 let runner = Runner::new(config, RoomKind::Match, server, 1, false);
                 tokio::select! {
-                    findings = check::check(&runner, 0, &positions, on_trial) => findings,
+                    findings = check::check(&runner, &entrant, &positions, on_trial) => findings,
                     () = interruptions.next() => bail!("interrupted"),
                 }
             },

@@ -1,5 +1,7 @@
 use std::io::{Write, stdout};
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 use arena_results::event::{Conditions, MatchPlan, Plan};
 use arena_results::ids;
@@ -15,7 +17,7 @@ use super::match_plan::PlanArgs;
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
-use crate::runner::{Ending, EventConfig, matches};
+use crate::runner::{Ending, Entrant, EventConfig, matches};
 
 /// The lead that the suggested test looks for, which takes it a few hundred games.
 const SPRT_ELO: f64 = 50.0;
@@ -53,7 +55,8 @@ impl Match {
             Some(plan) => (plan, None),
             None => self.resumed_plan(&store, &event)?,
         };
-        let config = EventConfig::new(event.clone(), &plan.conditions, &plan.agents, self.run.pace())?;
+        let config = EventConfig::new(event.clone(), &plan.conditions, self.run.pace())?;
+        let entrants = Entrant::named(&plan.agents, &plan.conditions)?;
         let mut duel = plan.duel();
         let mut forfeits = Forfeits::new(self.store.flag());
         store.games_of(&event, |record| {
@@ -73,7 +76,7 @@ impl Match {
         if !has_stopped && plan.pairs.is_none_or(|pairs| 2 * u64::from(pairs) > played) {
             plan.extensions +=
                 u32::from(plan.pairs > earlier_pairs && duel.counted().total() >= FEWEST_PAIRS);
-            notice_changes(&mut plan, &config, played);
+            notice_changes(&mut plan, &entrants, played);
             plan.qualify(&mut duel);
         }
         let [a, b] = &plan.agents;
@@ -88,9 +91,10 @@ impl Match {
         };
         let run = self.run.play(
             &config,
+            &entrants,
             &Plan::Match(Box::new(plan.clone())),
             &self.store.db,
-            &mut matches::Match::new(&config, &plan, &store, &mut duel, on_game),
+            &mut matches::Match::new(&config, &entrants, &plan, &store, &mut duel, on_game),
         );
         drop(progress);
 
@@ -160,9 +164,8 @@ impl Match {
 }
 
 /// Warns of each agent whose files are not those that played the match's games so far.
-fn notice_changes(plan: &mut MatchPlan, config: &EventConfig, played: u64) {
-    for (who, entrant) in plan.agents.iter_mut().zip(&config.entrants).filter(|(who, _)| who.digest.is_some())
-    {
+fn notice_changes(plan: &mut MatchPlan, entrants: &[Arc<Entrant>], played: u64) {
+    for (who, entrant) in plan.agents.iter_mut().zip(entrants).filter(|(who, _)| who.digest.is_some()) {
         let digest = files_digest(&entrant.agent);
         if played == 0 {
             who.digest = digest;

@@ -15,8 +15,8 @@ use super::conditions::{ConditionArgs, agent_plan, parse_name};
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
-use crate::runner::Ending;
 use crate::runner::rating::{self, Rating};
+use crate::runner::{Ending, EventConfig};
 
 /// Place an agent on the ladder of built-in levels
 ///
@@ -52,7 +52,8 @@ pub struct Rate {
 impl Rate {
     pub fn run(self) -> Result<()> {
         let (plan, event) = (self.plan()?, ids::event());
-        let config = rating::config(event.clone(), &plan, self.run.pace())?;
+        let config = EventConfig::new(event.clone(), &plan.conditions, self.run.pace())?;
+        let entrants = rating::entrants(&plan)?;
         let name = &plan.agent.name;
         note!("Rating {event}: {name} against the ladder at {}, with seed {}", config.start, config.seed);
 
@@ -66,9 +67,10 @@ impl Rate {
         };
         let run = self.run.play(
             &config,
+            &entrants,
             &Plan::Rating(Box::new(plan.clone())),
             &self.store.db,
-            &mut Rating::new(&config, &plan, on_game),
+            &mut Rating::new(&config, &entrants, &plan, on_game),
         )?;
         drop(progress);
 

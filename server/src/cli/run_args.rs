@@ -18,7 +18,7 @@ use super::listen::{ListenArgs, USUAL_PORTS};
 use crate::lobby::Settings;
 use crate::platform::Interruptions;
 use crate::rules::Step;
-use crate::runner::{Ending, EventConfig, Runner, Scheduler};
+use crate::runner::{Ending, Entrant, EventConfig, Runner, Scheduler};
 use crate::table::RoomKind;
 use crate::web::{RunEnding, Server};
 
@@ -65,11 +65,12 @@ impl RunArgs {
     pub fn play(
         &self,
         config: &EventConfig,
+        entrants: &[Arc<Entrant>],
         plan: &Plan,
         db: &Path,
         scheduler: &mut impl Scheduler,
     ) -> Result<Run> {
-        config.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+        Entrant::warnings(entrants).iter().for_each(|warning| note!("warning: {warning}"));
         let store = Store::open(db)?;
         let is_new = store.plan(&config.event)?.is_none();
         store.put_plan(&config.event, plan)?;
@@ -156,6 +157,7 @@ impl RunArgs {
             event: Some(event.map_or("check", |(_, id)| id).to_owned()),
         };
         let viewer_port = self.is_watched().then_some(self.viewer_port.unwrap_or(USUAL_PORTS[1]));
+        tokio::spawn(crate::time::watch_for_stalls());
         let server = Server::start(settings, event.map(|(db, _)| db), listen.bind(port, viewer_port)?)?;
         let page = format!("http://{}", listen.own_address(server.ports[1]));
         if self.is_watched() {

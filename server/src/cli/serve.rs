@@ -71,6 +71,7 @@ impl Serve {
         };
         let address = self.listen.bind(self.port, Some(self.viewer_port))?;
         let mut interruptions = Interruptions::catch()?;
+        tokio::spawn(crate::time::watch_for_stalls());
         let server = Server::start(settings, Some(&self.store.db), address)?;
         if self.demo {
             let room = Destination { room: Some("demo".to_owned()), ..Destination::default() };

@@ -1,15 +1,10 @@
-use std::collections::HashSet;
+use std::cell::LazyCell;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use arena_results::event::{EntryPlan, Plan, TournamentPlan};
 use arena_results::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
-use arena_results::stats::Crosstable;
-use arena_results::store::Store;
 use clap::Args;
-use futures_util::stream::{self, StreamExt};
 
 use super::args::StoreArgs;
 use super::listen::{ListenArgs, USUAL_PORTS};
@@ -17,9 +12,8 @@ use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::{tournament_check, usage};
 use crate::platform::quote;
-use crate::runner::tournament::{self, News, Results, Schedule, Shard, Share, Submissions, TournamentFile};
-use crate::runner::{Ending, EventConfig, Runner, Scheduler};
-use crate::table::RoomKind;
+use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, TournamentFile, tokens_file};
+use crate::runner::{Ending, EventConfig};
 use crate::web::Server;
 
 /// Rank many agents, as a tournament file says
@@ -59,7 +53,7 @@ impl Tournament {
     pub fn run(self) -> Result<()> {
         let file = TournamentFile::read(&self.file)?;
         file.warnings.iter().for_each(|warning| note!("warning: {warning}"));
-        let submissions = Submissions::new(&file, &self.store.db)?;
+        let submissions = Submission::read_all(&file, &self.store.db)?;
         if self.check {
             return tournament_check::run(&file, &submissions, &self.run, self.json);
         }
@@ -73,24 +67,26 @@ impl Tournament {
             return Err(usage(format!("--replay: there is no entry called {unknown:?}")));
         }
 
-        let (store, config) =
-            (self.store.open()?, file.config(submissions.entrants.clone(), self.run.pace()));
-        let event = config.event.clone();
-        let plan = file.plan(&config);
-        let results = Results::read(&store, &event, &plan, self.shard.unwrap_or(Shard::WHOLE))?;
-        let mut plan = tournament::resumed(plan, store.plan(&event)?, &results, &self.replay)?;
-        let warnings =
-            [config.warnings(), tournament::warnings(&file, &plan, &results, &self.replay)].concat();
-        warnings.iter().for_each(|warning| note!("warning: {warning}"));
-        store.put_plan(&event, &Plan::Tournament(plan.clone()))?;
-        let port = self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 });
+        let store = self.store.open()?;
+        let options = RunOptions {
+            db: &self.store.db,
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            replay: &self.replay,
+            pace: self.run.pace(),
+            jobs: self.run.jobs(),
+            is_watched: self.run.is_watched(),
+        };
+        let mut tournament = tournament::Tournament::open(&file, &submissions, &store, options)?;
+        tournament.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        let (config, port) =
+            (tournament.config.clone(), self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 }));
         let run = self.run.run_event(
-            &Arc::clone(&config.start),
-            (&self.store.db, &event),
+            &config.start,
+            (&self.store.db, &config.event),
             (&self.listen, port),
             async |server, interruptions| {
                 tokio::select! {
-                    ending = self.play(server, config, (&file, &submissions), &store, &mut plan, results.share.clone()) => ending,
+                    ending = tournament.play(server, self.reporter(server, &config, file.entries.len())) => ending,
                     () = interruptions.next() => Ok(Ending::Interrupted),
                 }
             },
@@ -101,112 +97,57 @@ impl Tournament {
             Err(error) if store.ensure_in_place().is_ok() => bail!("{error:#}\n{resume}"),
             run => run?,
         };
-        let printed = self.print(&event, &plan, &results.into_crosstable(&store, &plan)?);
+        let printed = self.print(&tournament.summary()?);
         ensure!(run.ending == Ending::Finished, "interrupted. {resume}");
         run.close().and(printed)
     }
 
-    async fn play(
+    /// Prints the tournament's news.
+    fn reporter(
         &self,
         server: &Server,
-        config: EventConfig,
-        (file, submissions): (&TournamentFile, &Submissions),
-        store: &Store,
-        plan: &mut TournamentPlan,
-        share: Share,
-    ) -> Result<Ending> {
-        let mut runner =
-            Runner::new(config, RoomKind::Tournament, server, self.run.jobs(), self.run.is_watched());
-        self.invite_remotes(&mut runner, server).await?;
-        let config = runner.config();
-        // It is only for the report and the page. A store that cannot be written stops the run at its next game.
-        let update = |plan: &TournamentPlan| {
-            let (writer, event, plan) =
-                (server.writer.clone(), config.event.clone(), Plan::Tournament(plan.clone()));
-            tokio::spawn(async move { writer.change(move |store| store.put_plan(&event, &plan)).await });
-        };
-        let mut left_out = HashSet::new();
-        let (mut progress, mut forfeits) = (Progress::new(Some(1), self.run.jobs()), Forfeits::default());
-        let tell = |news: News| match news {
-            News::Game { record, done, total } => {
-                progress.note_forfeits(&mut forfeits, record);
-                let has_recovered = |entry: &&mut EntryPlan| {
-                    !left_out.contains(&entry.name)
-                        && [&record.players.0, &record.players.1].contains(&&entry.name)
-                };
-                if plan
-                    .entries
-                    .iter_mut()
-                    .filter(has_recovered)
-                    .filter_map(|entry| entry.problem.take())
-                    .count()
-                    > 0
-                {
-                    update(plan);
+        config: &EventConfig,
+        entries: usize,
+    ) -> impl FnMut(News) -> Result<()> {
+        // A bar must not be drawn over the addresses of remote entries.
+        let (mut progress, mut forfeits) =
+            (LazyCell::new(|| Progress::new(Some(1), self.run.jobs())), Forfeits::default());
+        move |news| {
+            match news {
+                News::Remotes(tokens) => self.print_addresses(server, &tokens)?,
+                News::Starting { to_play } => {
+                    let (agents, games) = (count(entries as u64, "agent"), count(to_play, "game"));
+                    progress.note(&format!("Tournament {}: {agents} at {}, with {games} to play", config.event, config.start));
                 }
-                progress.set_total(total);
-                progress.show(done, || {
-                    format!("{} against {}: {}", record.players.0, record.players.1, record.result_text())
-                });
+                News::Game { record, done, total } => {
+                    progress.note_forfeits(&mut forfeits, record);
+                    progress.set_total(total);
+                    progress.show(done, || {
+                        format!("{} against {}: {}", record.players.0, record.players.1, record.result_text())
+                    });
+                }
+                News::LeftOut(failure) => progress.note(&format!("{} is left out of this run: {failure}", failure.entrant.name)),
+                News::Waiting(names) => progress.note(&format!(
+                    "Waiting for {} to connect, or to answer a last turn. Ctrl-C prints the standings so far.",
+                    names.join(", ")
+                )),
             }
-            News::LeftOut(failure) => {
-                let entry = &mut plan.entries[failure.entrant];
-                progress.note(&format!("{} is left out of this run: {failure}", entry.name));
-                entry.problem = Some(failure.problem());
-                left_out.insert(entry.name.clone());
-                update(plan);
-            }
-            News::Waiting(names) => progress.note(&format!(
-                "Waiting for {} to connect, or to answer a last turn. Ctrl-C prints the standings so far.",
-                names.join(", ")
-            )),
-        };
-        let Share { done, total, .. } = share;
-        let mut schedule = Schedule::new(&runner, store, share, &file.openings, tell);
-        note!(
-            "Tournament {}: {} at {}, with {} to play",
-            config.event,
-            count(config.entrants.len() as u64, "agent"),
-            config.start,
-            count(total - done, "game")
-        );
-
-        if done < total {
-            submissions.try_sandbox().await?;
+            Ok(())
         }
-        let mut prepared = stream::iter(schedule.needed())
-            .map(|entrant| submissions.prepare(entrant))
-            .buffer_unordered(self.run.jobs());
-        while let Some(outcome) = prepared.next().await {
-            outcome?.or_else(|failure| schedule.cannot_start(failure))?;
-        }
-        runner.run(server, &mut schedule, std::future::pending()).await
     }
 
-    /// Prints each remote entry's address. A token never goes to the log, so with --json only its file is named.
-    async fn invite_remotes(&self, runner: &mut Runner, server: &Server) -> Result<()> {
-        let entrants = runner.config().entrants.clone();
-        let remotes: Vec<_> =
-            entrants.iter().enumerate().filter(|(_, entrant)| entrant.agent.is_remote()).collect();
-        if remotes.is_empty() {
-            return Ok(());
-        }
-        let tokens = tournament::tokens(
-            &self.store.db,
-            &runner.config().event,
-            remotes.iter().map(|(_, entrant)| entrant.name.as_str()),
-        )?;
-        let mut text = String::from("Give each remote entry its own address, and nobody else:\n");
-        for (index, entrant) in remotes {
-            let token = &tokens[entrant.name.as_str()];
-            runner.expect_remote(server, index, token.clone()).await?;
-            text += &format!("  {}  {}/?token={token}\n", entrant.name, self.listen.agents_url(server));
+    /// A token never goes to the log, so with --json only its file is named.
+    fn print_addresses(&self, server: &Server, tokens: &[(&str, &str)]) -> Result<()> {
+        let mut text =
+            String::from("Give each remote entry its own address, and do not show it to anybody else:\n");
+        for (name, token) in tokens {
+            text += &format!("  {name}  {}/?token={token}\n", self.listen.agents_url(server));
         }
         if server.share_url.is_none() {
             text += "Only this machine can connect; --host 0.0.0.0 lets others.\n";
         }
         if self.json {
-            let (url, file) = (self.listen.agents_url(server), tournament::tokens_file(&self.store.db));
+            let (url, file) = (self.listen.agents_url(server), tokens_file(&self.store.db));
             note!("Remote entries dial {url}/?token=TOKEN, with their tokens from {}", file.display());
         } else {
             write!(stdout(), "{text}")?;
@@ -214,8 +155,7 @@ impl Tournament {
         Ok(())
     }
 
-    fn print(&self, event: &str, plan: &TournamentPlan, results: &Crosstable) -> Result<()> {
-        let summary = EventSummary::new(event, &Plan::Tournament(plan.clone()), results);
+    fn print(&self, summary: &EventSummary) -> Result<()> {
         let mut out = stdout().lock();
         if self.json {
             return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);
@@ -240,7 +180,7 @@ impl Tournament {
         Ok(writeln!(
             out,
             "\nGrades, plots and a page for each team:  arena report {} --out report{}",
-            quote(event),
+            quote(&summary.event),
             self.store.flag()
         )?)
     }

@@ -6,41 +6,30 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use arena_results::report::{Table, count, forfeit_in_brief};
-use futures_util::stream::{self, StreamExt, TryStreamExt};
+
 use serde_json::json;
 
 use super::check::{problem, summary};
 use super::listen::ListenArgs;
 use super::run_args::RunArgs;
-use crate::runner::Runner;
-use crate::runner::check::{self, Findings, Positions, Trial};
-use crate::runner::tournament::{Submissions, TournamentFile};
+use crate::runner::check::{Findings, Trial};
+use crate::runner::tournament::{self, Submission, TournamentFile};
+use crate::runner::{Entrant, Runner};
 use crate::table::RoomKind;
 
-pub fn run(file: &TournamentFile, submissions: &Submissions, run: &RunArgs, json: bool) -> Result<()> {
-    let config = file
-        .config(submissions.entrants.iter().cloned().chain([check::opponent()]).collect(), Duration::ZERO);
-    let start = config.start.clone();
-    let positions = Positions::new(&start, None)?;
-    config.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+pub fn run(file: &TournamentFile, submissions: &[Submission], run: &RunArgs, json: bool) -> Result<()> {
+    let config = file.config(Duration::ZERO);
+    Entrant::warnings(&Submission::entrants(submissions))
+        .iter()
+        .for_each(|warning| note!("warning: {warning}"));
     note!("Checking {}", count(file.entries.len() as u64, "agent"));
     let findings: Vec<Findings> =
-        run.with_server(&start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
-            submissions.try_sandbox().await?;
-            let runner = Runner::new(config, RoomKind::Tournament, server, run.jobs(), false);
-            let check = async |entrant| match submissions.prepare(entrant).await? {
-                Ok(()) if file.entries[entrant].agent.is_remote() => Ok(Findings::default()),
-                Ok(()) => check::check(&runner, entrant, &positions, |_| {}).await,
-                Err(failure) => Ok(Findings { start_failure: Some(failure), ..Findings::default() }),
-            };
-            let checks = stream::iter(0..file.entries.len())
-                .map(async |entrant| anyhow::Ok((entrant, check(entrant).await?)));
-            let mut findings: Vec<_> = tokio::select! {
-                findings = checks.buffer_unordered(run.jobs()).try_collect() => findings?,
+        run.with_server(&config.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
+            let runner = Runner::new(config.clone(), RoomKind::Tournament, server, run.jobs(), false);
+            tokio::select! {
+                findings = tournament::check(&runner, submissions) => findings,
                 () = interruptions.next() => bail!("interrupted"),
-            };
-            findings.sort_by_key(|&(entrant, _)| entrant);
-            Ok(findings.into_iter().map(|(_, findings)| findings).collect())
+            }
         })?;
 
     let printed = print(file, &findings, json);

@@ -17,13 +17,13 @@ use arena_results::time_control::TimeControl;
 use tokio::sync::{Semaphore, mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
-pub use self::directory::{Directory, Listing};
+pub use self::directory::Directory;
 pub use self::game_request::GameRequest;
 use self::rooms::Rooms;
 pub use self::tokens::{Arrival, Token, Tokens};
 use crate::connection::Socket;
 use crate::rules::Step;
-use crate::table::{EnginePool, MAX_LONG_HOLDS, Occupant, Room, RoomKind, Table, TableConfig, TableHandle};
+use crate::table::{EnginePool, MAX_LONG_HOLDS, Occupant, Room, RoomKind, RunnerTable, TableConfig};
 
 /// Why games are aborted and sockets closed on Ctrl-C.
 pub const STOPPING: &str = "the server is shutting down";
@@ -57,7 +57,11 @@ pub struct Destination {
 enum Command {
     Join(Box<Occupant>, Destination),
     Resume(String, Box<Socket>),
-    Lend(Room, oneshot::Sender<(Table, TableHandle, Listing)>),
+    Lend {
+        room: Room,
+        is_listed: bool,
+        reply: oneshot::Sender<RunnerTable>,
+    },
     Show {
         agents: [String; 2],
         at: Destination,
@@ -102,7 +106,7 @@ impl Lobby {
                     Some(command) = command.recv() => match command {
                         Command::Join(occupant, destination) => rooms.admit(*occupant, destination).await,
                         Command::Resume(key, socket) => rooms.resume(key, socket).await,
-                        Command::Lend(room, reply) => drop(reply.send(rooms.new_table(room))),
+                        Command::Lend { room, is_listed, reply } => drop(reply.send(rooms.lend(room, is_listed))),
                         Command::Show { agents, at, kind, reply } => drop(reply.send(rooms.show(agents, at, kind).await)),
                     },
                 }
@@ -120,10 +124,10 @@ impl Lobby {
         let _ = self.mailbox.send(Command::Resume(key, socket)).await;
     }
 
-    /// A table for the runner to drive, which spectators can find for as long as its listing is kept.
-    pub async fn lend_table(&self, room: Room) -> Option<(Table, TableHandle, Listing)> {
+    /// A table for the runner. Spectators can find it only if it `is_listed`.
+    pub async fn lend_table(&self, room: Room, is_listed: bool) -> Option<RunnerTable> {
         let (reply, table) = oneshot::channel();
-        let _ = self.mailbox.send(Command::Lend(room, reply)).await;
+        let _ = self.mailbox.send(Command::Lend { room, is_listed, reply }).await;
         table.await.ok()
     }
 

@@ -16,8 +16,8 @@ use super::{Destination, Directory, STOPPING};
 use crate::connection::{CloseCode, Socket};
 use crate::rules::Step;
 use crate::table::{
-    Engine, EnginePool, Occupant, Profile, Room, RoomKind, Table, TableConfig, TableHandle, Transport,
-    no_held_seat,
+    Engine, EnginePool, Occupant, Profile, Room, RoomKind, RunnerTable, Table, TableConfig, TableHandle,
+    Transport, no_held_seat,
 };
 
 const MAX_ROOMS: usize = 50_000;
@@ -119,7 +119,12 @@ impl Rooms {
         Ok(code)
     }
 
-    pub fn new_table(&self, room: Room) -> (Table, TableHandle, Listing) {
+    pub fn lend(&self, room: Room, is_listed: bool) -> RunnerTable {
+        let (table, handle, listing) = self.new_table(room);
+        RunnerTable::start(table, handle, is_listed.then_some(listing))
+    }
+
+    fn new_table(&self, room: Room) -> (Table, TableHandle, Listing) {
         let code = room.code.clone();
         let (table, handle) = Table::new(room, Arc::clone(&self.config));
         (table, handle.clone(), Listing::new(self.directory.clone(), code, handle))

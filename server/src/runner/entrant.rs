@@ -1,13 +1,19 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use arena_agents::BuiltIn;
-use arena_games::GameKind;
+use arena_games::{GameKind, Seat};
+use arena_protocol::PlayerKind;
+use arena_results::event::{AgentPlan, Conditions};
+use arena_results::ids;
 use arena_results::record::MAX_NAME_CHARS;
 use arena_results::time_control::{GameClock, TimeControl};
 
 use super::launch::{Dial, Program, Wire, gtp};
 use crate::platform::CAN_LIMIT_MEMORY;
+use crate::table::Profile;
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
 pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);
@@ -20,6 +26,8 @@ pub fn time_control(move_time: Option<Duration>, clock: Option<GameClock>) -> Ti
 /// One of the agents of an event.
 #[derive(Clone, Debug)]
 pub struct Entrant {
+    /// Tells it from the other entrants of its run.
+    pub number: usize,
     pub name: String,
     pub agent: Agent,
     pub time: TimeControl,
@@ -31,20 +39,68 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    /// The agents that the command line named, numbered from 0.
+    pub fn named(agents: &[AgentPlan], conditions: &Conditions) -> anyhow::Result<Vec<Arc<Self>>> {
+        let game = conditions.start()?.kind();
+        let Conditions { time, start_time, restart, .. } = *conditions;
+        let entrant = |(number, who): (usize, &AgentPlan)| {
+            let agent = Agent::parse(&who.agent, game, who.dir.to_path_buf()).map_err(anyhow::Error::msg)?;
+            Ok(Arc::new(Self {
+                number,
+                name: who.name.clone(),
+                agent,
+                time,
+                start_time,
+                restart,
+                digest: None,
+            }))
+        };
+        agents.iter().enumerate().map(entrant).collect()
+    }
+
     /// A built-in agent with no limit on its time, which therefore plays alike on every machine.
-    pub fn untimed(built_in: &str) -> Self {
-        Self {
+    pub fn untimed(number: usize, built_in: &str) -> Arc<Self> {
+        Arc::new(Self {
+            number,
             name: built_in.to_owned(),
             agent: Agent::BuiltIn(built_in.to_owned()),
             time: TimeControl::default(),
             start_time: Duration::ZERO,
             restart: false,
             digest: None,
+        })
+    }
+
+    /// What the user should know before any game is played. Each begins with the agents that it is about.
+    pub fn warnings(entrants: &[Arc<Self>]) -> Vec<String> {
+        let mut names = BTreeMap::<_, Vec<_>>::new();
+        for entrant in entrants {
+            entrant
+                .own_warnings()
+                .into_iter()
+                .for_each(|text| names.entry(text).or_default().push(&*entrant.name));
+        }
+        let line = |(text, names): (String, Vec<&str>)| match names[..] {
+            [first, _, _, _, ..] => format!("{first} and {} other agents: {text}", names.len() - 1),
+            _ => format!("{}: {text}", names.join(", ")),
+        };
+        names.into_iter().map(line).collect()
+    }
+
+    /// Who it is at a table, with a new key.
+    pub fn profile(&self) -> Profile {
+        Profile {
+            key: ids::secret(),
+            name: self.name.clone(),
+            kind: PlayerKind::Agent,
+            // Only its id follows from this, which must not depend on who connects first.
+            keeps: Some(Seat::BOTH[self.number % 2]),
+            resumable: false,
         }
     }
 
-    /// Where its limits cannot be applied as they are written.
-    pub fn warnings(&self) -> Vec<String> {
+    /// About limits that cannot be applied as they are written.
+    fn own_warnings(&self) -> Vec<String> {
         let Agent::Program(program) = &self.agent else { return Vec::new() };
         let time = gtp::time_warning(self.time).filter(|_| program.wire == Wire::Gtp);
         let memory = (program.memory().is_some() && !CAN_LIMIT_MEMORY)

@@ -1,5 +1,6 @@
 //! One of the runner's tables, with the players that it keeps there from game to game.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -9,14 +10,14 @@ use arena_results::record::Record;
 use futures_util::future::{join_all, try_join_all};
 use tokio::time::{sleep, timeout};
 
-use super::Runner;
 use super::event_config::ScheduledGame;
 use super::launch::{Output, Process};
 use super::player::{LateOutput, Player, RunError};
-use crate::lobby::Listing;
+use super::{Entrant, Runner};
+
 use crate::platform::Exit;
-use crate::referee::{Forfeit, GameResult};
-use crate::table::{GameSetup, Readiness, Table, TableHandle};
+use crate::referee::{Forfeit, GameResult, Referee};
+use crate::table::{GameSetup, Readiness, RunnerTable};
 
 /// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
 const EXIT_GRACE: Duration = Duration::from_secs(5);
@@ -36,105 +37,84 @@ const OUTPUT_DELAY: Duration = Duration::from_millis(30);
 
 pub struct GameSlot<'a> {
     runner: &'a Runner,
-    pub table: Table,
-    handle: TableHandle,
+    pub table: RunnerTable,
     /// By seat, once a scheduled game has been seated.
     players: Vec<Player>,
     /// For games that are stored already.
     pub late_output: Vec<LateOutput>,
-    _listing: Listing,
 }
 
 impl<'a> GameSlot<'a> {
     pub async fn new(runner: &'a Runner, number: usize) -> anyhow::Result<Self> {
-        let (table, handle, listing) = runner.lend_table(format!("board-{number}")).await?;
-        Ok(Self { runner, table, handle, players: Vec::new(), late_output: Vec::new(), _listing: listing })
+        let table = runner.lend_table(format!("board-{number}"), true).await?;
+        Ok(Self { runner, table, players: Vec::new(), late_output: Vec::new() })
     }
 
     /// Gets the scheduled game's players to the table, keeping those who are there and fit, and begins its game.
     pub async fn begin(&mut self, scheduled: &ScheduledGame) -> Result<(), RunError> {
-        let wanted = [scheduled.seats.0, scheduled.seats.1];
-        let keys: Vec<_> = self
-            .players
-            .iter()
-            .filter(|player| wanted.contains(&player.entrant))
-            .map(|player| player.profile.key.clone())
-            .collect();
-        let none_is_busy = |table: &Table| keys.iter().all(|key| table.readiness(key) != Readiness::Busy);
-        let _ = timeout(BUSY_WAIT, self.table.serve_until(none_is_busy)).await;
+        let wanted = [&scheduled.players.0, &scheduled.players.1];
+        let is_wanted = |player: &Player| wanted.iter().any(|entrant| player.is(entrant));
+        let kept = self.players.iter().filter(|player| is_wanted(player));
+        let waits = kept.map(|player| self.table.until(&player.profile.key, |now| now != Readiness::Busy));
+        let _ = timeout(BUSY_WAIT, join_all(waits)).await;
         // One that has exited since the last game is kept: it forfeits this one, which shows its output.
-        self.retire(EXIT_GRACE, |table, player| {
-            !wanted.contains(&player.entrant) || table.readiness(&player.profile.key) == Readiness::Busy
-        })
-        .await;
-        let ends = self.players.iter_mut().filter(|player| player.last_game.is_some());
-        let ends = ends.filter_map(|player| player.process.as_mut()).map(Process::end_output);
-        self.table.serve_during(join_all(ends)).await;
+        self.retire(EXIT_GRACE, |player, readiness| !is_wanted(player) || readiness == Readiness::Busy).await;
+        let have_played = self.players.iter_mut().filter(|player| player.last_game.is_some());
+        join_all(have_played.filter_map(|player| player.process.as_mut()).map(Process::end_output)).await;
 
-        let missing: Vec<_> = wanted
-            .into_iter()
-            .filter(|&entrant| self.players.iter().all(|player| player.entrant != entrant))
-            .collect();
-        if !missing.is_empty() {
-            self.start(missing).await?;
-        }
-        let set_ups = self.players.iter_mut().map(|player| player.set_up(self.runner, &*scheduled.opening));
-        if let Err(error) = self.table.serve_during(try_join_all(set_ups)).await {
+        let missing =
+            wanted.into_iter().filter(|entrant| !self.players.iter().any(|player| player.is(entrant)));
+        self.start(missing.collect()).await?;
+        let set_ups = self.players.iter_mut().map(|player| player.set_up(&*scheduled.opening));
+        if let Err(error) = try_join_all(set_ups).await {
             self.clear(false).await;
             return Err(error);
         }
-        if self.players.iter().any(|player| {
-            player.return_path.is_some() && self.table.readiness(&player.profile.key) != Readiness::Ready
-        }) {
-            return Err(RunError::Absent);
-        }
-        self.players.sort_by_key(|player| player.entrant != wanted[0]);
-        let (config, players) =
-            (&self.runner.config, BySeat::from_fn(|seat| self.player(seat).profile.clone()));
-        for seat in Seat::BOTH {
-            if let Some(agent) = config.engine(scheduled, seat) {
-                self.table.renew_engine(&players[seat].key, agent);
+        for remote in self.players.iter().filter(|player| player.return_path.is_some()) {
+            if self.table.readiness(&remote.profile.key).await != Readiness::Ready {
+                return Err(RunError::Absent);
             }
         }
-        self.table.begin(GameSetup {
+        self.players.sort_by_key(|player| !player.is(wanted[0]));
+        let config = &self.runner.config;
+        let setup = GameSetup {
             heading: config.heading(scheduled),
             limits: config.limits(scheduled),
-            opening: scheduled.opening.clone(),
-            players,
-        });
+            opening: Arc::clone(&scheduled.opening),
+            players: BySeat::from_fn(|seat| self.player(seat).profile.clone()),
+        };
+        self.table.begin(setup, BySeat::from_fn(|seat| config.engine(scheduled, seat))).await;
         Ok(())
     }
 
-    /// Serves the game until it is over, or something else holds of it. An exit is a crash at once.
-    pub async fn play_until(&mut self, is_enough: impl Fn(&Table) -> bool) {
+    /// Waits until the game is over, which `who_resigns` may bring about. An exit is a crash at once.
+    pub async fn play(&mut self, who_resigns: impl Fn(&Referee) -> Option<Seat> + Send + 'static) {
         let [first, second] = &mut self.players[..] else { return };
         let (seat, exit) = tokio::select! {
-            // A last move that came with the exit still counts.
             biased;
-            () = self.table.serve_until(|table| !table.is_playing() || is_enough(table)) => return,
+            () = self.table.until_over(who_resigns) => return,
             exit = first.exit() => (Seat::One, exit),
             exit = second.exit() => (Seat::Two, exit),
         };
-        self.table.forfeit_seat(seat, Forfeit::Exited(exit));
+        self.table.forfeit(seat, Forfeit::Exited(exit)).await;
     }
 
     /// The record of the game that has ended, with the true cause of a disconnection, and the agents' output.
     pub async fn record(&mut self, scheduled: &ScheduledGame) -> anyhow::Result<Record> {
-        let record =
-            self.table.referee().and_then(|referee| referee.record()).context("the game is not over")?;
+        let record = self.table.ask(Referee::record).await.flatten().context("the game is not over")?;
         let mut record = self.runner.config.stamp(scheduled, record);
         for (_, mover) in record.chosen_moves() {
             self.players[mover as usize].is_proven = true;
         }
         if let Some(result) = self.diagnose_crash(&record).await {
-            self.table.referee_mut().into_iter().for_each(|referee| referee.overrule(result.clone()));
+            self.table.overrule(result.clone()).await;
             record = Record { cause: result.cause, ..record.with_verdict(result.verdict) };
         }
         if self.players.iter().any(|player| player.process.is_some()) {
             if record.forfeiters().next().is_some() {
-                self.table.serve_during(sleep(OUTPUT_DELAY)).await;
+                sleep(OUTPUT_DELAY).await;
             }
-            self.table.serve_during(Output::catch_up()).await;
+            Output::catch_up().await;
         }
         let output = BySeat::from_fn(|seat| self.take_output(&record, seat));
         Ok(Record { output: (output != BySeat::default()).then_some(output), ..record })
@@ -142,33 +122,31 @@ impl<'a> GameSlot<'a> {
 
     /// Tells the result, and ends the processes that may not play on.
     pub async fn announce(&mut self, record: &Record) {
-        self.table.announce();
+        self.table.announce().await;
         for (player, seat) in self.players.iter_mut().zip(Seat::BOTH) {
             player.last_game = Some((record.id.clone(), seat));
         }
-        let entrants = &self.runner.config.entrants;
-        let at_fault: Vec<_> = record.forfeiters().map(|seat| self.player(seat).entrant).collect();
+        let losers: Vec<_> = record.forfeiters().map(|seat| self.player(seat).entrant.number).collect();
+        let has_forfeited = |player: &Player| losers.contains(&player.entrant.number);
         if record.reason == Reason::Timeout {
             // It is stuck, or busy thinking on time that is the next game's.
-            self.retire(Duration::ZERO, |_, player| at_fault.contains(&player.entrant)).await;
+            self.retire(Duration::ZERO, |player, _| has_forfeited(player)).await;
         }
-        self.retire(EXIT_GRACE, |table, player| {
-            let is_done = table.readiness(&player.profile.key) == Readiness::Done;
-            is_done || entrants[player.entrant].restart || at_fault.contains(&player.entrant)
+        self.retire(EXIT_GRACE, |player, readiness| {
+            readiness == Readiness::Done || player.entrant.restart || has_forfeited(player)
         })
         .await;
     }
 
     /// Waits for the answer that a player still owes, and says whether it came.
-    pub async fn answers_after_all(&mut self, seat: Seat) -> bool {
-        let key = self.player(seat).profile.key.clone();
-        self.table.serve_until(|table| table.readiness(&key) != Readiness::Busy).await;
-        self.table.readiness(&key) == Readiness::Ready
+    pub async fn answers_after_all(&self, seat: Seat) -> bool {
+        self.table.until(&self.player(seat).profile.key, |now| now != Readiness::Busy).await
+            == Readiness::Ready
     }
 
     /// Lets remote entries go, since their next games may be at another game slot.
     pub async fn release_remotes(&mut self) {
-        self.retire(Duration::ZERO, |_, player| player.return_path.is_some()).await;
+        self.retire(Duration::ZERO, |player, _| player.return_path.is_some()).await;
     }
 
     /// Sends both players away, between games.
@@ -194,46 +172,43 @@ impl<'a> GameSlot<'a> {
         output
     }
 
-    async fn start(&mut self, entrants: Vec<usize>) -> Result<(), RunError> {
-        let (handle, runner) = (self.handle.clone(), self.runner);
+    async fn start(&mut self, entrants: Vec<&Arc<Entrant>>) -> Result<(), RunError> {
         // Remote entries come last, so that none waits at the table for an opponent that then fails to start.
         let (remote, local): (Vec<_>, Vec<_>) =
-            entrants.into_iter().partition(|entrant| runner.remote_queues.contains_key(entrant));
-        for batch in std::iter::once(local).chain(remote.into_iter().map(|entrant| vec![entrant])) {
-            let starts =
-                try_join_all(batch.into_iter().map(|entrant| Player::start(runner, entrant, &handle)));
-            let started = self.table.serve_during(starts).await;
-            // The table answers in order, so by then it has seated everyone.
-            self.table.serve_during(handle.update()).await;
-            let outcome = started.map(|players| self.players.extend(players));
-            self.dismiss_strangers();
+            entrants.into_iter().partition(|entrant| entrant.agent.is_remote());
+        for batch in std::iter::once(&local[..]).chain(remote.chunks(1)).filter(|batch| !batch.is_empty()) {
+            let starts = batch.iter().map(|entrant| Player::start(self.runner, entrant, &self.table.handle));
+            let outcome = try_join_all(starts).await.map(|players| self.players.extend(players));
+            self.dismiss_strangers().await;
             outcome?;
         }
         Ok(())
     }
 
     /// Closes the connection of whoever is at the table but no longer one of its players.
-    fn dismiss_strangers(&mut self) {
-        let kept: Vec<_> = self.players.iter().map(|player| player.profile.key.as_str()).collect();
-        self.table.dismiss_all_but(&kept, "its games are played");
+    async fn dismiss_strangers(&self) {
+        let kept = self.players.iter().map(|player| player.profile.key.clone()).collect();
+        self.table.dismiss_all_but(kept, "its games are played").await;
     }
 
-    async fn retire(&mut self, grace: Duration, is_done: impl Fn(&Table, &Player) -> bool) {
-        let mut leaving: Vec<_> =
-            self.players.extract_if(.., |player| is_done(&self.table, player)).collect();
-        for player in &mut leaving {
+    /// Sends away the players for which `is_done` holds, and gives their processes this long to exit.
+    async fn retire(&mut self, grace: Duration, is_done: impl Fn(&Player, Readiness) -> bool) {
+        let mut leaving = Vec::new();
+        for mut player in std::mem::take(&mut self.players) {
+            if !is_done(&player, self.table.readiness(&player.profile.key).await) {
+                self.players.push(player);
+                continue;
+            }
             if let Some(return_path) = player.return_path.take()
-                && let Some(occupant) = self.table.unseat(&player.profile.key)
+                && let Some(occupant) = self.table.unseat(&player.profile.key).await
             {
                 let _ = return_path.send(occupant);
             }
+            leaving.push(player);
         }
-        self.dismiss_strangers();
-        let exits = leaving
-            .iter_mut()
-            .filter_map(|player| player.process.as_mut())
-            .map(|process| process.finish(grace));
-        self.table.serve_during(join_all(exits)).await;
+        self.dismiss_strangers().await;
+        let processes = leaving.iter_mut().filter_map(|player| player.process.as_mut());
+        join_all(processes.map(|process| process.finish(grace))).await;
         for player in &mut leaving {
             player.process.iter().for_each(|process| process.output.end_game());
             self.late_output.extend(player.take_late_output());
@@ -250,13 +225,10 @@ impl<'a> GameSlot<'a> {
         let both_failed = !winner_has_moved && self.is_gone_too(!loser).await;
         let mut exit = None;
         for seat in both_failed.then_some(!loser).into_iter().chain([loser]) {
-            exit = self
-                .table
-                .serve_during(self.players[seat as usize].process.as_mut()?.finish(EXIT_GRACE))
-                .await;
+            exit = self.players[seat as usize].process.as_mut()?.finish(EXIT_GRACE).await;
         }
         if exit.is_some_and(Exit::is_termination) {
-            self.table.serve_during(sleep(SIGNAL_WAIT)).await;
+            sleep(SIGNAL_WAIT).await;
         }
         Some(if both_failed {
             GameResult::both_crashed()
@@ -272,15 +244,9 @@ impl<'a> GameSlot<'a> {
         let key = player.profile.key.clone();
         tokio::select! {
             biased;
-            () = self.table.serve_until(|table| table.readiness(&key) == Readiness::Gone) => true,
+            _ = self.table.until(&key, |now| now == Readiness::Gone) => true,
             _ = player.exit() => true,
-            () = sleep(wait) => false,
+            () = sleep(wait) => self.table.readiness(&key).await == Readiness::Gone,
         }
-    }
-}
-
-impl Drop for GameSlot<'_> {
-    fn drop(&mut self) {
-        self.table.send_last_update();
     }
 }

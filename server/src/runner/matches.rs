@@ -1,5 +1,7 @@
 //! A match: two agents, pair after pair.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use arena_games::Seat;
 use arena_results::event::MatchPlan;
@@ -7,7 +9,7 @@ use arena_results::record::Record;
 use arena_results::stats::Duel;
 use arena_results::store::Store;
 
-use super::{EventConfig, Next, ScheduledGame, Scheduler, StartFailure, openings};
+use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, openings};
 
 pub struct Match<'a, F> {
     duel: &'a mut Duel,
@@ -15,7 +17,7 @@ pub struct Match<'a, F> {
     /// Asked which games are played already, where some are.
     store: Option<&'a Store>,
     /// Made as they are needed, so that a long match starts at once.
-    games: Box<dyn Iterator<Item = Result<ScheduledGame>>>,
+    games: Box<dyn Iterator<Item = Result<ScheduledGame>> + 'a>,
     on_game: F,
 }
 
@@ -23,18 +25,17 @@ impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
     /// Goes on from the stored games, which `duel` must have counted. `on_game` is shown those that are played now.
     pub fn new(
         config: &'a EventConfig,
+        entrants: &'a [Arc<Entrant>],
         plan: &MatchPlan,
         store: &'a Store,
         duel: &'a mut Duel,
         on_game: F,
     ) -> Self {
-        let numbered = (0..plan.pairs.unwrap_or(u32::MAX)).zip(openings::each(
-            &plan.openings,
-            &config.start,
-            config.seed,
-        ));
+        let limit = plan.pairs;
+        let pairs = (0..).take_while(move |&pair| limit.is_none_or(|limit| pair < limit));
+        let numbered = pairs.zip(openings::each(&plan.openings, &config.start, config.seed));
         let games = numbered.flat_map(|(pair, opening)| match opening {
-            Ok(opening) => ScheduledGame::pair(pair, [0, 1], &opening).map(Ok).into(),
+            Ok(opening) => ScheduledGame::pair(pair, [&entrants[0], &entrants[1]], &opening).map(Ok).into(),
             Err(error) => vec![Err(error)],
         });
         Self {
@@ -53,7 +54,7 @@ impl<F: FnMut(&Duel, &Record)> Scheduler for Match<'_, F> {
         for scheduled in &mut self.games {
             let scheduled = scheduled?;
             // A pair that is begun is finished, so that both agents have each seat equally often.
-            if has_stopped && scheduled.seats[Seat::One] == 0 {
+            if has_stopped && scheduled.players[Seat::One].number == 0 {
                 self.games = Box::new(std::iter::empty());
                 break;
             }
@@ -68,10 +69,6 @@ impl<F: FnMut(&Duel, &Record)> Scheduler for Match<'_, F> {
         self.duel.add(record);
         (self.on_game)(self.duel, record);
         Ok(())
-    }
-
-    fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
-        Err(self.config.start_failure(&failure))
     }
 
     fn is_sequential(&self) -> bool {

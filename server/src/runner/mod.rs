@@ -16,6 +16,8 @@ pub mod rating;
 mod remote_queue;
 mod start_failure;
 mod startup;
+#[cfg(test)]
+mod tests;
 pub mod tournament;
 mod worker;
 
@@ -24,10 +26,8 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use arena_games::Seat;
-use arena_protocol::PlayerKind;
-use arena_results::ids;
+use anyhow::{Context, Result, anyhow};
+
 use arena_results::record::Record;
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
@@ -44,8 +44,8 @@ use self::player::RunError;
 use self::remote_queue::RemoteQueue;
 pub use self::start_failure::StartFailure;
 use self::worker::{GameSaver, Worker};
-use crate::lobby::{Listing, Lobby};
-use crate::table::{EnginePool, Profile, Room, RoomKind, Table, TableHandle};
+use crate::lobby::Lobby;
+use crate::table::{EnginePool, Room, RoomKind, RunnerTable};
 use crate::web::Server;
 
 /// How many games may wait for the disk, which is what lets quick ones share a commit.
@@ -55,16 +55,22 @@ const UNCOUNTED_GAMES: usize = 512;
 pub enum Next {
     /// Games between the same two entrants; at least one.
     Play(Vec<ScheduledGame>),
-    /// There is more, but it needs a remote entry that is absent or playing.
+    /// There is more, but it needs an entrant that is not ready: one that is being prepared, or a remote one.
     Wait,
     /// What comes next depends on games that are being played.
     AwaitResults,
     Done,
 }
 
-/// Decides what is played, and takes in the results.
+/// Decides what is played, and takes in the results. It may bring new entrants at any time.
 pub trait Scheduler {
     fn next(&mut self) -> Result<Next>;
+
+    /// Does work of its own beside the games, such as preparing an entrant. Whenever it returns, [`Self::next`] is
+    /// asked again. It runs on the referee's thread, so it must not block, and it must lose nothing if it is cancelled.
+    async fn prepare(&mut self) -> Result<()> {
+        std::future::pending().await
+    }
 
     /// A worker is done with the games of which this was the first, having played them all or not.
     fn released(&mut self, _first: &ScheduledGame, _is_played: bool) {}
@@ -72,7 +78,9 @@ pub trait Scheduler {
     fn stored(&mut self, record: &Record) -> Result<()>;
 
     /// An error stops the run.
-    fn cannot_start(&mut self, failure: StartFailure) -> Result<()>;
+    fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
+        Err(anyhow!("{} cannot start: {failure}", failure.entrant.name))
+    }
 
     /// Whether the next game depends on the results so far, so that few should be played ahead of them.
     fn is_sequential(&self) -> bool {
@@ -89,7 +97,7 @@ pub struct Runner {
     lobby: Lobby,
     port: u16,
     engines: EnginePool,
-    /// By the index of each remote entrant.
+    /// By the number of each remote entrant.
     remote_queues: HashMap<usize, RemoteQueue>,
     remotes_changed: Arc<Notify>,
 }
@@ -118,22 +126,17 @@ impl Runner {
         }
     }
 
-    pub fn config(&self) -> &EventConfig {
-        &self.config
-    }
-
     /// From now on, lets this entrant in with its token.
-    pub async fn expect_remote(&mut self, server: &Server, entrant: usize, token: String) -> Result<()> {
-        // Its listing is dropped, so no spectator sees it.
-        let (table, handle, _) = self.lend_table("waiting".to_owned()).await?;
+    pub async fn expect_remote(&mut self, server: &Server, entrant: &Entrant, token: String) -> Result<()> {
+        let table = self.lend_table("waiting".to_owned(), false).await?;
         let (queue, task) = RemoteQueue::open(
-            self.profile(entrant),
+            entrant.profile(),
             self.lobby.tokens.issue(token),
-            (table, handle),
+            table,
             Arc::clone(&self.remotes_changed),
         );
         server.sockets.spawn(task);
-        self.remote_queues.insert(entrant, queue);
+        self.remote_queues.insert(entrant.number, queue);
         Ok(())
     }
 
@@ -142,20 +145,9 @@ impl Runner {
         self.remote_queues.get(&entrant).map(RemoteQueue::is_ready)
     }
 
-    async fn lend_table(&self, code: String) -> Result<(Table, TableHandle, Listing)> {
+    async fn lend_table(&self, code: String, is_listed: bool) -> Result<RunnerTable> {
         let room = Room { code, start: self.config.start.clone(), kind: self.kind };
-        self.lobby.lend_table(room).await.context("the lobby has closed")
-    }
-
-    fn profile(&self, entrant: usize) -> Profile {
-        Profile {
-            key: ids::secret(),
-            name: self.config.entrants[entrant].name.clone(),
-            kind: PlayerKind::Agent,
-            // Only its id follows from this, which must not depend on who connects first.
-            keeps: Some(Seat::BOTH[entrant % 2]),
-            resumable: false,
-        }
+        self.lobby.lend_table(room, is_listed).await.context("the lobby has closed")
     }
 
     /// Plays until the scheduler has no more, or `interrupt` comes. However it ends, no agent is left running.
@@ -182,29 +174,24 @@ impl Runner {
         results: &mut mpsc::Receiver<Result<Record>>,
         interrupt: impl Future<Output = ()>,
     ) -> Result<Ending> {
-        let (mut interrupt, result_came) = (pin!(interrupt), Notify::new());
+        let mut interrupt = pin!(interrupt);
         let mut idle: Vec<_> =
             (1..=self.jobs).rev().map(|number| Worker::new(self, saver.clone(), number)).collect();
         let mut busy =
             FuturesUnordered::<LocalBoxFuture<(Worker, Vec<ScheduledGame>, Result<(), RunError>)>>::new();
         loop {
-            let mut is_waiting = false;
+            let (mut is_waiting, mut is_done) = (false, true);
             for mut worker in std::mem::take(&mut idle).into_iter().rev() {
                 let next = if is_waiting { Next::Wait } else { scheduler.next()? };
                 is_waiting = matches!(next, Next::Wait);
+                is_done &= matches!(next, Next::Done);
                 match next {
                     Next::Play(games) => busy.push(Box::pin(async move {
                         let outcome = worker.work(&games).await;
                         (worker, games, outcome)
                     })),
-                    Next::AwaitResults => {
-                        let news = result_came.notified();
-                        busy.push(Box::pin(async move {
-                            worker.hold(news).await;
-                            (worker, Vec::new(), Ok(()))
-                        }));
-                    }
-                    // Nobody serves an idle worker's table, so its players are sent away first.
+                    // Its players stay, since the wait is short.
+                    Next::AwaitResults => idle.push(worker),
                     _ if worker.has_slot() => busy.push(Box::pin(async move {
                         worker.rest().await;
                         (worker, Vec::new(), Ok(()))
@@ -212,16 +199,13 @@ impl Runner {
                     _ => idle.push(worker),
                 }
             }
-            if busy.is_empty() && !is_waiting {
+            if busy.is_empty() && is_done {
                 return Ok(Ending::Finished);
             }
             tokio::select! {
                 biased;
                 () = &mut interrupt => return Ok(Ending::Interrupted),
-                Some(record) = results.recv() => {
-                    scheduler.stored(&record?)?;
-                    result_came.notify_waiters();
-                }
+                Some(record) = results.recv() => scheduler.stored(&record?)?,
                 Some((worker, games, outcome)) = busy.next() => {
                     idle.push(worker);
                     let is_played = outcome.is_ok();
@@ -232,6 +216,7 @@ impl Runner {
                     }
                     games.first().into_iter().for_each(|first| scheduler.released(first, is_played));
                 }
+                prepared = scheduler.prepare() => prepared?,
                 () = self.remotes_changed.notified() => {}
             }
         }

@@ -1,5 +1,6 @@
 //! An entrant as it sits at one table, from its start to its end.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
@@ -8,7 +9,7 @@ use arena_protocol::PlayerKind;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
-use super::entrant::Agent;
+use super::entrant::{Agent, Entrant};
 use super::launch::{Process, gtp};
 use super::remote_queue::ReturnPath;
 use super::start_failure::{Milestone, StartFailure};
@@ -18,7 +19,7 @@ use crate::rules::Step;
 use crate::table::{Engine, Occupant, Profile, TableHandle, Transport};
 
 pub struct Player {
-    pub entrant: usize,
+    pub entrant: Arc<Entrant>,
     pub profile: Profile,
     pub process: Option<Process>,
     /// Whether it has shown that it lives through the start of a game.
@@ -55,8 +56,12 @@ impl From<anyhow::Error> for RunError {
 }
 
 impl Player {
+    pub fn is(&self, entrant: &Entrant) -> bool {
+        self.entrant.number == entrant.number
+    }
+
     /// One with no process.
-    fn new(entrant: usize, profile: Profile) -> Self {
+    fn new(entrant: Arc<Entrant>, profile: Profile) -> Self {
         Self {
             entrant,
             profile,
@@ -69,10 +74,9 @@ impl Player {
         }
     }
 
-    /// Starts an entrant, and ends once it is in the mailbox of the table, which must be served meanwhile.
-    pub async fn start(runner: &Runner, entrant: usize, table: &TableHandle) -> Result<Self, RunError> {
-        let who = &runner.config.entrants[entrant];
-        let profile = runner.profile(entrant);
+    /// Starts an entrant, and ends once it is in the mailbox of the table.
+    pub async fn start(runner: &Runner, who: &Arc<Entrant>, table: &TableHandle) -> Result<Self, RunError> {
+        let (entrant, profile) = (Arc::clone(who), who.profile());
         match &who.agent {
             Agent::BuiltIn(name) => {
                 let profile = Profile { kind: PlayerKind::Builtin, ..profile };
@@ -87,7 +91,7 @@ impl Player {
                 Ok(Self::new(entrant, profile))
             }
             Agent::Remote => {
-                let queue = runner.remote_queues.get(&entrant).ok_or(RunError::Absent)?;
+                let queue = runner.remote_queues.get(&who.number).ok_or(RunError::Absent)?;
                 let return_path = Some(queue.call(table).await.ok_or(RunError::Absent)?);
                 Ok(Self { return_path, ..Self::new(entrant, queue.profile.clone()) })
             }
@@ -96,7 +100,7 @@ impl Player {
                     launch(runner, program, who.start_time, &profile, table).await.map_err(|failure| {
                         match failure {
                             Failure::Agent { cause, output } => RunError::StartFailure(StartFailure {
-                                entrant,
+                                entrant: Arc::clone(who),
                                 cause,
                                 program: program.clone(),
                                 output,
@@ -120,8 +124,8 @@ impl Player {
     }
 
     /// Lets a GTP engine set the next game up. Some load their network only then, so it counts as starting.
-    pub async fn set_up(&mut self, runner: &Runner, opening: &dyn Step) -> Result<(), RunError> {
-        let who = &runner.config.entrants[self.entrant];
+    pub async fn set_up(&mut self, opening: &dyn Step) -> Result<(), RunError> {
+        let who = &self.entrant;
         let (Some((gtp, opening)), Some(process), Agent::Program(program)) =
             (self.gtp.as_ref().zip(opening.native()), &mut self.process, &who.agent)
         else {
@@ -138,7 +142,7 @@ impl Player {
         };
         process.finish(Duration::ZERO).await;
         let (program, output) = (program.clone(), Some(process.output.take()));
-        Err(RunError::StartFailure(StartFailure { entrant: self.entrant, cause, program, output }))
+        Err(RunError::StartFailure(StartFailure { entrant: Arc::clone(who), cause, program, output }))
     }
 
     /// How its process ended, once it has. For a built-in agent that is never.

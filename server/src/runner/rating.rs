@@ -1,6 +1,6 @@
 //! A rating: one agent, pair after pair against the levels nearest to it.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
@@ -9,17 +9,17 @@ use arena_results::event::{Openings, RatingPlan};
 use arena_results::record::Record;
 use arena_results::stats::LevelPicker;
 
-use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, StartFailure, openings};
+use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, openings};
 
 /// The agent is the first entrant, and level N the N-th after it. A clock would weaken the levels, so they have none.
-pub fn config(event: String, plan: &RatingPlan, pace: Duration) -> Result<EventConfig> {
-    let mut config = EventConfig::new(event, &plan.conditions, std::slice::from_ref(&plan.agent), pace)?;
-    config.entrants.extend(BuiltIn::LADDER.map(Entrant::untimed));
-    Ok(config)
+pub fn entrants(plan: &RatingPlan) -> Result<Vec<Arc<Entrant>>> {
+    let mut entrants = Entrant::named(std::slice::from_ref(&plan.agent), &plan.conditions)?;
+    entrants.extend((1..).zip(BuiltIn::LADDER).map(|(number, level)| Entrant::untimed(number, level)));
+    Ok(entrants)
 }
 
 pub struct Rating<'a, F> {
-    config: &'a EventConfig,
+    entrants: &'a [Arc<Entrant>],
     pairs: u32,
     picker: LevelPicker,
     openings: openings::Sequence,
@@ -29,9 +29,9 @@ pub struct Rating<'a, F> {
 }
 
 impl<'a, F: FnMut(&Record)> Rating<'a, F> {
-    pub fn new(config: &'a EventConfig, plan: &RatingPlan, on_game: F) -> Self {
+    pub fn new(config: &EventConfig, entrants: &'a [Arc<Entrant>], plan: &RatingPlan, on_game: F) -> Self {
         Self {
-            config,
+            entrants,
             pairs: plan.pairs,
             picker: LevelPicker::new(plan.ladder),
             openings: openings::each(&Openings::Auto, &config.start, config.seed),
@@ -52,20 +52,16 @@ impl<F: FnMut(&Record)> Scheduler for Rating<'_, F> {
         }
         let Some(level) = self.picker.choose() else { return Ok(Next::AwaitResults) };
         let opening = self.openings.next().context("no more openings can be drawn")??;
-        let [first, second] = ScheduledGame::pair(pair, [0, 1 + level], &opening);
+        let [first, second] =
+            ScheduledGame::pair(pair, [&self.entrants[0], &self.entrants[1 + level]], &opening);
         self.second_game = Some(second);
         Ok(Next::Play(vec![first]))
     }
 
     fn stored(&mut self, record: &Record) -> Result<()> {
-        let seat =
-            if record.players[Seat::One] == self.config.entrants[0].name { Seat::One } else { Seat::Two };
+        let seat = if record.players[Seat::One] == self.entrants[0].name { Seat::One } else { Seat::Two };
         self.picker.add(record.pair.context("a game belongs to no pair")?, record.half_points(seat));
         (self.on_game)(record);
         Ok(())
-    }
-
-    fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
-        Err(self.config.start_failure(&failure))
     }
 }

@@ -8,7 +8,7 @@ use tokio::sync::{Notify, mpsc, oneshot, watch};
 use super::start_failure::StartCause;
 use crate::connection::CloseCode;
 use crate::lobby::{Arrival, Token};
-use crate::table::{Occupant, Profile, Readiness, Table, TableHandle, Transport};
+use crate::table::{Occupant, Profile, Readiness, RunnerTable, TableHandle, Transport};
 
 /// A game slot's request for the entry: its table, and where to say how to give the entry back.
 type Call = (TableHandle, oneshot::Sender<ReturnPath>);
@@ -28,19 +28,12 @@ impl RemoteQueue {
     pub fn open(
         profile: Profile,
         token: Token,
-        table: (Table, TableHandle),
+        table: RunnerTable,
         changed: Arc<Notify>,
     ) -> (Self, impl Future<Output = ()>) {
         let ((tell_ready, is_ready), (calls, call_receiver)) = (watch::channel(false), mpsc::channel(1));
-        let task = QueueTask {
-            profile: profile.clone(),
-            token,
-            table: table.0,
-            handle: table.1,
-            calls: call_receiver,
-            tell_ready,
-            changed,
-        };
+        let task =
+            QueueTask { profile: profile.clone(), token, table, calls: call_receiver, tell_ready, changed };
         (Self { profile, is_ready, calls }, task.run())
     }
 
@@ -49,7 +42,7 @@ impl RemoteQueue {
         *self.is_ready.borrow()
     }
 
-    /// Sends the entry to a game slot's table, which must be served meanwhile. `None` where it is not ready.
+    /// Sends the entry to a game slot's table. `None` if it is not ready.
     pub async fn call(&self, table: &TableHandle) -> Option<ReturnPath> {
         let (reply, return_path) = oneshot::channel();
         self.calls.send((table.clone(), reply)).await.ok()?;
@@ -60,8 +53,7 @@ impl RemoteQueue {
 struct QueueTask {
     profile: Profile,
     token: Token,
-    table: Table,
-    handle: TableHandle,
+    table: RunnerTable,
     calls: mpsc::Receiver<Call>,
     tell_ready: watch::Sender<bool>,
     changed: Arc<Notify>,
@@ -71,19 +63,20 @@ impl QueueTask {
     async fn run(mut self) {
         let key = self.profile.key.clone();
         loop {
-            if self.table.readiness(&key) == Readiness::Done {
-                self.table.dismiss_all_but(&[], "all games are played");
+            let readiness = self.table.readiness(&key).await;
+            if readiness == Readiness::Done {
+                self.dismiss("all games are played").await;
             }
-            let is_ready = self.table.readiness(&key) == Readiness::Ready;
+            let is_ready = readiness == Readiness::Ready;
             self.tell_ready.send_replace(is_ready);
             self.changed.notify_one();
             tokio::select! {
-                () = self.table.serve_until(|table| (table.readiness(&key) == Readiness::Ready) != is_ready) => {}
-                Some(arrival) = self.token.arrivals.recv() => self.admit(arrival),
+                _ = self.table.until(&key, move |now| (now == Readiness::Ready) != is_ready) => {}
+                Some(arrival) = self.token.arrivals.recv() => self.admit(arrival).await,
                 call = self.calls.recv() => {
-                    let Some(call) = call else { return self.table.dismiss_all_but(&[], "the tournament has stopped") };
-                    if let Some(occupant) = is_ready.then(|| self.table.unseat(&key)).flatten() {
-                        self.tell_ready.send_replace(false);
+                    let Some(call) = call else { return self.dismiss("the tournament has stopped").await };
+                    self.tell_ready.send_replace(false);
+                    if is_ready && let Some(occupant) = self.table.unseat(&key).await {
                         self.lend(occupant, call).await;
                     }
                 }
@@ -91,17 +84,18 @@ impl QueueTask {
         }
     }
 
+    async fn dismiss(&self, reason: &'static str) {
+        self.table.dismiss_all_but(Vec::new(), reason).await;
+    }
+
     /// The latest connection takes the place of any other, which may be dead without anyone knowing.
-    fn admit(&mut self, Arrival { socket, resumable, game, games }: Arrival) {
-        if let Err(cause) = StartCause::check_game(game, &self.handle.game) {
+    async fn admit(&self, Arrival { socket, resumable, game, games }: Arrival) {
+        if let Err(cause) = StartCause::check_game(game, &self.table.handle.game) {
             return socket.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(cause));
         }
-        self.table.dismiss_all_but(&[], "another connection has used this token");
-        self.table.add_occupant(Occupant::new(
-            Profile { resumable, ..self.profile.clone() },
-            Transport::Socket(socket),
-            games,
-        ));
+        self.dismiss("another connection has used this token").await;
+        let profile = Profile { resumable, ..self.profile.clone() };
+        self.table.handle.join(Occupant::new(profile, Transport::Socket(socket), games)).await;
     }
 
     /// Ends once the game slot is done with the entry.
@@ -120,7 +114,11 @@ impl QueueTask {
                 },
             }
         };
-        occupant.into_iter().for_each(|occupant| self.table.add_occupant(occupant));
-        restarted.into_iter().for_each(|arrival| self.admit(arrival));
+        if let Ok(occupant) = occupant {
+            self.table.handle.join(occupant).await;
+        }
+        if let Some(arrival) = restarted {
+            self.admit(arrival).await;
+        }
     }
 }

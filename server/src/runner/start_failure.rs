@@ -1,5 +1,6 @@
 //! Why an agent did not get as far as its seat, and what to do about it.
 
+use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
@@ -9,12 +10,13 @@ use arena_results::record::{GameName, printable};
 use arena_results::report::{Symptom, last_words, output_and_advice};
 use arena_results::time_control::written;
 
+use super::Entrant;
 use super::launch::{Program, Wire};
 use crate::platform::Exit;
 
 #[derive(Debug)]
 pub struct StartFailure {
-    pub entrant: usize,
+    pub entrant: Arc<Entrant>,
     pub cause: StartCause,
     pub program: Box<Program>,
     /// `None` if it never ran.

@@ -1,9 +1,8 @@
 //! Plays scheduled games one after another, and sees each into the store.
 
-use std::cell::Cell;
 use std::mem::take;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use arena_games::{BySeat, Seat};
 use arena_protocol::Reason;
 use arena_results::record::Record;
@@ -16,7 +15,7 @@ use super::game_slot::GameSlot;
 use super::player::{LateOutput, RunError};
 use super::{Runner, direct};
 use crate::referee::Referee;
-use crate::table::Table;
+
 use crate::time;
 
 /// A timeout stands after this many tries that each met a stall, so that a struggling machine still finishes.
@@ -54,7 +53,7 @@ pub struct Worker<'a> {
     runner: &'a Runner,
     saver: GameSaver,
     number: usize,
-    /// Laid when it is first needed.
+    /// Made when it is first needed.
     slot: Option<GameSlot<'a>>,
 }
 
@@ -63,7 +62,7 @@ impl<'a> Worker<'a> {
         Self { runner, saver, number, slot: None }
     }
 
-    /// Plays these in order, until a error.
+    /// Plays these in order, until an error.
     pub async fn work(&mut self, games: &[ScheduledGame]) -> Result<(), RunError> {
         let mut outcome = Ok(());
         for scheduled in games {
@@ -79,14 +78,6 @@ impl<'a> Worker<'a> {
 
     pub fn has_slot(&self) -> bool {
         self.slot.is_some()
-    }
-
-    /// Keeps its players at their table until `news` comes.
-    pub async fn hold(&mut self, news: impl Future<Output = ()>) {
-        match &mut self.slot {
-            Some(slot) => slot.table.serve_during(news).await,
-            None => news.await,
-        }
     }
 
     /// Sends its players away, and gives them the time to exit.
@@ -109,19 +100,18 @@ impl<'a> Worker<'a> {
                 none => none.insert(GameSlot::new(self.runner, self.number).await?),
             };
             slot.begin(scheduled).await?;
-            let has_stalled = play_out(slot).await;
+            slot.play(|_| None).await;
+            let has_stalled = slot.table.ask(Referee::turn_began).await.is_some_and(time::has_stalled_since);
             let record = slot.record(scheduled).await?;
             // The stall is on no clock, but after a laptop's sleep an agent may be slow to wake too.
             if record.reason == Reason::Timeout && has_stalled && attempt < TRIES {
                 slot.clear(true).await;
                 continue;
             }
-            let stored = async { anyhow::Ok(self.saver.commit(record.clone()).await?.await?) };
-            if slot.table.serve_during(stored).await? {
+            if self.saver.commit(record.clone()).await?.await.context("the task that stores a game failed")? {
                 slot.announce(&record).await;
             }
-            let appended = self.saver.append(take(&mut slot.late_output));
-            slot.table.serve_during(appended).await;
+            self.saver.append(take(&mut slot.late_output)).await;
             break;
         }
         Ok(())
@@ -134,7 +124,7 @@ impl<'a> Worker<'a> {
             config.engine(scheduled, seat).filter(|_| !self.runner.is_watched && config.pace.is_zero())
         };
         let Some((first, second)) = engine(Seat::One).zip(engine(Seat::Two)) else { return Ok(None) };
-        // Its table would go unserved.
+        // The players of its last game would only be in the way.
         self.rest().await;
         let (heading, limits, opening) =
             (config.heading(scheduled), config.limits(scheduled), scheduled.opening.clone());
@@ -143,20 +133,4 @@ impl<'a> Worker<'a> {
         };
         Ok(Some(config.stamp(scheduled, tokio::task::spawn_blocking(game).await?)))
     }
-}
-
-/// Plays the game to its end, and says whether the arena stalled during the last turn.
-async fn play_out(slot: &mut GameSlot<'_>) -> bool {
-    // Each stall puts the timer for any one moment off.
-    let moment = time::now();
-    let turn = Cell::new((None, time::for_timer(moment)));
-    let note_turn = |table: &Table| {
-        let plies = table.referee().map(|referee| referee.step().plies());
-        if plies != turn.get().0 {
-            turn.set((plies, time::for_timer(moment)));
-        }
-        false
-    };
-    slot.play_until(note_turn).await;
-    time::for_timer(moment) > turn.get().1
 }

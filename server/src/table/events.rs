@@ -1,9 +1,11 @@
 //! The one place where a table waits.
 
 use std::future::poll_fn;
-use std::pin::pin;
+
 use std::task::{Context, Poll};
 use std::time::Instant;
+
+use arena_results::record::Record;
 
 use super::Table;
 use super::handle::Command;
@@ -15,23 +17,37 @@ enum Event {
     Input(usize, Input),
     Command(Command),
     Rules(Reply),
+    Stored(Box<Result<Record, String>>),
     Time,
 }
 
 impl Table {
-    /// Waits for one event, and deals with it. Cancelling it loses nothing.
-    pub(super) async fn step(&mut self) {
+    /// Deals with one event after another, until the table is closed and its last result is told.
+    pub(super) async fn serve(&mut self) {
+        loop {
+            if self.room.kind.is_the_runners() {
+                self.answer_calls();
+            } else {
+                self.continue_series();
+            }
+            if self.closing && !self.has_open_game() {
+                return;
+            }
+            self.next_event().await;
+        }
+    }
+
+    async fn next_event(&mut self) {
         // Messages that are already buffered would otherwise never let another table run.
         tokio::task::coop::consume_budget().await;
         let is_timed = self.set_timer();
         let event = poll_fn(|cx| self.poll_event(cx, is_timed)).await;
         let now = super::now();
         match event {
-            Event::Input(index, Input::Message(message)) => self.hear(index, &message, now),
-            Event::Input(index, Input::Choice(choice)) => self.hear_engine(index, choice, now),
-            Event::Input(index, Input::Gone(departure)) => self.lose(index, departure, now),
+            Event::Input(index, input) => self.take_input(index, input, now),
             Event::Command(command) => self.obey(command, now),
             Event::Rules(reply) => self.rule(None, referee::Event::Rules(reply), now),
+            Event::Stored(stored) => self.announce_stored(*stored),
             Event::Time => {
                 self.pause_until.take_if(|until| *until <= now);
                 self.rule(None, referee::Event::Tick, now);
@@ -42,20 +58,16 @@ impl Table {
         self.review_absences(now);
     }
 
-    /// Goes on serving the table until something else is done.
-    pub async fn serve_during<T>(&mut self, work: impl Future<Output = T>) -> T {
-        let mut work = pin!(work);
-        loop {
-            tokio::select! {
-                biased;
-                outcome = &mut work => return outcome,
-                () = self.step() => {}
-            }
+    pub(super) fn take_input(&mut self, index: usize, input: Input, now: Instant) {
+        match input {
+            Input::Message(message) => self.hear(index, &message, now),
+            Input::Choice(choice) => self.hear_engine(index, choice, now),
+            Input::Gone(departure) => self.lose(index, departure, now),
         }
     }
 
     fn poll_event(&mut self, cx: &mut Context, is_timed: bool) -> Poll<Event> {
-        const SOURCES: usize = 5;
+        const SOURCES: usize = 6;
         for occupant in &mut self.occupants {
             occupant.flush(cx);
         }
@@ -74,6 +86,11 @@ impl Table {
                     .as_mut()
                     .map_or(Poll::Pending, |current| current.referee.poll_rules(cx))
                     .map(Event::Rules),
+                5 => self
+                    .saving
+                    .as_mut()
+                    .map_or(Poll::Pending, |saving| saving.as_mut().poll(cx))
+                    .map(|stored| Event::Stored(stored.into())),
                 _ => Poll::Pending,
             };
             if event.is_ready() {
@@ -120,6 +137,7 @@ impl Table {
                     let _ = reply.send(record);
                 }
             }
+            Command::Call(call) => self.calls.push(call),
             Command::Close { cause } => {
                 self.closing = true;
                 self.rule(None, referee::Event::Abort(cause), now);

@@ -8,7 +8,7 @@ use arena_results::record::{GameName, Record};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::occupant::{Occupant, Transport};
-use super::{Room, RoomKind};
+use super::{Call, Room, RoomKind};
 use crate::connection::Frame;
 
 /// Senders wait when it is full, and the table never does.
@@ -25,6 +25,7 @@ pub(super) enum Command {
     Update(oneshot::Sender<Frame>),
     Record(oneshot::Sender<Record>),
     Close { cause: &'static str },
+    Call(Call),
 }
 
 /// What a table lets others see without asking it.
@@ -104,7 +105,7 @@ impl TableHandle {
         answer.await.ok()
     }
 
-    async fn post(&self, command: Command) {
+    pub(super) async fn post(&self, command: Command) {
         // A table that has ended drops its mail, which a client sees as a dropped connection.
         let _ = self.mailbox.send(command).await;
     }

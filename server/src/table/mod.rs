@@ -1,9 +1,10 @@
 //! The task that runs a room: it owns two seats for a whole series, and carries messages between them and the
-//! referee. Whatever it waits for, it waits in [`Table::step`], so that pings and spectators are always answered.
+//! referee. Whatever it waits for, it waits in [`Table::serve`], so that pings and spectators are always answered.
 //!
 //! - `events`: the one wait
-//! - `game_setup`: one game, as a series or the runner starts it
+//! - `game`: the start and the end of one game
 //! - `series`: game after game in a room of the lobby
+//! - `runner_table`: game after game as the runner asks
 //! - `play`: what occupants ask for, and what the referee rules
 //! - `presence`: arriving, dropping, resuming and leaving
 //! - `absence`: how long a seat is held
@@ -15,18 +16,16 @@ mod chat;
 mod engine;
 mod engine_pool;
 mod events;
-
-mod game_setup;
+mod game;
 mod handle;
 mod occupant;
-
 mod play;
 mod presence;
 mod rate_limit;
+mod runner_table;
 mod series;
 #[cfg(test)]
 mod simulation;
-
 mod spectators;
 
 use std::panic::{AssertUnwindSafe, resume_unwind};
@@ -40,6 +39,7 @@ use arena_results::record::Record;
 use arena_results::store::Writer;
 use arena_results::time_control::TimeControl;
 use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use tokio::sync::{Semaphore, mpsc};
 use tokio::time::Sleep;
 
@@ -47,11 +47,13 @@ pub use self::absence::MAX_LONG_HOLDS;
 use self::chat::Chat;
 pub use self::engine::Engine;
 pub use self::engine_pool::EnginePool;
-pub use self::game_setup::{GameSetup, Readiness};
+pub use self::game::GameSetup;
 use self::handle::Command;
 pub use self::handle::TableHandle;
 pub use self::occupant::{Occupant, Preferences, Profile, Transport};
 pub use self::presence::no_held_seat;
+use self::runner_table::Call;
+pub use self::runner_table::{Readiness, RunnerTable};
 use self::spectators::Spectators;
 pub use self::spectators::no_room_update;
 use crate::connection::CloseCode;
@@ -113,6 +115,10 @@ pub struct Table {
     spectators: Spectators,
     chat: Chat,
     mailbox: mpsc::Receiver<Command>,
+    /// What the runner has asked for, and waits for.
+    calls: Vec<Call>,
+    /// The commit of a game of the series.
+    saving: Option<BoxFuture<'static, Result<Record, String>>>,
     timer: Pin<Box<Sleep>>,
     /// The end of the pause between two games.
     pause_until: Option<Instant>,
@@ -153,6 +159,8 @@ impl Table {
             occupants: Vec::with_capacity(2),
             current: None,
             mailbox,
+            calls: Vec::new(),
+            saving: None,
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
             pause_until: None,
             first_source: 0,
@@ -165,7 +173,7 @@ impl Table {
     ///
     /// An open room costs as much memory as this future, so what is large in it is boxed.
     pub async fn run(mut self: Box<Self>) -> Vec<Occupant> {
-        let outcome = AssertUnwindSafe(self.play_until_closed()).catch_unwind().await;
+        let outcome = AssertUnwindSafe(self.serve()).catch_unwind().await;
         if let Err(panic) = outcome {
             self.abort_after_panic().await;
             resume_unwind(panic);
@@ -177,28 +185,19 @@ impl Table {
     /// After a panic, the game still gets its one result, and the players the reason. If that panics too, they are
     /// just cut off.
     async fn abort_after_panic(&mut self) {
-        if self.current.as_ref().is_some_and(|current| !current.announced) {
-            self.rule(None, Event::Abort(INTERNAL_ERROR), now());
-            Box::pin(self.store_and_announce()).await;
-        }
+        self.closing = true;
+        self.rule(None, Event::Abort(INTERNAL_ERROR), now());
+        self.serve().await;
         self.send_last_update();
         self.occupants.drain(..).for_each(|occupant| occupant.close(CloseCode::Error, INTERNAL_ERROR));
     }
 
-    async fn play_until_closed(&mut self) {
-        while !self.closing {
-            if self.can_start() {
-                self.start_game();
-                self.serve_until(|table| !table.is_playing()).await;
-                Box::pin(self.store_and_announce()).await;
-            } else {
-                self.step().await;
-            }
-            self.dismiss_finished();
-        }
+    /// Whether a game is being played, or its result has yet to be told.
+    fn has_open_game(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| !current.announced)
     }
 
-    pub fn is_playing(&self) -> bool {
+    fn is_playing(&self) -> bool {
         self.current.as_ref().is_some_and(|current| current.referee.verdict().is_none())
     }
 

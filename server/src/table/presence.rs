@@ -19,7 +19,7 @@ pub fn no_held_seat() -> Fault {
 }
 
 impl Table {
-    pub fn add_occupant(&mut self, mut occupant: Occupant) {
+    pub(super) fn add_occupant(&mut self, mut occupant: Occupant) {
         info!(room = %self.room.code, "{} joined, to play {}", occupant.name(), self.room.start.game());
         // Different ids let the two share one serialised state.
         let free_id =

@@ -100,7 +100,7 @@ impl Table {
     }
 
     /// Leaves spectators the room as it ended.
-    pub fn send_last_update(&mut self) {
+    pub(super) fn send_last_update(&mut self) {
         self.spectators.shared.changes.send_replace(Some(self.encode_update(false, super::now())));
     }
 

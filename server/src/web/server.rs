@@ -15,7 +15,6 @@ use super::api::{self, KeptResults, Pool, RunEnding};
 use super::http::RequestHandler;
 use super::{Access, Port, Site, router};
 use crate::lobby::{Lobby, Settings};
-use crate::time;
 
 /// Where a server listens, and to whom.
 pub struct Address {
@@ -73,7 +72,7 @@ impl Server {
             limits_connections: lobby.event.is_none(),
         };
         let listeners = ports.into_iter().map(|port| port.serve(handler.clone())).collect();
-        tokio::spawn(time::watch_for_stalls());
+
         let lobby_task = tokio::spawn(lobby_task);
         Ok(Self {
             lobby,

@@ -15,17 +15,11 @@ use self::probes::Probe;
 use super::game_slot::GameSlot;
 use super::player::RunError;
 use super::{Entrant, Runner, ScheduledGame, StartFailure};
-use crate::referee::Forfeit;
+use crate::referee::Referee;
 use crate::rules::Step;
-use crate::table::Table;
 
 /// The longest that an answer is waited for after its deadline, to tell a slow agent from a silent one.
 const LATE_WAIT: Duration = Duration::from_secs(5);
-
-/// The entrant that plays the other side, which must be the event's last.
-pub fn opponent() -> Entrant {
-    Entrant::untimed("random")
-}
 
 /// One position that was tried.
 pub struct Trial {
@@ -78,16 +72,17 @@ impl Positions {
 /// Checks one entrant, and shows `on_trial` each position as it is done.
 pub async fn check(
     runner: &Runner,
-    entrant: usize,
+    entrant: &Arc<Entrant>,
     positions: &Positions,
     mut on_trial: impl FnMut(&Trial),
 ) -> Result<Findings> {
-    let mut slot = GameSlot::new(runner, entrant + 1).await?;
+    let mut slot = GameSlot::new(runner, entrant.number + 1).await?;
+    let opponent = Entrant::untimed(entrant.number + 1, "random");
     let mut findings = Findings::default();
     for (probe, pair) in positions.0.iter().zip(0..) {
-        let partner = runner.config.entrants.len() - 1;
-        let seats = BySeat::from_fn(|seat| if seat == probe.seat { entrant } else { partner });
-        match try_probe(&mut slot, probe, &ScheduledGame { pair, seats, opening: probe.position.clone() })
+        let players =
+            BySeat::from_fn(|seat| Arc::clone(if seat == probe.seat { entrant } else { &opponent }));
+        match try_probe(&mut slot, probe, &ScheduledGame { pair, players, opening: probe.position.clone() })
             .await
         {
             Ok(trial) => {
@@ -111,22 +106,17 @@ async fn try_probe(
     probe: &Probe,
     scheduled: &ScheduledGame,
 ) -> Result<Trial, RunError> {
-    let has_played_enough = |table: &Table| {
-        let record = table.referee().map(|referee| referee.unfinished_record());
-        record.is_some_and(|record| {
-            record.chosen_moves().filter(|&(_, mover)| mover == probe.seat).count() >= probe.moves
-        })
+    let Probe { seat, moves, .. } = *probe;
+    let opponent_resigns = move |referee: &Referee| {
+        let played = referee.unfinished_record().chosen_moves().filter(|&(_, mover)| mover == seat).count();
+        (played >= moves).then_some(!seat)
     };
     slot.begin(scheduled).await?;
-    slot.play_until(has_played_enough).await;
-    slot.table.forfeit_seat(!probe.seat, Forfeit::Resigned);
+    slot.play(opponent_resigns).await;
 
     let mut late_by = None;
-    if slot
-        .table
-        .referee()
-        .and_then(|referee| referee.verdict())
-        .is_some_and(|verdict| verdict.reason == Reason::Timeout)
+    if slot.table.ask(|referee| referee.verdict().map(|verdict| verdict.reason)).await
+        == Some(Some(Reason::Timeout))
     {
         let deadline = Instant::now();
         late_by = timeout(LATE_WAIT, slot.answers_after_all(probe.seat))

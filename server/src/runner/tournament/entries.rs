@@ -24,7 +24,7 @@ const MAX_ERRORS_SHOWN: usize = 50;
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub name: String,
-    /// A program's folder is still the file's: [`Submissions`](super::Workshop) gives it its own.
+    /// A program's folder is still the file's: its [`Submission`](super::Submission) gives it its own.
     pub agent: Agent,
     /// Its `dir` is absolute.
     pub settings: Settings,

@@ -1,22 +1,24 @@
 //! Which event a file stands for, and which of its stored games still count.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use arena_results::event::{EntryPlan, Openings, Plan, TournamentPlan};
+use arena_results::event::{EntryPlan, Openings, Plan, Schedule, TournamentPlan};
 use arena_results::ids;
 use arena_results::record::composed;
 use arena_results::report::clipped;
 
-use super::{Entry, Results, TournamentFile};
+use super::history::History;
+use super::{Entry, TournamentFile};
 use crate::platform::quote;
 use crate::rules::native;
 use crate::runner::{Agent, Entrant, EventConfig};
 
 impl TournamentFile {
     /// The event's id leaves out the entries and `games`, so that a late entry or more games go on with the same event.
-    pub fn config(&self, entrants: Vec<Entrant>, pace: Duration) -> EventConfig {
+    pub fn config(&self, pace: Duration) -> EventConfig {
         let openings = match &self.openings {
             Openings::Auto => None,
             Openings::None => Some(&[][..]),
@@ -25,18 +27,12 @@ impl TournamentFile {
         let identity =
             (self.start.kind(), self.start.options(), self.format, self.seed, &self.name, openings);
         let hash = self.id.as_ref().map_or_else(|| ids::hash(identity), |id| ids::hash((identity, id)));
-        EventConfig {
-            event: ids::digits(hash, 10),
-            start: native(self.start.clone()),
-            seed: self.seed,
-            entrants,
-            pace,
-        }
+        EventConfig { event: ids::digits(hash, 10), start: native(self.start.clone()), seed: self.seed, pace }
     }
 
     /// The plan as it would be with no earlier run.
-    pub fn plan(&self, config: &EventConfig) -> TournamentPlan {
-        let entry_plan = |(entry, entrant): (&Entry, &Entrant)| EntryPlan {
+    pub fn plan(&self, entrants: &[Arc<Entrant>]) -> TournamentPlan {
+        let entry_plan = |(entry, entrant): (&Entry, &Arc<Entrant>)| EntryPlan {
             name: entry.name.clone(),
             digest: entrant.digest.clone().unwrap_or_default(),
             panel: entry.settings.panel,
@@ -59,9 +55,8 @@ impl TournamentFile {
             id: self.id.clone(),
             game: self.start.kind().into(),
             format: self.format,
-            seed: Some(self.seed),
-            pairs: self.pairs,
-            entries: self.entries.iter().zip(&config.entrants).map(entry_plan).collect(),
+            schedule: Some(Schedule { seed: self.seed, pairs: self.pairs }),
+            entries: self.entries.iter().zip(entrants).map(entry_plan).collect(),
         }
     }
 }
@@ -71,14 +66,14 @@ impl TournamentFile {
 pub fn resumed(
     mut plan: TournamentPlan,
     earlier: Option<Plan>,
-    results: &Results,
+    history: &History,
     replayed: &[String],
 ) -> Result<TournamentPlan> {
     let earlier = earlier.as_ref().and_then(Plan::as_tournament).map_or(&[][..], |plan| &plan.entries);
     let mut changed = Vec::new();
-    let needed = results.share.needed();
+    let needed = history.share.needed();
     for (index, entry) in plan.entries.iter_mut().enumerate() {
-        entry.retired = results.played_as.get(&entry.name).cloned().unwrap_or_default();
+        entry.retired = history.played_as.get(&entry.name).cloned().unwrap_or_default();
         entry.retired.remove(&entry.digest);
         let earlier = earlier.iter().find(|earlier| earlier.name == entry.name);
         let is_known = earlier.is_some_and(|earlier| entry.retired.is_subset(&earlier.retired));
@@ -102,11 +97,11 @@ pub fn resumed(
 pub fn warnings(
     file: &TournamentFile,
     plan: &TournamentPlan,
-    results: &Results,
+    history: &History,
     replayed: &[String],
 ) -> Vec<String> {
     let mut warnings = Vec::new();
-    let gone: BTreeSet<_> = results.played_as.keys().filter(|name| plan.entry(name).is_none()).collect();
+    let gone: BTreeSet<_> = history.played_as.keys().filter(|name| plan.entry(name).is_none()).collect();
     if !gone.is_empty() {
         warnings.push(format!("these entries have played in this tournament and are not in the file, so their games do not count: {}. If they are another class, give this file an `id` of its own, such as id = \"tuesday\", and run their file again.", listed(gone.iter().copied())));
     }
@@ -127,7 +122,7 @@ pub fn warnings(
         .entries
         .iter()
         .filter(is_unwatched)
-        .filter(|entry| results.played_as.contains_key(&entry.name))
+        .filter(|entry| history.played_as.contains_key(&entry.name))
         .collect();
     if !unwatched.is_empty() {
         warnings.push(format!("these entries have no `dir`, so a change is noticed only in the files that their commands name, and not in modules that those import: {}", listed(unwatched.iter().map(|entry| &entry.name))));

@@ -1,25 +1,27 @@
-//! A tournament: from its file to the games that are still to be played.
+//! A tournament: from its file to its standings. [`Tournament`] takes it through its steps.
 
+mod check;
 mod entries;
 mod file;
 mod files;
+mod history;
 mod identity;
-mod results;
 mod roster;
+mod run;
 mod schedule;
 mod scratch;
 mod settings;
 mod share;
-mod submissions;
+mod submission;
 mod text_file;
 mod tokens;
+mod workspace;
 
+pub use self::check::check;
 pub use self::entries::Entry;
 pub use self::file::TournamentFile;
 pub use self::files::EntryFiles;
-pub use self::identity::{resumed, warnings};
-pub use self::results::Results;
-pub use self::schedule::{News, Schedule};
-pub use self::share::{Shard, Share};
-pub use self::submissions::Submissions;
-pub use self::tokens::{tokens, tokens_file};
+pub use self::run::{News, RunOptions, Tournament};
+pub use self::share::Shard;
+pub use self::submission::Submission;
+pub use self::tokens::tokens_file;

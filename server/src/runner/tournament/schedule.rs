@@ -8,27 +8,20 @@ use arena_games::BySeat;
 use arena_results::event::Openings;
 use arena_results::record::Record;
 use arena_results::store::Store;
+use futures_util::stream::{self, LocalBoxStream, StreamExt};
 
-use super::Share;
+use super::share::Share;
+use super::{News, Submission};
 use crate::rules::{Step, Viewer};
 use crate::runner::{Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
 
-/// What a tournament tells as it goes.
-pub enum News<'a> {
-    /// With how many games this run's share has, and how many of them are played.
-    Game {
-        record: &'a Record,
-        done: u64,
-        total: u64,
-    },
-    LeftOut(StartFailure),
-    /// All that is left needs these remote entries.
-    Waiting(Vec<&'a str>),
-}
-
-pub struct Schedule<'a, F> {
+pub struct TournamentScheduler<'a, F> {
     runner: &'a Runner,
     store: &'a Store,
+    submissions: &'a [Submission],
+    /// The outcome for each entry that has yet to be prepared. No game is played meanwhile, since a `setup` would take
+    /// CPU time from it.
+    preparing: Option<LocalBoxStream<'a, Result<Result<(), StartFailure>>>>,
     share: Share,
     /// The next pair of each pairing that has one, and the pairing's index.
     queue: BTreeSet<(u32, usize)>,
@@ -41,17 +34,27 @@ pub struct Schedule<'a, F> {
     tell: F,
 }
 
-impl<'a, F: FnMut(News)> Schedule<'a, F> {
-    pub fn new(runner: &'a Runner, store: &'a Store, share: Share, openings: &Openings, tell: F) -> Self {
-        let config = runner.config();
+impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
+    pub fn new(
+        runner: &'a Runner,
+        store: &'a Store,
+        submissions: &'a [Submission],
+        share: Share,
+        openings: &Openings,
+        tell: F,
+    ) -> Self {
+        let config = &runner.config;
+        let prepared = stream::iter(share.needed()).map(|number| submissions[number].prepare());
         let first_pair = |pairing| Some((share.next_pair(pairing, None)?, pairing));
         Self {
             runner,
             store,
+            submissions,
+            preparing: Some(prepared.buffer_unordered(runner.jobs).boxed_local()),
             queue: (0..share.pairings.len()).filter_map(first_pair).collect(),
             share,
-            is_left_out: vec![false; config.entrants.len()],
-            engaged: vec![0; config.entrants.len()],
+            is_left_out: vec![false; submissions.len()],
+            engaged: vec![0; submissions.len()],
             awaited: Vec::new(),
             openings: (Vec::new(), openings::each(openings, &config.start, config.seed)),
             tell,
@@ -59,7 +62,7 @@ impl<'a, F: FnMut(News)> Schedule<'a, F> {
     }
 
     /// The entrants that have games to play.
-    pub fn needed(&self) -> BTreeSet<usize> {
+    fn needed(&self) -> BTreeSet<usize> {
         self.queue.iter().flat_map(|&(_, pairing)| self.share.pairings[pairing]).collect()
     }
 
@@ -73,25 +76,37 @@ impl<'a, F: FnMut(News)> Schedule<'a, F> {
         for opening in rest.take((pair as usize + 1).saturating_sub(drawn.len())) {
             drawn.push(opening?.moves(Viewer::Spectator).to_owned());
         }
-        let start = &self.runner.config().start;
+        let start = &self.runner.config.start;
         match drawn[pair as usize].as_str() {
             "" => Ok(Arc::clone(start)),
             moves => start.after_opening(moves),
         }
     }
 
-    fn tell_who_is_awaited(&mut self) {
+    fn tell_who_is_awaited(&mut self) -> Result<()> {
         let absent = self.needed().into_iter().filter(|&entrant| !self.is_available(entrant));
-        let names: Vec<_> =
-            absent.map(|entrant| self.runner.config().entrants[entrant].name.as_str()).collect();
+        let names: Vec<_> = absent.map(|entrant| self.submissions[entrant].entrant.name.as_str()).collect();
         if std::mem::replace(&mut self.awaited, names.clone()) != names {
-            (self.tell)(News::Waiting(names));
+            (self.tell)(News::Waiting(names))?;
         }
+        Ok(())
     }
 }
 
-impl<F: FnMut(News)> Scheduler for Schedule<'_, F> {
+impl<F: FnMut(News) -> Result<()>> Scheduler for TournamentScheduler<'_, F> {
+    async fn prepare(&mut self) -> Result<()> {
+        let Some(preparing) = &mut self.preparing else { return std::future::pending().await };
+        match preparing.next().await {
+            Some(outcome) => outcome?.or_else(|failure| self.cannot_start(failure))?,
+            None => self.preparing = None,
+        }
+        Ok(())
+    }
+
     fn next(&mut self) -> Result<Next> {
+        if self.preparing.is_some() {
+            return Ok(Next::Wait);
+        }
         let is_playable = |this: &Self, pairing: usize| {
             this.share.pairings[pairing].iter().all(|&entrant| this.is_available(entrant))
         };
@@ -100,8 +115,9 @@ impl<F: FnMut(News)> Scheduler for Schedule<'_, F> {
             self.queue.remove(&(pair, pairing));
             self.queue.extend(self.share.next_pair(pairing, Some(pair)).map(|pair| (pair, pairing)));
             let mut games = Vec::new();
-            for scheduled in ScheduledGame::pair(pair, self.share.pairings[pairing], &self.opening(pair)?) {
-                if !self.store.has_game(&self.runner.config().game_id(&scheduled))? {
+            let entrants = self.share.pairings[pairing].map(|number| &self.submissions[number].entrant);
+            for scheduled in ScheduledGame::pair(pair, entrants, &self.opening(pair)?) {
+                if !self.store.has_game(&self.runner.config.game_id(&scheduled))? {
                     games.push(scheduled);
                 }
             }
@@ -114,17 +130,18 @@ impl<F: FnMut(News)> Scheduler for Schedule<'_, F> {
             return Ok(Next::Done);
         }
         if self.engaged.iter().all(|&workers| workers == 0) {
-            self.tell_who_is_awaited();
+            self.tell_who_is_awaited()?;
         }
         Ok(Next::Wait)
     }
 
     fn released(&mut self, scheduled: &ScheduledGame, is_played: bool) {
-        let entrants = [scheduled.seats.0, scheduled.seats.1];
+        let seats = scheduled.entrants().map(|entrant| entrant.number);
+        let entrants = [seats.0, seats.1];
         entrants.iter().for_each(|&entrant| self.engaged[entrant] -= 1);
         if let Some(pairing) = self
             .share
-            .pairing(scheduled.seats)
+            .pairing(seats)
             .filter(|_| !is_played && entrants.iter().all(|&entrant| !self.is_left_out[entrant]))
         {
             // A remote entry was absent after all. It has no later pair under way, so its pairing steps back.
@@ -135,21 +152,20 @@ impl<F: FnMut(News)> Scheduler for Schedule<'_, F> {
 
     fn stored(&mut self, record: &Record) -> Result<()> {
         let index =
-            |name: &String| self.runner.config().entrants.iter().position(|entrant| entrant.name == *name);
+            |name: &String| self.submissions.iter().position(|submission| submission.entrant.name == *name);
         if let Some((one, two)) = index(&record.players.0).zip(index(&record.players.1)) {
             self.share.count(BySeat(one, two), record);
         }
         let Share { done, total, .. } = self.share;
-        (self.tell)(News::Game { record, done, total });
-        Ok(())
+        (self.tell)(News::Game { record, done, total })
     }
 
     fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
-        let entrant = failure.entrant;
+        let entrant = failure.entrant.number;
         if !std::mem::replace(&mut self.is_left_out[entrant], true) {
             self.queue.retain(|&(_, pairing)| !self.share.pairings[pairing].contains(&entrant));
             self.share.leave_out(entrant);
-            (self.tell)(News::LeftOut(failure));
+            (self.tell)(News::LeftOut(&failure))?;
         }
         Ok(())
     }

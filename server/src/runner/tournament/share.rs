@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use arena_games::BySeat;
-use arena_results::event::TournamentPlan;
+
 use arena_results::record::Record;
 
 /// One of several even shares of a tournament's pairs, written `K/N` with K from 0.
@@ -49,8 +49,7 @@ pub struct Share {
 }
 
 impl Share {
-    pub(super) fn new(plan: &TournamentPlan, shard: Shard) -> Self {
-        let (pairs, pairings) = (plan.pairs, plan.pairings());
+    pub(super) fn new(pairings: Vec<[usize; 2]>, pairs: u32, shard: Shard) -> Self {
         let games = |pairing| {
             2 * u64::from(pairs).saturating_sub(shard.first_pair(pairing, pairs)).div_ceil(shard.count)
         };

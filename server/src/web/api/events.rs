@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use arena_games::Options;
-use arena_results::event::Plan;
+
 use arena_results::record::GameName;
-use arena_results::report::{Conclusion, EventSummary, PlaceFigures, PrintedStanding, Table};
-use arena_results::stats::Crosstable;
+use arena_results::report::{EventSummary, PlaceFigures, PrintedStanding, Table};
+use arena_results::standings::{EventResults, State};
 use arena_results::store::Filter;
 use axum::Json;
 use axum::body::Bytes;
@@ -17,7 +17,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::kept::{Basis, Cursor, Fit};
+use super::kept::{Basis, Fit};
 use super::plans::Plans;
 use super::{Error, Job, Named, Parameters, Result, Worker, page_size};
 
@@ -102,23 +102,9 @@ pub(super) async fn final_answer(worker: &Worker, id: String) -> Result<Bytes> {
 }
 
 #[derive(Default)]
-pub(super) struct EventResults {
-    /// What decided which games count.
-    plan: Option<Plan>,
-    cursor: Cursor,
-    crosstable: Crosstable,
-    conclusion: Conclusion,
-    set_aside: u64,
+pub(super) struct KeptEvent {
+    results: Option<EventResults>,
     fit: Option<Fit<Bytes>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum State {
-    Finished,
-    Unfinished,
-    /// Its games do not tell whether they are all.
-    Imported,
 }
 
 /// docs/api.md describes each field.
@@ -137,58 +123,37 @@ struct Standings<'a> {
     place: Option<PlaceFigures>,
 }
 
-impl EventResults {
+impl KeptEvent {
     fn answer(&mut self, job: &Job, plans: &Plans, id: &str) -> Result<Bytes> {
         let plan = plans.of(job, id)?;
-        if self.plan.as_ref() != Some(&plan) || self.cursor.is_stale(job)? {
-            *self = Self { conclusion: Conclusion::of(&plan), plan: Some(plan.clone()), ..Self::default() };
+        let results = self.results.get_or_insert_with(|| EventResults::new(id.to_owned(), plan.clone()));
+        if *results.plan() != plan || results.is_stale(job.store)? {
+            self.fit = None;
         }
-        let counting = plan.counting();
-        self.cursor.read_on(job, Filter::of_event(id), |record| {
-            if counting.counts(record) {
-                self.crosstable.add(record);
-                self.conclusion.add(record);
-            } else {
-                self.set_aside += 1;
-            }
-            Ok(())
-        })?;
-        let (scheduled, state) = self.progress(&plan);
+        results.follow(plan);
+        results.read_on(job.store, |_| {})?;
+        let state = results.state();
         let basis = Basis {
-            agents: self.crosstable.agents(),
-            games: self.crosstable.games + self.set_aside,
+            agents: results.crosstable.agents(),
+            games: results.crosstable.games + results.set_aside,
             is_final: state == State::Finished,
         };
         let answer = Fit::get(&mut self.fit, job, basis, || {
-            let mut summary = EventSummary::new(id, &plan, &self.crosstable);
-            summary.scheduled = scheduled;
+            let summary = results.summary();
             let standings = Standings {
                 id,
                 beginning: Beginning::of(job, id)?,
                 state,
-                set_aside: self.set_aside,
+                set_aside: results.set_aside,
                 printed: summary.standings.iter().map(PrintedStanding::of).collect(),
                 summary,
-                conclusion: self.conclusion.sentences(),
-                table: self.conclusion.table(),
-                place: self.conclusion.place(),
+                conclusion: results.conclusion.sentences(),
+                table: results.conclusion.table(),
+                place: results.conclusion.place(),
             };
             Ok(serde_json::to_vec(&standings).map_err(anyhow::Error::from)?.into())
         })?;
         job.go_slow_if(answer.len() > LARGE_ANSWER_BYTES)?;
         Ok(answer.clone())
-    }
-
-    /// How many games there will be, if that is known, and whether they are all played.
-    fn progress(&self, plan: &Plan) -> (Option<u64>, State) {
-        let games = self.crosstable.games;
-        let scheduled =
-            if self.conclusion.ends_early() { Some(games) } else { plan.scheduled(&self.crosstable) };
-        let state = match scheduled {
-            Some(scheduled) if games > 0 && games >= scheduled => State::Finished,
-            None if !matches!(plan, Plan::Match(_)) => State::Imported,
-            _ => State::Unfinished,
-        };
-        (scheduled, state)
     }
 }

@@ -6,11 +6,9 @@ use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use arena_results::record::Record;
-use arena_results::store::Filter;
 use tokio::sync::OwnedMutexGuard;
 
-use super::events::EventResults;
+use super::events::KeptEvent;
 use super::leaderboard::Ratings;
 use super::plans::Plans;
 use super::{Job, Result};
@@ -25,7 +23,7 @@ const FIT_STANDS: u32 = 4;
 
 #[derive(Default)]
 pub struct KeptResults {
-    pub(super) events: Kept<String, EventResults>,
+    pub(super) events: Kept<String, KeptEvent>,
     /// By the game's name.
     pub(super) leaderboards: Kept<&'static str, Ratings>,
     pub(super) plans: Plans,
@@ -49,36 +47,6 @@ impl<K: Eq + Hash, V: Default> Kept<K, V> {
             Arc::clone(values.entry(key).or_default())
         };
         value.lock_owned().await
-    }
-}
-
-/// How far the store has been read.
-#[derive(Default)]
-pub(super) struct Cursor {
-    revision: i64,
-    /// The number of the last game that was read.
-    read_to: i64,
-}
-
-impl Cursor {
-    /// Whether a game that was read may have been replaced since. The sums must then be made again.
-    pub fn is_stale(&self, job: &Job) -> Result<bool> {
-        Ok(self.read_to > 0 && self.revision != job.store.revision()?)
-    }
-
-    /// Shows `add` the games that are new. After an error, the next call goes on where this one stopped.
-    pub fn read_on(
-        &mut self,
-        job: &Job,
-        filter: Filter,
-        mut add: impl FnMut(&Record) -> anyhow::Result<()>,
-    ) -> Result<()> {
-        if self.read_to == 0 {
-            self.revision = job.store.revision()?;
-        }
-        Ok(job.store.results(&Filter { after: Some(self.read_to), ..filter }, |number, record| {
-            add(&record).map(|()| self.read_to = number)
-        })?)
     }
 }
 

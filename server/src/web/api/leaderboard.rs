@@ -4,13 +4,13 @@ use std::collections::hash_map::Entry;
 use arena_games::{GameKind, Options};
 use arena_results::leaderboard::{Group, Leaderboard};
 use arena_results::report::PrintedStanding;
-use arena_results::store::Filter;
+use arena_results::store::{Cursor, Filter};
 use axum::Json;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::kept::{Basis, Cursor, Fit};
+use super::kept::{Basis, Fit};
 use super::{Error, Job, Parameters, Result, Worker, page_size};
 
 /// So many groups are listed, each with so many of its names.
@@ -80,12 +80,12 @@ fn page(groups: &[Group], game: GameKind, query: &LeaderboardQuery, limit: u32) 
 
 impl Ratings {
     fn groups(&mut self, job: &Job, game: GameKind) -> Result<&[Group]> {
-        if self.cursor.is_stale(job)? {
+        if self.cursor.is_stale(job.store)? {
             *self = Self::default();
         }
         let filter = Filter { game: Some(game), ..Filter::default() };
         let mut plans = HashMap::new();
-        self.cursor.read_on(job, filter, |record| {
+        self.cursor.read_on(job.store, filter, |record| {
             let plan = match record.event.clone().map(|event| plans.entry(event)) {
                 Some(Entry::Occupied(known)) => known.into_mut(),
                 Some(Entry::Vacant(new)) => {

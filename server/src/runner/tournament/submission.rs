@@ -1,15 +1,15 @@
-//! Makes entries fit to play: each gets its digest, a private copy of its folder, its confinement and its `setup`.
+//! Makes an entry ready to play: it gets its digest, a private copy of its folder, its confinement and its `setup`.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use arena_results::ids;
 
 use super::files::EntryFiles;
-use super::scratch::Scratch;
-use super::{Entry, TournamentFile, tokens_file};
+use super::workspace::Workspace;
+use super::{Entry, TournamentFile};
 use crate::platform::is_out_of_resources;
 use crate::runner::launch::{Confinement, Dial, Network, Process, Program, Sandbox, Wire};
 use crate::runner::start_failure::StartCause;
@@ -23,16 +23,17 @@ const APPARMOR_ADVICE: &str = "
     sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
   docs/sandbox.md shows how to allow only bubblewrap, for good.";
 
-pub struct Submissions {
-    pub entrants: Vec<Entrant>,
-    /// For each entrant that is a program.
-    jobs: Vec<Option<Job>>,
-    _scratch: Scratch,
+pub struct Submission {
+    pub entrant: Arc<Entrant>,
+    /// `None` unless it is a program.
+    job: Option<Arc<Job>>,
 }
 
 struct Job {
+    /// Keeps its folder from being deleted.
+    _workspace: Arc<Workspace>,
     /// With its digest, or else why it cannot be read.
-    submission: Result<(EntryFiles, u128), String>,
+    files: Result<(EntryFiles, u128), String>,
     /// Holds its `work` and `tmp`; `None` where it runs in the tournament's folder.
     scratch: Option<PathBuf>,
     program: Program,
@@ -40,46 +41,33 @@ struct Job {
     setup_time: Duration,
 }
 
-impl Submissions {
-    /// Reads every submission, but copies and runs nothing. `db` is the store, which no agent may get.
-    pub fn new(file: &TournamentFile, db: &Path) -> Result<Self> {
-        let scratch = Scratch::new().context("cannot make a folder for the agents' copies")?;
-        let root = scratch.path.clone();
-        let db = db.canonicalize().or_else(|_| std::path::absolute(db))?;
-        let dirs = file.entries.iter().filter_map(|entry| entry.settings.dir.clone());
-        let private = [
-            db.parent().map(Path::to_owned),
-            std::env::home_dir(),
-            Some(file.folder.clone()),
-            Some(root.clone()),
-        ];
-        let hidden: Vec<_> =
-            private.into_iter().flatten().chain(dirs).filter_map(|path| path.canonicalize().ok()).collect();
-        let store_files = ["", "-wal", "-shm", "-journal"]
-            .map(|suffix| PathBuf::from([db.as_os_str(), suffix.as_ref()].join(OsStr::new(""))));
-        let ours = [&store_files[..], &[tokens_file(&db), root.clone()], &file.sources].concat();
-        let locks = [db.as_os_str().as_encoded_bytes(), b"-run-"].concat();
-        let is_ours = |path: &Path| {
-            ours.iter().any(|own| own == path) || path.as_os_str().as_encoded_bytes().starts_with(&locks)
-        };
-
-        let (mut entrants, mut jobs) = (Vec::new(), Vec::new());
-        for (index, entry) in file.entries.iter().enumerate() {
-            let job = match &entry.agent {
-                Agent::Program(program) => {
-                    Some(Job::new(entry, program, root.join(index.to_string()), &hidden, is_ours)?)
-                }
-                _ => None,
-            };
-            entrants.push(entrant(entry, job.as_ref()));
-            jobs.push(job);
-        }
-        Ok(Self { entrants, jobs, _scratch: scratch })
+impl Submission {
+    /// Reads each entry of the file. `db` is the database, which no agent may get.
+    pub fn read_all(file: &TournamentFile, db: &Path) -> Result<Vec<Self>> {
+        let workspace = Arc::new(Workspace::new(file, db)?);
+        file.entries.iter().enumerate().map(|(number, entry)| Self::read(number, entry, &workspace)).collect()
     }
 
-    /// Fails where an entry asks for a sandbox and this machine cannot make one.
-    pub async fn try_sandbox(&self) -> Result<()> {
-        let Some(sandbox) = self.jobs.iter().flatten().find_map(|job| job.program.sandbox()) else {
+    /// Reads all its files, but copies and runs nothing. It blocks, so during a run it needs a thread of its own.
+    fn read(number: usize, entry: &Entry, workspace: &Arc<Workspace>) -> Result<Self> {
+        let job = match &entry.agent {
+            Agent::Program(program) => {
+                Some(Arc::new(Job::new(entry, program, workspace.folder(number), workspace)?))
+            }
+            _ => None,
+        };
+        Ok(Self { entrant: Arc::new(entrant(number, entry, job.as_deref())), job })
+    }
+
+    pub fn entrants(submissions: &[Self]) -> Vec<Arc<Entrant>> {
+        submissions.iter().map(|submission| Arc::clone(&submission.entrant)).collect()
+    }
+
+    /// Fails if one of these asks for a sandbox and this machine cannot make one.
+    pub async fn try_sandbox(submissions: &[Self]) -> Result<()> {
+        let Some(sandbox) =
+            submissions.iter().find_map(|submission| submission.job.as_ref()?.program.sandbox())
+        else {
             return Ok(());
         };
         make_scratch(&sandbox.scratch)?;
@@ -94,20 +82,19 @@ impl Submissions {
         Ok(())
     }
 
-    /// Copies an entrant's files and runs its `setup`. The outer error is the machine's, and the inner the entry's.
-    pub async fn prepare(&self, entrant: usize) -> Result<Result<(), StartFailure>> {
-        let Some(job) = &self.jobs[entrant] else { return Ok(Ok(())) };
+    /// Copies its files and runs its `setup`, off this thread. The outer error is the machine's, and the inner the entry's.
+    pub async fn prepare(&self) -> Result<Result<(), StartFailure>> {
+        let Some(job) = &self.job else { return Ok(Ok(())) };
         let failure = |program: &Program, cause, output| {
-            Ok(Err(StartFailure { entrant, cause, program: Box::new(program.clone()), output }))
+            let (entrant, program) = (Arc::clone(&self.entrant), Box::new(program.clone()));
+            Ok(Err(StartFailure { entrant, cause, program, output }))
         };
-        let submission = match &job.submission {
-            Ok((submission, _)) => submission,
-            Err(cause) => return failure(&job.program, StartCause::BadFiles(cause.clone()), None),
-        };
-        if let Some(scratch) = &job.scratch {
-            let copied = make_scratch(scratch).and_then(|()| submission.copy_to(&job.program.dir));
-            copied.with_context(|| format!("cannot copy the files of {}", self.entrants[entrant].name))?;
+        if let Err(cause) = &job.files {
+            return failure(&job.program, StartCause::BadFiles(cause.clone()), None);
         }
+        let own_job = Arc::clone(job);
+        let copied = tokio::task::spawn_blocking(move || own_job.copy_files()).await?;
+        copied.with_context(|| format!("cannot copy the files of {}", self.entrant.name))?;
         if job.setup.is_empty() {
             return Ok(Ok(()));
         }
@@ -136,20 +123,20 @@ impl Submissions {
 }
 
 impl Job {
-    fn new(
-        entry: &Entry,
-        program: &Program,
-        scratch: PathBuf,
-        hidden: &[PathBuf],
-        is_ours: impl Fn(&Path) -> bool,
-    ) -> Result<Self> {
+    fn copy_files(&self) -> std::io::Result<()> {
+        let (Some(scratch), Ok((files, _))) = (&self.scratch, &self.files) else { return Ok(()) };
+        make_scratch(scratch)?;
+        files.copy_to(&self.program.dir)
+    }
+
+    fn new(entry: &Entry, program: &Program, scratch: PathBuf, workspace: &Arc<Workspace>) -> Result<Self> {
         let (settings, folder) = (&entry.settings, &program.dir);
-        let submission = match &settings.dir {
-            Some(dir) => EntryFiles::folder(dir, is_ours),
+        let files = match &settings.dir {
+            Some(dir) => EntryFiles::folder(dir, |path| workspace.owns(path)),
             None => Ok(EntryFiles::named(folder, &[&program.argv[..], &settings.setup].concat())),
         };
-        let submission = submission.and_then(|files| files.digest().map(|digest| (files, digest)));
-        let submission = submission.map_err(|error| format!("{error:#}"));
+        let files = files.and_then(|files| files.digest().map(|digest| (files, digest)));
+        let files = files.map_err(|error| format!("{error:#}"));
         let sandbox = settings.sandbox.then(|| {
             let bwrap = which::which("bwrap").map_err(|_| {
                 anyhow!("{} has sandbox = true, but bubblewrap (bwrap) is not installed, so nothing was run. It needs Linux: apt install bubblewrap", entry.name)
@@ -159,7 +146,7 @@ impl Job {
                 full.metadata().map(|_| full).with_context(|| format!("cannot expose {path}"))
             });
             let exposed = exposed.collect::<Result<_>>()?;
-            anyhow::Ok(Sandbox { bwrap, arena: std::env::current_exe()?, scratch: scratch.clone(), exposed, hidden: hidden.to_vec() })
+            anyhow::Ok(Sandbox { bwrap, arena: std::env::current_exe()?, scratch: scratch.clone(), exposed, hidden: workspace.hidden.clone() })
         });
         // The wrapper is the teacher's, so the files that it names are beside the tournament file, not the entry's.
         let anchored = |(nth, word): (usize, &String)| {
@@ -181,7 +168,8 @@ impl Job {
         let scratch = (settings.dir.is_some() || settings.sandbox).then_some(scratch);
         let dir = scratch.as_ref().map_or(folder.clone(), |scratch| scratch.join("work"));
         Ok(Self {
-            submission,
+            _workspace: Arc::clone(workspace),
+            files,
             scratch,
             program: Program { dir, confinement: Some(confinement), ..program.clone() },
             setup: settings.setup.clone(),
@@ -194,14 +182,14 @@ fn make_scratch(scratch: &Path) -> std::io::Result<()> {
     ["work", "tmp"].iter().try_for_each(|folder| std::fs::create_dir_all(scratch.join(folder)))
 }
 
-fn entrant(entry: &Entry, job: Option<&Job>) -> Entrant {
+fn entrant(number: usize, entry: &Entry, job: Option<&Job>) -> Entrant {
     let settings = &entry.settings;
     let time = time_control(settings.move_time, settings.clock);
     // All that can change how it plays, and nothing that differs from one machine to the next. Stored games bear it,
     // so the JSON of these parts is fixed for good; tests/released holds it to that.
     let digest = match (&entry.agent, job) {
         (Agent::Program(program), Some(job)) => {
-            let files = job.submission.as_ref().ok().map(|(_, digest)| digest);
+            let files = job.files.as_ref().ok().map(|(_, digest)| digest);
             let confinement = (&settings.env, settings.memory, settings.sandbox, &settings.wrapper);
             ids::hash((
                 time,
@@ -217,6 +205,7 @@ fn entrant(entry: &Entry, job: Option<&Job>) -> Entrant {
         _ => ids::hash((time, "remote")),
     };
     Entrant {
+        number,
         name: entry.name.clone(),
         agent: job.map_or(entry.agent.clone(), |job| Agent::Program(Box::new(job.program.clone()))),
         time,

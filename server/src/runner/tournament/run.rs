@@ -1,0 +1,166 @@
+//! The steps of one run of a tournament.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use arena_results::event::{Plan, TournamentPlan};
+use arena_results::record::Record;
+use arena_results::report::EventSummary;
+use arena_results::standings::EventResults;
+use arena_results::store::Store;
+
+use super::history::History;
+use super::schedule::TournamentScheduler;
+use super::share::Share;
+use super::tokens::tokens;
+use super::{Shard, Submission, TournamentFile, identity};
+use crate::runner::{Ending, Entrant, EventConfig, Runner, StartFailure};
+use crate::table::RoomKind;
+use crate::web::Server;
+
+pub struct RunOptions<'a> {
+    /// The path of the database, beside which the tokens of remote entries are kept.
+    pub db: &'a Path,
+    pub shard: Shard,
+    /// The names of changed entries whose games are to be played again.
+    pub replay: &'a [String],
+    pub pace: Duration,
+    pub jobs: usize,
+    pub is_watched: bool,
+}
+
+/// What a tournament tells as it goes.
+pub enum News<'a> {
+    /// The remote entries can now connect, with these tokens. They are in the order of the file.
+    Remotes(Vec<(&'a str, &'a str)>),
+    Starting {
+        to_play: u64,
+    },
+    /// With how many games this run's share has, and how many of them are played.
+    Game {
+        record: &'a Record,
+        done: u64,
+        total: u64,
+    },
+    LeftOut(&'a StartFailure),
+    /// All that is left needs these remote entries.
+    Waiting(Vec<&'a str>),
+}
+
+pub struct Tournament<'a> {
+    pub config: EventConfig,
+    /// What the teacher should know before any game is played.
+    pub warnings: Vec<String>,
+    file: &'a TournamentFile,
+    submissions: &'a [Submission],
+    store: &'a Store,
+    options: RunOptions<'a>,
+    plan: TournamentPlan,
+    share: Share,
+    results: EventResults,
+}
+
+impl<'a> Tournament<'a> {
+    /// Finds out what earlier runs have left to play, and stores the plan.
+    pub fn open(
+        file: &'a TournamentFile,
+        submissions: &'a [Submission],
+        store: &'a Store,
+        options: RunOptions<'a>,
+    ) -> Result<Self> {
+        let (config, entrants) = (file.config(options.pace), Submission::entrants(submissions));
+        let plan = file.plan(&entrants);
+        let mut results = EventResults::new(config.event.clone(), Plan::Tournament(plan.clone()));
+        let history = History::read(
+            store,
+            &plan,
+            Share::new(plan.pairings(), file.pairs, options.shard),
+            &mut results,
+        )?;
+        let plan = identity::resumed(plan, store.plan(&config.event)?, &history, options.replay)?;
+        let warnings =
+            [Entrant::warnings(&entrants), identity::warnings(file, &plan, &history, options.replay)]
+                .concat();
+        store.put_plan(&config.event, &Plan::Tournament(plan.clone()))?;
+        Ok(Self { config, warnings, file, submissions, store, options, plan, share: history.share, results })
+    }
+
+    /// Prepares the entries, and plays the missing games. Cancelling it loses only the games that are being played.
+    pub async fn play(
+        &mut self,
+        server: &Server,
+        mut tell: impl FnMut(News) -> Result<()>,
+    ) -> Result<Ending> {
+        let RunOptions { jobs, is_watched, .. } = self.options;
+        let mut runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched);
+        self.invite_remotes(&mut runner, server, &mut tell).await?;
+        let to_play = self.share.total - self.share.done;
+        tell(News::Starting { to_play })?;
+        if to_play > 0 {
+            Submission::try_sandbox(self.submissions).await?;
+        }
+        let (plan, mut left_out) = (&mut self.plan, HashSet::new());
+        let on_news = |news: News| {
+            if note_problems(plan, &mut left_out, &news) {
+                // It is only for the report and the page. A database that cannot be written stops the run at its next game.
+                let (writer, event) = (server.writer.clone(), self.config.event.clone());
+                let plan = Plan::Tournament(plan.clone());
+                tokio::spawn(async move { writer.change(move |store| store.put_plan(&event, &plan)).await });
+            }
+            tell(news)
+        };
+        let (share, openings) = (self.share.clone(), &self.file.openings);
+        let mut scheduler =
+            TournamentScheduler::new(&runner, self.store, self.submissions, share, openings, on_news);
+        runner.run(server, &mut scheduler, std::future::pending()).await
+    }
+
+    /// The standings now, with the games that were stored meanwhile, by whichever shard.
+    pub fn summary(mut self) -> Result<EventSummary> {
+        self.results.follow(Plan::Tournament(self.plan));
+        self.results.read_on(self.store, |_| {})?;
+        Ok(self.results.summary())
+    }
+
+    async fn invite_remotes(
+        &self,
+        runner: &mut Runner,
+        server: &Server,
+        tell: &mut impl FnMut(News) -> Result<()>,
+    ) -> Result<()> {
+        let entrants = self.submissions.iter().map(|submission| &submission.entrant);
+        let remotes: Vec<_> = entrants.filter(|entrant| entrant.agent.is_remote()).collect();
+        if remotes.is_empty() {
+            return Ok(());
+        }
+        let names = || remotes.iter().map(|entrant| entrant.name.as_str());
+        let tokens: BTreeMap<_, _> = tokens(self.options.db, &self.config.event, names())?;
+        for entrant in &remotes {
+            runner.expect_remote(server, entrant, tokens[entrant.name.as_str()].clone()).await?;
+        }
+        tell(News::Remotes(names().map(|name| (name, tokens[name].as_str())).collect()))
+    }
+}
+
+/// Keeps the plan's note of which entries cannot start, and returns whether it changed. `left_out` are the names of
+/// those that could not start in this run.
+fn note_problems(plan: &mut TournamentPlan, left_out: &mut HashSet<String>, news: &News) -> bool {
+    match news {
+        News::LeftOut(failure) => {
+            plan.entries[failure.entrant.number].problem = Some(failure.problem());
+            left_out.insert(failure.entrant.name.clone());
+            true
+        }
+        News::Game { record, .. } => {
+            let has_recovered = |name: &String| {
+                !left_out.contains(name) && [&record.players.0, &record.players.1].contains(&name)
+            };
+            let recovered =
+                plan.entries.iter_mut().filter(|entry| entry.problem.is_some() && has_recovered(&entry.name));
+            recovered.filter_map(|entry| entry.problem.take()).count() > 0
+        }
+        _ => false,
+    }
+}

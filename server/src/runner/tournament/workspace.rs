@@ -1,0 +1,57 @@
+//! Where a run's entries are prepared, and what must be kept from them.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::scratch::Scratch;
+use super::{TournamentFile, tokens_file};
+
+pub struct Workspace {
+    scratch: Scratch,
+    /// The folders that a sandbox does not show.
+    pub hidden: Vec<PathBuf>,
+    own_files: Vec<PathBuf>,
+    /// How the paths of the database's lock files begin.
+    lock_prefix: Vec<u8>,
+}
+
+impl Workspace {
+    /// `db` is the database, which no agent may get.
+    pub fn new(file: &TournamentFile, db: &Path) -> Result<Self> {
+        let scratch = Scratch::new().context("cannot make a folder for the agents' copies")?;
+        let db = db.canonicalize().or_else(|_| std::path::absolute(db))?;
+        let dirs = file.entries.iter().filter_map(|entry| entry.settings.dir.clone());
+        let private = [
+            db.parent().map(Path::to_owned),
+            std::env::home_dir(),
+            Some(file.folder.clone()),
+            Some(scratch.path.clone()),
+        ];
+        let db_files = ["", "-wal", "-shm", "-journal"]
+            .map(|suffix| PathBuf::from([db.as_os_str(), suffix.as_ref()].join(OsStr::new(""))));
+        Ok(Self {
+            hidden: private
+                .into_iter()
+                .flatten()
+                .chain(dirs)
+                .filter_map(|path| path.canonicalize().ok())
+                .collect(),
+            own_files: [&db_files[..], &[tokens_file(&db), scratch.path.clone()], &file.sources].concat(),
+            lock_prefix: [db.as_os_str().as_encoded_bytes(), b"-run-"].concat(),
+            scratch,
+        })
+    }
+
+    /// The private folder of the entrant with this number.
+    pub fn folder(&self, number: usize) -> PathBuf {
+        self.scratch.path.join(number.to_string())
+    }
+
+    /// Whether a file is the arena's or the teacher's, and so no part of an entry whose folder contains it.
+    pub fn owns(&self, path: &Path) -> bool {
+        self.own_files.iter().any(|own| own == path)
+            || path.as_os_str().as_encoded_bytes().starts_with(&self.lock_prefix)
+    }
+}
