@@ -18,16 +18,18 @@ def commands():
     return re.findall(r"^  (\w+)  ", arena("--help").partition("Options:")[0], re.MULTILINE)[:-1]
 
 
-def test_a_module_imports_only_from_the_rows_below_its_own():
-    table = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").partition("| modules |")[2].split("\n\n")[0]
+@pytest.mark.parametrize("crate", ["server", "results"])
+def test_a_module_imports_only_from_the_rows_below_its_own(crate):
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    table = page.partition(f"| in `{crate}` |")[2].split("\n\n")[0]
     rows = [re.findall(r"`(\w+)`", row.split("|")[1]) for row in table.splitlines()[2:]]
     depths = {module: depth for depth, row in enumerate(rows) for module in row}
     upward = []
-    for file in (ROOT / "server/src").rglob("*.rs"):
-        module = file.relative_to(ROOT / "server/src").parts[0].removesuffix(".rs")
+    for file in (ROOT / crate / "src").rglob("*.rs"):
+        module = file.relative_to(ROOT / crate / "src").parts[0].removesuffix(".rs")
         source = file.read_text(encoding="utf-8")
         named = re.findall(r"\w+", " ".join(re.findall(r"crate::(\w+|\{[^}]*)", source)))
-        if module != "main":
+        if module not in ("main", "lib"):
             upward += [(file.name, used) for used in named if used != module and depths[used] <= depths[module]]
     assert upward == []
 

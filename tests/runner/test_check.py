@@ -1,7 +1,7 @@
 """`check` passes a sound agent, and says what is wrong with each usual mistake."""
 
 import pytest
-from desk import TTT
+from desk import PYTHON, TTT
 
 
 @pytest.mark.parametrize("game", ["othello", "connect4", "ttt", "uttt", "go"])
@@ -48,6 +48,23 @@ def test_a_slow_agent_is_told_how_late_it_was(desk):
     result = desk.run("check", agent, "--move-time", "200ms", "--json", status=1).json()
     assert result["checks"][0]["reason"] == "timeout"
     assert "too slow: its answer came" in result["problem"]
+    assert "never answers" not in result["problem"]
+
+
+@pytest.mark.parametrize(
+    ("source", "is_about_connecting", "shown"),
+    [
+        ("def deliberate(self)\n    pass\n", False, "SyntaxError"),
+        ("from board_arena import BaseAgent\n\nclass MyAgent(BaseAgent):\n    pass\n", False, ".main()"),
+        ("raise ConnectionRefusedError(111, 'Connect call failed')\n", True, "websockets 15"),
+        ("input()\n", True, "stdio:"),
+    ],
+)
+def test_advice_on_connecting_is_for_agents_that_tried_the_wrong_way(desk, source, is_about_connecting, shown):
+    desk.write("agent.py", source)
+    problem = desk.run("check", f"{PYTHON} agent.py", "--json", status=1).json()["problem"]
+    assert shown in problem
+    assert ("SERVER_URI" in problem) == is_about_connecting
 
 
 def test_an_othello_agent_at_connect_four_is_told_of_the_game(desk):

@@ -25,7 +25,7 @@ def test_start_up_has_its_own_limit(desk, wire):
 def test_an_exception_that_is_logged_shows_the_output_and_the_position(desk):
     out = desk.run("match", desk.agent("buggy", RAISES, "socket"), "random", *PAIR).out
     games = desk.games()
-    assert [game["reason"] for game in games] == ["crash"] * 2
+    assert [(game["reason"], game["cause"]) for game in games] == [("crash", "normal_exit")] * 2
     for words in ("exited with status 0", "Connection lost: division by zero", f"after {games[0]['moves']}"):
         assert words in out
     assert "buggy forfeited 2 games: 2 by crash" in out

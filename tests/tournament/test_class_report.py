@@ -95,3 +95,11 @@ def test_last_words_that_are_cut_end_in_an_ellipsis(course):
     course.enter(*built_ins("ab"), course.team("wordy", "raise SystemExit('x' * 300)"))
     course.tournament()
     assert course.report()["wordy"]["problem"].endswith(f'"{"x" * 200}…"')
+
+
+def test_a_compile_error_reaches_the_grade_book_as_its_error_line(course):
+    course.write("teams/c/agent.c", "int main(void) {\n    return depth;\n}\n")
+    team = {"name": "c", "dir": "teams/c", "setup": "cc agent.c -o agent", "command": "stdio:./agent"}
+    course.enter(team, *built_ins(["ada", "bo"]))
+    course.tournament()
+    assert re.search(r"agent\.c:2:\d+: error: .*depth", " ".join(course.report()["c"].values()))

@@ -25,6 +25,9 @@ use self::files::OpenFiles;
 pub use self::filter::{Filter, ResultFilter};
 pub use self::writer::{Job, WeakWriter, Writer};
 
+/// The name of the database in `RUST_LOG`.
+const LOG_TARGET: &str = "arena::store";
+
 /// A connection, whose methods block.
 pub struct Store {
     connection: Connection,

@@ -63,7 +63,7 @@ impl Writer {
                 let waiting = std::iter::from_fn(|| jobs.try_recv().ok());
                 do_jobs(&store, std::iter::once(first).chain(waiting).take(QUEUE));
             }
-            let _ = store.ensure_in_place().inspect_err(|error| warn!("{error}"));
+            let _ = store.ensure_in_place().inspect_err(|error| warn!(target: super::LOG_TARGET, "{error}"));
         });
         (writer, thread)
     }
@@ -92,7 +92,7 @@ impl Writer {
         let append = move |store: &Store| {
             let appended = store.write(|store| rows::append_output(store, &game_id, output));
             let _ = appended
-                .inspect_err(|error| warn!("cannot store the end of game {game_id}'s output: {error}"));
+                .inspect_err(|error| warn!(target: super::LOG_TARGET, "cannot store the end of game {game_id}'s output: {error}"));
         };
         let _ = self.0.send(Job::Change(Box::new(append))).await;
     }

@@ -57,7 +57,7 @@ impl Store {
             if began.elapsed() >= BUSY_TIMEOUT && !self.waits_for_ever {
                 bail!(locked);
             }
-            warn!("{locked} Results wait until they can be stored");
+            warn!(target: super::LOG_TARGET, "{locked} Results wait until they can be stored");
             wait = BUSY_TIMEOUT;
         }
     }

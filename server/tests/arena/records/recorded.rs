@@ -1,8 +1,6 @@
 //! A file's own result and date are kept, shown and exported.
 
-use serde_json::{Value, json};
-
-use crate::*;
+use super::*;
 
 /// The black stone is dead but still on the board, so the board alone gives W+1.5.
 const DEAD_STONES: &str =
@@ -20,10 +18,10 @@ fn a_recorded_result_is_exported_and_comes_back() {
         ("pgn", "[Result \"1/2-1/2\"]\nf5", "[Result \"1/2-1/2\"]"),
     ] {
         let name = format!("a.{format}");
-        let arena = Arena::with(&name, file);
-        let exported = arena.export(format);
+        let folder = Folder::with(&name, file);
+        let exported = folder.export(format);
         assert!(exported.contains(result), "{exported}");
-        assert_eq!(Arena::with(&name, exported).games(), arena.games());
+        assert_eq!(Folder::with(&name, exported).records(), folder.records());
     }
 }
 
@@ -41,28 +39,28 @@ fn what_the_first_release_stored_and_exported_keeps_its_id_and_result() {
         XI[h1a1wfk2hgdqqqas finished 4fcespryzkkdqkmv]XK[simple]\n\
         ;B[aa];W[cc];B[];W[cd];B[];W[]\n\
         )";
-    let arena = Arena::with("a.jsonl", stored);
-    assert!(arena.export("sgf").contains("RE[W+25.5]"));
+    let folder = Folder::with("a.jsonl", stored);
+    assert!(folder.export("sgf").contains("RE[W+25.5]"));
     for file in [DEAD_STONES, exported] {
-        assert_eq!(Arena::with("a.sgf", file).games(), arena.games());
+        assert_eq!(Folder::with("a.sgf", file).records(), folder.records());
     }
 }
 
 #[test]
 fn a_detail_that_names_another_winner_is_not_exported_as_the_result() {
-    let mut game = Arena::with("a.sgf", DEAD_STONES).only_game();
+    let mut game = Folder::with("a.sgf", DEAD_STONES).only_game();
     game["detail"] = json!("recorded as B+3");
-    assert!(Arena::with("a.jsonl", game.to_string()).export("sgf").contains("RE[W+1.5]"));
+    assert!(Folder::with("a.jsonl", game.to_string()).export("sgf").contains("RE[W+1.5]"));
 }
 
 #[test]
 fn a_list_of_games_has_the_recorded_result_and_the_date() {
-    let listed = |arena: &Arena| {
-        let games: Value = serde_json::from_str(&arena.run(&["games", "--json"]).out).unwrap();
+    let listed = |folder: &Folder| {
+        let games: Value = serde_json::from_str(&folder.run("games --json").stdout).unwrap();
         json!([games[0]["recorded_result"], games[0]["date"]])
     };
-    let arena = Arena::with("a.sgf", DEAD_STONES);
-    assert!(arena.run(&["games"]).out.contains("bo wins (W+25.5)"));
-    assert_eq!(listed(&arena), json!(["W+25.5", "2020-04-10"]));
-    assert_eq!(listed(&Arena::with("a.jsonl", RECORD)), json!([null, null]));
+    let folder = Folder::with("a.sgf", DEAD_STONES);
+    assert!(folder.run("games").stdout.contains("bo wins (W+25.5)"));
+    assert_eq!(listed(&folder), json!(["W+25.5", "2020-04-10"]));
+    assert_eq!(listed(&Folder::with("a.jsonl", RECORD)), json!([null, null]));
 }

@@ -1,8 +1,6 @@
 //! A value that cannot be read, or that is unlikely, gets a warning. An ordinary one gets none.
 
-use serde_json::json;
-
-use crate::*;
+use super::*;
 
 #[test]
 fn ordinary_values_get_no_warning() {
@@ -135,7 +133,7 @@ fn a_tag_that_is_written_twice_does_not_split_a_game() {
 fn a_game_with_no_moves_stays_apart_from_the_next() {
     for gap in ["", "\n"] {
         let tags = |black| format!("[Event \"e\"]\n[Black \"{black}\"]\n[White \"bo\"]\n{gap}");
-        let games = Arena::with("a.pgn", tags("ada") + &tags("cy") + "f5").games();
+        let games = Folder::with("a.pgn", tags("ada") + &tags("cy") + "f5").records();
         let games: Vec<_> = games.iter().map(|game| [&game["players"][0], &game["moves"]]).collect();
         assert_eq!(json!(games), json!([["ada", ""], ["cy", "f5"]]));
     }

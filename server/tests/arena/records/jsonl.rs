@@ -1,36 +1,35 @@
-use serde_json::json;
-
-use crate::*;
+use super::*;
 
 #[test]
 fn a_record_comes_back_byte_for_byte() {
-    assert_eq!(Arena::with("a.jsonl", RECORD).export("jsonl"), RECORD);
+    assert_eq!(Folder::with("a.jsonl", RECORD).export("jsonl"), RECORD);
 }
 
 #[test]
 fn games_from_every_other_format_come_back_byte_for_byte() {
-    let arena = Arena::with("a.sgf", "(;SZ[9]HA[2]AB[cg][gc]RE[W+3.5];W[aa];W[bb];B[];W[];B[ee])");
-    arena.import("a.pgn", format!("[Result \"64-0\"]\n{WIPE_OUT}"), &[]);
-    arena.import("a.txt", "# arena: c4\n1212121\n# arena: uttt\ne5 e4", &[]);
-    let file = arena.export("jsonl");
+    let folder = Folder::with("a.sgf", "(;SZ[9]HA[2]AB[cg][gc]RE[W+3.5];W[aa];W[bb];B[];W[];B[ee])");
+    folder.import_file("a.pgn", format!("[Result \"64-0\"]\n{WIPE_OUT}"), &[]);
+    folder.import_file("a.txt", "# arena: c4\n1212121\n# arena: uttt\ne5 e4", &[]);
+    let file = folder.export("jsonl");
     assert_eq!(file.lines().count(), 4);
-    assert_eq!(Arena::with("b.jsonl", &file).export("jsonl"), file);
+    assert_eq!(Folder::with("b.jsonl", &file).export("jsonl"), file);
 }
 
 #[test]
 fn a_double_forfeit_has_no_winner() {
-    let game = Arena::with("a.jsonl", record_with(json!({"winner": null, "reason": "crash"}))).only_game();
+    let game = Folder::with("a.jsonl", record_with(json!({"winner": null, "reason": "crash"}))).only_game();
     assert_eq!((&game["winner"], &game["reason"]), (&json!(null), &json!("crash")));
 }
 
 #[test]
 fn an_id_that_names_another_game_is_refused_and_the_stored_game_stays() {
-    let arena = Arena::new();
-    let report = arena.import("a.jsonl", [RECORD, RECORD, &record_with(json!({"winner": 2}))].concat(), &[]);
+    let folder = Folder::new();
+    let report =
+        folder.import_file("a.jsonl", [RECORD, RECORD, &record_with(json!({"winner": 2}))].concat(), &[]);
     assert_eq!(counts(&report), [1, 1, 1]);
     assert_eq!(report["errors"][0]["line"], 3);
-    assert_says(&report["errors"][0], "a different game is stored under the id g1");
-    assert_eq!(arena.export("jsonl"), RECORD);
+    assert_says!(report["errors"][0]["message"], "a different game is stored under the id g1");
+    assert_eq!(folder.export("jsonl"), RECORD);
 }
 
 #[test]
@@ -71,7 +70,7 @@ fn an_inconsistent_or_unsafe_record_is_refused_with_the_cause() {
 
 #[test]
 fn a_finished_game_must_have_the_winner_that_the_rules_give() {
-    let file = Arena::with("a.txt", WIPE_OUT).export("jsonl").replace(r#""winner":1"#, r#""winner":2"#);
+    let file = Folder::with("a.txt", WIPE_OUT).export("jsonl").replace(r#""winner":1"#, r#""winner":2"#);
     assert_refused("a.jsonl", file, "winner is 2, but by the rules it is 1");
 }
 

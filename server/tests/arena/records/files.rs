@@ -4,9 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
-use serde_json::json;
-
-use crate::*;
+use super::*;
 
 const PGN: &str = "[Black \"José\"]\n[White \"bo\"]\n\n1. f5 d6\n2. c3\n\n[Black \"bo\"]\n1. f5 f6\n";
 const SGF: &str = "(;GM[1]SZ[9]\nPB[José]\n;B[aa]\n;W[bb])\n(;SZ[9];B[cc])\n";
@@ -15,7 +13,7 @@ const SGF: &str = "(;GM[1]SZ[9]\nPB[José]\n;B[aa]\n;W[bb])\n(;SZ[9];B[cc])\n";
 fn a_file_reads_the_same_however_it_was_saved() {
     let jsonl = RECORD.to_owned() + &record_with(json!({"id": "g2"}));
     for (name, text) in [("a.jsonl", &*jsonl), ("a.pgn", PGN), ("a.sgf", SGF), ("a.txt", "f5d6 x\nf5 f6\n")] {
-        let clean = Arena::with(name, text).games();
+        let clean = Folder::with(name, text).records();
         assert_eq!(clean.len(), 2);
         let marked = format!("\u{feff}{text}");
         for saved in [
@@ -28,25 +26,25 @@ fn a_file_reads_the_same_however_it_was_saved() {
             text.replace('\n', " \n\n").into_bytes(),
             text.trim_end().into(),
         ] {
-            let games = Arena::with(&name.to_uppercase(), &saved).games();
+            let games = Folder::with(&name.to_uppercase(), &saved).records();
             assert_eq!(games, clean, "{}", String::from_utf8_lossy(&saved));
         }
-        let arena = Arena::new();
-        arena.import(name, encoding_rs::WINDOWS_1252.encode(text).0, &["--encoding", "latin-1"]);
-        assert_eq!(arena.games(), clean);
-        assert_eq!(counts(&arena.import(name, text, &[])), [0, 2, 0]);
+        let folder = Folder::new();
+        folder.import_file(name, encoding_rs::WINDOWS_1252.encode(text).0, &["--encoding", "latin-1"]);
+        assert_eq!(folder.records(), clean);
+        assert_eq!(counts(&folder.import_file(name, text, &[])), [0, 2, 0]);
     }
 }
 
 #[test]
 fn each_fault_is_named_with_its_place_and_the_rest_is_kept() {
-    let arena = Arena::new();
-    arena.write("a.txt", "f5d6\r\n\r\nf5a1\r\nf5f6\r\n");
-    arena.write("a.doc", "f5");
-    arena.write("a.csv", "id");
-    arena.write("empty.pgn", "");
-    let ran = arena.run(&["import", "missing.sgf", "a.txt", "a.doc", "a.csv", ".", "empty.pgn"]);
-    assert_eq!((ran.status, &*ran.out), (1, "Imported 2 games; 0 already stored, 5 refused.\n"));
+    let folder = Folder::new();
+    folder.write("a.txt", "f5d6\r\n\r\nf5a1\r\nf5f6\r\n");
+    folder.write("a.doc", "f5");
+    folder.write("a.csv", "id");
+    folder.write("empty.pgn", "");
+    let ran = folder.run("import missing.sgf a.txt a.doc a.csv . empty.pgn");
+    assert_eq!((ran.status, &*ran.stdout), (1, "Imported 2 games; 0 already stored, 5 refused.\n"));
     for words in [
         "error: missing.sgf: ",
         "error: a.txt:3: move 2 (a1) is illegal: it flips no disc",
@@ -55,48 +53,47 @@ fn each_fault_is_named_with_its_place_and_the_rest_is_kept() {
         "error: .: it is a folder",
         "warning: empty.pgn: it holds no games",
     ] {
-        assert!(ran.err.contains(words), "{}", ran.err);
+        assert!(ran.stderr.contains(words), "{}", ran.stderr);
     }
-    assert_eq!(counts(&arena.import_path("a.doc", &["--format", "transcript"])), [1, 0, 0]);
+    assert_eq!(counts(&folder.import_path("a.doc", &["--format", "transcript"])), [1, 0, 0]);
 }
 
 #[test]
 fn a_file_cannot_write_to_the_terminal() {
-    let arena = Arena::new();
-    arena.write("a.jsonl", record_with(json!({"reason": format!("\u{1b}[2J\n{}", "x".repeat(9999))})));
-    let err = arena.run(&["import", "a.jsonl"]).err;
+    let folder = Folder::new();
+    folder.write("a.jsonl", record_with(json!({"reason": format!("\u{1b}[2J\n{}", "x".repeat(9999))})));
+    let err = folder.run("import a.jsonl").stderr;
     assert!(!err.contains('\u{1b}') && err.lines().count() == 2 && err.len() < 500, "{err}");
 }
 
 #[test]
 fn a_line_past_the_limit_is_refused_and_the_next_is_read() {
-    let report = Arena::new().import("a.txt", "f5".repeat(100_000) + "\r\nf5d6\r\na1", &[]);
+    let report = Folder::new().import_file("a.txt", "f5".repeat(100_000) + "\r\nf5d6\r\na1", &[]);
     assert_eq!(counts(&report), [1, 0, 2]);
-    assert_says(&report["errors"][0], "up to 64 KiB");
+    assert_says!(report["errors"][0]["message"], "up to 64 KiB");
     assert_eq!(report["errors"][1]["line"], 3);
 }
 
 #[test]
 fn many_games_come_through_a_pipe() {
-    let arena = Arena::new();
-    let mut import =
-        arena.command(&["import", "-"]).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let folder = Folder::new();
+    let mut import = folder.command("import -").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
     let file: String = (0..1234).map(|number| RECORD.replace("\"g1\"", &format!("\"g{number}\""))).collect();
     import.stdin.take().unwrap().write_all(file.as_bytes()).unwrap();
     assert!(import.wait().unwrap().success());
-    assert_eq!(arena.export("jsonl"), file);
+    assert_eq!(folder.export("jsonl"), file);
 }
 
 #[test]
 fn export_says_what_it_leaves_out() {
-    let arena = Arena::with("a.jsonl", RECORD);
-    arena.import("a.sgf", "(;SZ[9])", &[]);
-    let ran = arena.run(&["export", "--format", "sgf"]);
-    assert_eq!(ran.err, "warning: left out 1 of 2, since sgf does not hold tic-tac-toe games\n");
-    assert_eq!(ran.out.matches("GM[1]").count(), 1);
-    assert!(arena.run(&["export", "--format", "transcript"]).err.contains("games with no moves"));
-    assert_eq!(arena.run(&["export", "--format", "sgf", "--game", "ttt"]).status, 2);
-    assert_eq!(arena.run(&["export", "--event", "cup-1"]).out, RECORD);
+    let folder = Folder::with("a.jsonl", RECORD);
+    folder.import_file("a.sgf", "(;SZ[9])", &[]);
+    let ran = folder.run("export --format sgf");
+    assert_eq!(ran.stderr, "warning: left out 1 of 2, since sgf does not hold tic-tac-toe games\n");
+    assert_eq!(ran.stdout.matches("GM[1]").count(), 1);
+    assert!(folder.run("export --format transcript").stderr.contains("games with no moves"));
+    assert_eq!(folder.run("export --format sgf --game ttt").status, 2);
+    assert_eq!(folder.run("export --event cup-1").stdout, RECORD);
 }
 
 #[test]
@@ -109,20 +106,20 @@ fn a_running_server_offers_an_imported_game_for_download() {
         }
     }
 
-    let arena = Arena::new();
-    let mut serve = arena.command(&["serve", "--port", "0", "--viewer-port", "0"]);
+    let folder = Folder::new();
+    let mut serve = folder.command("serve --port 0 --viewer-port 0");
     let mut server = Server(serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
     let mut lines = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
     let address = lines.find_map(|line| Some(line.split_once("http://")?.1.to_owned())).unwrap();
     let address = address.split([' ', '/']).next().unwrap();
 
-    arena.import("a.sgf", "(;SZ[9];B[aa])", &[]);
-    let id = arena.only_game()["id"].as_str().unwrap().to_owned();
+    folder.import_file("a.sgf", "(;SZ[9];B[aa])", &[]);
+    let id = folder.only_game()["id"].as_str().unwrap().to_owned();
     for format in ["jsonl", "csv", "sgf", "transcript"] {
         let (mut socket, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
         write!(socket, "GET /api/games/{id}/record?format={format} HTTP/1.0\r\nHost: {address}\r\n\r\n")
             .unwrap();
         socket.read_to_string(&mut answer).unwrap();
-        assert_eq!(answer.split_once("\r\n\r\n").unwrap().1, arena.export(format));
+        assert_eq!(answer.split_once("\r\n\r\n").unwrap().1, folder.export(format));
     }
 }

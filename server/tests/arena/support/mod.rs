@@ -11,7 +11,7 @@ pub use serde_json::{Value, json};
 
 pub use self::arena::{Arena, Reply};
 pub use self::client::{Client, next_game, play_moves, play_out, resign};
-pub use self::folder::Folder;
+pub use self::folder::{Folder, Outcome};
 pub use self::log::Log;
 
 pub const TIMEOUT: Duration = Duration::from_secs(60);

@@ -1,15 +1,16 @@
 //! No move is skipped, invented or given to the other player without a word.
 
-use serde_json::json;
-
-use crate::*;
+use super::*;
 
 #[test]
 fn a_game_without_its_first_semicolon_is_one_game() {
     let file = "(PB[ada]PW[bo];B[pd];W[dd](;B[fq];W[cn])(;B[cf];W[fc]))\n";
     let game = read_quietly("a.sgf", file);
     assert_eq!(json!([game["players"], game["moves"]]), json!([["ada", "bo"], "Q16 D16 F3 C6"]));
-    assert_eq!(counts(&Arena::new().import("a.sgf", format!("(;B[aa])\n{file}{file}"), &[])), [2, 1, 0]);
+    assert_eq!(
+        counts(&Folder::new().import_file("a.sgf", format!("(;B[aa])\n{file}{file}"), &[])),
+        [2, 1, 0]
+    );
 }
 
 #[test]
@@ -25,8 +26,8 @@ fn moves_outside_the_main_line_and_its_variations_are_refused() {
         assert_refused("a.sgf", file, cause);
     }
     assert_eq!(read_quietly("a.sgf", "(;B[aa](;W[bb])(;W[cc](;B[dd]);B[ee]))")["moves"], "A19 B18");
-    let report = Arena::new().import("a.sgf", "(;SZ[9];B[aa](;W[bb])))(;W[cc]))", &[]);
-    assert_says(&report["warnings"][0], "variation");
+    let report = Folder::new().import_file("a.sgf", "(;SZ[9];B[aa](;W[bb])))(;W[cc]))", &[]);
+    assert_says!(report["warnings"][0]["message"], "variation");
 }
 
 #[test]
@@ -36,9 +37,9 @@ fn a_second_byte_that_hides_a_bracket_needs_the_encoding() {
         let text = format!("(;GM[1]SZ[9]PB[ada]PW[bo];B[ee]C[{comment}];W[cc];B[gc];W[cg])");
         let file = encoding_rs::SHIFT_JIS.encode(&text).0;
         assert_refused("a.sgf", &file, "--encoding");
-        let arena = Arena::new();
-        assert_eq!(arena.import("a.sgf", &file, &["--encoding", "shift_jis"])["warnings"], json!([]));
-        assert_eq!(arena.only_game()["moves"], "E5 C7 G7 C3");
+        let folder = Folder::new();
+        assert_eq!(folder.import_file("a.sgf", &file, &["--encoding", "shift_jis"])["warnings"], json!([]));
+        assert_eq!(folder.only_game()["moves"], "E5 C7 G7 C3");
     }
     for text in ["[Black \"能\"]\n[White \"bo\"]\nf5 d6", "f5 {マス} d6"] {
         assert_refused("a.pgn", encoding_rs::SHIFT_JIS.encode(text).0, "--encoding");

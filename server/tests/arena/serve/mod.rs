@@ -1,9 +1,4 @@
-//! Tests of the real `arena` binary, through sockets, HTTP and its store.
-//!
-//! Those with `patience` in their names sit through the referee's real waits, for up to 150 s; `-- --skip patience` leaves them out.
-
-#[macro_use]
-mod support;
+//! `arena serve`, as agents, people and pages use it.
 
 mod access;
 mod analysis;

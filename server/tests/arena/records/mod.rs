@@ -9,77 +9,40 @@ mod recorded;
 mod reference;
 mod sgf;
 mod tables;
+mod unknown_games;
 
-use std::process::Command;
+use crate::support::*;
 
-use serde_json::Value;
-use tempfile::TempDir;
-
-/// A folder with a store of its own.
-struct Arena(TempDir);
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
-
-impl Arena {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    /// An arena that has imported this file without a fault.
+impl Folder {
+    /// One that has imported this file with no error.
     #[track_caller]
     fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
-        let arena = Self::new();
-        let report = arena.import(name, content, &[]);
+        let folder = Self::new();
+        let report = folder.import_file(name, content, &[]);
         assert_eq!(report["refused"], 0, "{report}");
-        arena
+        folder
     }
 
-    fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
-        command.args(args).current_dir(self.0.path()).env_remove("ARENA_DB");
-        command
-    }
-
-    fn run(&self, args: &[&str]) -> Ran {
-        let output = self.command(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        std::fs::write(self.0.path().join(name), content).unwrap();
-    }
-
-    fn import(&self, name: &str, content: impl AsRef<[u8]>, flags: &[&str]) -> Value {
+    fn import_file(&self, name: &str, content: impl AsRef<[u8]>, flags: &[&str]) -> Value {
         self.write(name, content);
         self.import_path(name, flags)
     }
 
     /// The JSON report, with which the exit status agrees.
     fn import_path(&self, path: &str, flags: &[&str]) -> Value {
-        let ran = self.run(&[&["import", "--json", path], flags].concat());
-        let report: Value = serde_json::from_str(&ran.out).unwrap_or_else(|_| panic!("{}", ran.err));
+        let ran = Outcome::of(self.command("import --json").arg(path).args(flags));
+        let report: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{}", ran.stderr));
         assert_eq!(ran.status, i32::from(report["refused"] != 0), "{report}");
         report
     }
 
     fn export(&self, format: &str) -> String {
-        let ran = self.run(&["export", "--format", format]);
-        assert_eq!(ran.status, 0, "{}", ran.err);
-        ran.out
-    }
-
-    fn games(&self) -> Vec<Value> {
-        self.export("jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.output(&format!("export --format {format}"))
     }
 
     #[track_caller]
     fn only_game(&self) -> Value {
-        let [game] = self.games().try_into().unwrap();
+        let [game] = self.records().try_into().unwrap();
         game
     }
 }
@@ -90,28 +53,20 @@ fn counts(report: &Value) -> [u64; 3] {
 }
 
 #[track_caller]
-fn assert_says(note: &Value, words: &str) {
-    assert!(
-        note["message"].as_str().is_some_and(|message| message.contains(words)),
-        "{note} lacks {words:?}"
-    );
-}
-
-#[track_caller]
 fn assert_refused(name: &str, content: impl AsRef<[u8]>, cause: &str) {
-    let report = Arena::new().import(name, content, &[]);
+    let report = Folder::new().import_file(name, content, &[]);
     assert_eq!(counts(&report), [0, 0, 1], "{cause}: {report}");
-    assert_says(&report["errors"][0], cause);
+    assert_says!(report["errors"][0]["message"], cause);
 }
 
 /// The one game of a file, and the messages of its warnings.
 #[track_caller]
 fn read(name: &str, content: impl AsRef<[u8]>) -> (Value, Vec<String>) {
-    let arena = Arena::new();
-    let report = arena.import(name, content, &[]);
+    let folder = Folder::new();
+    let report = folder.import_file(name, content, &[]);
     assert_eq!(counts(&report), [1, 0, 0], "{report}");
     let warnings = report["warnings"].as_array().unwrap().iter();
-    (arena.only_game(), warnings.map(|note| note["message"].as_str().unwrap().to_owned()).collect())
+    (folder.only_game(), warnings.map(|note| note["message"].as_str().unwrap().to_owned()).collect())
 }
 
 /// The one game of a file that gives one warning, which quotes these words.

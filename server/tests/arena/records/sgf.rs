@@ -1,10 +1,8 @@
-use serde_json::{Value, json};
-
-use crate::*;
+use super::*;
 
 #[track_caller]
 fn game(sgf: &str) -> Value {
-    Arena::with("a.sgf", sgf).only_game()
+    Folder::with("a.sgf", sgf).only_game()
 }
 
 #[test]
@@ -49,10 +47,10 @@ fn komi_is_read_as_servers_write_it() {
         ("650", 6.5, 1),
         ("NaN", 0.0, 1),
     ] {
-        let arena = Arena::new();
-        let report = arena.import("a.sgf", format!("(;KM[{written}])"), &[]);
+        let folder = Folder::new();
+        let report = folder.import_file("a.sgf", format!("(;KM[{written}])"), &[]);
         assert_eq!(report["warnings"].as_array().unwrap().len(), warnings, "{written}");
-        assert_eq!(arena.only_game()["options"]["komi"].as_f64(), Some(komi), "{written}");
+        assert_eq!(folder.only_game()["options"]["komi"].as_f64(), Some(komi), "{written}");
     }
 }
 
@@ -86,16 +84,19 @@ fn each_game_is_read_in_the_encoding_that_it_names() {
     // In Shift_JIS these characters end in the bytes of \ and ].
     let japanese = encoding_rs::SHIFT_JIS.encode("(;PB[能]PW[評]CA[Shift_JIS];B[aa])").0;
     let chinese = encoding_rs::GBK.encode("(;CA[gb2312]PB[古力];B[aa])").0;
-    let games = Arena::with("a.sgf", [&japanese, &chinese, "(;PB[José])".as_bytes()].concat()).games();
+    let games = Folder::with("a.sgf", [&japanese, &chinese, "(;PB[José])".as_bytes()].concat()).records();
     let players: Vec<_> = games.iter().map(|game| &game["players"]).collect();
     assert_eq!(json!(players), json!([["能", "評"], ["古力", "White"], ["José", "White"]]));
 }
 
 #[test]
 fn a_game_in_an_unnamed_encoding_is_imported_with_a_warning() {
-    let arena = Arena::new();
-    assert_says(&arena.import("a.sgf", b"(;PB[Jos\xe9];B[aa])", &[])["warnings"][0], "--encoding");
-    assert_eq!(arena.only_game()["moves"], "A19");
+    let folder = Folder::new();
+    assert_says!(
+        folder.import_file("a.sgf", b"(;PB[Jos\xe9];B[aa])", &[])["warnings"][0]["message"],
+        "--encoding"
+    );
+    assert_eq!(folder.only_game()["moves"], "A19");
 }
 
 #[test]
@@ -116,10 +117,10 @@ fn a_bad_game_in_a_collection_spoils_no_other() {
     ];
     let file: String =
         games.iter().zip(1..).map(|((bad, _), n)| format!("{bad}\n(;GM[1]GN[{n}];B[aa])\n")).collect();
-    let report = Arena::new().import("a.sgf", file, &[]);
+    let report = Folder::new().import_file("a.sgf", file, &[]);
     assert_eq!(counts(&report), [games.len() as u64, 0, games.len() as u64], "{report}");
     for (index, (_, cause)) in games.iter().enumerate() {
-        assert_says(&report["errors"][index], cause);
+        assert_says!(report["errors"][index]["message"], cause);
         assert_eq!(report["errors"][index]["line"], 2 * index + 1);
     }
 }
@@ -142,25 +143,28 @@ fn very_long_and_very_deep_games_do_no_harm() {
 
 #[test]
 fn an_exported_game_comes_back_as_itself() {
-    let arena =
-        Arena::with("a.sgf", r"(;SZ[13]KM[0.5]PB[bot[3k\]]PW[a\\b: c]DT[2020-07-25]RE[W+T];B[aa];W[])");
-    assert_eq!(arena.only_game()["players"], json!(["bot[3k]", r"a\b: c"]));
+    let folder =
+        Folder::with("a.sgf", r"(;SZ[13]KM[0.5]PB[bot[3k\]]PW[a\\b: c]DT[2020-07-25]RE[W+T];B[aa];W[])");
+    assert_eq!(folder.only_game()["players"], json!(["bot[3k]", r"a\b: c"]));
     let options =
         [r#"{}"#, r#"{"handicap":3,"white":"A1","ko":"situational"}"#, r#"{"size":19,"komi":275,"first":2}"#];
-    arena.import(
+    folder.import_file(
         "a.txt",
         options.map(|options| format!("# arena: go {options}\nD4 pass pass\n")).concat(),
         &[],
     );
-    let file = arena.export("sgf");
-    assert_eq!(counts(&arena.import("b.sgf", &file, &[])), [0, 4, 0]);
-    assert_eq!(Arena::with("b.sgf", &file).games(), arena.games());
+    let file = folder.export("sgf");
+    assert_eq!(counts(&folder.import_file("b.sgf", &file, &[])), [0, 4, 0]);
+    assert_eq!(Folder::with("b.sgf", &file).records(), folder.records());
 }
 
 #[test]
 fn an_exported_game_that_was_edited_is_a_new_game() {
-    let arena = Arena::with("a.sgf", "(;B[aa];W[bb])");
-    assert_eq!(counts(&arena.import("b.sgf", arena.export("sgf").replace("W[bb]", "W[cc]"), &[])), [1, 0, 0]);
+    let folder = Folder::with("a.sgf", "(;B[aa];W[bb])");
+    assert_eq!(
+        counts(&folder.import_file("b.sgf", folder.export("sgf").replace("W[bb]", "W[cc]"), &[])),
+        [1, 0, 0]
+    );
 }
 
 #[test]

@@ -16,6 +16,14 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap(), stdout, stderr }
+    }
+}
+
 impl Folder {
     pub fn new() -> Self {
         Self(Arc::new(TempDir::new().unwrap()))
@@ -25,10 +33,14 @@ impl Folder {
         self.0.path().join("arena.db")
     }
 
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::write(self.0.path().join(name), content).unwrap();
+    }
+
     /// Stores the game of a transcript's line, and returns its id.
     #[track_caller]
     pub fn import(&self, flags: &str, moves: &str) -> String {
-        std::fs::write(self.0.path().join("game.txt"), moves).unwrap();
+        self.write("game.txt", moves);
         self.output(&format!("import game.txt {flags}"));
         super::text(&self.json_lines("games --json --limit 1")[0][0]["id"]).to_owned()
     }
@@ -55,9 +67,7 @@ impl Folder {
     }
 
     pub fn run(&self, words: &str) -> Outcome {
-        let output = self.command(words).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome { status: output.status.code().unwrap(), stdout, stderr }
+        Outcome::of(&mut self.command(words))
     }
 
     /// The output of a command that must succeed.
