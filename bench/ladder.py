@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument("--games", type=at_least(2), default=200, help="for each step (default: 200)")
     parser.add_argument("--top", type=int, choices=range(1, 9), default=8, help="the last level (default: 8)")
     parser.add_argument("--seed", type=at_least(0), default=1, help="(default: 1)")
-    parser.add_argument("--jobs", type=at_least(1), help="games at once (default: one for each processor)")
+    parser.add_argument("--jobs", type=at_least(1), help="games at once (default: one for each CPU core)")
     parser.add_argument("--keep", type=Path, help="a folder for the games, from which a later run goes on")
     args = parser.parse_args()
 

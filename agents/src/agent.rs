@@ -81,7 +81,7 @@ impl Info {
         match arena_protocol::read_info(&info) {
             Ok(_) => serde_json::from_value(info).ok(),
             Err(fault) => {
-                Self { note: Some(format!("The report is left out: {}", fault.message)), ..Self::default() }
+                Self { note: Some(format!("The report was not sent: {}", fault.message)), ..Self::default() }
                     .to_json()
             }
         }

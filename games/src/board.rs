@@ -121,7 +121,7 @@ impl TryFrom<Vec<Vec<u8>>> for Board {
             return Err("a board is a list of rows of equal length");
         }
         let cells = rows.iter().flatten().map(|&number| Cell::BY_NUMBER.get(usize::from(number)).copied());
-        Ok(Self { width, cells: cells.collect::<Option<_>>().ok_or("a board holds only 0, 1, 2 and 3")? })
+        Ok(Self { width, cells: cells.collect::<Option<_>>().ok_or("a board contains only 0, 1, 2 and 3")? })
     }
 }
 

@@ -17,7 +17,7 @@ pub struct Snapshot {
     pub valid_actions: Vec<Move>,
     /// The `[x,y]` where the last move's piece landed.
     pub last_move: Option<[u8; 2]>,
-    /// The player who was just passed for.
+    /// The player whose turn was just skipped.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub skipped: Option<Seat>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

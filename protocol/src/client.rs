@@ -21,7 +21,7 @@ pub struct Hello {
     /// Take none of the server's own options: those that `options` leaves out are the game's defaults.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exact_options: Option<bool>,
-    /// Join this room, creating it if need be.
+    /// Join this room, and create it if it does not exist.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<String>,
     /// If this hello opens the room, keep the room off all lists, and its chat from spectators.

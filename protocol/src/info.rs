@@ -25,7 +25,7 @@ pub fn read_info(info: &Value) -> Result<Box<RawValue>, Fault> {
     if !info.is_object() {
         Err(bad("\"info\" must be a JSON object".to_owned()))
     } else if text.get().len() > MAX_INFO_BYTES {
-        Err(bad(format!("\"info\" takes {} bytes, and may take {MAX_INFO_BYTES}", text.get().len())))
+        Err(bad(format!("\"info\" has {} bytes, and the limit is {MAX_INFO_BYTES}", text.get().len())))
     } else if depth(info) > MAX_INFO_DEPTH {
         Err(bad(format!("\"info\" is nested more than {MAX_INFO_DEPTH} levels deep")))
     } else {

@@ -22,7 +22,7 @@ pub enum Message<'a, G = GameKind, P = Snapshot> {
     Error(Fault),
     OpponentLeft {
         name: String,
-        /// How long its seat is held; null where it has left for good.
+        /// How long its seat is held; null if it has left permanently.
         held_ms: Option<u64>,
     },
     OpponentBack {

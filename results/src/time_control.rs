@@ -64,7 +64,7 @@ impl TimeControl {
 pub fn parse_limit(text: &str) -> Result<Duration, String> {
     Some(parse_duration(text)?)
         .filter(|limit| !limit.is_zero())
-        .ok_or("nobody can move in no time".to_owned())
+        .ok_or("a time limit must be more than zero".to_owned())
 }
 
 impl FromStr for GameClock {

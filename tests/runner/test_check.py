@@ -14,7 +14,7 @@ def test_a_sound_agent_passes_and_nothing_is_stored(desk, game):
 
 def test_othello_is_tried_in_each_awkward_position_by_one_process(desk):
     out = desk.run("check", desk.agent("sound", "note('starts')", "socket")).out
-    for words in ("other seat", "opponent is skipped", "own turn is skipped", "single legal move", "last empty square"):
+    for words in ("other seat", "opponent's turn is skipped", "own turn is skipped", "single legal move", "last empty square"):
         assert words in out
     assert "ready for a match" in out
     assert len(desk.lines("starts")) == 1
@@ -29,7 +29,7 @@ def test_othello_is_tried_in_each_awkward_position_by_one_process(desk):
         ("choose = lambda state: {}['depth']", "Connection lost: 'depth'"),
         ("choose = lambda state: state['valid_actions'][1]", "list index out of range"),
         ("choose = lambda state: first(state) if state['first_player'] == 1 else 1 / 0", "FAIL  plays a second game"),
-        ("choose = lambda state: 1 / 0 if 'skipped' in state else first(state)", "FAIL  plays twice running"),
+        ("choose = lambda state: 1 / 0 if 'skipped' in state else first(state)", "FAIL  plays two moves in a row"),
         ("import no_such_module", "No module named 'no_such_module'"),
     ],
 )

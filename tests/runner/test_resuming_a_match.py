@@ -76,7 +76,7 @@ def test_each_look_at_a_verdict_is_counted_and_the_hint_is_a_sequential_test(des
     assert desk.match("--resume", "last")["looks"] == 1
     assert desk.match("--resume", "last", "-n", 30)["looks"] == 2
     out = desk.run("match", "--resume", "last", "-n", 50).out
-    assert "look 3" in out
+    assert "verdict number 3" in out
 
     test = desk.match(*shlex.split(re.search(r"arena match (.*--sprt.*)", out)[1]))
     assert (test["looks"], test["game"], test["sprt"]["decision"] is not None) == (1, "connect-four", True)

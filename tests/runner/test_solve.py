@@ -129,7 +129,7 @@ def test_what_cannot_be_solved_is_refused_with_its_cause(desk, arguments, cause)
     ("text", "cause"),
     [
         ("f5\n\nf5 f5\n", "bad.txt, line 3: move 2 (f5) is illegal"),
-        ("f5\n" + "f5" * 40_000, "line 2: a line may take up to 64 KiB"),
+        ("f5\n" + "f5" * 40_000, "line 2: a line may be at most 64 KiB"),
         ("# nothing\n", "holds no position"),
     ],
     ids=["illegal", "long", "empty"],

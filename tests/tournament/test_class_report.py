@@ -36,7 +36,7 @@ def test_the_report_says_what_happened_to_each_team_and_a_page_has_only_its_own_
     assert (rows["unborn"]["rank"], rows["unborn"]["games"]) == ("", "0")
     assert "exited with status 1" in rows["unborn"]["problem"]
 
-    faults = course.read("report/report.md").partition("## Faults")[2]
+    faults = course.read("report/report.md").partition("## Problems")[2]
     for name, fault, detail in [
         ("crashes", "crash", "ZeroDivisionError"),
         ("hangs", "timeout", "100ms"),

@@ -63,7 +63,7 @@ pub fn read(action: &Bound<PyAny>, game: GameKind) -> PyResult<Move> {
     of_json(&json).filter(fits).ok_or_else(|| {
         let shape = if let [only] = names { format!("a {only}") } else { format!("[{}]", names.join(", ")) };
         value_error(format!(
-            "{} is no action in {game}, where one is {shape} in whole numbers",
+            "{} is not an action in {game}, where an action is {shape} in whole numbers",
             brief(action)
         ))
     })

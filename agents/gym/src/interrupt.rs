@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 const SIGNALS_CHECKED_EVERY: Duration = Duration::from_millis(20);
 
-/// Runs `work`, which must heed `clock`, on a thread of its own. Python handles signals only on the thread that
+/// Runs `work`, which must obey `clock`, on a thread of its own. Python handles signals only on the thread that
 /// called, so that one waits and looks for them. If a handler raises, the clock is stopped.
 pub fn run<T: Send>(py: Python, clock: &Clock, work: impl FnOnce() -> T + Send) -> PyResult<T> {
     thread::scope(|scope| {

@@ -94,7 +94,7 @@ fn with_ids(
 
 fn start(message: &Message, board: Option<&Board>) -> Result<AnyGame, String> {
     let kind = field::<GameKind>(message, "game")?.or_else(|| recognise(message, board?));
-    let kind = kind.ok_or("the state does not show which game it is of: add \"game\"")?;
+    let kind = kind.ok_or("the state does not show which game it belongs to: add \"game\"")?;
     let mut options: Options = field(message, "options")?.unwrap_or_default();
     for name in kind.option_names() {
         let shown = if name == "size" {

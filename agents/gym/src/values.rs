@@ -58,7 +58,10 @@ pub fn from_json<'py>(py: Python<'py>, value: &impl Serialize) -> PyResult<Bound
 #[pyfunction]
 fn plain<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     if !value.hasattr("tolist")? {
-        return Err(PyTypeError::new_err(format!("{} is no number, text, list or dict", brief(value))));
+        return Err(PyTypeError::new_err(format!(
+            "{} is not a number, a text, a list or a dict",
+            brief(value)
+        )));
     }
     value.call_method0("tolist")
 }

@@ -40,7 +40,7 @@ impl Generalist for Person {
                     Some((mv, Ok(()))) => return mv.into(),
                     Some((_, Err(reason))) => println!("{text} is illegal: {reason}."),
                     None => {
-                        println!("{text:?} is not a move. Try {}, or resign or quit.", example(turn.position))
+                        println!("{text:?} is not a move. Try {}, resign or quit.", example(turn.position))
                     }
                 },
             }
@@ -63,7 +63,7 @@ fn describe<G: Game>(turn: &Turn<G>) {
     let seat = turn.position.turn();
     print!("\nYou are {} ({}), and may play at each +.", G::ABOUT.sides[seat], MARKS[seat]);
     if let Some(score) = turn.position.score() {
-        print!(" The score is {} to {}.", score[seat], score[!seat]);
+        print!(" The board score is {} to {}.", score[seat], score[!seat]);
     }
     match turn.game.moves().last() {
         Some(&(mover, mv)) if mover != seat => print!(" The last move was {}.", turn.game.notation(mv)),

@@ -9,10 +9,10 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "mcts-agent", version)]
 struct Args {
-    /// Games played out for each move, if the clock allows
+    /// How many random games to simulate for each move, if the clock allows
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     playouts: u32,
-    /// Makes its games repeatable
+    /// The random seed, which makes its games repeatable
     #[arg(long)]
     seed: Option<u64>,
     #[command(flatten)]

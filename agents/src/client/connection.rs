@@ -28,7 +28,7 @@ static CURRENT: Mutex<Option<TcpStream>> = Mutex::new(None);
 pub(super) enum End {
     /// On purpose, with the reason.
     Closed(String),
-    /// In a way that trying again would not mend.
+    /// In a way that trying again would not fix.
     Failed(String),
     Dropped,
 }
@@ -123,12 +123,12 @@ impl Connection {
         }
     }
 
-    /// Leaves for good.
+    /// Leaves permanently.
     pub fn close(&mut self) {
         self.close_because("");
     }
 
-    /// Leaves for good, with a cause for the room to show.
+    /// Leaves permanently, with a cause for the room to show.
     pub fn close_because(&mut self, cause: &str) {
         if self.0.close(farewell(cause)).is_ok() {
             // Closing with messages unread would reset the connection, and might lose the farewell.

@@ -15,19 +15,19 @@ pub struct Join {
     /// The arena's address
     #[arg(long, env = "SERVER_URI", default_value = "ws://localhost:8765", hide_env_values = true)]
     pub url: String,
-    /// The name to show and store [default: this program's]
+    /// The name to show and store [default: this program's name]
     #[arg(long)]
     pub name: Option<String>,
-    /// Join this room, creating it if need be
+    /// Join this room, and create it if it does not exist
     #[arg(long)]
     pub room: Option<String>,
     /// Play this built-in agent, such as random, hard or minimax:depth=3
     #[arg(long)]
     pub opponent: Option<String>,
-    /// Leave after this many games [default: play on]
+    /// Leave after this many games [default: keep playing]
     #[arg(long)]
     pub games: Option<NonZeroU32>,
-    /// The game to play [default: the room's, else the server's]
+    /// The game to play [default: the room's game, or else the server's]
     #[arg(long)]
     pub game: Option<GameKind>,
     /// An option of the game, such as size=13

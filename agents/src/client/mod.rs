@@ -60,7 +60,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         loop {
             let Err(end) = Connection::open(self.url).and_then(|connection| self.converse(connection));
             match end {
-                End::Dropped => eprintln!("The connection dropped; connecting again"),
+                End::Dropped => eprintln!("The connection was lost; connecting again"),
                 End::Closed(reason) => {
                     eprintln!("Leaving: {reason}");
                     return ExitCode::SUCCESS;
@@ -97,7 +97,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
             seated |= matches!(message, Message::Setup(_));
             let handled = match message {
                 Message::Error(fault) if !seated => match self.hello.resume_key.take() {
-                    // The seat is gone, so the next connection joins afresh.
+                    // The seat is gone, so the next connection joins as a new player.
                     Some(_) if fault.code == ErrorCode::Unauthorized => Err(End::Dropped),
                     _ => Err(End::Failed(fault.message)),
                 },
@@ -122,7 +122,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
             }
             Message::Error(fault) => eprintln!("The referee says: {}", fault.message),
             Message::OpponentLeft { name, held_ms: None } => eprintln!("{name} has left"),
-            Message::OpponentLeft { name, .. } => eprintln!("{name} has dropped, and may come back"),
+            Message::OpponentLeft { name, .. } => eprintln!("{name} lost the connection, and may come back"),
             Message::OpponentBack { name } => eprintln!("{name} is back"),
             Message::Chat { name, text } => eprintln!("{name}: {}", text.escape_debug()),
             _ => {}
@@ -162,7 +162,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
                 MoveExtras { turn_id: Some(state.turn_id), info: info.to_json() },
             )),
             Choice::Resign => Ok(Request::Resign { turn_id: Some(state.turn_id) }),
-            Choice::Leave => Err(End::Closed("the game is given up".into())),
+            Choice::Leave => Err(End::Closed("the agent gives the game up".into())),
         }
     }
 
@@ -180,7 +180,8 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         println!("{verdict} game {}: {}", result.game_id, result.message);
         self.last_game_id = result.game_id;
         if let Some(games) = &mut self.hello.games {
-            *games = NonZeroU32::new(games.get() - 1).ok_or(End::Closed("all games are played".into()))?;
+            *games =
+                NonZeroU32::new(games.get() - 1).ok_or(End::Closed("all games have been played".into()))?;
         }
         Ok(())
     }

@@ -167,7 +167,7 @@ impl Game for Go {
         }
         for (seat, points) in [(Seat::One, &options.black), (Seat::Two, &options.white)] {
             for text in points {
-                let mv = go.read_move(&text.to_lowercase()).ok_or(Illegal("it is no point of this board"));
+                let mv = go.read_move(&text.to_lowercase()).ok_or(Illegal("it is not a point of this board"));
                 mv.and_then(|mv| go.set_up(mv, seat))
                     .map_err(|reason| format!("the set-up stone {text:?} cannot be placed: {reason}"))?;
             }

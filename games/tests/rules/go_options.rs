@@ -62,7 +62,7 @@ fn bad_options_are_told_why() {
         (json!({"handicap": 2, "size": 5}), "a handicap needs a size of 7 or more"),
         (json!({"handicap": 2, "white": "C3"}), "\"C3\" cannot be placed: there is already a piece there"),
         (json!({"black": "K1"}), "\"K1\" cannot be placed: it is off the board"),
-        (json!({"black": "pass"}), "\"PASS\" cannot be placed: it is no point of this board"),
+        (json!({"black": "pass"}), "\"PASS\" cannot be placed: it is not a point of this board"),
         (json!({"black": "A1", "white": "A2 B1"}), "it leaves a group with no liberty"),
         (json!({"black": "A2 B1", "white": "A1"}), "it leaves a group with no liberty"),
         (json!({"first": 3}), "a seat is 1 or 2, not 3"),

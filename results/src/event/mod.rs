@@ -157,7 +157,7 @@ pub struct EntryPlan {
     /// Earlier digests, whose games `--replay` has set aside.
     pub retired: BTreeSet<String>,
     pub panel: bool,
-    /// As `arena check` would take it, unless it dials in.
+    /// As `arena check` would take it, unless it is remote.
     pub command: Option<String>,
     /// The folder that a program runs in, or in a copy of.
     pub dir: Option<String>,

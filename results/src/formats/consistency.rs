@@ -61,10 +61,10 @@ fn check_id(id: &str) -> Result<()> {
 }
 
 fn check_detail(detail: &str) -> Result<()> {
-    ensure!(detail.len() <= MAX_DETAIL_BYTES, "it may take up to {} KiB", MAX_DETAIL_BYTES >> 10);
+    ensure!(detail.len() <= MAX_DETAIL_BYTES, "it may be at most {} KiB", MAX_DETAIL_BYTES >> 10);
     ensure!(
         !detail.contains(|c: char| c.is_control() && !"\n\t".contains(c)),
-        "it holds a control character"
+        "it contains a control character"
     );
     Ok(())
 }

@@ -78,7 +78,7 @@ pub fn by_rules(game: &AnyGame) -> Verdict {
     }
 }
 
-/// A result that a file gives by count. It stands even where the board does not bear it out, since people
+/// A result that a file gives by count. It is kept even if the board does not confirm it, since people
 /// stop early and take dead stones off. `ours` is how the format would write the board's own result.
 pub fn by_count(game: &AnyGame, winner: Option<Seat>, written: &str, ours: &str) -> Verdict {
     if game.outcome().map(Outcome::winner) == Some(winner) {
@@ -114,5 +114,5 @@ pub fn encoding_warning(assumed: &'static Encoding) -> String {
 
 /// In Shift_JIS, GBK and Big5, the second byte of a character can be that of a bracket or a backslash.
 pub fn encoding_refusal(assumed: &'static Encoding) -> String {
-    format!("the text is not {}, which puts the moves in doubt ({ENCODING_REMEDY})", assumed.name())
+    format!("the text is not {}, so the moves may be read wrongly ({ENCODING_REMEDY})", assumed.name())
 }

@@ -61,7 +61,7 @@ impl<R: Read> Iterator for Lines<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let line = match self.read_line().transpose()? {
             Ok(line) if line.len() > self.max_bytes => {
-                Err(anyhow!("a line may take up to {:.0}", ByteSize(self.max_bytes as u64)))
+                Err(anyhow!("a line may be at most {:.0}", ByteSize(self.max_bytes as u64)))
             }
             // Files that were joined keep their byte order marks.
             Ok(line) => Ok(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii().to_vec()),

@@ -36,7 +36,7 @@ pub enum Format {
     Sgf,
     /// Othello's Portable Game Notation
     Pgn,
-    /// The moves alone, a line for each game
+    /// Only the moves, with a line for each game
     Transcript,
 }
 
@@ -85,7 +85,9 @@ impl Format {
     ) -> Result<Box<dyn Iterator<Item = Entry> + 'a>> {
         Ok(match self {
             Self::Jsonl => Box::new(jsonl::read(Lines::new(file, encoding, jsonl::MAX_LINE_BYTES))),
-            Self::Csv => anyhow::bail!("CSV is only exported; jsonl brings games back whole"),
+            Self::Csv => {
+                anyhow::bail!("CSV cannot be imported; export as jsonl if you want to import the games again")
+            }
             Self::Sgf => Box::new(sgf::read(file, encoding)?),
             Self::Pgn => Box::new(pgn::read(file, encoding)),
             Self::Transcript => {

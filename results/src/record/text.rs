@@ -12,7 +12,7 @@ pub fn checked_name(name: &str) -> Result<String, String> {
     if name.chars().count() > MAX_NAME_CHARS {
         Err(format!("a name may have up to {MAX_NAME_CHARS} characters"))
     } else if name.contains(char::is_control) {
-        Err(format!("the name {name:?} holds a control character"))
+        Err(format!("the name {name:?} contains a control character"))
     } else {
         Ok(name.to_owned())
     }

@@ -13,12 +13,12 @@ use crate::formats::csv::{row, text};
 use crate::record::Record;
 
 pub const VALUES_LEGEND: &str =
-    "Values are the mover's. Win, draw and loss are proven, and a percentage is an estimate.";
+    "Values are for the player who moved. Win, draw and loss are proven, and a percentage is an estimate.";
 
-pub const LOSSES_LEGEND: &str = "A move that turns a win into a loss gives away 1 point. A blunder is proven to change the outcome; likely \
-    blunders and mistakes are estimates.";
+pub const LOSSES_LEGEND: &str = "If a move turns a win into a loss, the expected score lost is 1. A blunder is proven to change the outcome. Likely blunders and mistakes are estimates.";
 
-const COUNTS: [&str; 5] = ["moves", "points lost a game", "blunders", "likely blunders", "mistakes"];
+const COUNTS: [&str; 5] =
+    ["moves", "expected score lost per game", "blunders", "likely blunders", "mistakes"];
 
 /// A game's moves, each with its value and any better one.
 pub fn moves_table(record: &Record, review: &Review) -> Table {
@@ -60,7 +60,7 @@ pub fn marks_by_player(record: &Record, review: &Review) -> [String; 2] {
 impl Losses {
     /// A row for each agent.
     pub fn table(&self) -> Table {
-        let mut table = Table::new(["agent", "games"].into_iter().chain(COUNTS).chain(["loses most in"]));
+        let mut table = Table::new(["agent", "games"].into_iter().chain(COUNTS).chain(["weakest phase"]));
         for agent in self.agents() {
             let cells =
                 [agent.name.clone(), agent.games.to_string()].into_iter().chain(agent.cells(&agent.total));
@@ -83,7 +83,7 @@ impl Losses {
             let Self { analyzed, games, .. } = self;
             write!(
                 page,
-                "Only {analyzed} of the {games} games are analysed. This does the rest:\n\n{command}\n"
+                "Only {analyzed} of the {games} games are analysed. This command analyses the rest:\n\n{command}\n"
             )?;
         }
         let table = self.table().markdown();
@@ -122,8 +122,8 @@ impl Losses {
 impl AgentLosses {
     pub fn verdict(&self) -> String {
         match self.worst_phase {
-            Some(phase) => format!("{} loses most in the {phase}.", self.name),
-            None => format!("{} gave nothing away that the analysis could find.", self.name),
+            Some(phase) => format!("{} loses the most expected score in the {phase}.", self.name),
+            None => format!("The analysis found no move in which {} lost expected score.", self.name),
         }
     }
 
@@ -160,7 +160,7 @@ impl WorstMove {
     pub fn sentence(&self) -> String {
         let ReviewedMove { number, played, best, before, after, .. } = &self.reviewed;
         format!(
-            "Game {}, move {number}: it played {played}, worth {after}; {best} was worth {before}.",
+            "Game {}, move {number}: it played {played}, whose value is {after}. The value of {best} is {before}.",
             self.game_id
         )
     }

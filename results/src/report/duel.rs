@@ -16,7 +16,7 @@ pub fn verdict(duel: &Duel, game: &GameName) -> Vec<String> {
     let (games, counted) = (duel.tally.games(), duel.counted().total());
     let mut sentences = vec![comparison(duel, &format!("{} of {}", count(games, "game"), game.title()))];
     if duel.extensions > 0 && duel.sprt.is_none() {
-        sentences.push(format!("This is look {} at this match, which was given more games after each earlier one. Every look is another chance of a false verdict, so this one is less sure than 95%. A new match with --sprt settles it.", duel.extensions + 1));
+        sentences.push(format!("This is verdict number {} for this match, which got more games after each earlier verdict. Each verdict is another chance of an error, so this one is less than 95% sure. To be sure, play a new match with --sprt.", duel.extensions + 1));
     }
     sentences.extend(duel.sides.iter().filter(|side| side.has_changed).map(|side| {
         format!(
@@ -26,7 +26,7 @@ pub fn verdict(duel: &Duel, game: &GameName) -> Vec<String> {
     }));
     if duel.pairs.total() > counted {
         sentences.push(format!(
-            "Only {} of the {games} games differ. Pairs that repeat another move for move count once, which leaves {} of {}.",
+            "Only {} of the {games} games differ. Pairs of games with exactly the same moves count once, which leaves {} of {}.",
             duel.distinct_games,
             counted,
             duel.pairs.total()
@@ -49,7 +49,7 @@ fn comparison(duel: &Duel, games: &str) -> String {
     let Some(estimate) = duel.counted().estimate().filter(|_| duel.counted().total() >= FEWEST_PAIRS) else {
         let remedy = match duel.pairs.total() > duel.counted().total() {
             true => {
-                "They repeat themselves, so more games will not help, but more openings will: see --openings."
+                "The agents repeat their games, so more games will not help. More openings will: see --openings."
                     .to_owned()
             }
             false => format!(
@@ -80,7 +80,9 @@ fn comparison(duel: &Duel, games: &str) -> String {
                 Some(more) => {
                     format!("At this rate it would take about {}.", count(roughly(more), "more game"))
                 }
-                None => "They are level so far; four times the games would halve the interval.".to_owned(),
+                None => {
+                    "They are equal so far. Four times as many games would halve the interval.".to_owned()
+                }
             };
             format!(
                 "It is not yet clear whether {a} or {b} is stronger: {a} scored {} in {games}, which is {} Elo (95% interval {} to {}). {outlook}",

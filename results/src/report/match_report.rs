@@ -125,7 +125,7 @@ impl MatchReport {
         }
         if !self.margins.is_empty() {
             let unit = if self.has_score {
-                "lead in the final score"
+                "lead in the final board score"
             } else {
                 "empty squares left at the end, plus one"
             };
@@ -156,9 +156,9 @@ impl MatchReport {
             ),
             (
                 "loss",
-                "Loss by move number",
-                "mean loss (% of a point)",
-                "What each agent's move gave away, by the analysis.",
+                "Expected score lost by move number",
+                "mean expected score lost (%)",
+                "How much expected score each agent's moves lost, according to the analysis.",
                 by_move(|effort| &effort.loss),
             ),
         ] {
@@ -189,7 +189,7 @@ impl MatchReport {
         });
         format!(
             "## Method\n\nThe games were played in pairs, each from {openings}, with the seats swapped. A pair is one sample. \
-             The interval holds every strength that a likelihood-ratio test on those samples, with a Bartlett correction for \
+             The interval contains every strength that a likelihood-ratio test on those samples, with a Bartlett correction for \
              small samples, does not reject at the 5% level. \
              A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and [moves.csv](moves.csv) \
              one for each move. Made by Board Arena {}.\n",

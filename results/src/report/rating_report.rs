@@ -114,7 +114,9 @@ impl RatingReport {
         let (pairs, counted) =
             (self.duels.iter().map(|duel| duel.pairs.total()).sum::<u64>(), self.counted_pairs());
         let repeats = (counted < pairs).then(|| {
-            format!("Pairs that repeat another move for move count once, which leaves {counted} of {pairs}.")
+            format!(
+                "Pairs of games with exactly the same moves count once, which leaves {counted} of {pairs}."
+            )
         });
         let caveats = [self.equal_levels(), repeats, forfeited(&self.name, &self.forfeits_by_reason())];
         caveats.into_iter().flatten().chain([self.verdict()]).collect()
@@ -166,7 +168,7 @@ impl RatingReport {
         write!(
             page,
             "## Method\n\nThe games were played in pairs, each from an opening drawn from the seed, with the seats swapped, \
-             against the levels that earlier pairs had shown to be nearest. The interval holds every strength that a \
+             against the levels that earlier pairs had shown to be nearest. The interval contains every strength that a \
              likelihood-ratio test on those pairs, with a Bartlett correction for small samples, does not reject at \
              the 5% level, taking the levels' Elo as exact. \
              A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and \

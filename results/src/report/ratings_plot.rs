@@ -34,7 +34,7 @@ pub fn draw(standings: &[Standing]) -> Result<String> {
         let mut chart = frame.build_cartesian_2d(left..right, 0.0..rows)?;
         let mut mesh = chart.configure_mesh();
         mesh.disable_y_mesh().disable_y_axis().max_light_lines(0).bold_line_style(GRID).axis_style(GREY);
-        mesh.x_desc("Elo above the field's mean").x_label_formatter(&|elo| format!("{elo:.0}"));
+        mesh.x_desc("Elo above the mean of all agents").x_label_formatter(&|elo| format!("{elo:.0}"));
         mesh.label_style(("sans-serif", 15)).axis_desc_style(("sans-serif", 17)).draw()?;
 
         let label = TextStyle::from(("sans-serif", 15)).pos(Pos::new(HPos::Right, VPos::Center));

@@ -183,7 +183,7 @@ impl EventSummary {
                 "Entries are ranked by their score against the panel, which does not depend on other entries."
             }
             _ => {
-                "Elo is relative to the field's mean. Where two intervals overlap much, more games might swap those ranks."
+                "Elo is relative to the mean of all agents. If two intervals overlap a lot, more games might swap those ranks."
             }
         }
     }

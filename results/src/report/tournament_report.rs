@@ -19,7 +19,7 @@ use crate::stats::{Crosstable, Standing, Timing};
 pub const MOST_COLUMNS: usize = 40;
 
 pub const GUESSED: &str = "These games were imported, so they are ranked as a round-robin, and games or teams may be missing. \
-    Run `arena tournament FILE` on this store first.";
+    Run `arena tournament FILE` with this database first.";
 
 pub struct TournamentReport {
     plan: TournamentPlan,
@@ -119,7 +119,7 @@ impl TournamentReport {
         if !troubles.is_empty() {
             write!(
                 page,
-                "## Faults\n\nEach team's page has the position and the output.\n\n{}\n",
+                "## Problems\n\nEach team's page has the position and the output.\n\n{}\n",
                 troubles.markdown()
             )?;
         }

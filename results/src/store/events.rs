@@ -122,6 +122,6 @@ impl Store {
 
     /// As [`Self::event_id`], where it is an error that there is none.
     pub fn find_event(&self, name: &str) -> Result<String> {
-        self.event_id(name)?.with_context(|| format!("the store holds no event {name:?}"))
+        self.event_id(name)?.with_context(|| format!("the database has no event {name:?}"))
     }
 }

@@ -82,5 +82,5 @@ impl Store {
 }
 
 fn cannot_use(path: &Path) -> String {
-    format!("cannot use {} as the store", path.display())
+    format!("cannot use {} as the database", path.display())
 }

@@ -17,7 +17,7 @@ const APPLICATION_ID: i32 = 0x4152_4e41;
 /// A store's `user_version` is how many of these it has had. One that is released never changes: add another.
 const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
-const NO_DATABASE: &str = "it is not an arena store, nor any SQLite database";
+const NO_DATABASE: &str = "it is not an SQLite database";
 
 /// How long to wait for another program that is writing to the same store.
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -154,10 +154,10 @@ fn version(connection: &Connection, migrations: &[&str]) -> Result<usize> {
         Ok((0, 0, 0)) => Ok(0),
         Ok((APPLICATION_ID, version, _)) if version as usize <= migrations.len() => Ok(version as usize),
         Ok((APPLICATION_ID, version, _)) => bail!(
-            "it is from a newer version of the arena (store version {version}; this one reads up to {})",
+            "it is from a newer version of the arena (database version {version}; this one reads up to {})",
             migrations.len()
         ),
-        Ok(_) => bail!("it is another program's SQLite database, not an arena store"),
+        Ok(_) => bail!("it is another program's SQLite database, not the arena's"),
         Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => {
             bail!(NO_DATABASE)
         }

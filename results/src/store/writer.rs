@@ -20,7 +20,7 @@ const COMMIT_PERIOD: Duration = Duration::from_millis(10);
 /// A game waits for the next commit for at most this part of the time that it took, so quick ones are not held up.
 const WAIT_DIVISOR: u32 = 10;
 
-const CLOSED: &str = "the store is closed";
+const CLOSED: &str = "the database is closed";
 
 #[expect(clippy::large_enum_variant, reason = "nearly every job is a game")]
 pub enum Job {

@@ -51,7 +51,7 @@ impl Store {
                 outcome => return Ok(outcome?),
             }
             let locked = format!(
-                "another program has kept the store locked for {} s. Is an `arena import` suspended?",
+                "another program has kept the database locked for {} s. Is an `arena import` suspended?",
                 began.elapsed().as_secs()
             );
             if began.elapsed() >= BUSY_TIMEOUT && !self.waits_for_ever {
@@ -68,7 +68,7 @@ impl Store {
         // The last games are only in the log, which a store that was moved has left behind.
         let _ = self.connection.pragma_update(None, "wal_checkpoint", "TRUNCATE");
         bail!(
-            "the files of the store {} were deleted, moved or replaced while in use; start this command again",
+            "the files of the database {} were deleted, moved or replaced while in use; start this command again",
             files.path.display()
         )
     }

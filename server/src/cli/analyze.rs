@@ -23,7 +23,8 @@ const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
 
 /// Give each move's value and the best move, and find the blunders
 ///
-/// Analyses are stored, so a second run does only what is missing, and `report` and the viewer show them.
+/// Each analysis is stored, so a second run does only what is missing. `report` and the viewer show the stored
+/// analyses.
 #[derive(Args)]
 #[command(group = ArgGroup::new("games").required(true).args(["id", "event"]), after_help = "Examples:
   arena analyze 1ncd8w2f7k3m9xqa
@@ -32,7 +33,7 @@ pub struct Analyze {
     /// The game, as `arena games` lists it
     #[arg(value_name = "GAME_ID")]
     id: Option<String>,
-    /// Every game of this match, tournament or rating, or of the `last`
+    /// Every game of this match, tournament or rating, or of `last`
     #[arg(long)]
     event: Option<String>,
     /// Only this agent, and its games
@@ -41,7 +42,7 @@ pub struct Analyze {
     /// How hard to search, from 0.01 to 1000; 1 is about a tenth of a second for each position
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_effort)]
     effort: f64,
-    /// How many games to analyse at once [default: one for each processor]
+    /// How many games to analyse at once [default: one for each CPU core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Print JSON
@@ -73,7 +74,7 @@ impl Analyze {
             bail!("there is no game {id:?} in {}{hint}", self.store.db.display());
         };
         self.complete(store, || std::iter::once(Ok(record.clone())))?;
-        let review = store.review(&record)?.context("the analysis is gone from the store")?;
+        let review = store.review(&record)?.context("the analysis is no longer in the database")?;
         if self.json {
             return Ok(writeln!(out, "{}", serde_json::to_string(&review)?)?);
         }
@@ -102,7 +103,7 @@ impl Analyze {
         let counting = plan.counting();
         let filter =
             Filter { event: Some(event.to_owned()), player: self.player.clone(), ..Filter::default() };
-        let whole = |record: Record| store.game(&record.id)?.context("a game is gone from the database");
+        let whole = |record: Record| store.game(&record.id)?.context("a game is no longer in the database");
         let games = || {
             store.newest_first(filter.clone(), None).filter_map(|game| match game {
                 Ok((_, record)) => counting.counts(&record).then(|| whole(record)),
@@ -195,7 +196,7 @@ impl Analyze {
             tokio::select! {
                 biased;
                 () = interruptions.next() => {
-                    bail!("interrupted after {done} of {}, which are stored; the same command goes on", count(total, "game"));
+                    bail!("interrupted after {done} of {}, which are stored; run the same command to continue", count(total, "game"));
                 }
                 ended = running.join_next() => {
                     let Some((analysis, id)) = ended.transpose()? else { return Ok(()) };

@@ -16,7 +16,7 @@ const DEFAULT_DB: &str = "arena.db";
 
 #[derive(Args)]
 pub struct StoreArgs {
-    /// The SQLite file that holds the games
+    /// The database: an SQLite file with the games
     #[arg(long, value_name = "PATH", env = "ARENA_DB", default_value = DEFAULT_DB)]
     pub db: PathBuf,
 }
@@ -49,7 +49,7 @@ impl StoreArgs {
         if self.db.exists() {
             return open(&self.db);
         }
-        note!("There is no store at {}; --db names another.", self.db.display());
+        note!("There is no database at {}; use --db to name another.", self.db.display());
         Store::empty()
     }
 }

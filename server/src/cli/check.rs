@@ -20,9 +20,9 @@ use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::{Agent, Entrant, EventConfig, Runner};
 use crate::table::RoomKind;
 
-/// Try an agent on ordinary and awkward positions, and say what to fix
+/// Test an agent on ordinary and unusual positions, and say what to fix
 ///
-/// It takes seconds, stores nothing, and exits with 1 where the agent fails.
+/// It takes a few seconds and stores nothing. It exits with 1 if the agent fails.
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena check \"python my_agent.py\"
@@ -35,10 +35,10 @@ pub struct Check {
     /// Try only the position after these moves
     #[arg(long, value_name = "MOVES")]
     position: Option<String>,
-    /// The folder to run the agent in [default: this one]
+    /// The folder to run the agent in [default: the current folder]
     #[arg(long)]
     dir: Option<PathBuf>,
-    /// The limit for each move
+    /// The time limit for each move
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_limit)]
     move_time: Duration,
     /// How long the agent may take to start

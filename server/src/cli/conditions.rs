@@ -21,10 +21,10 @@ use crate::runner::{Agent, DEFAULT_START_TIME, time_control};
 pub struct ConditionArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// Decides the openings and the built-in agents' moves [default: a random one]
+    /// The random seed for the openings and the built-in agents' moves [default: a random one]
     #[arg(long)]
     seed: Option<u64>,
-    /// The limit for each move [default: 60s, or none with --clock]
+    /// The time limit for each move [default: 60s, or none with --clock]
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     move_time: Option<Duration>,
     /// An agent's time for a game, and its increment, such as 1m+1s
@@ -33,7 +33,7 @@ pub struct ConditionArgs {
     /// How long an agent may take to start [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     start_time: Option<Duration>,
-    /// Start a fresh process for every game
+    /// Start a new process for every game
     #[arg(long)]
     restart: bool,
 }

@@ -20,13 +20,13 @@ pub struct Export {
     /// The same as --format jsonl
     #[arg(long, conflicts_with = "format")]
     json: bool,
-    /// Write CSV with a byte order mark, by which Excel reads accents correctly
+    /// Write CSV with a byte order mark, so that Excel reads accents correctly
     #[arg(long, conflicts_with = "json")]
     excel: bool,
-    /// Only the games of this game
+    /// Only games of this kind, such as othello
     #[arg(long)]
     game: Option<GameKind>,
-    /// Only the games of this match or tournament, or of the `last`
+    /// Only the games of this match or tournament, or of `last`
     #[arg(long)]
     event: Option<String>,
     #[command(flatten)]
@@ -36,7 +36,7 @@ pub struct Export {
 impl Export {
     pub fn run(self) -> Result<()> {
         if let Some(game) = self.game.filter(|&game| !self.format.holds(&game.into())) {
-            return Err(usage(format!("{} does not hold {game} games", self.format)));
+            return Err(usage(format!("{} cannot contain {game} games", self.format)));
         }
         if self.excel && self.format != Format::Csv {
             return Err(usage(format!("--excel is for csv, not for {}", self.format)));
@@ -44,7 +44,7 @@ impl Export {
         // A script would take an empty export for a backup.
         ensure!(
             self.store.db.exists(),
-            "there is no store at {}; --db names another",
+            "there is no database at {}; use --db to name another",
             self.store.db.display()
         );
         let store = self.store.open_to_read()?;
@@ -71,7 +71,7 @@ impl Export {
             note!("No games.");
         }
         for (obstacle, count) in left_out {
-            note!("warning: left out {count} of {found}, since {} does not hold {obstacle}", self.format);
+            note!("warning: left out {count} of {found}, because {} cannot contain {obstacle}", self.format);
         }
         Ok(())
     }

@@ -19,10 +19,10 @@ pub struct Games {
     /// Show this game move by move
     #[arg(value_name = "GAME_ID", conflicts_with_all = ["game", "event", "player", "lost_by", "limit"])]
     id: Option<String>,
-    /// Only the games of this game
+    /// Only games of this kind, such as othello
     #[arg(long)]
     game: Option<GameKind>,
-    /// Only the games of this match or tournament, or of the `last`
+    /// Only the games of this match or tournament, or of `last`
     #[arg(long)]
     event: Option<String>,
     /// Only the games that this agent played

@@ -22,10 +22,10 @@ const BATCH_INFO_BYTES: usize = 4 << 20;
 const MAX_NOTES: usize = 1000;
 const MAX_NOTE_CHARS: usize = 300;
 
-/// Store the games of jsonl, SGF, Othello PGN or transcript files
+/// Store the games from jsonl, SGF, Othello PGN or transcript files
 ///
-/// Every move is checked, and a game that is already stored is skipped. --game and --option say what a
-/// transcript holds; the other formats say it themselves.
+/// Every move is checked, and a game that is already stored is skipped. For a transcript, --game and --option say which
+/// game it is. The other formats contain that information.
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  arena import games.jsonl *.sgf\n  arena import --game connect4 columns.txt"
@@ -34,7 +34,7 @@ pub struct Import {
     /// The files, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// The files' format [default: by each one's extension]
+    /// The files' format [default: from each file's extension]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
     /// The files' encoding, such as latin1, gbk or shift_jis [default: UTF-8, or what an SGF game names]
@@ -66,7 +66,7 @@ impl Import {
             match self.read(path, &start).map(Iterator::peekable) {
                 Ok(mut entries) => {
                     if entries.peek().is_none() {
-                        importer.report.warn(whole_file, "it holds no games");
+                        importer.report.warn(whole_file, "it contains no games");
                     }
                     entries.try_for_each(|entry| importer.add(path, entry))?;
                 }
@@ -100,7 +100,8 @@ impl Import {
             let extension = path.extension().unwrap_or_default().to_string_lossy();
             (Box::new(File::open(path)?), Format::with_extension(&extension))
         };
-        let format = self.format.or(usual).context("its extension names no format; give --format")?;
+        let format =
+            self.format.or(usual).context("its extension is not that of a known format; use --format")?;
         format.read(file, start, self.encoding)
     }
 }
@@ -157,7 +158,7 @@ impl<'a> Importer<'a> {
         let stored = self
             .store
             .game(&record.id)?
-            .with_context(|| format!("game {} is gone from the store", record.id))?;
+            .with_context(|| format!("game {} is no longer in the database", record.id))?;
         let is_played_twice =
             place_in_event(record).is_some() && place_in_event(record) == place_in_event(&stored);
         if !is_played_twice && fingerprint(record) != fingerprint(&stored) {
@@ -178,13 +179,13 @@ impl<'a> Importer<'a> {
             self.report.conflicts += 1;
             let (id, here, there) = (&record.id, record.result_text(), stored.result_text());
             let outcome = if is_earlier {
-                "This one started first, so it replaces that"
+                "This one started first, so it replaces the stored one"
             } else {
-                "That one started first, so it stays"
+                "The stored one started first, so it stays"
             };
             self.report.warn(
                 place,
-                &format!("game {id} was played twice: {here} here, and {there} in the store. {outcome}"),
+                &format!("game {id} was played twice: {here} here, and {there} in the database. {outcome}"),
             );
         }
         Ok(())

@@ -15,13 +15,14 @@ pub const USUAL_PORTS: [u16; 2] = [8765, 8080];
 
 #[derive(Args, Default)]
 pub struct ListenArgs {
-    /// The address to listen on; 0.0.0.0 lets other machines in [default: loopback]
+    /// The address to listen on; 0.0.0.0 lets other machines connect [default: localhost]
     #[arg(long)]
     host: Option<String>,
-    /// Let pages from this origin connect, and answer to its host name
+    /// Let pages from this origin connect, and accept requests for its host name
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<AllowedOrigin>,
-    /// The address at which others reach the page, behind a proxy or in a container; a loopback one says that they cannot
+    /// The page's address for other people, if the arena is behind a proxy or in a container. A localhost address means
+    /// that they cannot reach it
     #[arg(long, value_name = "URL", env = "ARENA_PUBLIC_URL")]
     public_url: Option<Url>,
 }
@@ -42,7 +43,9 @@ impl ListenArgs {
         if let Some(page_port) = page_port.filter(|&page_port| page_port != port) {
             match Port::bind(&addresses, page_port) {
                 Ok(bound) => ports.push(bound),
-                Err(error) => warn!("cannot use port {page_port} ({error}), so the page is on {port} alone"),
+                Err(error) => {
+                    warn!("cannot use port {page_port} ({error}), so the page is only on port {port}")
+                }
             }
         }
         let public = self.public_url.iter().map(|url| AllowedOrigin::Site(url.origin()));

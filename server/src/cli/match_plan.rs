@@ -23,24 +23,24 @@ pub struct PlanArgs {
     a: Option<String>,
     /// The second agent
     b: Option<String>,
-    /// How many games, rounded up to pairs [default: 100, or no limit with --sprt]
+    /// How many games to play, rounded up to an even number [default: 100, or no limit with --sprt]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
     games: Option<u32>,
     #[command(flatten)]
     conditions: ConditionArgs,
-    /// Where pairs of games begin: auto, none, or a file with the moves of one on each line [default: auto]
+    /// How the games begin: auto, none, or a file with one opening on each line [default: auto]
     #[arg(long, value_name = "auto|none|FILE")]
     openings: Option<PathBuf>,
     /// Stop as soon as it is clear whether A leads by ELO0 or by ELO1, such as 0,20
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
     sprt: Option<SprtBounds>,
-    /// What to call A [default: its script's or program's name]
+    /// A's name [default: the name of its script or program]
     #[arg(long, value_name = "NAME", value_parser = parse_name, allow_hyphen_values = true)]
     name_a: Option<String>,
-    /// What to call B
+    /// B's name
     #[arg(long, value_name = "NAME", value_parser = parse_name, allow_hyphen_values = true)]
     name_b: Option<String>,
-    /// The folder to run A in [default: this one]
+    /// The folder to run A in [default: the current folder]
     #[arg(long, value_name = "DIR")]
     dir_a: Option<PathBuf>,
     /// The folder to run B in

@@ -24,8 +24,8 @@ const SPRT_ELO: f64 = 50.0;
 
 /// Find out whether agent A is stronger than agent B
 ///
-/// They play pairs of games from the same opening with the seats swapped, several at once. A command is run
-/// without a shell, and finds its address in SERVER_URI, or where it has {uri}.
+/// The two play each opening twice, with the seats swapped. Several games run at once. A command runs without a shell.
+/// It finds the arena's address in the variable SERVER_URI, or in the place of {uri} in the command.
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena match \"python agents/v2.py\" \"python agents/v1.py\"
@@ -34,7 +34,7 @@ const SPRT_ELO: f64 = 50.0;
 pub struct Match {
     #[command(flatten)]
     plan: PlanArgs,
-    /// Go on with this match, or with `last`; -n may raise its number of games
+    /// Continue this match, or `last`. Use -n to raise its number of games
     #[arg(long, value_name = "EVENT")]
     resume: Option<String>,
     #[command(flatten)]
@@ -68,7 +68,7 @@ impl Match {
         let played = duel.tally.games();
         if plan.pairs.is_some_and(|pairs| 2 * u64::from(pairs) < played) {
             return Err(usage(format!(
-                "-n is the match's whole number of games, and it has {played} already"
+                "-n is the match's total number of games, and it already has {played}"
             )));
         }
 
@@ -102,12 +102,15 @@ impl Match {
         let kept = report::count(duel.tally.games(), "finished game");
         let run = match run {
             Err(error) if duel.tally.games() > 0 && store.ensure_in_place().is_ok() => {
-                bail!("{error:#}\nThe store has {kept}. To go on: {resume}")
+                bail!("{error:#}\nThe database has {kept}. To continue: {resume}")
             }
             run => run?,
         };
         let printed = self.print(&event, &plan, &duel, &forfeits);
-        ensure!(run.ending == Ending::Finished, "interrupted; the store has {kept}. To go on: {resume}");
+        ensure!(
+            run.ending == Ending::Finished,
+            "interrupted; the database has {kept}. To continue: {resume}"
+        );
         drop(lock);
         run.close().and(printed)
     }
@@ -133,7 +136,9 @@ impl Match {
                 Ok((self.plan.resumed_plan(*plan)?, earlier_pairs))
             }
             Some(other) => bail!("{event} is the {} {:?}, and not a match", other.kind(), other.title()),
-            None => bail!("{event} was imported, and only the store that played it can resume it"),
+            None => bail!(
+                "{event} was imported, and it can be resumed only with the database in which it was played"
+            ),
         }
     }
 

@@ -86,7 +86,7 @@ fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
     let is_stray_word = error.kind() == clap::error::ErrorKind::UnknownArgument
         && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with("--"));
     if takes_agents && is_stray_word {
-        let tip = r#"an agent's command goes in quotes, as in "python my_agent.py""#;
+        let tip = r#"put an agent's command in quotes, as in "python my_agent.py""#;
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
     }
     error

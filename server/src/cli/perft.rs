@@ -8,11 +8,11 @@ use serde_json::json;
 use super::args::GameArgs;
 use super::usage;
 
-/// Count the sequences of moves of a given length, to check a move generator against
+/// Count the move sequences of a given length, so that you can check your move generator
 #[derive(Args)]
 #[command(after_help = "Example: arena perft 8 --game connect4")]
 pub struct Perft {
-    /// The number of moves; a forced pass is one
+    /// The number of moves. A forced pass counts as a move
     depth: u32,
     #[command(flatten)]
     game: GameArgs,

@@ -18,10 +18,10 @@ use super::usage;
 use crate::runner::rating::{self, Rating};
 use crate::runner::{Ending, EventConfig};
 
-/// Place an agent on the ladder of built-in levels
+/// Find out how strong an agent is, compared with the built-in levels
 ///
-/// It plays pairs of games against the levels that are nearest to it. Only the agent is on the clock, so a level is
-/// as strong on one machine as on another.
+/// The agent plays pairs of games against the levels that are nearest to its strength. Only the agent has a time limit,
+/// so each level is equally strong on every machine.
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena rate \"python my_agent.py\"
@@ -29,15 +29,15 @@ use crate::runner::{Ending, EventConfig};
 pub struct Rate {
     /// A command, stdio:COMMAND, gtp:COMMAND or a built-in agent
     agent: String,
-    /// How many games, rounded up to pairs
+    /// How many games to play, rounded up to an even number
     #[arg(short = 'n', long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     games: u32,
     #[command(flatten)]
     conditions: ConditionArgs,
-    /// What to call the agent [default: its script's or program's name]
+    /// The agent's name [default: the name of its script or program]
     #[arg(long, value_parser = parse_name, allow_hyphen_values = true)]
     name: Option<String>,
-    /// The folder to run the agent in [default: this one]
+    /// The folder to run the agent in [default: the current folder]
     #[arg(long)]
     dir: Option<PathBuf>,
     #[command(flatten)]
@@ -78,7 +78,7 @@ impl Rate {
         let finished = count(report.tally().games(), "finished game");
         ensure!(
             run.ending == Ending::Finished,
-            "interrupted; the result rests on {finished} of {}",
+            "interrupted; the result is based on {finished} of {}",
             2 * plan.pairs
         );
         run.close().and(printed)

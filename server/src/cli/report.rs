@@ -18,16 +18,16 @@ use super::report_folder::ReportFolder;
 /// The results as JSON, and the name and text of each file.
 type Made = (Value, Vec<(String, String)>);
 
-/// Write a report of a match, a tournament or a rating: Markdown, SVG plots, and the CSV files behind them
+/// Write a report of a match, a tournament or a rating: Markdown, SVG plots and CSV files
 #[derive(Args)]
 #[command(after_help = "Example: arena report last --out report")]
 pub struct Report {
     /// The event's id, or `last`
     event: String,
-    /// The folder to write to, which is made if need be
+    /// The folder to write to. It is created if it does not exist
     #[arg(long, value_name = "DIR", default_value = "report")]
     out: PathBuf,
-    /// Start games.csv and moves.csv with a byte order mark, by which Excel reads accents correctly
+    /// Start games.csv and moves.csv with a byte order mark, so that Excel reads accents correctly
     #[arg(long)]
     excel: bool,
     /// Print JSON: the results, and the files that were written

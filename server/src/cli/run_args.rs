@@ -30,19 +30,19 @@ const LINGER: Duration = Duration::from_secs(3);
 #[derive(Args, Default)]
 #[command(group(ArgGroup::new("viewer").multiple(true)))]
 pub struct RunArgs {
-    /// How many games to play at once [default: one for each processor]
+    /// How many games to play at once [default: one for each CPU core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Serve the viewer while the games are played
     #[arg(long, group = "viewer")]
     watch: bool,
-    /// As --watch, and go on serving after the result is printed, until Ctrl-C
+    /// Like --watch, but keep serving after the result is printed, until Ctrl-C
     #[arg(long, group = "viewer")]
     keep_serving: bool,
     /// The port for --watch [default: 8080]
     #[arg(long, value_name = "PORT", requires = "viewer")]
     viewer_port: Option<u16>,
-    /// The least time between moves, so that people can follow; charged to no clock [default: none]
+    /// The minimum time between moves, so that people can follow. It does not count on any clock [default: none]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pace: Option<Duration>,
 }
@@ -217,7 +217,7 @@ impl EventServer {
     }
 }
 
-/// A second Ctrl-C ends any wait, since another program may keep the store locked for good.
+/// A second Ctrl-C ends any wait, since another program may keep the database locked for ever.
 struct SecondInterruption {
     interruptions: Interruptions,
     count: u8,

@@ -23,29 +23,29 @@ const DEMO_AGENTS: [&str; 2] = ["minimax", "mcts"];
 #[derive(Args)]
 #[command(after_help = "Example: arena serve --demo --game go --option size=13")]
 pub struct Serve {
-    /// The port for agents; 0 takes any that is free
+    /// The port for agents; 0 means any free port
     #[arg(long, default_value_t = USUAL_PORTS[0])]
     port: u16,
-    /// A second port, for the page. Both serve everything
+    /// A second port, for the page. Agents and pages can use either port
     #[arg(long, value_name = "PORT", default_value_t = USUAL_PORTS[1])]
     viewer_port: u16,
     #[command(flatten)]
     listen: ListenArgs,
     #[command(flatten)]
     game: GameArgs,
-    /// The least time between moves, so that people can follow; charged to no clock
+    /// The minimum time between moves, so that people can follow. It does not count on any clock
     #[arg(long, value_name = "TIME", default_value = "300ms", value_parser = parse_duration)]
     pace: Duration,
     /// The time between games
     #[arg(long, value_name = "TIME", default_value = "3s", value_parser = parse_duration)]
     pause: Duration,
-    /// The limit for each move [default: none]
+    /// The time limit for each move [default: none]
     #[arg(long, value_name = "TIME", value_parser = parse_limit)]
     move_time: Option<Duration>,
     /// Each player's time for a game, and its increment, such as 1m+1s [default: none]
     #[arg(long, value_name = "TIME+TIME")]
     clock: Option<GameClock>,
-    /// Have two built-in agents play in the room "demo"
+    /// Let two built-in agents play in the room "demo"
     #[arg(long)]
     demo: bool,
     #[command(flatten)]
@@ -93,17 +93,17 @@ impl Serve {
         let [agents, page] = server.ports.map(|port| self.listen.own_address(port));
         let url_flag =
             if agents == "localhost:8765" { String::new() } else { format!(" --url ws://{agents}") };
-        let others = server.share_url.as_deref().unwrap_or("cannot connect; --host 0.0.0.0 lets them");
+        let others = server.share_url.as_deref().unwrap_or("cannot connect; use --host 0.0.0.0 to let them");
         let game = server.lobby.usual.game();
         let title = game.title();
         write!(
             stdout(),
-            "Board Arena is up, with {title} as its usual game.
+            "Board Arena is up, with {title} as its default game.
 
   Watch and play   http://{page}
   Agents           ws://{agents}
   Other machines   {others}
-  Store            {}
+  Database         {}
 
 Next, open the page. Then try an agent, from the project's folder in another terminal:
 

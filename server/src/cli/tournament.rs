@@ -16,9 +16,9 @@ use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, Tourn
 use crate::runner::{Ending, EventConfig};
 use crate::web::Server;
 
-/// Rank many agents, as a tournament file says
+/// Rank the agents that a tournament file lists
 ///
-/// Run it again to go on: only the games that are missing are played, and a finished tournament prints its standings.
+/// To continue, run the same command again. It plays only the missing games, and then prints the standings.
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  arena tournament class.toml --check\n  arena tournament class.toml --watch"
@@ -29,15 +29,16 @@ pub struct Tournament {
     /// Play no games: set up and check each entry
     #[arg(long, conflicts_with_all = ["shard", "replay", "watch", "keep_serving"])]
     check: bool,
-    /// Play only the K-th of N even shares, with K from 0; `arena import` merges their exports
+    /// Split the games into N equal shards, and play only shard K, counting from 0. `arena import` merges the shards'
+    /// exports
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Play the games of this changed entry afresh, and leave its old ones out of the standings
+    /// Play the games of this changed entry again, and leave its old games out of the standings
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     replay: Vec<String>,
     #[command(flatten)]
     run: RunArgs,
-    /// The port for remote entries [default: 8765 where there are any]
+    /// The port for remote entries [default: 8765 if there are any]
     #[arg(long)]
     port: Option<u16>,
     #[command(flatten)]
@@ -92,7 +93,7 @@ impl Tournament {
             },
         );
 
-        let resume = "Finished games are kept; run the same command to go on.";
+        let resume = "Finished games are kept; run the same command to continue.";
         let run = match run {
             Err(error) if store.ensure_in_place().is_ok() => bail!("{error:#}\n{resume}"),
             run => run?,
@@ -144,11 +145,11 @@ impl Tournament {
             text += &format!("  {name}  {}/?token={token}\n", self.listen.agents_url(server));
         }
         if server.share_url.is_none() {
-            text += "Only this machine can connect; --host 0.0.0.0 lets others.\n";
+            text += "Only this machine can connect; use --host 0.0.0.0 to let others connect.\n";
         }
         if self.json {
             let (url, file) = (self.listen.agents_url(server), tokens_file(&self.store.db));
-            note!("Remote entries dial {url}/?token=TOKEN, with their tokens from {}", file.display());
+            note!("Remote entries connect to {url}/?token=TOKEN. Their tokens are in {}", file.display());
         } else {
             write!(stdout(), "{text}")?;
         }
@@ -169,7 +170,7 @@ impl Tournament {
         if let Some(scheduled) = summary.scheduled.filter(|&scheduled| scheduled > summary.games) {
             writeln!(
                 out,
-                "These standings rest on {} of the tournament's {scheduled} games.",
+                "These standings are based on {} of the tournament's {scheduled} games.",
                 summary.games
             )?;
         }

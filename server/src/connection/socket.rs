@@ -29,7 +29,7 @@ const MAX_REASON_BYTES: usize = 123;
 /// How a connection ended.
 #[derive(Debug)]
 pub enum Departure {
-    /// With close code 1000: for good.
+    /// With close code 1000, which means that it will not come back.
     Left,
     /// The same, with a reason, such as the exception that ended the agent.
     Stopped(String),
@@ -45,7 +45,7 @@ impl Departure {
     pub const NOT_READING: Self = Self::Dropped("it stopped reading its messages");
 
     pub fn too_large() -> Self {
-        let limit = format!("a message may take up to {} KiB", MAX_MESSAGE_BYTES / 1024);
+        let limit = format!("a message may be at most {} KiB", MAX_MESSAGE_BYTES / 1024);
         Self::Broke(CloseCode::Size, ErrorCode::BadMessage.because(limit))
     }
 }

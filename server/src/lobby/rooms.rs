@@ -184,7 +184,7 @@ impl Rooms {
         }
     }
 
-    /// The room for a newcomer, opened if need be, and the built-in opponent that it asked for.
+    /// The room for a newcomer, opened if necessary, and the built-in opponent that it asked for.
     fn find_room(
         &mut self,
         newcomer: &Profile,
@@ -247,7 +247,7 @@ impl Rooms {
         }
         if self.directory.borrow().room(&code).is_some_and(|table| table.kind.is_the_runners()) {
             return Err(
-                ErrorCode::RoomFull.because(format!("room {code} is kept for a match or a tournament"))
+                ErrorCode::RoomFull.because(format!("room {code} is reserved for a match or a tournament"))
             );
         }
         let room = Room { code: code.clone(), start: start.clone(), kind };
@@ -286,10 +286,10 @@ impl Rooms {
 }
 
 fn in_use(code: &str) -> Fault {
-    ErrorCode::RoomFull.because(format!("room {code} is in use, so a built-in agent cannot be seated in it"))
+    ErrorCode::RoomFull.because(format!("room {code} is in use, so a built-in agent cannot join it"))
 }
 
 fn refuse(occupant: Occupant, fault: Fault) {
-    warn!(code = %fault.code, "{} was turned away: {}", occupant.profile.name, fault.message);
+    warn!(code = %fault.code, "{} was refused: {}", occupant.profile.name, fault.message);
     occupant.refuse(fault);
 }

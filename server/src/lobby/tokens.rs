@@ -46,7 +46,10 @@ impl Tokens {
             None => Some(arrival),
         };
         if let Some(Arrival { socket, .. }) = refused {
-            socket.refuse(CloseCode::Policy, ErrorCode::Unauthorized.because("no seat waits for this token"));
+            socket.refuse(
+                CloseCode::Policy,
+                ErrorCode::Unauthorized.because("this token is not valid for any seat"),
+            );
         }
     }
 

@@ -69,7 +69,7 @@ async fn tunnel(mut agent: UnixStream, port: u16, request: &str) -> io::Result<(
     Ok(())
 }
 
-/// Inside: runs the agent, takes what it dials on `port` to `socket`, and returns its exit status.
+/// Inside: runs the agent, takes its connections to `port` to `socket`, and returns its exit status.
 pub fn relay_inwards(socket: &Path, port: u16, argv: &[OsString]) -> io::Result<u8> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let mut listeners = vec![TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?];

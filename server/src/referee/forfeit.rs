@@ -116,7 +116,7 @@ impl Forfeit {
             Self::Stopped(reason) => format!("it stopped: {reason}"),
             Self::Dropped(how) => (*how).to_owned(),
             Self::NeverCameBack(time) => {
-                format!("it dropped, and did not come back within {} s", time.as_secs())
+                format!("it lost its connection, and did not come back within {} s", time.as_secs())
             }
             Self::Exited(exit) => format!("it {exit}"),
             Self::SearchFailed => "its search failed".to_owned(),

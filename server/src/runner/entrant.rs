@@ -11,7 +11,7 @@ use arena_results::ids;
 use arena_results::record::MAX_NAME_CHARS;
 use arena_results::time_control::{GameClock, TimeControl};
 
-use super::launch::{Dial, Program, Wire, gtp};
+use super::launch::{Program, SeatAddress, Wire, gtp};
 use crate::platform::CAN_LIMIT_MEMORY;
 use crate::table::Profile;
 
@@ -114,7 +114,7 @@ pub enum Agent {
     /// Its name, with any settings.
     BuiltIn(String),
     Program(Box<Program>),
-    /// It dials in from its own machine, with a token.
+    /// It connects from its own machine, with a token.
     Remote,
 }
 
@@ -128,7 +128,7 @@ impl Agent {
         let program = Program::parse(text, dir)?;
         let distance = |name: &&str| strsim::damerau_levenshtein(name, &head);
         if program.argv.len() == 1
-            && program.command(Dial::Nowhere).is_err()
+            && program.command(SeatAddress::None).is_err()
             && let Some(meant) =
                 built_in_names().filter(|name| distance(name) <= name.len() / 3).min_by_key(distance)
         {

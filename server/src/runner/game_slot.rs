@@ -188,7 +188,7 @@ impl<'a> GameSlot<'a> {
     /// Closes the connection of whoever is at the table but no longer one of its players.
     async fn dismiss_strangers(&self) {
         let kept = self.players.iter().map(|player| player.profile.key.clone()).collect();
-        self.table.dismiss_all_but(kept, "its games are played").await;
+        self.table.dismiss_all_but(kept, "its games have been played").await;
     }
 
     /// Sends away the players for which `is_done` holds, and gives their processes this long to exit.

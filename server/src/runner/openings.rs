@@ -32,19 +32,19 @@ fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
         let mut lines = Vec::new();
         for entry in Format::Transcript.read(File::open(path)?, start, None)? {
             let line = entry.line;
-            ensure!(lines.len() < MAX_OPENINGS, "it may hold up to {MAX_OPENINGS} openings");
+            ensure!(lines.len() < MAX_OPENINGS, "it may contain up to {MAX_OPENINGS} openings");
             if let Some(doubt) = entry.warnings.first() {
                 return Err(anyhow!("line {line}: {doubt}"));
             }
             let record = entry.record.with_context(|| format!("line {line}"))?;
             ensure!(
                 record.game == start.kind() && record.options == *start.options(),
-                "line {line}: it is not of {start}"
+                "line {line}: it is not an opening of {start}"
             );
             native(start.clone()).after_opening(&record.moves).with_context(|| format!("line {line}"))?;
             lines.push(record.moves);
         }
-        ensure!(!lines.is_empty(), "it holds no openings");
+        ensure!(!lines.is_empty(), "it contains no openings");
         Ok(Openings::File { path: path.to_owned().into(), lines })
     };
     read().with_context(|| format!("cannot use {} for openings", path.display()))

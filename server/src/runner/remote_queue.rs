@@ -65,7 +65,7 @@ impl QueueTask {
         loop {
             let readiness = self.table.readiness(&key).await;
             if readiness == Readiness::Done {
-                self.dismiss("all games are played").await;
+                self.dismiss("all games have been played").await;
             }
             let is_ready = readiness == Readiness::Ready;
             self.tell_ready.send_replace(is_ready);

@@ -71,7 +71,7 @@ impl StartFailure {
             };
         let output = self.output.as_deref().unwrap_or_default();
         let hint = if self.program.sandbox().is_some() && Symptom::MissingFile.is_in(output) {
-            "\n  In its sandbox it sees only that folder and the system's programs; `expose` shows it more."
+            "\n  In its sandbox it sees only that folder and the system's programs. Use `expose` to let it see more."
         } else {
             ""
         };

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
-use super::launch::{self, Dial, Process, Program, Started, Wire, gtp};
+use super::launch::{self, Process, Program, SeatAddress, Started, Wire, gtp};
 use super::start_failure::{Milestone, StartCause};
 use crate::connection::{CloseCode, Pipe};
 use crate::lobby::{Arrival, Token};
@@ -58,7 +58,7 @@ pub async fn launch(
     table: &TableHandle,
 ) -> Result<Launched, Failure> {
     let ((tell_started, started), (tell_refused, refused)) = (oneshot::channel(), oneshot::channel());
-    let command = |dial: Dial| program.command(dial).map_err(StartCause::NoSuchProgram);
+    let command = |address: SeatAddress| program.command(address).map_err(StartCause::NoSuchProgram);
     let mut gtp = None;
     let (mut process, helper) = if program.wire == Wire::Socket {
         let token = runner.lobby.tokens.issue(ids::secret());
@@ -68,13 +68,14 @@ pub async fn launch(
             .map(|socket| relay_outwards(socket, runner.port, &token.secret))
             .transpose()
             .map_err(Failure::Machine)?;
-        let dial =
-            socket.as_deref().map_or(Dial::Port { port: runner.port, secret: &token.secret }, Dial::Relay);
-        let process = Process::spawn(command(dial)?)?;
+        let address = socket
+            .as_deref()
+            .map_or(SeatAddress::Port { port: runner.port, secret: &token.secret }, SeatAddress::Relay);
+        let process = Process::spawn(command(address)?)?;
         let sender = accept_connections(token, profile.clone(), table.clone(), tell_started, tell_refused);
         (process, tokio::spawn(join(sender, OptionFuture::from(relay)).map(drop)))
     } else {
-        let (mut process, pipes) = Process::spawn_piped(command(Dial::Nowhere)?)?;
+        let (mut process, pipes) = Process::spawn_piped(command(SeatAddress::None)?)?;
         let (pipe, end) = Pipe::new();
         table.join(Occupant::new(profile.clone(), Transport::Pipe(pipe), None)).await;
         let bridge = match program.wire {

@@ -15,7 +15,7 @@ use crate::referee::{Event, Forfeit, Message};
 use crate::rules::Mistake;
 
 pub fn no_held_seat() -> Fault {
-    ErrorCode::Unauthorized.because("this resume_key holds no seat; join without it")
+    ErrorCode::Unauthorized.because("this resume_key does not belong to any seat; join without it")
 }
 
 impl Table {
@@ -78,7 +78,7 @@ impl Table {
             self.review_absences(now);
             let occupant = &self.occupants[index];
             let (name, held) = (occupant.name().to_owned(), occupant.held_until().unwrap_or(now) - now);
-            info!(room = %self.room.code, "{name} dropped; its seat is held for {} s", held.as_secs());
+            info!(room = %self.room.code, "{name} lost its connection; its seat is held for {} s", held.as_secs());
             self.tell_opponent(
                 index,
                 &Message::OpponentLeft { name, held_ms: Some(held.as_millis() as u64) },
@@ -150,7 +150,7 @@ impl Table {
                 }
             };
             if is_done {
-                self.free_seat(index, CloseCode::Normal, "all games are played");
+                self.free_seat(index, CloseCode::Normal, "all games have been played");
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Who may connect. Any web page can make a browser dial a local server, or rebind its own name to 127.0.0.1,
+//! Who may connect. Any web page can make a browser connect to a local server, or rebind its own name to 127.0.0.1,
 //! so `Origin` and `Host` are both checked.
 
 use std::net::IpAddr;
@@ -64,7 +64,7 @@ impl Access {
         };
         if self.loopback_only && !any_host && !host.as_ref().is_some_and(is_ours) {
             return Err(format!(
-                "this server answers only to localhost, not to {named:?}; see --host and --allow-origin"
+                "this server accepts requests only for localhost, not for {named:?}; see --host and --allow-origin"
             ));
         }
         let Some(page) = header(ORIGIN) else { return Ok(()) };
@@ -78,7 +78,7 @@ impl Access {
             Ok(())
         } else {
             Err(format!(
-                "a page from {page:?} may not connect, unless the server is given that as --allow-origin"
+                "a page from {page:?} may not connect, unless you start the server with that --allow-origin"
             ))
         }
     }

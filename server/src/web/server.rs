@@ -105,6 +105,6 @@ impl Server {
         self.sockets.wait().await;
         drop((self.site, self.writer));
         let closed = tokio::task::spawn_blocking(move || self.writer_thread.join());
-        closed.await?.map_err(|_| anyhow!("the store's writer failed"))
+        closed.await?.map_err(|_| anyhow!("the thread that writes to the database failed"))
     }
 }

@@ -97,11 +97,11 @@ fn admitted(site: &Site, hello: CheckedHello, is_tunnelled: bool) -> Result<Chec
         Ok(hello)
     } else {
         Err(ErrorCode::Unauthorized
-            .because("this server runs a match or a tournament, and seats only those who have a token"))
+            .because("this server runs a match or a tournament, so only agents with a token can play"))
     }
 }
 
 fn refuse(socket: Box<Socket>, code: CloseCode, fault: Fault) {
-    warn!(code = %fault.code, "a client was turned away: {}", fault.message);
+    warn!(code = %fault.code, "a client was refused: {}", fault.message);
     socket.refuse(code, fault);
 }

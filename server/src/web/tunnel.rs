@@ -19,7 +19,8 @@ pub struct Secret(pub String);
 pub fn open(handler: RequestHandler, mut request: Request) -> Response {
     let Some(secret) = user_name(request.headers()).filter(|secret| handler.tokens.is_valid(secret)) else {
         let challenge = [(PROXY_AUTHENTICATE, "Basic realm=\"arena\"")];
-        return (StatusCode::PROXY_AUTHENTICATION_REQUIRED, challenge, "this is no proxy").into_response();
+        return (StatusCode::PROXY_AUTHENTICATION_REQUIRED, challenge, "this server is not a proxy")
+            .into_response();
     };
     let upgrade = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {

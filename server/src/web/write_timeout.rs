@@ -1,4 +1,4 @@
-//! Ends an HTTP connection whose client has stopped reading, since its answer would stay in memory for good.
+//! Ends an HTTP connection whose client has stopped reading, since its answer would stay in memory for ever.
 
 use std::io::{self, ErrorKind};
 use std::pin::Pin;

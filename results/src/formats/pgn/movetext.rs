@@ -25,10 +25,11 @@ fn main_line(movetext: &str, start: &AnyGame, warnings: &mut Vec<String>) -> Res
         match c {
             '{' => {
                 let (comment, rest) =
-                    chars.as_str().split_once('}').context("a comment lacks its closing brace")?;
+                    chars.as_str().split_once('}').context("a comment has no closing brace")?;
                 if comment.contains('{') {
                     warnings.push(
-                        "a comment holds a {, so it may lack its closing brace and hide moves".to_owned(),
+                        "a comment contains a {, so its closing brace may be missing, which would hide moves"
+                            .to_owned(),
                     );
                 }
                 chars = rest.chars();
@@ -54,7 +55,7 @@ fn main_line(movetext: &str, start: &AnyGame, warnings: &mut Vec<String>) -> Res
         }
         kept.push(' ');
     }
-    ensure!(depth == 0, "a variation lacks its closing parenthesis");
+    ensure!(depth == 0, "a variation has no closing parenthesis");
     Ok(kept)
 }
 

@@ -79,7 +79,7 @@ impl GameText {
         };
         self.bytes += line.len() + 1;
         if self.bytes > MAX_GAME_BYTES {
-            self.fault = Some(anyhow!("a game may take up to {} MiB", MAX_GAME_BYTES >> 20));
+            self.fault = Some(anyhow!("a game may be at most {} MiB", MAX_GAME_BYTES >> 20));
             return self.movetext.replace_range(.., "\n");
         }
         let mut rest = &*String::from_utf8_lossy(&line);
@@ -115,7 +115,7 @@ impl GameText {
         self.fault.take().map_or(Ok(()), Err)?;
         ensure!(
             self.values("FEN").all(str::is_empty),
-            "it starts from a set position (FEN), which an Othello game here cannot"
+            "it starts from a set position (FEN), which the arena does not support for Othello"
         );
         warnings.extend(STORED.into_iter().filter_map(|name| {
             let other = self.values(name).find(|&value| value != self.tag(name))?;

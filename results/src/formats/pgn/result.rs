@@ -30,7 +30,7 @@ pub fn read(game: &AnyGame, tag: &str, closing: &str, warnings: &mut Vec<String>
     if game.outcome().is_some() && (verdict.reason != Reason::Finished || has_other_discs) {
         warnings.push(format!("the result {written:.32} is kept, though the moves end in {ours}"));
     } else if total == 0 || total > SQUARES {
-        warnings.push(format!("the result {written:.32} is kept, though no game of Othello ends so"));
+        warnings.push(format!("the result {written:.32} is kept, though no game of Othello can end with it"));
     }
     verdict
 }

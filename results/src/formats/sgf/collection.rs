@@ -19,7 +19,7 @@ pub fn main_lines(file: Vec<u8>, encoding: Option<&'static Encoding>) -> impl It
                 None if opens_tree(piece) => scanner = Some(Scanner::new(line, piece, encoding)),
                 None if holds_move(piece) => {
                     let unopened = scanner.insert(Scanner::new(line, piece, encoding));
-                    unopened.refuse_rest(anyhow!("moves stand before the \"(;\" that begins a game"));
+                    unopened.refuse_rest(anyhow!("there are moves before the \"(;\" that begins a game"));
                 }
                 Some(game) if opens_tree(piece) && (game.is_closed() || is_root(piece)) => break,
                 _ => {}

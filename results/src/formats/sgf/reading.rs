@@ -21,7 +21,7 @@ const MAX_FILE_BYTES: usize = 128 << 20;
 pub fn read(file: impl Read, encoding: Option<&'static Encoding>) -> Result<impl Iterator<Item = Entry>> {
     let mut bytes = Vec::new();
     file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_FILE_BYTES, "an SGF file may take up to {} MiB", MAX_FILE_BYTES >> 20);
+    ensure!(bytes.len() <= MAX_FILE_BYTES, "an SGF file may be at most {} MiB", MAX_FILE_BYTES >> 20);
     let mut encoding = Encoding::for_bom(&bytes).map(|(marked, _)| marked).or(encoding);
     if let Some(wide) = encoding.filter(|encoding| !encoding.is_ascii_compatible()) {
         (bytes, encoding) = (wide.decode(&bytes).0.into_owned().into_bytes(), Some(UTF_8));
@@ -59,8 +59,9 @@ impl Properties {
         let game = played(begin(&options)?, &moves)?;
         if let Some(before) = moves.windows(2).position(|pair| pair[0].0 == pair[1].0) {
             let (one, other) = (before + 1, before + 2);
-            warnings
-                .push(format!("moves {one} and {other} are of one colour, so a pass is put between them"));
+            warnings.push(format!(
+                "moves {one} and {other} are of the same colour, so a pass is put between them"
+            ));
         }
         let verdict = result::read(self, &game, &options, warnings);
         let said = Particulars {
@@ -100,7 +101,7 @@ impl Properties {
                     "" | "tt" | "pass" => Some(Move::PASS),
                     point => point.parse().ok().and_then(|point| on_board(point, size)),
                 };
-                let astray = || format!("move {number} ({name}[{written:.16}]) is no point of the board");
+                let astray = || format!("move {number} ({name}[{written:.16}]) is not a point of the board");
                 moves.push((seat, mv.with_context(astray)?));
             } else if is_set_up(name) && !moves.is_empty() && !values.concat().is_empty() {
                 bail!("{name} changes the board after move {}; set-up stones must come first", moves.len());
@@ -116,7 +117,7 @@ impl Properties {
         let mut stones = BTreeMap::new();
         for (name, values) in self.0.iter().filter(|(name, _)| is_set_up(name)) {
             for value in values.iter().map(|value| value.trim()).filter(|value| !value.is_empty()) {
-                let astray = || anyhow!("{name}[{value:.16}] is no point of the board");
+                let astray = || anyhow!("{name}[{value:.16}] is not a point of the board");
                 let Prop::AB(points) = Prop::new("AB".to_owned(), vec![value.to_lowercase()]) else {
                     return Err(astray());
                 };

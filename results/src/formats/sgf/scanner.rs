@@ -126,7 +126,7 @@ impl Scanner {
                 ensure!(self.name.is_empty(), "the property {:.16} has no value", self.name);
                 self.in_property = false;
             }
-            _ => bail!("{c:?} stands outside any value; within one, a ] is written \\]"),
+            _ => bail!("{c:?} is outside any value; inside a value, a ] is written \\]"),
         }
         Ok(())
     }

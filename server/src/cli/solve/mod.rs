@@ -24,8 +24,8 @@ use super::usage;
 
 /// Find a position's exact value and a best move
 ///
-/// The score is the mover's. In Othello it is the final difference in discs, with the empty squares going to the
-/// winner. In Connect Four it is 22 less the winner's stones at the end, and negative for a loss.
+/// The score is for the player to move. In Othello it is the final difference in discs, and the empty squares go to the
+/// winner. In Connect Four it is 22 minus the winner's stones at the end, and it is negative for a loss.
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena solve 4453 --game connect4
@@ -35,7 +35,7 @@ pub struct Solve {
     /// A list of moves, or for Othello the 64 squares from a1 to h8 (X, O or -) and the side to move
     #[arg(required_unless_present = "file", conflicts_with = "file")]
     position: Vec<String>,
-    /// Solve the position on each line of this file, or with `-` of standard input
+    /// Solve the position on each line of this file. `-` means standard input
     #[arg(long)]
     file: Option<PathBuf>,
     #[command(flatten)]

@@ -27,8 +27,10 @@ const AWKWARD: [Awkward; 5] = [
         let is_lopsided = |mv: &Move| mv.fields().len() != 2 || game.check(Move::at(mv.y(), mv.x())).is_err();
         (game.moves().len() >= 4 && position.valid_actions.iter().all(is_lopsided)).then(|| game.turn())
     }),
-    ("twice running, when the opponent is skipped", |game, position| position.skipped.map(|_| game.turn())),
-    ("on after its own turn is skipped", |game, position| {
+    ("two moves in a row, when the opponent's turn is skipped", |game, position| {
+        position.skipped.map(|_| game.turn())
+    }),
+    ("again after its own turn is skipped", |game, position| {
         let gives_it_a_turn = |&mv: &Move| {
             let mut next = game.clone();
             next.play(mv).is_ok() && next.outcome().is_none() && next.turn() != game.turn()

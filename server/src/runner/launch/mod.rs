@@ -14,7 +14,7 @@ mod stdio;
 pub use self::confinement::Confinement;
 pub use self::output::Output;
 pub use self::process::Process;
-pub use self::program::{Dial, Program, Wire};
+pub use self::program::{Program, SeatAddress, Wire};
 pub use self::sandbox::{Network, Sandbox};
 pub use self::stdio::bridge as stdio_bridge;
 

@@ -13,7 +13,7 @@ use crate::platform::{limit_memory, quote, split};
 /// How a program plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Wire {
-    /// It dials the arena.
+    /// It connects to the arena.
     Socket,
     /// The same messages, one a line.
     Stdio,
@@ -41,7 +41,7 @@ pub struct Program {
 
 /// Where a program finds its seat.
 #[derive(Clone, Copy)]
-pub enum Dial<'a> {
+pub enum SeatAddress<'a> {
     /// It has pipes, or is no agent.
     Nowhere,
     Port {
@@ -124,18 +124,20 @@ impl Program {
     }
 
     /// The command that starts it, or why there is none.
-    pub fn command(&self, dial: Dial) -> Result<Command, String> {
-        let uri = match dial {
-            Dial::Nowhere => None,
-            Dial::Port { port, secret } => Some(format!("ws://127.0.0.1:{port}/?token={secret}")),
-            Dial::Relay(_) => Some(format!("ws://127.0.0.1:{}/", sandbox::PORT)),
+    pub fn command(&self, address: SeatAddress) -> Result<Command, String> {
+        let uri = match address {
+            SeatAddress::None => None,
+            SeatAddress::Port { port, secret } => Some(format!("ws://127.0.0.1:{port}/?token={secret}")),
+            SeatAddress::Relay(_) => Some(format!("ws://127.0.0.1:{}/", sandbox::PORT)),
         };
         let mut words =
             self.confinement.iter().flat_map(|confinement| &confinement.wrapper).chain(&self.argv);
         let executable = self.executable(words.next().unwrap_or(&self.argv[0]))?;
-        let mut command = match (self.sandbox(), dial) {
+        let mut command = match (self.sandbox(), address) {
             (None, _) => Command::new(executable),
-            (Some(sandbox), Dial::Relay(socket)) => sandbox.command(&executable, Network::Seat(socket)),
+            (Some(sandbox), SeatAddress::Relay(socket)) => {
+                sandbox.command(&executable, Network::Seat(socket))
+            }
             (Some(sandbox), _) if self.confinement.as_ref().is_some_and(|own| own.is_setup) => {
                 sandbox.command(&executable, Network::Shared)
             }
@@ -144,7 +146,7 @@ impl Program {
         command.args(words.map(|word| uri.as_ref().map_or(word.clone(), |uri| word.replace("{uri}", uri))));
         // bubblewrap itself is not sandboxed, and in the agent's folder it might load the agent's libraries.
         command.current_dir(if self.sandbox().is_some() { Path::new("/") } else { &self.dir });
-        self.set_environment(&mut command, dial, uri);
+        self.set_environment(&mut command, address, uri);
         if let Some(bytes) = self.memory() {
             limit_memory(&mut command, bytes);
             let own = self.variable(java::OPTIONS_VARIABLE).unwrap_or_default();
@@ -153,7 +155,7 @@ impl Program {
         Ok(command)
     }
 
-    fn set_environment(&self, command: &mut Command, dial: Dial, uri: Option<String>) {
+    fn set_environment(&self, command: &mut Command, address: SeatAddress, uri: Option<String>) {
         if let Some(confinement) = &self.confinement {
             command.env_clear().envs(confinement.environment());
         }
@@ -163,10 +165,12 @@ impl Program {
         if let Some(uri) = uri {
             command.env("SERVER_URI", uri).env(output::MARK_VARIABLE, output::MARK);
         }
-        match dial {
-            Dial::Nowhere => {}
-            Dial::Port { port, secret } => proxy::redirect(command, port, secret, |name| self.variable(name)),
-            Dial::Relay(_) => proxy::bypass(command),
+        match address {
+            SeatAddress::None => {}
+            SeatAddress::Port { port, secret } => {
+                proxy::redirect(command, port, secret, |name| self.variable(name))
+            }
+            SeatAddress::Relay(_) => proxy::bypass(command),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The proxy variables of an agent that dials its seat.
+//! The proxy variables of an agent that connects to its seat.
 //!
 //! One with `ws://localhost:8765` built in must go to `ws_proxy`, which is the arena, so `no_proxy` may not name
 //! that host. One that reads `SERVER_URI` must not go to the user's `http_proxy`, so `no_proxy` must cover that

@@ -135,7 +135,7 @@ impl Reader {
         let path = path.components().fold(PathBuf::new(), |parent, name| child(&parent, name.as_os_str()));
         if is_sandboxed && path.is_symlink() {
             return Err(format!(
-                "{written:?} is a link, which an unpacked archive may point anywhere; name the folder itself"
+                "{written:?} is a link, and a link from an unpacked archive may point anywhere; name the folder itself"
             ));
         }
         path.canonicalize().ok().filter(|dir| dir.is_dir()).ok_or_else(|| {

@@ -36,7 +36,7 @@ impl EntryFiles {
             bytes += metadata.len();
             ensure!(
                 paths.len() < MAX_FILES && bytes <= MAX_BYTES,
-                "it may hold up to {MAX_FILES} files and {} GiB",
+                "it may contain up to {MAX_FILES} files and {} GiB",
                 MAX_BYTES >> 30
             );
             paths.push((entry.path().strip_prefix(root)?.to_owned(), metadata.file_type()));

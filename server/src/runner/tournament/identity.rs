@@ -86,7 +86,7 @@ pub fn resumed(
     }
     ensure!(
         changed.is_empty(),
-        "the files or settings of {} have changed since games were played with them. Put them back, or play those games afresh with{}. Another `seed` starts the whole tournament afresh. If this is another class, give its file an `id` of its own.",
+        "the files or settings of {} have changed since games were played with them. Put them back, or play those games again with{}. A different `seed` starts the whole tournament again. If this is another class, give its file an `id` of its own.",
         changed.join(", "),
         changed.iter().map(|name| format!(" --replay {}", quote(name))).collect::<String>()
     );
@@ -113,7 +113,9 @@ pub fn warnings(
     let unchanged =
         plan.entries.iter().filter(|entry| replayed.contains(&entry.name) && entry.retired.is_empty());
     warnings.extend(
-        unchanged.map(|entry| format!("{} has not changed since it played, so its games stand.", entry.name)),
+        unchanged.map(|entry| {
+            format!("{} has not changed since it played, so its games still count.", entry.name)
+        }),
     );
     let is_unwatched = |Entry { agent, settings, .. }: &&Entry| {
         matches!(agent, Agent::Program(_)) && settings.dir.is_none() && !settings.sandbox

@@ -71,7 +71,7 @@ pub fn read(text: &str) -> Roster {
     for (line, cells) in rows(text, delimiter).filter(|&(line, _)| line > header_line) {
         if cells.iter().skip(keys.len()).any(|cell| !cell.is_empty()) {
             let error = format!(
-                "the row has more cells than the header; put a cell that holds {:?} in double quotes",
+                "the row has more cells than the header; put a cell that contains {:?} in double quotes",
                 char::from(delimiter)
             );
             roster.errors.push((line, error));

@@ -172,7 +172,7 @@ fn variables(value: &Value) -> Result<Vec<(String, String)>, String> {
         }
     };
     match pairs.iter().find(|(name, _)| name.is_empty() || name.contains(['=', '\0'])) {
-        Some((name, _)) => Err(format!("{name:?} is no name for a variable")),
+        Some((name, _)) => Err(format!("{name:?} is not a valid name for a variable")),
         None => Ok(pairs),
     }
 }

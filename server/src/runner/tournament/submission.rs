@@ -11,7 +11,7 @@ use super::files::EntryFiles;
 use super::workspace::Workspace;
 use super::{Entry, TournamentFile};
 use crate::platform::is_out_of_resources;
-use crate::runner::launch::{Confinement, Dial, Network, Process, Program, Sandbox, Wire};
+use crate::runner::launch::{Confinement, Network, Process, Program, Sandbox, SeatAddress, Wire};
 use crate::runner::start_failure::StartCause;
 use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
 
@@ -21,7 +21,7 @@ const DEFAULT_SETUP_TIME: Duration = Duration::from_secs(15 * 60);
 const APPARMOR_ADVICE: &str = "
   On Ubuntu 24.04 and later, AppArmor blocks bubblewrap for ordinary users. To allow it until the next restart, run:
     sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-  docs/sandbox.md shows how to allow only bubblewrap, for good.";
+  docs/sandbox.md shows how to allow only bubblewrap, permanently.";
 
 pub struct Submission {
     pub entrant: Arc<Entrant>,
@@ -103,7 +103,7 @@ impl Submission {
             job.program.confinement.clone().map(|own| Confinement { is_setup: true, memory: None, ..own });
         let setup =
             Program { wire: Wire::Stdio, argv: job.setup.clone(), confinement, ..job.program.clone() };
-        let mut process = match setup.command(Dial::Nowhere).map(Process::spawn) {
+        let mut process = match setup.command(SeatAddress::None).map(Process::spawn) {
             Ok(Ok(process)) => process,
             Ok(Err(error)) if is_out_of_resources(&error) => {
                 bail!("this machine cannot run a setup: {error}")
@@ -185,8 +185,8 @@ fn make_scratch(scratch: &Path) -> std::io::Result<()> {
 fn entrant(number: usize, entry: &Entry, job: Option<&Job>) -> Entrant {
     let settings = &entry.settings;
     let time = time_control(settings.move_time, settings.clock);
-    // All that can change how it plays, and nothing that differs from one machine to the next. Stored games bear it,
-    // so the JSON of these parts is fixed for good; tests/released holds it to that.
+    // All that can change how it plays, and nothing that differs from one machine to the next. Stored games contain it,
+    // so the JSON of these parts must never change; tests/released checks that.
     let digest = match (&entry.agent, job) {
         (Agent::Program(program), Some(job)) => {
             let files = job.files.as_ref().ok().map(|(_, digest)| digest);

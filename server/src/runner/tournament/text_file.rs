@@ -16,7 +16,7 @@ pub(super) fn read_text(path: &Path, encoding: &'static Encoding, remedy: &str) 
     let length = read.with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(
         length as u64 <= MAX_FILE_BYTES,
-        "{} may take up to {} MiB",
+        "{} may be at most {} MiB",
         path.display(),
         MAX_FILE_BYTES >> 20
     );

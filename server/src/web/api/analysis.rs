@@ -26,7 +26,7 @@ pub async fn read(worker: Worker, Named(id): Named) -> Result<Response> {
         .answer(move |job| {
             let review = job.store.review(&stored(job, &id)?)?;
             let missing =
-                || Error::not_found(format!("game {id:?} has no analysis yet; a POST asks for one"));
+                || Error::not_found(format!("game {id:?} has no analysis yet; send a POST to ask for one"));
             review.map(Json).ok_or_else(missing)
         })
         .await
@@ -48,7 +48,7 @@ pub async fn make(
     let effort = Some(query.effort.unwrap_or(usual)).filter(|effort| (LEAST_EFFORT..=most).contains(effort));
     let effort = effort.ok_or_else(|| {
         Error::bad(format!(
-            "effort must be from {LEAST_EFFORT} to {most} for this game; `arena analyze` takes more"
+            "effort must be from {LEAST_EFFORT} to {most} for this game; `arena analyze` allows more"
         ))
     })?;
     if let Some(answer) = stored_answer(&worker, &record, effort).await? {
@@ -58,7 +58,7 @@ pub async fn make(
     // Its games fill the processors, and even an idle thread slows the one with which it shares a core.
     if worker.site.lobby.event.is_some() && worker.site.run_ending.borrow().is_none() {
         return Err(Error::unavailable(
-            "this server's games are on the clock; use `arena analyze` afterwards",
+            "this server is playing games with time limits; use `arena analyze` afterwards",
         ));
     }
     let full =

@@ -142,7 +142,7 @@ pub async fn download(
     let answer = move |job: &Job| {
         let record = stored(job, &id)?;
         if !format.holds(&record.game) {
-            return Err(Error::bad(format!("{format} does not hold {} games", record.game)));
+            return Err(Error::bad(format!("{format} cannot contain {} games", record.game)));
         }
         job.go_slow_if(replay::has_much_info(&record))?;
         let mut file = Vec::new();

@@ -73,7 +73,7 @@ impl Pool {
 
     fn work<T>(&self, is_quick: bool, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
         let free_stores = || self.free_stores.lock().unwrap_or_else(PoisonError::into_inner);
-        let store = free_stores().pop().context("no connection to the store is free")?;
+        let store = free_stores().pop().context("no connection to the database is free")?;
         let limited = store.limit_steps(is_quick.then_some(QUICK_STEPS));
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             limited.map_err(Error::from).and_then(|()| work(&Job { store: &store, is_quick }))
@@ -85,7 +85,7 @@ impl Pool {
     /// Compresses an answer, and counts a large one as unsent for as long as it is in memory.
     fn pack(&self, response: Response, takes_gzip: bool) -> Result<Response> {
         let (mut head, body) = response.into_parts();
-        let body = to_bytes(body, usize::MAX).now_or_never().context("an answer is not whole")?;
+        let body = to_bytes(body, usize::MAX).now_or_never().context("an answer is not complete")?;
         let mut body = body.map_err(anyhow::Error::from)?;
         head.headers.append(VARY, HeaderValue::from_static("accept-encoding"));
         if takes_gzip && body.len() >= LEAST_COMPRESSED_BYTES {

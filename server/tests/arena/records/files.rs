@@ -48,10 +48,10 @@ fn each_fault_is_named_with_its_place_and_the_rest_is_kept() {
     for words in [
         "error: missing.sgf: ",
         "error: a.txt:3: move 2 (a1) is illegal: it flips no disc",
-        "error: a.doc: its extension names no format; give --format",
+        "error: a.doc: its extension is not that of a known format; use --format",
         "error: a.csv: CSV is only exported",
         "error: .: it is a folder",
-        "warning: empty.pgn: it holds no games",
+        "warning: empty.pgn: it contains no games",
     ] {
         assert!(ran.stderr.contains(words), "{}", ran.stderr);
     }
@@ -89,7 +89,7 @@ fn export_says_what_it_leaves_out() {
     let folder = Folder::with("a.jsonl", RECORD);
     folder.import_file("a.sgf", "(;SZ[9])", &[]);
     let ran = folder.run("export --format sgf");
-    assert_eq!(ran.stderr, "warning: left out 1 of 2, since sgf does not hold tic-tac-toe games\n");
+    assert_eq!(ran.stderr, "warning: left out 1 of 2, because sgf cannot contain tic-tac-toe games\n");
     assert_eq!(ran.stdout.matches("GM[1]").count(), 1);
     assert!(folder.run("export --format transcript").stderr.contains("games with no moves"));
     assert_eq!(folder.run("export --format sgf --game ttt").status, 2);

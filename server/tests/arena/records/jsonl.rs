@@ -61,7 +61,7 @@ fn an_inconsistent_or_unsafe_record_is_refused_with_the_cause() {
         (json!({"event": "a\"b"}), "event: it must be"),
         (json!({"players": ["a\u{1b}[2J", "b"]}), "control character"),
         (json!({"players": ["a".repeat(65), "b"]}), "up to 64 characters"),
-        (json!({"detail": "\u{1b}[2J"}), "detail: it holds a control character"),
+        (json!({"detail": "\u{1b}[2J"}), "detail: it contains a control character"),
         (json!({"game": "go", "moves": "pass ".repeat(5001)}), "up to 5000 moves"),
     ] {
         assert_refused("a.jsonl", record_with(changes), cause);

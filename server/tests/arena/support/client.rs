@@ -20,7 +20,7 @@ pub struct Client {
 
 /// Connecting and sending.
 impl Client {
-    /// The error is the HTTP status of a refusal. Whatever `Host` says, it is `address` that is dialled.
+    /// The error is the HTTP status of a refusal. Whatever `Host` says, it connects to `address`.
     pub fn connect(address: SocketAddr, path: &str, headers: &[(&str, &str)]) -> Result<Self, u16> {
         let mut request = format!("ws://{address}{path}").into_client_request().unwrap();
         for (name, value) in headers {

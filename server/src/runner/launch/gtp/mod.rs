@@ -157,7 +157,7 @@ impl Engine {
             Some(mv) => Ok(Request::play(state.game, mv, MoveExtras::default())),
             None if answer.eq_ignore_ascii_case("resign") => Ok(Request::Resign { turn_id: None }),
             None => Err(failure(format!(
-                "it answered `genmove` with {:?}, which is no move",
+                "it answered `genmove` with {:?}, which is not a move",
                 excerpt(answer.as_bytes())
             ))),
         }

@@ -73,7 +73,7 @@ pub fn warning(TimeControl { move_time, clock }: TimeControl) -> Option<String> 
             .filter(|time| time.as_secs() > 0)
             .map(|_| "GTP has no increment, so it is sent as overtime (byo-yomi).".to_owned()),
         move_time.and(clock).map(|_| {
-            "GTP cannot hold both a clock and a move time, so each turn sends the one that ends first."
+            "GTP cannot express both a clock and a move time, so in each turn the engine is told the one that ends first."
                 .to_owned()
         }),
     ];
