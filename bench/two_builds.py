@@ -65,6 +65,19 @@ def two_agents(args: argparse.Namespace, _: Path) -> Rounds:
     return under_load(args, "server_cpu_us_per_move", ["--pace=0", "--pause=0"], agents=2)
 
 
+def quick_match(args: argparse.Namespace, _: Path) -> Rounds:
+    """CPU seconds for a match of 10,000 random Othello games, which needs no sockets"""
+
+    def measure(arena: Path) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            before = children_cpu()
+            match = ["match", "random", "random", "--games=10000", "--openings=none", "--seed=1", "--jobs=1"]
+            subprocess.run([arena, *match, "--db", Path(folder, "arena.db")], check=True, capture_output=True)
+            return children_cpu() - before
+
+    return both(args, measure)
+
+
 def memory(args: argparse.Namespace, _: Path) -> Rounds:
     """The server's memory for each of 10,000 agents that move once a second, in KiB"""
     return under_load(args, "server_rss_kib_per_agent", [], agents=10_000, think_ms=1000)
@@ -86,7 +99,7 @@ def main() -> None:
     parser.add_argument("othello", type=existing_file, help="Othello positions, as `arena solve --file` reads them")
     parser.add_argument("connect_four", type=existing_file, help="Connect Four positions, in the same way")
     allow_many_files()
-    compare(parser, [many_agents, two_agents, memory, othello, connect_four], ".3f")
+    compare(parser, [many_agents, two_agents, quick_match, memory, othello, connect_four], ".3f")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ pub struct Program {
 #[derive(Clone, Copy)]
 pub enum SeatAddress<'a> {
     /// It has pipes, or is no agent.
-    Nowhere,
+    None,
     Port {
         port: u16,
         secret: &'a str,
