@@ -70,7 +70,7 @@ test.describe("on a projector of 1280×720", () => {
   test.use({ expectedComplaints: /Failed to load resource/ });
 
   test("all rows and names fit, during the run and after it", async ({ newVisitor, server }) => {
-    await server.watch("tournament", tournament(server, CLASS, {}), "--pace=5ms", "--jobs=4");
+    await server.watch("tournament", tournament(server, CLASS, { games: 1000 }), "--pace=5ms", "--jobs=4");
     const me = await newVisitor(SCREENS[0]);
     const rows = me.page.locator(".standings tbody tr");
     await me.open("/");

@@ -1,5 +1,6 @@
 // What open pages show when the command that serves them ends.
 
+import { Agent } from "./support/agent.js";
 import { lose, MARKUP, names, record, remoteFinal, teams, tournament } from "./support/events.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -72,12 +73,19 @@ test("Ctrl-C leaves a live board with the result that the terminal prints", asyn
 
 test("the final standings of over 100 entries arrive", async ({ me, server }) => {
   const staff = { name: "staff", builtin: "random", panel: true };
-  const file = tournament(server, [staff, ...teams(110)], { format: "panel" });
-  await server.watch("tournament", file, "--pace=10ms", "--jobs=2");
+  const file = tournament(server, [staff, ...teams(109), { name: "team-late", remote: true }], { format: "panel" });
+  await server.watch("tournament", file, "--port=0", "--jobs=2");
   const page = await openTab(me, "/");
+  // The run cannot end before the page is open, since it waits for this entry.
+  const late = await Agent.join(await server.printed(/(?<=team-late +)ws:\S+/));
+  for (let game = 0; game < 2; game++) {
+    await late.next(({ type, current_turn: turn }) => type === "state" && turn === late.setup.player_id);
+    late.send({ action: "resign" });
+    await late.gameOver();
+  }
   const { output } = await server.exited();
   await expectFinal(page, "Finished220 games");
-  const printed = [...output.matchAll(/^ *\d+ +(team-\d+) .*%/gm)].map(([, name]) => name);
+  const printed = [...output.matchAll(/^ *\d+ +(team-\w+) .*%/gm)].map(([, name]) => name);
   await expect(names({ page })).toHaveText([...printed, "staff"]);
 });
 
