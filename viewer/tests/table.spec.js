@@ -69,7 +69,7 @@ test("the whole cause of an illegal move is shown, on a phone too", async ({ new
   await me.start("agent", { game: "othello" }, { choices: ["White"] });
   const mine = await agent({ room: me.room, name: "si2-2026-turma-p1-grupo-11" });
   await mine.move([7, 7]);
-  await expect(me.player(1).getByText("upo-11", { exact: true })).toBeInViewport({ ratio: 0.99 });
+  await expect(me.player(1).getByText("p1-grupo-11", { exact: true })).toBeInViewport({ ratio: 0.99 });
   await expectWhole(me.page.locator(".troubles p"), "h8 [7,7] is illegal: it flips no disc");
   await mine.move([7, 7]);
   await mine.move([7, 7]);
