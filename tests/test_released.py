@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from processes import BIN, PATIENCE, ROOT
@@ -53,6 +55,25 @@ def test_its_store_opens_whole(release, serve, tmp_path):
         analysis = arena.get(f"/api/games/{record['id']}/analysis")
         assert [move["move"] for move in analysis["moves"]] == record["moves"].split()
     assert json.loads(run(store, "match", "--resume", events[0]["id"], "-n", "4", "--json"))["games"] == 4
+
+
+@pytest.mark.parametrize(
+    ("reason", "detail", "cause"),
+    [
+        ("crash", "it exited with status 0", "normal_exit"),
+        ("crash", "it exited with status 1", None),
+        ("illegal_move", "it sent {}: c5 [2,4] is illegal ([4,2] is legal: are x and y swapped?)", "swapped_coordinates"),
+        ("illegal_move", "it sent {}: choose the game with --game go, or name the game in the hello", "other_game"),
+        ("illegal_move", "it sent hello: the message is not JSON in UTF-8: expected value", "not_json"),
+        ("illegal_move", 'it was cut off, since it answered `play` with "? no"', "gtp_failure"),
+        ("illegal_move", 'it sent "exited with status 0": a message must be a JSON object', None),
+    ],
+)
+def test_its_forfeits_keep_their_causes(release, tmp_path, reason, detail, cause):
+    store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
+    with closing(sqlite3.connect(store)) as database, database:
+        database.execute("UPDATE games SET reason = ?, detail = ?", (reason, detail))
+    assert {record.get("cause") for record in read_lines(run(store, "export"))} == {cause}
 
 
 def test_its_tournament_is_known_to_be_finished(release, tmp_path):

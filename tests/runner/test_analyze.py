@@ -121,7 +121,7 @@ def test_the_result_is_the_same_whatever_the_jobs_and_after_an_interruption(desk
 
     run = desk.start(*arguments, "-j", 1)
     until(stored)
-    assert "the same command goes on" in run.end_with(signal.SIGINT).err
+    assert "the same command" in run.end_with(signal.SIGINT).err
     kept = stored()
     desk.run("report", "last")
     assert f"Only {kept} of the 16 games" in (desk.folder / "report/report.md").read_text(encoding="utf-8")

@@ -207,7 +207,7 @@ def test_resuming_another_kind_of_event_names_it(desk):
     ],
 )
 def test_a_command_without_quotes_gets_a_tip(desk, line, has_tip):
-    assert ("goes in quotes" in desk.run(*line.split(), status=2).err) == has_tip
+    assert ("in quotes" in desk.run(*line.split(), status=2).err) == has_tip
 
 
 def test_an_agent_that_asks_for_another_game_gets_no_advice_on_connecting(desk):

@@ -88,7 +88,7 @@ def test_an_analysis_reaches_each_teams_page_and_its_commands_run(course):
     own_command = re.search(r"^arena check .*", course.read("report/teams/first.md"), re.MULTILINE)[0]
     for command in first["worst"][0]["command"], f"cd teams/first && {own_command}":
         assert course.shell(f"{command} --json").json()["checks"][0]["moves"][0] == first["worst"][0]["move"]
-    assert "gave nothing away" in course.read("report/teams/strong.md")
+    assert "arena check" not in course.read("report/teams/strong.md")
 
 
 def test_last_words_that_are_cut_end_in_an_ellipsis(course):

@@ -77,7 +77,8 @@ pub trait Step: Display + Send + Sync {
         None
     }
 
-    /// The start of a game that begins with these moves. They must leave something to play.
+    /// The start of a game that begins with these moves. They must leave something to play. Rules that need
+    /// time play them in [`Self::begin`].
     fn after_opening(&self, _moves: &str) -> Result<Arc<dyn Step>> {
         bail!("{} has no openings", self.game())
     }

@@ -21,6 +21,7 @@ mod tests;
 pub mod tournament;
 mod worker;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
@@ -98,7 +99,7 @@ pub struct Runner {
     port: u16,
     engines: EnginePool,
     /// By the number of each remote entrant.
-    remote_queues: HashMap<usize, RemoteQueue>,
+    remote_queues: RefCell<HashMap<usize, RemoteQueue>>,
     remotes_changed: Arc<Notify>,
 }
 
@@ -121,13 +122,13 @@ impl Runner {
             lobby,
             port,
             engines,
-            remote_queues: HashMap::new(),
+            remote_queues: RefCell::default(),
             remotes_changed: Arc::default(),
         }
     }
 
     /// From now on, lets this entrant in with its token.
-    pub async fn expect_remote(&mut self, server: &Server, entrant: &Entrant, token: String) -> Result<()> {
+    pub async fn expect_remote(&self, server: &Server, entrant: &Entrant, token: String) -> Result<()> {
         let table = self.lend_table("waiting".to_owned(), false).await?;
         let (queue, task) = RemoteQueue::open(
             entrant.profile(),
@@ -136,13 +137,13 @@ impl Runner {
             Arc::clone(&self.remotes_changed),
         );
         server.sockets.spawn(task);
-        self.remote_queues.insert(entrant.number, queue);
+        self.remote_queues.borrow_mut().insert(entrant.number, queue);
         Ok(())
     }
 
     /// Whether a remote entrant could start a game now; `None` for any other.
     fn is_ready(&self, entrant: usize) -> Option<bool> {
-        self.remote_queues.get(&entrant).map(RemoteQueue::is_ready)
+        self.remote_queues.borrow().get(&entrant).map(RemoteQueue::is_ready)
     }
 
     async fn lend_table(&self, code: String, is_listed: bool) -> Result<RunnerTable> {

@@ -91,7 +91,8 @@ impl Player {
                 Ok(Self::new(entrant, profile))
             }
             Agent::Remote => {
-                let queue = runner.remote_queues.get(&who.number).ok_or(RunError::Absent)?;
+                let queue =
+                    runner.remote_queues.borrow().get(&who.number).cloned().ok_or(RunError::Absent)?;
                 let return_path = Some(queue.call(table).await.ok_or(RunError::Absent)?);
                 Ok(Self { return_path, ..Self::new(entrant, queue.profile.clone()) })
             }

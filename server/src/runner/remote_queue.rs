@@ -11,15 +11,16 @@ use crate::lobby::{Arrival, Token};
 use crate::table::{Occupant, Profile, Readiness, RunnerTable, TableHandle, Transport};
 
 /// A game slot's request for the entry: its table, and where to say how to give the entry back.
-type Call = (TableHandle, oneshot::Sender<ReturnPath>);
+type SeatRequest = (TableHandle, oneshot::Sender<ReturnPath>);
 
 /// Held by the game slot at which a remote entry plays. The entry goes back through it.
 pub type ReturnPath = oneshot::Sender<Occupant>;
 
+#[derive(Clone)]
 pub struct RemoteQueue {
     pub profile: Profile,
     is_ready: watch::Receiver<bool>,
-    calls: mpsc::Sender<Call>,
+    calls: mpsc::Sender<SeatRequest>,
 }
 
 impl RemoteQueue {
@@ -54,7 +55,7 @@ struct QueueTask {
     profile: Profile,
     token: Token,
     table: RunnerTable,
-    calls: mpsc::Receiver<Call>,
+    calls: mpsc::Receiver<SeatRequest>,
     tell_ready: watch::Sender<bool>,
     changed: Arc<Notify>,
 }
@@ -99,7 +100,7 @@ impl QueueTask {
     }
 
     /// Ends once the game slot is done with the entry.
-    async fn lend(&mut self, occupant: Occupant, (slot, reply): Call) {
+    async fn lend(&mut self, occupant: Occupant, (slot, reply): SeatRequest) {
         let (resumable, (return_path, mut returned)) = (occupant.profile.resumable, oneshot::channel());
         slot.join(occupant).await;
         let _ = reply.send(return_path);

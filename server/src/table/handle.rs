@@ -8,7 +8,7 @@ use arena_results::record::{GameName, Record};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::occupant::{Occupant, Transport};
-use super::{Call, Room, RoomKind};
+use super::{Room, RoomKind, Table};
 use crate::connection::Frame;
 
 /// Senders wait when it is full, and the table never does.
@@ -16,6 +16,9 @@ const MAILBOX: usize = 8;
 
 /// A refusal may quote the hello, and goes out with every update.
 const MAX_REFUSAL_CHARS: usize = 300;
+
+/// Runs in the table's task after each event, until it returns true.
+pub(super) type Call = Box<dyn FnMut(&mut Table) -> bool + Send>;
 
 /// Kept small, since each mailbox has room for 32 whatever its bound.
 pub(super) enum Command {

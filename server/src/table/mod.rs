@@ -48,11 +48,11 @@ use self::chat::Chat;
 pub use self::engine::Engine;
 pub use self::engine_pool::EnginePool;
 pub use self::game::GameSetup;
-use self::handle::Command;
 pub use self::handle::TableHandle;
+use self::handle::{Call, Command};
 pub use self::occupant::{Occupant, Preferences, Profile, Transport};
 pub use self::presence::no_held_seat;
-use self::runner_table::Call;
+
 pub use self::runner_table::{Readiness, RunnerTable};
 use self::spectators::Spectators;
 pub use self::spectators::no_room_update;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena_protocol::{ErrorCode, Fault};
+use arena_protocol::{ErrorCode, Fault, PlayerKind};
 use arena_results::record::Cause;
 use tracing::{info, warn};
 
@@ -168,6 +168,36 @@ impl Table {
     fn tell_opponent(&mut self, index: usize, message: &Message) {
         if let Some(opponent) = self.opponent_of_mut(index) {
             opponent.send(message);
+        }
+    }
+
+    /// Notes who is waited for, and keeps the room off the lists while all its clients are away for long.
+    pub(super) fn review_absences(&mut self, now: Instant) {
+        for index in 0..self.occupants.len() {
+            let is_awaited = self.occupants[index].absence().is_some() && self.is_awaited(index);
+            if let Transport::Away(absence) = &mut self.occupants[index].transport {
+                absence.set_awaited(is_awaited, now);
+            }
+        }
+        let mut clients =
+            self.occupants.iter().filter(|occupant| occupant.profile.kind != PlayerKind::Builtin);
+        let is_deserted = clients.clone().next().is_some()
+            && clients.all(|client| client.absence().is_some_and(Absence::is_long));
+        if self.spectators.set_deserted(is_deserted) {
+            self.spectators.notify();
+        }
+    }
+
+    fn is_awaited(&self, index: usize) -> bool {
+        let opponent = self.opponent_of(index).filter(|opponent| opponent.absence().is_none());
+        match opponent.map(|opponent| opponent.profile.kind) {
+            _ if self.room.kind == RoomKind::Pooled => true,
+            Some(PlayerKind::Human) => {
+                self.is_playing() && self.occupants[index].knows_of_game && !self.is_one_screen()
+            }
+            // An agent that came to a person's room is taken to be their own.
+            Some(PlayerKind::Agent) => index == 1,
+            Some(PlayerKind::Builtin) | None => false,
         }
     }
 }

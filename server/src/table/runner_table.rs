@@ -13,9 +13,6 @@ use crate::connection::CloseCode;
 use crate::referee::{Event, Forfeit, GameResult, Referee};
 use crate::time::now;
 
-/// Runs in the table's task after each event, until it returns true.
-pub(super) type Call = Box<dyn FnMut(&mut Table) -> bool + Send>;
-
 /// Whether an occupant can play the next game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Readiness {

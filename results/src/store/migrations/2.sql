@@ -10,6 +10,16 @@ ALTER TABLE games ADD COLUMN movers TEXT;
 -- The `cause` of a forfeit as JSON, or NULL.
 ALTER TABLE games ADD COLUMN cause TEXT;
 
+-- Version 0.1 kept a cause only in the words of `detail`.
+UPDATE games SET cause = CASE
+    WHEN reason <> 'illegal_move' THEN iif(detail GLOB '*exited with status 0*', '"normal_exit"', NULL)
+    WHEN detail GLOB '*is legal: are x and y swapped[?])' THEN '"swapped_coordinates"'
+    WHEN detail GLOB '*or name the game in the hello' THEN '"other_game"'
+    WHEN detail GLOB '*the message is not JSON*' THEN '"not_json"'
+    WHEN detail GLOB '*it answered `*' THEN '"gtp_failure"'
+END
+WHERE reason IN ('timeout', 'illegal_move', 'disconnect', 'crash');
+
 -- How often a stored result was replaced. Whoever keeps sums of results starts again when this changes.
 CREATE TABLE revision (number INTEGER NOT NULL) STRICT;
 INSERT INTO revision VALUES (0);

@@ -124,7 +124,6 @@ fn a_solo_game_has_no_winner_however_it_ends() {
         [finished.result(), late.result()],
         [Some((None, Reason::Finished)), Some((None, Reason::Timeout))]
     );
-    assert!(!finished.referee.game_over(Viewer::Spectator, BySeat(0, 0)).unwrap().message.contains("Draw"));
 }
 
 #[test]

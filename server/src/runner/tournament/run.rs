@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 use arena_results::event::{Plan, TournamentPlan};
-use arena_results::record::Record;
 use arena_results::report::EventSummary;
 use arena_results::standings::EventResults;
 use arena_results::store::Store;
@@ -15,8 +14,8 @@ use super::history::History;
 use super::schedule::TournamentScheduler;
 use super::share::Share;
 use super::tokens::tokens;
-use super::{Shard, Submission, TournamentFile, identity};
-use crate::runner::{Ending, Entrant, EventConfig, Runner, StartFailure};
+use super::{News, Shard, Submission, TournamentFile, identity};
+use crate::runner::{Ending, Entrant, EventConfig, Runner};
 use crate::table::RoomKind;
 use crate::web::Server;
 
@@ -29,24 +28,6 @@ pub struct RunOptions<'a> {
     pub pace: Duration,
     pub jobs: usize,
     pub is_watched: bool,
-}
-
-/// What a tournament tells as it goes.
-pub enum News<'a> {
-    /// The remote entries can now connect, with these tokens. They are in the order of the file.
-    Remotes(Vec<(&'a str, &'a str)>),
-    Starting {
-        to_play: u64,
-    },
-    /// With how many games this run's share has, and how many of them are played.
-    Game {
-        record: &'a Record,
-        done: u64,
-        total: u64,
-    },
-    LeftOut(&'a StartFailure),
-    /// All that is left needs these remote entries.
-    Waiting(Vec<&'a str>),
 }
 
 pub struct Tournament<'a> {
@@ -94,8 +75,8 @@ impl<'a> Tournament<'a> {
         mut tell: impl FnMut(News) -> Result<()>,
     ) -> Result<Ending> {
         let RunOptions { jobs, is_watched, .. } = self.options;
-        let mut runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched);
-        self.invite_remotes(&mut runner, server, &mut tell).await?;
+        let runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched);
+        self.invite_remotes(&runner, server, &mut tell).await?;
         let to_play = self.share.total - self.share.done;
         tell(News::Starting { to_play })?;
         if to_play > 0 {
@@ -126,7 +107,7 @@ impl<'a> Tournament<'a> {
 
     async fn invite_remotes(
         &self,
-        runner: &mut Runner,
+        runner: &Runner,
         server: &Server,
         tell: &mut impl FnMut(News) -> Result<()>,
     ) -> Result<()> {

@@ -8,9 +8,6 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::OwnedMutexGuard;
 
-use super::events::KeptEvent;
-use super::leaderboard::Ratings;
-use super::plans::Plans;
 use super::{Job, Result};
 
 const MOST_KEPT: usize = 32;
@@ -20,14 +17,6 @@ const MOST_QUICKLY_FITTED: usize = 100;
 
 /// Such a fit is given again for this many times as long as it took, whatever games come in.
 const FIT_STANDS: u32 = 4;
-
-#[derive(Default)]
-pub struct KeptResults {
-    pub(super) events: Kept<String, KeptEvent>,
-    /// By the game's name.
-    pub(super) leaderboards: Kept<&'static str, Ratings>,
-    pub(super) plans: Plans,
-}
 
 pub(super) struct Kept<K, V>(Mutex<HashMap<K, Arc<tokio::sync::Mutex<V>>>>);
 

@@ -31,11 +31,22 @@ use serde_json::json;
 use tracing::error;
 
 pub use self::analysis_queue::queue as analysis_queue;
-pub use self::kept::KeptResults;
+use self::events::KeptEvent;
+use self::kept::Kept;
+use self::leaderboard::Ratings;
+use self::plans::Plans;
 pub use self::pool::Pool;
 use self::pool::{Job, Worker};
 pub use self::run::{RunEnding, announce};
 use super::Site;
+
+#[derive(Default)]
+pub struct KeptResults {
+    events: Kept<String, KeptEvent>,
+    /// By the game's name.
+    leaderboards: Kept<&'static str, Ratings>,
+    plans: Plans,
+}
 
 pub fn router() -> Router<Arc<Site>> {
     Router::new()

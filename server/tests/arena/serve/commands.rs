@@ -70,7 +70,7 @@ fn reading_a_store_that_is_not_there_says_so_and_makes_none() {
     for (command, status, output) in [("games", 0, ""), ("games --json", 0, "[]\n"), ("export", 1, "")] {
         let outcome = folder.run(command);
         assert_eq!((outcome.status, outcome.stdout.as_str()), (status, output));
-        assert_says!(outcome.stderr, "no store");
+        assert_says!(outcome.stderr, "--db");
     }
     assert!(folder.files().is_empty());
 }

@@ -97,8 +97,8 @@ fn an_agent_resumes_into_its_exchanged_view() {
 fn both_may_drop_and_come_back() {
     let arena = Arena::start("");
     let setups = arena.pair(json!({"protocol": 1})).map(Client::cut);
-    arena.log.line("ada dropped");
-    arena.log.line("bo dropped");
+    arena.log.line("ada lost its connection");
+    arena.log.line("bo lost its connection");
     let mut pair = setups.map(|setup| arena.resume(&setup));
     pair.iter_mut().for_each(|agent| drop(agent.pending()));
     assert_eq!(play_moves(&mut pair, "f5")[1]["moves"], "f5");

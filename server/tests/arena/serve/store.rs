@@ -132,7 +132,7 @@ fn another_programs_database_is_refused_untouched() {
             .sqlite()
             .execute_batch(&format!("PRAGMA journal_mode = {journal}; CREATE TABLE games (a)"))
             .unwrap();
-        assert_refused_untouched(&folder, "not an arena store");
+        assert_refused_untouched(&folder, "another program");
     }
 }
 
@@ -141,7 +141,7 @@ fn a_file_that_is_no_database_is_refused_untouched() {
     for content in ["\n".to_owned(), "notes\n".to_owned(), "name,grade\n".repeat(1000)] {
         let folder = Folder::new();
         fs::write(folder.store(), content).unwrap();
-        assert_refused_untouched(&folder, "not an arena store");
+        assert_refused_untouched(&folder, "not an SQLite database");
     }
 }
 
