@@ -197,7 +197,7 @@ fn a_turn_that_is_already_lost_is_not_answered() {
 fn a_report_that_is_too_large_gives_way_to_a_note() {
     let sent = |note: String| json!(Info { note: Some(note), ..Info::default() }.to_json());
     assert_eq!(sent("fine".to_owned()), json!({"note": "fine"}));
-    assert!(sent("x".repeat(20_000))["note"].as_str().unwrap().starts_with("The report is left out"));
+    assert!(sent("x".repeat(20_000))["note"].as_str().unwrap().contains("16384"));
     assert_eq!(Info::default().to_json(), None);
 }
 

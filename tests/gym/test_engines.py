@@ -46,7 +46,7 @@ def test_a_built_in_plays_for_the_mover_whatever_the_ids():
         (lambda: solve(Position("c4"), threads=0), "threads must be a whole number from 1"),
         (lambda: play_match(first_action, "random", games=0), "games must be a whole number"),
         (lambda: play_match(lambda _: [0, 0], "random", openings=False), r"flips no disc, in <Position: othello>\n"),
-        (lambda: play_match(lambda _: None, "random"), "None is no action"),
+        (lambda: play_match(lambda _: None, "random"), "None is not an action"),
     ],
 )
 def test_a_bad_call_says_why(call, cause):

@@ -76,7 +76,7 @@ def test_ctrl_c_keeps_finished_games_and_says_how_to_resume(desk):
     assert [game["reason"] for game in desk.games()] == ["finished"] * 3
 
     desk.write("tire", "")
-    assert desk.shell(re.search(r"To go on: (.*)", err)[1] + " --json").json()["games"] == 6
+    assert desk.shell(re.search(r"To continue: (.*)", err)[1] + " --json").json()["games"] == 6
 
 
 def test_a_match_that_is_killed_three_times_in_mid_pair_has_the_games_of_an_unbroken_one(desk):
@@ -104,7 +104,7 @@ def test_a_match_that_cannot_start_leaves_the_last_one_to_be_resumed(desk):
     event = desk.match("random", "greedy", *TTT, "-n", 4)["event"]
     desk.run("match", f"{PYTHON} typo.py", "random", status=1)
     desk.run("rate", f"{PYTHON} typo.py", status=1)
-    assert "it has 4 already" in desk.run("match", "--resume", "last", "-n", 2, status=2).err
+    assert "already has 4" in desk.run("match", "--resume", "last", "-n", 2, status=2).err
     assert desk.match("--resume", "last")["event"] == event
 
 

@@ -12,7 +12,6 @@ pub(super) const KNOWLEDGE: Knowledge<Go> = Knowledge {
     winning_moves,
     should_pass,
     playout,
-    ..Knowledge::GENERAL
 };
 
 /// Killing a group can take giving up this many stones inside its eye.

@@ -3,7 +3,6 @@
 use std::task::Waker;
 
 use super::*;
-use crate::rules::Viewer;
 use crate::rules::test_game::{FAILURE, Nim};
 
 impl Trial {

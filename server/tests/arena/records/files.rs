@@ -49,7 +49,7 @@ fn each_fault_is_named_with_its_place_and_the_rest_is_kept() {
         "error: missing.sgf: ",
         "error: a.txt:3: move 2 (a1) is illegal: it flips no disc",
         "error: a.doc: its extension is not that of a known format; use --format",
-        "error: a.csv: CSV is only exported",
+        "error: a.csv: CSV cannot be imported",
         "error: .: it is a folder",
         "warning: empty.pgn: it contains no games",
     ] {
@@ -70,7 +70,7 @@ fn a_file_cannot_write_to_the_terminal() {
 fn a_line_past_the_limit_is_refused_and_the_next_is_read() {
     let report = Folder::new().import_file("a.txt", "f5".repeat(100_000) + "\r\nf5d6\r\na1", &[]);
     assert_eq!(counts(&report), [1, 0, 2]);
-    assert_says!(report["errors"][0]["message"], "up to 64 KiB");
+    assert_says!(report["errors"][0]["message"], "64 KiB");
     assert_eq!(report["errors"][1]["line"], 3);
 }
 

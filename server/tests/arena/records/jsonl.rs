@@ -52,7 +52,7 @@ fn an_inconsistent_or_unsafe_record_is_refused_with_the_cause() {
         (json!({"times_ms": [1]}), "times_ms has 1 entries for 3 moves"),
         (json!({"info": [null]}), "info has 1 entries"),
         (json!({"info": [null, 7, null]}), "move 2: \"info\" must be a JSON object"),
-        (json!({"info": [null, {"a": "x".repeat(20_000)}, null]}), "may take 16384"),
+        (json!({"info": [null, {"a": "x".repeat(20_000)}, null]}), "16384"),
         (json!({"info": [null, deep, null]}), "nested more than 32"),
         (json!({"game": "chess"}), "no game called \"chess\""),
         (json!({"options": {"size": 4}}), "no option \"size\""),

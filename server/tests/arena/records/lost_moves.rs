@@ -16,7 +16,7 @@ fn a_game_without_its_first_semicolon_is_one_game() {
 #[test]
 fn moves_outside_the_main_line_and_its_variations_are_refused() {
     for (file, cause) in [
-        ("SZ[9];B[aa](;W[bb])(;W[cc]))", "moves stand before"),
+        ("SZ[9];B[aa](;W[bb])(;W[cc]))", "moves before"),
         ("(;B[aa]) ; W[bb](;B[cc])(;B[dd]))", "moves follow"),
         ("(;B[aa](;W[bb]);W[cc];B[dd])", "W[cc] follows a variation"),
         ("(;B[aa];2W[bb])", "move 2 (2W[bb])"),

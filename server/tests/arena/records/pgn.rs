@@ -38,7 +38,7 @@ fn a_bad_game_is_reported_and_its_neighbours_are_kept() {
     assert_says!(report["errors"][0]["message"], "move 2 (a1) is illegal");
     assert_says!(report["errors"][1]["message"], "closing brace");
     assert_refused("a.pgn", "[FEN \"8/8\"]\n1. f5", "set position");
-    assert_refused("a.pgn", "f5 d6 c3\n".repeat(200_000), "up to 1 MiB");
+    assert_refused("a.pgn", "f5 d6 c3\n".repeat(200_000), "1 MiB");
 }
 
 #[test]

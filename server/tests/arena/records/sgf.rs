@@ -103,7 +103,7 @@ fn a_game_in_an_unnamed_encoding_is_imported_with_a_warning() {
 fn a_bad_game_in_a_collection_spoils_no_other() {
     let games = [
         ("(;GM[1]SZ[9];B[aa];B[bb];W[aa])", "move 3 (A9) is illegal"),
-        ("(;GM[1]SZ[9];B[aa];W[kk])", "move 2 (W[kk]) is no point"),
+        ("(;GM[1]SZ[9];B[aa];W[kk])", "move 2 (W[kk]) is not a point"),
         ("(;GM[1];B[aa]", "cut off"),
         ("(;GM[1];B[a", "cut off"),
         ("(;GM[1];B[aa]);W[bb])", "moves follow"),
@@ -113,7 +113,7 @@ fn a_bad_game_in_a_collection_spoils_no_other() {
         ("(;SZ[9:13])", "square board"),
         ("(;SZ[21])", "size must be from 5 to 19"),
         ("(;KM[999])", "komi must be"),
-        ("(;SZ[9]AB[aa:zz])", "no point"),
+        ("(;SZ[9]AB[aa:zz])", "not a point"),
     ];
     let file: String =
         games.iter().zip(1..).map(|((bad, _), n)| format!("{bad}\n(;GM[1]GN[{n}];B[aa])\n")).collect();

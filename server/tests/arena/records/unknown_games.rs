@@ -24,10 +24,11 @@ fn it_fails_no_listing() {
     let folder = unknown_match();
     let newest_first = ["connect-four", "nim", "nim", "nim", "nim"];
     assert_eq!(names(list(&folder.output("games --json").parse().unwrap())), newest_first);
-    assert!(names(&folder.records()).iter().rev().eq(&newest_first));
+    // An export begins with the games that have no time.
+    assert_eq!(names(&folder.records()), newest_first);
     assert_eq!(folder.export("csv").lines().count(), 6);
     assert_eq!(folder.run("export --format transcript").stdout.lines().count(), 1);
-    let id = text(&folder.records()[0]["id"]).to_owned();
+    let id = text(&folder.records()[1]["id"]).to_owned();
     assert_says!(folder.output(&format!("games {id}")), "3 1 2");
 
     let arena = Arena::start_in(&folder, "");

@@ -72,8 +72,8 @@ fn a_flood_of_joins_or_refusals_is_cut_short_and_counted_but_no_result_is() {
     let dropped = log.iter().filter(|line| line.contains("log lines were dropped"));
     let dropped: usize = dropped.map(|line| line.split(' ').nth(1).unwrap().parse::<usize>().unwrap()).sum();
     assert_eq!(lines("wins (resign)"), 150);
-    assert!(lines("turned away") < 150 && lines(" joined") < 300);
-    assert_eq!(lines("turned away") + lines(" joined") + lines(" left") + dropped, 150 + 300 + 150);
+    assert!(lines("was refused") < 150 && lines(" joined") < 300);
+    assert_eq!(lines("was refused") + lines(" joined") + lines(" left") + dropped, 150 + 300 + 150);
 }
 
 #[test]
