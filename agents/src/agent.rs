@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use arena_games::{AnyGame, Game, Move, Visitor};
+use arena_protocol::LoadedPosition;
 use serde::Serialize;
 
 use crate::Clock;
@@ -15,6 +16,25 @@ pub trait Agent<G: Game> {
 pub trait Generalist {
     /// Called on each of the agent's turns, in which there is always a legal move.
     fn choose<G: Game>(&mut self, turn: &Turn<G>) -> Choice;
+
+    /// The same in a loaded game, whose rules the agent does not have. `None` if it cannot play such games.
+    #[doc(hidden)]
+    fn choose_named(&mut self, _turn: &NamedTurn) -> Option<NamedChoice> {
+        None
+    }
+}
+
+/// A turn in a loaded game.
+pub struct NamedTurn<'a> {
+    pub position: &'a LoadedPosition,
+    pub moves: &'a str,
+    pub clock: &'a Clock,
+}
+
+pub enum NamedChoice {
+    Play(String),
+    Resign,
+    Leave,
 }
 
 /// What an agent is given in order to move.

@@ -8,13 +8,14 @@ use rand::SeedableRng;
 use crate::engines::{Careless, Greedy, Mcts, Minimax, Random, Strongest};
 use crate::knowledge::Knowledge;
 use crate::lineup::Lineup;
-use crate::{Agent, Choice, Clock, Rng, Turn, parse_duration};
+use crate::settings::Settings;
+use crate::{Agent, Choice, Clock, Rng, Turn};
 
 const ALGORITHMS: [&str; 5] = ["random", "greedy", "minimax", "mcts", "max"];
 
 /// The most that settings may ask for. They bound the memory of a search; its time is the clock's to bound.
-const MAX_DEPTH: u64 = 64;
-const MAX_NODES: u64 = 1_000_000_000_000;
+pub(crate) const MAX_DEPTH: u64 = 64;
+pub(crate) const MAX_NODES: u64 = 1_000_000_000_000;
 
 /// What `max` takes for a move, unless it is given a time or a number of nodes.
 const MAX_TIME: Duration = Duration::from_secs(1);
@@ -138,11 +139,11 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
         if known.contains(&algorithm) { Settings::read(algorithm, settings)? } else { return Err(unknown()) };
     let agent: Box<dyn Agent<G> + Send> = match algorithm {
         "random" => Box::new(Random(rng)),
-        "greedy" => Box::new(Greedy { evaluate: settings.evaluation()?, rng }),
+        "greedy" => Box::new(Greedy { evaluate: evaluation(&mut settings)?, rng }),
         "minimax" => {
             let depth = settings.number("depth", MAX_DEPTH)?.map_or(lineup.depth, |depth| depth as u32);
             let nodes = settings.number("nodes", MAX_NODES)?.unwrap_or(MAX_NODES);
-            Box::new(Minimax::new(depth, nodes, settings.evaluation()?, rng))
+            Box::new(Minimax::new(depth, nodes, evaluation(&mut settings)?, rng))
         }
         "mcts" => {
             let playouts = settings.number("playouts", Mcts::MOST_PLAYOUTS.into())?;
@@ -176,60 +177,12 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
     settings.finish().map(|()| agent)
 }
 
-/// The `depth=3,eval=discs` of a name. Each is taken as it is used, so that what is left over is unknown.
-struct Settings<'a> {
-    algorithm: &'a str,
-    given: Vec<(&'a str, &'a str)>,
-    known: Vec<&'static str>,
-}
-
-impl<'a> Settings<'a> {
-    fn read(algorithm: &'a str, text: &'a str) -> Result<Self, String> {
-        let given = text.split(',').filter(|setting| !setting.trim().is_empty()).map(|setting| {
-            let (key, value) = setting
-                .split_once('=')
-                .ok_or_else(|| format!("write the setting {setting:?} as NAME=VALUE"))?;
-            Ok((key.trim(), value.trim()))
-        });
-        Ok(Self { algorithm, given: given.collect::<Result<_, String>>()?, known: Vec::new() })
-    }
-
-    fn take(&mut self, key: &'static str) -> Option<&'a str> {
-        self.known.push(key);
-        self.given.extract_if(.., |(given, _)| *given == key).last().map(|(_, value)| value)
-    }
-
-    fn number(&mut self, key: &'static str, most: u64) -> Result<Option<u64>, String> {
-        let Some(value) = self.take(key) else { return Ok(None) };
-        let number = value.parse().ok().filter(|number| (1..=most).contains(number));
-        number
-            .map(Some)
-            .ok_or_else(|| format!("{key} must be a whole number from 1 to {most}, not {value:?}"))
-    }
-
-    fn time(&mut self, key: &'static str) -> Result<Option<Duration>, String> {
-        let read =
-            |value| parse_duration(value).map_err(|cause| format!("{key} cannot be {value:?}: {cause}"));
-        self.take(key).map(read).transpose()
-    }
-
-    fn evaluation<G: Game>(&mut self) -> Result<fn(&G) -> i32, String> {
-        let knowledge = Knowledge::<G>::get();
-        let wanted = self.take("eval");
-        let found = knowledge.evaluations().find(|&(name, _)| wanted.is_none_or(|wanted| wanted == name));
-        found.map(|(_, evaluate)| evaluate).ok_or_else(|| {
-            let known: Vec<_> = knowledge.evaluations().map(|(name, _)| name).collect();
-            format!(
-                "{} has no eval {:?}; it has {}",
-                G::ABOUT.name,
-                wanted.unwrap_or_default(),
-                known.join(", ")
-            )
-        })
-    }
-
-    fn finish(self) -> Result<(), String> {
-        let Some((key, _)) = self.given.first() else { return Ok(()) };
-        Err(format!("{} has no setting {key:?}; it has {}", self.algorithm, self.known.join(", ")))
-    }
+fn evaluation<G: Game>(settings: &mut Settings) -> Result<fn(&G) -> i32, String> {
+    let knowledge = Knowledge::<G>::get();
+    let wanted = settings.take("eval");
+    let found = knowledge.evaluations().find(|&(name, _)| wanted.is_none_or(|wanted| wanted == name));
+    found.map(|(_, evaluate)| evaluate).ok_or_else(|| {
+        let known: Vec<_> = knowledge.evaluations().map(|(name, _)| name).collect();
+        format!("{} has no eval {:?}; it has {}", G::ABOUT.name, wanted.unwrap_or_default(), known.join(", "))
+    })
 }

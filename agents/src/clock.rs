@@ -51,6 +51,17 @@ impl Clock {
         self.stopped.load(Ordering::Relaxed) || self.time_to_move.is_some_and(|time| Instant::now() >= time)
     }
 
+    /// How long until it is time to move; `None` where there is no limit.
+    #[doc(hidden)]
+    pub fn time_to_think(&self) -> Option<Duration> {
+        self.time_to_move.map(|time| time.saturating_duration_since(Instant::now()))
+    }
+
+    #[doc(hidden)]
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed)
+    }
+
     /// Makes it time to move, on every clone of this clock.
     pub fn stop(&self) {
         self.stopped.store(true, Ordering::Relaxed);

@@ -31,11 +31,15 @@ mod engines;
 mod flag_values;
 mod knowledge;
 mod lineup;
+mod loaded_search;
 mod openings;
+mod settings;
 mod solution;
 mod solver;
 
 pub use agent::{Agent, Choice, Generalist, Info, Turn};
+#[doc(hidden)]
+pub use agent::{NamedChoice, NamedTurn};
 #[doc(hidden)]
 pub use analysis::{Analyst, Appraisal};
 pub use arena_games as games;
@@ -49,6 +53,8 @@ pub use engines::Mcts;
 pub use engines::othello::training::OthelloTraining;
 pub use flag_values::{parse_duration, parse_option};
 pub use knowledge::{candidate_moves, evaluate};
+#[doc(hidden)]
+pub use loaded_search::{Search, SearchPlan};
 #[doc(hidden)]
 pub use openings::{OpeningSupply, openings};
 pub use solution::Solution;

@@ -80,10 +80,10 @@ pub enum ClientKind {
 #[non_exhaustive]
 pub enum Request {
     Move {
-        /// The game's `action_fields`: `x` and `y`, or `column`.
+        /// The game's `action_fields`: `x` and `y`, `column`, or `move`.
         #[serde(flatten)]
         #[schemars(skip)]
-        fields: BTreeMap<&'static str, u8>,
+        fields: BTreeMap<&'static str, serde_json::Value>,
         #[serde(flatten)]
         answer: MoveExtras,
     },
@@ -104,9 +104,15 @@ pub enum Request {
 }
 
 impl Request {
-    /// A move or a pass in this game.
+    /// A move in a loaded game.
+    pub fn play_named(action: String, answer: MoveExtras) -> Self {
+        Self::Move { fields: [(crate::NAMED_ACTION_FIELDS[0], action.into())].into(), answer }
+    }
+
+    /// A move or a pass in this native game.
     pub fn play(game: GameKind, mv: Move, answer: MoveExtras) -> Self {
-        let fields = game.about().action_fields.iter().copied().zip(mv.fields().iter().copied()).collect();
+        let numbers = mv.fields().iter().map(|&number| number.into());
+        let fields = game.about().action_fields.iter().copied().zip(numbers).collect();
         if mv.is_pass() { Self::Pass(answer) } else { Self::Move { fields, answer } }
     }
 }

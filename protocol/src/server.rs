@@ -58,6 +58,9 @@ pub struct Setup<G = GameKind> {
     pub options: Options,
     /// The fields of a `move` in this game.
     pub action_fields: Vec<String>,
+    /// In a game that is not native: tells its rules from others of the same name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     /// The client's own name.
     pub name: String,
     pub opponent: Option<String>,

@@ -121,7 +121,7 @@ fn hellos() {
     let usual = native(starts().next().unwrap());
     fuzz_text(&seeds, |text| {
         let (hello, query) = text.split_once('?').unwrap_or((text, ""));
-        CheckedHello::read(hello.as_bytes(), query)
+        CheckedHello::read(hello.as_bytes(), query, &usual.game())
             .is_ok_and(|hello| hello.destination.game_request.start(&usual).is_ok())
     });
 }

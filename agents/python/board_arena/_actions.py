@@ -4,6 +4,9 @@ import reprlib
 
 from ._types import PASS, RESIGN, ArenaError, Message
 
+# The `action_fields` of a game whose actions are names.
+NAMED_FIELDS = ["move"]
+
 
 def plain(value: object) -> object:
     """Converts numbers and arrays of NumPy and similar libraries to Python numbers and lists."""
@@ -23,15 +26,17 @@ def numbers_of(action: object) -> list[int] | None:
 
 def request(action: object, fields: list[str], state: Message) -> Message:
     """Returns the message for an action. The referee checks whether a move is legal, because it can say why not."""
+    if fields == NAMED_FIELDS and isinstance(action, str | int) and action != RESIGN:
+        return {"action": "move", "move": str(action), "turn_id": state["turn_id"]}
     if isinstance(action, str) and action in (PASS, RESIGN):
         return {"action": action, "turn_id": state["turn_id"]}
     numbers = numbers_of(action)
-    if numbers is not None and len(numbers) == len(fields):
+    if fields != NAMED_FIELDS and numbers is not None and len(numbers) == len(fields):
         return {"action": "move", **dict(zip(fields, numbers, strict=True)), "turn_id": state["turn_id"]}
 
     others = "PASS or RESIGN" if state.get("can_pass") else "RESIGN"
     hint = " Is a `return` missing?" if action is None else ""
     raise ArenaError(
         f"deliberate returned {reprlib.repr(action)}, which is not an action in {state['game']}. Return one of "
-        f"valid_actions ({', '.join(fields)}), such as {state['valid_actions'][0]}, or {others}.{hint}"
+        f"valid_actions ({', '.join(fields)}), such as {state['valid_actions'][0]!r}, or {others}.{hint}"
     )

@@ -9,7 +9,7 @@ from argparse import Namespace
 from collections.abc import Awaitable, Mapping
 from concurrent.futures import CancelledError
 from copy import deepcopy
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar
 from urllib.parse import parse_qs
 
@@ -17,13 +17,16 @@ from ._actions import request
 from ._arguments import DEFAULT_URL, argument_parser
 from ._children import is_worker_importing_main, undo_in_children, undoing_in_children
 from ._connection import Connection
+from ._game import Game
 from ._info import sendable
+from ._own_rules import chosen_game, rules_for, warn_of_other_rules
 from ._session import Session
 from ._text import MARKS, diagram
 from ._threads import in_thread, interruptible, resolve
 from ._types import Action, ArenaError, Board, Message
 
 PROTOCOL_VERSION = 1
+MOST_ACTIONS_SHOWN = 400
 
 log = logging.getLogger(__package__)
 
@@ -31,8 +34,8 @@ log = logging.getLogger(__package__)
 class BaseAgent:
     """An agent for any game. Override `deliberate`, and then call `main` or `run`."""
 
-    GAME: ClassVar[str | None] = None
-    """Set this if the agent plays only one game."""
+    GAME: ClassVar[str | type[Game] | None] = None
+    """Set this if the agent plays only one game: to its name, or to its class."""
 
     HUMAN: ClassVar[bool] = False
     """Set this to True if a person chooses the moves."""
@@ -46,9 +49,20 @@ class BaseAgent:
     """The whole `state` message of the current turn."""
 
     __info: Mapping[str, object] = {}
+    __setup: Mapping[str, Any] = {}
+    __rules: type[Game] | None = None
+    __position: object = object()
 
     def __init__(self, server_uri: str | None = None) -> None:
         self.server_uri = server_uri or _default_url()
+
+    @cached_property
+    def position(self) -> Any:
+        """In a game that is a `Game` class, the position of the current turn, as an object of that class."""
+        if "digest" not in self.__setup:
+            raise AttributeError("there is no position in a native game; board_arena_gym has one for those")
+        self.__position = rules_for(self.__setup["game"], self.__rules).from_state(self.state)
+        return self.__position
 
     def deliberate(self, board: Board, valid_actions: list[Any]) -> Action | Awaitable[Action]:
         """Override this to return one of `valid_actions`, `PASS` or `RESIGN`. You can use `def` or `async def`."""
@@ -100,8 +114,10 @@ class BaseAgent:
             return
         _log_to_stderr()
         kind, url = type(self), self.server_uri or _default_url()
-        if kind.GAME and game and game.lower() != kind.GAME.lower():
-            raise ArenaError(f"{kind.__name__} plays only {kind.GAME!r}, so you cannot choose the game {game!r}")
+        (only, own_rules), (game, given_rules) = chosen_game(kind.GAME), chosen_game(game)
+        if only and game and game.lower() != only.lower():
+            raise ArenaError(f"{kind.__name__} plays only {only!r}, so you cannot choose the game {game!r}")
+        self.__rules = own_rules or given_rules
         # A name in the hello would override the name in the address.
         if name is None and {"name", "agent_name"}.isdisjoint(parse_qs(url.partition("?")[2])):
             name = kind.__name__[:64]
@@ -112,7 +128,7 @@ class BaseAgent:
             "room": room,
             "opponent": opponent,
             "games": games,
-            "game": kind.GAME or game,
+            "game": only or game,
             "options": dict(options) if options else None,
             "seat": seat,
             "human": kind.HUMAN or None,
@@ -128,16 +144,22 @@ class BaseAgent:
 
     def __observe(self, loop: asyncio.AbstractEventLoop, message: Message) -> None:
         if message["type"] == "setup":
-            self.player_id = message["player_id"]
+            self.player_id, self.__setup = message["player_id"], message
+            if self.__rules:
+                warn_of_other_rules(self.__rules, message.get("digest", ""))
         else:
             resolve(self.on_game_over(message), loop)
 
     def __answer(self, loop: asyncio.AbstractEventLoop, setup: Message, state: Message) -> Message:
         # The agent gets a copy, because searches often change the board that they get.
         self.state = mine = deepcopy(state)
+        board: Any = mine.get("board")
         self.__info = {}
+        # An agent may keep something of its own under this name.
+        if vars(self).get("position", self) is self.__position:
+            del self.position
         try:
-            action = resolve(self.deliberate(mine["board"], mine["valid_actions"]), loop)
+            action = resolve(self.deliberate(board, mine["valid_actions"]), loop)
             answer = request(action, setup["action_fields"], state)
         except CancelledError:  # the program is being stopped
             raise
@@ -150,7 +172,7 @@ class BaseAgent:
 class BaseOthelloAgent(BaseAgent):
     """An agent that always asks for Othello, even if the server has another default. Its actions are `[x, y]`."""
 
-    GAME: ClassVar[str | None] = "othello"
+    GAME: ClassVar[str | type[Game] | None] = "othello"
 
 
 def _log_to_stderr() -> None:
@@ -180,8 +202,8 @@ def _describe(state: Message) -> str:
         f"{diagram(state)}\n"
         f"game: {state['game']}, as player {player} (shown here as {MARKS[player]}, whichever seat it has)\n"
         f"moves: {state['moves'] or 'none yet'}\n"
-        f"board = {state['board']}\n"
-        f"valid_actions = {state['valid_actions']}\n"
+        f"board = {state.get('board')}\n"
+        f"valid_actions = {state['valid_actions'][:MOST_ACTIONS_SHOWN]}\n"
     )
 
 

@@ -15,7 +15,7 @@ def argument_parser(description: str = "A Board Arena agent") -> ArgumentParser:
     add("--room", help="join this room, and create it if it does not exist")
     add("--opponent", help="play this built-in agent, such as random, hard or minimax:depth=3")
     add("--games", type=_count, help="leave after this many games (default: keep playing)")
-    add("--game", help="the game to play (default: the room's game, or else the server's)")
+    add("--game", help="the game to play, or a game's Python file (default: the room's game, or else the server's)")
     add("--option", type=_option, action="append", metavar="NAME=VALUE", help="a game option, such as size=13")
     add("--seat", type=int, choices=[1, 2], help="keep this seat in every game (default: swap after each game)")
     return parser

@@ -1,7 +1,7 @@
 """The types and constants that the whole package uses."""
 
 from collections.abc import Iterable
-from typing import Any, Final, Literal, SupportsIndex, TypeAlias
+from typing import Any, Final, SupportsIndex, TypeAlias
 
 PASS: Final = "pass"
 RESIGN: Final = "resign"
@@ -9,8 +9,8 @@ RESIGN: Final = "resign"
 Board: TypeAlias = list[list[int]]
 """`board[y][x]`, where row 0 is the top row. A cell is 0 if it is empty, and otherwise a player's id."""
 
-Action: TypeAlias = SupportsIndex | Iterable[SupportsIndex] | Literal["pass", "resign"]
-"""A column, an `(x, y)`, `PASS` or `RESIGN`."""
+Action: TypeAlias = SupportsIndex | Iterable[SupportsIndex] | str
+"""A column, an `(x, y)`, the name of an action in a `Game`, `PASS` or `RESIGN`."""
 
 Message: TypeAlias = dict[str, Any]
 """A message of the protocol, parsed from JSON."""

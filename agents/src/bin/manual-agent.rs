@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 use std::process::ExitCode;
 
 use arena_agents::games::{AnyGame, Game, MARKS, Move};
-use arena_agents::{Choice, Generalist, Join, Turn};
+use arena_agents::{Choice, Generalist, Join, NamedChoice, NamedTurn, Turn};
 use clap::Parser;
 
 /// Play in a Board Arena from the terminal
@@ -17,6 +17,8 @@ struct Args {
     join: Join,
 }
 
+const MOST_LISTED: usize = 40;
+
 struct Person;
 
 impl Generalist for Person {
@@ -24,16 +26,7 @@ impl Generalist for Person {
         print!("\n{}", turn.game.diagram(true));
         describe(turn);
         loop {
-            print!("Your move: ");
-            let mut line = Vec::new();
-            if !matches!(
-                io::stdout().flush().and_then(|()| io::stdin().lock().read_until(b'\n', &mut line)),
-                Ok(1..)
-            ) {
-                println!();
-                return Choice::Leave;
-            }
-            match String::from_utf8_lossy(&line).trim().to_lowercase().as_str() {
+            match ask().to_lowercase().as_str() {
                 "quit" => return Choice::Leave,
                 "resign" => return Choice::Resign,
                 text => match read(turn.game, text).map(|mv| (mv, turn.game.check(mv))) {
@@ -46,6 +39,37 @@ impl Generalist for Person {
             }
         }
     }
+
+    fn choose_named(&mut self, NamedTurn { position, moves, clock }: &NamedTurn) -> Option<NamedChoice> {
+        let actions = &position.valid_actions;
+        print!("\n{}\nYou are {}.", position.diagram(), MARKS[position.current_turn]);
+        moves.split_whitespace().last().inspect(|last| print!(" The last move was {last}."));
+        clock.time_left().inspect(|time| print!(" You have {:.0} s.", time.as_secs_f64()));
+        let more = if actions.len() > MOST_LISTED { " ..." } else { "" };
+        println!("\nYour moves: {}{more}", actions[..actions.len().min(MOST_LISTED)].join(" "));
+        loop {
+            let text = ask();
+            let exact = actions.iter().find(|&action| *action == text);
+            match exact.or_else(|| actions.iter().find(|action| action.eq_ignore_ascii_case(&text))) {
+                Some(action) => return Some(NamedChoice::Play(action.clone())),
+                None if text.eq_ignore_ascii_case("quit") => return Some(NamedChoice::Leave),
+                None if text.eq_ignore_ascii_case("resign") => return Some(NamedChoice::Resign),
+                None => println!("{text:?} is not a legal move. Try {}, resign or quit.", actions.first()?),
+            }
+        }
+    }
+}
+
+/// The next line, or `quit` at the end of the input.
+fn ask() -> String {
+    print!("Your move: ");
+    let mut line = Vec::new();
+    if !matches!(io::stdout().flush().and_then(|()| io::stdin().lock().read_until(b'\n', &mut line)), Ok(1..))
+    {
+        println!();
+        return "quit".to_owned();
+    }
+    String::from_utf8_lossy(&line).trim().to_owned()
 }
 
 /// Reads the game's notation, or else the move's fields as numbers.

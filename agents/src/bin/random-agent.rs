@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use arena_agents::games::Game;
-use arena_agents::{Choice, Generalist, Join, Turn, candidate_moves};
+use arena_agents::{Choice, Generalist, Join, NamedChoice, NamedTurn, Turn, candidate_moves};
 use clap::Parser;
 use rand::seq::IndexedRandom;
 
@@ -19,6 +19,10 @@ impl Generalist for &Random {
     fn choose<G: Game>(&mut self, turn: &Turn<G>) -> Choice {
         let moves = candidate_moves(turn.position);
         Choice::from(*moves.choose(&mut rand::rng()).expect("a turn always has a move"))
+    }
+
+    fn choose_named(&mut self, turn: &NamedTurn) -> Option<NamedChoice> {
+        turn.position.valid_actions.choose(&mut rand::rng()).cloned().map(NamedChoice::Play)
     }
 }
 

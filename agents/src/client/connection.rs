@@ -6,12 +6,16 @@ use std::sync::{Mutex, Once};
 use std::thread::sleep;
 use std::time::Duration;
 
-use arena_protocol::Message;
 use serde::Serialize;
 use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::protocol::{CloseFrame, Role};
 use tungstenite::stream::MaybeTlsStream;
 use tungstenite::{Error, WebSocket};
+
+/// The fields of a position, in any game.
+pub type Fields = serde_json::Map<String, serde_json::Value>;
+
+pub type Message = arena_protocol::Message<'static, String, Fields>;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
@@ -78,7 +82,7 @@ impl Connection {
     }
 
     /// `None` where nothing has come, and it is not to wait.
-    pub fn receive(&mut self, waits: bool) -> Result<Option<Message<'static>>, End> {
+    pub fn receive(&mut self, waits: bool) -> Result<Option<Message>, End> {
         self.set_blocking(waits);
         let received = self.read(waits);
         self.set_blocking(true);
@@ -91,7 +95,7 @@ impl Connection {
         }
     }
 
-    fn read(&mut self, waits: bool) -> Result<Option<Message<'static>>, End> {
+    fn read(&mut self, waits: bool) -> Result<Option<Message>, End> {
         let mut pinged = false;
         loop {
             match self.0.read() {

@@ -28,7 +28,7 @@ pub struct Join {
     #[arg(long)]
     pub games: Option<NonZeroU32>,
     /// The game to play [default: the room's game, or else the server's]
-    #[arg(long)]
+    #[arg(long, value_parser = parse_game)]
     pub game: Option<GameKind>,
     /// An option of the game, such as size=13
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
@@ -68,6 +68,11 @@ impl Join {
             ..Hello::default()
         }
     }
+}
+
+fn parse_game(text: &str) -> Result<GameKind, String> {
+    text.parse()
+        .map_err(|error| format!("{error}. To play a game that the server has loaded, leave out --game"))
 }
 
 fn parse_seat(text: &str) -> Result<Seat, String> {

@@ -1,5 +1,6 @@
 //! Connects an agent to an arena, and keeps it connected.
 
+mod answer;
 mod connection;
 mod join;
 
@@ -7,12 +8,13 @@ use std::num::NonZeroU32;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::process::ExitCode;
 
-use arena_games::{AnyGame, Game, GameKind, Seat};
-use arena_protocol::{ErrorCode, GameOver, Hello, Message, MoveExtras, Reason, Request, Setup, State};
+use arena_games::{Game, GameKind, Seat};
+use arena_protocol::{ErrorCode, GameOver, Hello, Reason, Request, Setup};
 
-use self::connection::{Connection, End};
+use self::answer::State;
+use self::connection::{Connection, End, Fields, Message};
 pub use self::join::Join;
-use crate::{Agent, Choice, Clock, Generalist, Turn, agent};
+use crate::{Agent, Generalist};
 
 /// Plays until `--games` are played or the server closes, and returns the program's exit status.
 ///
@@ -25,12 +27,12 @@ pub fn run<G: Game>(mut agent: impl Agent<G>, join: &Join) -> ExitCode {
         return ExitCode::from(2);
     }
     let join = Join { game: Some(kind), ..join.clone() };
-    Session::new(&join, |game, clock| Some(agent.choose(&Turn::new(game, clock)?))).run()
+    Session::new(&join, |state| answer::of_agent(&mut agent, state)).run()
 }
 
 /// As [`run`], for an agent that plays any game.
 pub fn run_any(mut agent: impl Generalist, join: &Join) -> ExitCode {
-    Session::new(join, |game, clock| agent::ask(&mut agent, game, clock)).run()
+    Session::new(join, |state| answer::of_generalist(&mut agent, state)).run()
 }
 
 /// What lasts from one connection to the next.
@@ -38,13 +40,13 @@ struct Session<'a, F> {
     url: &'a str,
     hello: Hello,
     think: F,
-    setup: Option<Setup>,
+    setup: Option<Setup<String>>,
     /// The state that is to be answered.
-    turn: Option<State<'static>>,
+    turn: Option<State>,
     last_game_id: String,
 }
 
-impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
+impl<'a, F: FnMut(State) -> Result<Request, End>> Session<'a, F> {
     fn new(join: &'a Join, think: F) -> Self {
         Self {
             url: &join.url,
@@ -82,7 +84,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
             let Some(message) = connection.receive(self.turn.is_none())? else {
                 if let Some(state) = self.turn.take() {
                     let answer =
-                        catch_unwind(AssertUnwindSafe(|| self.answer(&state))).unwrap_or_else(|panic| {
+                        catch_unwind(AssertUnwindSafe(|| (self.think)(state))).unwrap_or_else(|panic| {
                             let text = panic.downcast_ref::<String>().map(String::as_str);
                             connection.close_because(
                                 text.or(panic.downcast_ref().copied()).unwrap_or("it panicked"),
@@ -107,11 +109,12 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         }
     }
 
-    fn handle(&mut self, message: Message<'static>, connection: &mut Connection) -> Result<(), End> {
+    fn handle(&mut self, message: Message, connection: &mut Connection) -> Result<(), End> {
         match message {
             Message::Setup(setup) => self.sit(setup),
             Message::State(state) => {
-                self.turn = (Some(state.position.current_turn) == self.id()).then_some(state)
+                let mover = state.position.get("current_turn").and_then(|id| id.as_u64());
+                self.turn = (mover == self.id().map(|id| u8::from(id).into())).then_some(state)
             }
             Message::GameOver(result) => {
                 self.turn = None;
@@ -134,7 +137,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         self.setup.as_ref().map(|setup| setup.player_id)
     }
 
-    fn sit(&mut self, setup: Setup) {
+    fn sit(&mut self, setup: Setup<String>) {
         if self.setup.as_ref().is_none_or(|old| (&old.room, &old.opponent) != (&setup.room, &setup.opponent))
         {
             let company = setup
@@ -147,26 +150,7 @@ impl<'a, F: FnMut(&AnyGame, &Clock) -> Option<Choice>> Session<'a, F> {
         self.setup = Some(setup);
     }
 
-    fn answer(&mut self, state: &State) -> Result<Request, End> {
-        let clock = Clock::start(state.time);
-        let out_of_step = |cause: String| End::Failed(format!("cannot follow the server's game: {cause}"));
-        let mut game =
-            AnyGame::new(state.game, &state.options).map_err(|error| out_of_step(error.to_string()))?;
-        game.play_text(&state.moves).map_err(|error| out_of_step(error.to_string()))?;
-        match (self.think)(&game, &clock)
-            .ok_or_else(|| out_of_step(format!("{game:?} has no move for this agent")))?
-        {
-            Choice::Play(mv, info) => Ok(Request::play(
-                state.game,
-                mv,
-                MoveExtras { turn_id: Some(state.turn_id), info: info.to_json() },
-            )),
-            Choice::Resign => Ok(Request::Resign { turn_id: Some(state.turn_id) }),
-            Choice::Leave => Err(End::Closed("the agent gives the game up".into())),
-        }
-    }
-
-    fn count(&mut self, result: GameOver) -> Result<(), End> {
+    fn count(&mut self, result: GameOver<Fields>) -> Result<(), End> {
         // A resumed client is told the last result again.
         if result.game_id == self.last_game_id {
             return Ok(());

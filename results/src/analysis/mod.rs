@@ -36,14 +36,14 @@ pub struct Analysis {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Position {
     /// In text notation; `None` where the game is over.
-    best: Option<String>,
+    pub best: Option<String>,
     /// To seat 1.
     #[serde(flatten)]
-    value: Value,
+    pub value: Value,
 }
 
 impl Analysis {
-    /// `None` where the clock was stopped. Each position that is done adds 1 to `progress`.
+    /// Of a native game. `None` where the clock was stopped. Each position that is done adds 1 to `progress`.
     pub fn of(record: &Record, effort: f64, clock: &Clock, progress: &AtomicUsize) -> Result<Option<Self>> {
         let game = record.replay(|_| {})?;
         let analyst = Analyst::new(effort);

@@ -7,7 +7,7 @@ use arena_games::{BySeat, Seat};
 use serde::Serialize;
 
 use super::{Analysis, Depth, Value, is_from_elsewhere};
-use crate::record::{GameName, Record};
+use crate::record::{GameName, Mover, Record};
 use crate::stats::rounded;
 
 /// The least estimated losses that are marked, in points.
@@ -50,16 +50,17 @@ pub enum Mark {
 
 impl Review {
     pub fn new(record: &Record, analysis: &Analysis) -> Result<Self> {
-        let game = record.replay(|_| {})?;
-        let fits = analysis.positions.len() == game.moves().len() + 1;
+        let fits = analysis.positions.len() == record.movers.len() + 1;
         ensure!(fits, "the stored analysis of game {} does not fit its moves", record.id);
         let mut chosen = record.chosen_moves().map(|(ply, _)| ply).peekable();
-        let moves = game.moves().iter().zip(analysis.positions.windows(2)).enumerate();
-        let moves = moves.map(|(ply, (&(seat, mv), positions))| {
-            let played = game.notation(mv);
+        let moves = record.moves.split_whitespace().zip(&record.movers).zip(analysis.positions.windows(2));
+        let moves = moves.enumerate().map(|(ply, ((played, &Mover { seat, .. }), positions))| {
+            let is_native_pass = played == "pass" && record.game.native().is_some();
+            let played = played.to_owned();
             let best = positions[0].best.clone().unwrap_or_else(|| played.clone());
             let [before, after] = [0, 1].map(|index| positions[index].value.to(seat));
-            let is_judged = chosen.next_if_eq(&ply).is_some() && !(mv.is_pass() && is_from_elsewhere(record));
+            let is_judged =
+                chosen.next_if_eq(&ply).is_some() && !(is_native_pass && is_from_elsewhere(record));
             // A fall after the engine's own choice is one that it did not see coming either.
             let fall = if played == best { 0.0 } else { (before.result - after.result).max(0.0) };
             let loss = is_judged.then(|| rounded(fall / 2.0, 3));

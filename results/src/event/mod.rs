@@ -5,15 +5,16 @@ mod stored_path;
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use arena_agents::OpeningSupply;
-use arena_games::{AnyGame, Options};
+use arena_games::Options;
 use serde::{Deserialize, Serialize};
 
 pub use self::counting::{Counted, Counting, Counts};
 use self::stored_path::StoredPath;
-use crate::record::GameName;
+use crate::record::{GameName, RulesLabel};
 use crate::stats::{Crosstable, Duel, Ladder, SprtBounds};
 use crate::time_control::TimeControl;
 
@@ -40,11 +41,25 @@ pub enum Plan {
     },
 }
 
+/// How the rules of a loaded game were named, by which they can be loaded again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RulesPlan {
+    /// As `--game` or the tournament file has it.
+    pub named: String,
+    /// What its paths are relative to, as an absolute path.
+    pub dir: StoredPath,
+    /// As they were given, with whole paths.
+    pub options: Options,
+    pub label: Arc<RulesLabel>,
+}
+
 /// What holds for every game of a match or a rating.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
     pub game: GameName,
     pub options: Options,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<RulesPlan>,
     pub seed: u64,
     pub time: TimeControl,
     pub start_time: Duration,
@@ -72,8 +87,9 @@ pub struct RatingPlan {
     pub agent: AgentPlan,
     pub conditions: Conditions,
     pub pairs: u32,
-    /// The levels' Elo when it was played, since a later version may have other levels.
-    pub ladder: Ladder,
+    /// The levels' Elo when it was played, since a later version may have other levels. `None` for a loaded
+    /// game, whose levels have not been measured.
+    pub ladder: Option<Ladder>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -111,6 +127,8 @@ pub struct TournamentPlan {
     #[serde(default)]
     pub id: Option<String>,
     pub game: GameName,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<RulesPlan>,
     pub format: Pairings,
     /// `None` if the games were only imported.
     #[serde(flatten)]
@@ -183,6 +201,28 @@ impl Plan {
         if let Self::Tournament(plan) = self { Some(plan) } else { None }
     }
 
+    /// `None` for a native game, and for an event that was imported.
+    pub fn rules(&self) -> Option<&RulesPlan> {
+        match self {
+            Self::Match(plan) => plan.conditions.rules.as_ref(),
+            Self::Rating(plan) => plan.conditions.rules.as_ref(),
+            Self::Tournament(plan) => plan.rules.as_ref(),
+            Self::Imported { .. } | Self::ImportedRating { .. } => None,
+        }
+    }
+
+    /// For a plan that has just been read: gives its game's name the label of its rules.
+    pub(crate) fn labelled(mut self) -> Self {
+        let labelled = self.game().clone().labelled(self.rules().map(|rules| &rules.label));
+        match &mut self {
+            Self::Match(plan) => plan.conditions.game = labelled,
+            Self::Rating(plan) => plan.conditions.game = labelled,
+            Self::Tournament(plan) => plan.game = labelled,
+            Self::Imported { .. } | Self::ImportedRating { .. } => {}
+        }
+        self
+    }
+
     /// Those that the command line named.
     pub fn agents(&self) -> &[AgentPlan] {
         match self {
@@ -239,12 +279,6 @@ impl Plan {
     }
 }
 
-impl Conditions {
-    pub fn start(&self) -> anyhow::Result<AnyGame> {
-        self.game.start(&self.options)
-    }
-}
-
 impl MatchPlan {
     /// The count of its games, with none in it yet.
     pub fn duel(&self) -> Duel {
@@ -255,8 +289,12 @@ impl MatchPlan {
 
     fn opening_supply(&self) -> OpeningSupply {
         match self.openings {
+            _ if self.conditions.rules.as_ref().is_some_and(|rules| rules.label.chance) => {
+                OpeningSupply::Plentiful
+            }
             Openings::Auto => {
-                self.conditions.start().map_or(OpeningSupply::Limited, |game| OpeningSupply::drawn_for(&game))
+                let start = self.conditions.game.start(&self.conditions.options);
+                start.map_or(OpeningSupply::Limited, |game| OpeningSupply::drawn_for(&game))
             }
             _ => OpeningSupply::Limited,
         }

@@ -25,6 +25,23 @@ pub fn played(mut game: AnyGame, moves: &str) -> Result<AnyGame> {
 
 /// Checks a record against the game that its moves make, and puts it in the form that the referee writes.
 pub fn checked(record: Record, game: &AnyGame) -> Result<Record> {
+    check_position(&record, game)?;
+    let record = Record {
+        options: game.options().clone(),
+        moves: game.moves_text().to_owned(),
+        movers: Mover::of_each_move(game),
+        // Format 1 does not have these, so they are ignored like any unknown field.
+        rules: None,
+        seed: None,
+        payoffs: None,
+        scenes: Vec::new(),
+        ..record
+    };
+    checked_in_any_game(record, game.outcome().map(Outcome::winner))
+}
+
+/// The record must have its movers. `winner` is by the rules, and `None` if by them the game is not over.
+pub fn checked_in_any_game(record: Record, winner: Option<Option<Seat>>) -> Result<Record> {
     check_id(&record.id).context("id")?;
     record.event.as_deref().map(check_id).transpose().context("event")?;
     record.detail.as_deref().map(check_detail).transpose().context("detail")?;
@@ -32,21 +49,14 @@ pub fn checked(record: Record, game: &AnyGame) -> Result<Record> {
         record.digests.as_ref().map(|digests| check_id(&digests[seat])).transpose().context("digests")?;
         record.output.as_ref().map(|output| check_detail(&output[seat])).transpose().context("output")?;
     }
-    check_position(&record, game)?;
-    check_result(&record, game)?;
+    check_lengths(&record)?;
+    check_result(&record, winner)?;
     let players =
         record.players.clone().map(|name| checked_name(&name).map_err(Error::msg).context("players"));
     let info = record.info.into_iter().zip(1..).map(|(info, number)| {
         info.as_deref().map(checked_info).transpose().with_context(|| format!("move {number}"))
     });
-    Ok(Record {
-        options: game.options().clone(),
-        players: BySeat(players.0?, players.1?),
-        moves: game.moves_text().to_owned(),
-        movers: Mover::of_each_move(game),
-        info: info.collect::<Result<_>>()?,
-        ..record
-    })
+    Ok(Record { players: BySeat(players.0?, players.1?), info: info.collect::<Result<_>>()?, ..record })
 }
 
 /// Ids go into URLs, file names and command lines as they are.
@@ -74,7 +84,7 @@ fn checked_info(info: &RawValue) -> Result<Info> {
 }
 
 fn check_position(record: &Record, game: &AnyGame) -> Result<()> {
-    let (position, plies) = (game.snapshot(), game.moves().len());
+    let position = game.snapshot();
     ensure!(record.board == Some(position.board), "board is not what the moves lead to");
     ensure!(
         record.score == position.score,
@@ -82,6 +92,11 @@ fn check_position(record: &Record, game: &AnyGame) -> Result<()> {
         json!(record.score),
         json!(position.score)
     );
+    Ok(())
+}
+
+fn check_lengths(record: &Record) -> Result<()> {
+    let plies = record.movers.len();
     ensure!(
         record.opening_plies <= plies,
         "opening_plies is {}, but there are {plies} moves",
@@ -93,14 +108,11 @@ fn check_position(record: &Record, game: &AnyGame) -> Result<()> {
     Ok(())
 }
 
-fn check_result(record: &Record, game: &AnyGame) -> Result<()> {
+fn check_result(record: &Record, by_rules: Option<Option<Seat>>) -> Result<()> {
     let Record { winner, reason, .. } = *record;
     match reason {
         Reason::Finished => {
-            let by_rules = game
-                .outcome()
-                .map(Outcome::winner)
-                .context("reason is finished, but the game is not over")?;
+            let by_rules = by_rules.context("reason is finished, but the game is not over")?;
             ensure!(
                 winner == by_rules,
                 "winner is {}, but by the rules it is {}",

@@ -5,10 +5,10 @@ use std::io::Read;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
-use super::{Entry, Lines, consistency};
-use crate::record::{FORMAT, Record};
+use super::{Entry, Lines, consistency, loaded_consistency};
+use crate::record::{LOADED_FORMAT, Record};
 
-/// Room for the referee's longest game with the largest `info` on every move.
+/// Room for the longest native game with the largest `info` on every move, and for twice a loaded game's scenes.
 pub const MAX_LINE_BYTES: usize = 32 << 20;
 
 pub fn write(record: &Record) -> Result<String> {
@@ -35,11 +35,14 @@ fn read_line(line: &[u8]) -> Result<Record> {
     );
     let Version { format } = parse(line)?;
     ensure!(
-        format <= FORMAT,
-        "it is from a newer version of the arena (record format {format}; this one reads up to {FORMAT})"
+        format <= LOADED_FORMAT,
+        "it is from a newer version of the arena (record format {format}; this one reads up to {LOADED_FORMAT})"
     );
     ensure!(format > 0, "there is no record format 0");
     let record: Record = parse(line)?;
+    if format == LOADED_FORMAT {
+        return loaded_consistency::checked(record);
+    }
     let game = consistency::played(record.game.start(&record.options)?, &record.moves)?;
     consistency::checked(record, &game)
 }

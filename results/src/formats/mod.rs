@@ -6,6 +6,7 @@ mod date;
 mod foreign;
 mod jsonl;
 mod lines;
+mod loaded_consistency;
 mod pgn;
 pub mod positions;
 mod sgf;
@@ -102,6 +103,14 @@ impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
+}
+
+/// The moves on each line of a file, with the line's number. Empty lines and comments are left out.
+pub fn lines_of_moves(file: impl Read) -> impl Iterator<Item = (usize, Result<String>)> {
+    let lines = Lines::new(file, None, transcript::MAX_LINE_BYTES);
+    let lines =
+        lines.filter(|(_, line)| !line.as_ref().is_ok_and(|line| matches!(line[..], [] | [b'#', ..])));
+    lines.map(|(number, line)| (number, line.and_then(|line| Ok(String::from_utf8(line)?))))
 }
 
 /// A game of a file, checked and fit to be stored, or why it is not.

@@ -6,14 +6,14 @@ use std::borrow::{Borrow, BorrowMut};
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use arena_games::{AnyGame, BySeat, GameKind, Options, Seat};
+use arena_games::{BySeat, Options, Seat};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
 use self::player::Player;
 use crate::event::Plan;
-use crate::record::Record;
+use crate::record::{GameName, Record};
 use crate::stats::{Crosstable, Rating, Standing, ranked};
 
 #[derive(Default)]
@@ -23,16 +23,19 @@ pub struct Leaderboard {
     agents: HashMap<String, Agent>,
 }
 
-/// A player under one set of options.
+/// A player under one set of options, and one version of a loaded game's rules.
 struct Agent {
     player: Player,
     options: Options,
+    digest: Option<String>,
     last_played: Option<Timestamp>,
 }
 
 /// Agents that games connect, directly or through the ladder's levels.
 pub struct Group {
     pub options: Options,
+    /// Of a loaded game's rules.
+    pub digest: Option<String>,
     pub games: u64,
     /// The best first.
     pub rows: Vec<Row>,
@@ -61,8 +64,9 @@ impl Leaderboard {
     pub fn add(&mut self, record: &Record, plan: Option<&Plan>) {
         let [Some(one), Some(two)] = Seat::BOTH.map(|seat| Player::of(record, seat, plan)) else { return };
         let keys = BySeat(one, two).map(|player| {
-            let key = json!([player.name, player.source, player.version, record.options]).to_string();
-            let new = || Agent { player, options: record.options.clone(), last_played: None };
+            let digest = record.rules.as_ref().map(|rules| rules.digest.clone());
+            let key = json!([player.name, player.source, player.version, record.options, digest]).to_string();
+            let new = || Agent { player, options: record.options.clone(), digest, last_played: None };
             let agent = self.agents.entry(key.clone()).or_insert_with(new);
             agent.last_played = agent.last_played.max(record.started_at);
             key
@@ -79,12 +83,12 @@ impl Leaderboard {
     }
 
     /// The one with the most agents first.
-    pub fn groups(&self, game: GameKind) -> Vec<Group> {
+    pub fn groups(&self, game: &GameName) -> Vec<Group> {
         // The levels were measured under the game's own options.
-        let measured = AnyGame::new(game, &Options::new()).map(|start| start.options().clone()).ok();
+        let measured = game.start(&Options::new()).map(|start| start.options().clone()).ok();
         let known_elo = |key: &str| {
             let agent = Some(&self.agents[key]).filter(|agent| Some(&agent.options) == measured.as_ref())?;
-            agent.player.ladder_elo(game)
+            agent.player.ladder_elo(game.native()?)
         };
         let (parts, keep_names) =
             (self.results.connected(|key| known_elo(key).is_some()), self.name_keepers());
@@ -112,7 +116,7 @@ impl Leaderboard {
                     Rating { elo: elo - mean, margin }.figures();
             }
         }
-        let options = self.agents[&standings.first()?.name].options.clone();
+        let Agent { options, digest, .. } = &self.agents[&standings.first()?.name];
         let rows = standings.into_iter().map(|standing| {
             let (key, player) = (standing.name.as_str(), self.agents[&standing.name].player.clone());
             let on_ladder = on_ladder.as_ref().map(|ratings| {
@@ -123,7 +127,8 @@ impl Leaderboard {
             Row { standing: Standing { name, ..standing }, player, on_ladder }
         });
         Some(Group {
-            options,
+            options: options.clone(),
+            digest: digest.clone(),
             games: results.games,
             rows: ranked(rows.collect(), |row| (true, row.rating()[0])),
         })
@@ -134,7 +139,9 @@ impl Leaderboard {
         let mut agents: Vec<_> = self.agents.iter().collect();
         agents.sort_by_key(|&(key, agent)| (agent.player.source, Reverse(agent.last_played), key));
         let mut taken = HashSet::new();
-        agents.retain(|(_, agent)| taken.insert((&agent.player.name, json!(agent.options).to_string())));
+        agents.retain(|(_, agent)| {
+            taken.insert((&agent.player.name, json!([agent.options, agent.digest]).to_string()))
+        });
         agents.into_iter().map(|(key, _)| key.as_str()).collect()
     }
 }

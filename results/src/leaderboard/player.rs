@@ -1,6 +1,6 @@
 //! Who played a game. A name does not tell: anybody may take it, and a team keeps it for every version of its agent.
 
-use arena_agents::BuiltIn;
+use arena_agents::{BuiltIn, SearchPlan};
 use arena_games::{GameKind, Seat};
 use serde::Serialize;
 
@@ -87,7 +87,7 @@ impl Player {
 
 fn names_built_in(text: &str, game: &GameName) -> bool {
     let head = text.split(':').next().unwrap_or_default().trim();
-    let algorithms = game.native().into_iter().flat_map(BuiltIn::algorithms);
+    let algorithms = game.native().map_or(SearchPlan::ALGORITHMS.into(), BuiltIn::algorithms);
     let mut names = BuiltIn::LEVELS.into_iter().chain(BuiltIn::LADDER).chain(algorithms);
     names.any(|name| name.eq_ignore_ascii_case(head))
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-/// What is known of a forfeit beyond its `reason`. A report's advice follows from it.
+/// What is known of a forfeit or an abort beyond its `reason`. A report's advice follows from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
@@ -16,6 +16,8 @@ pub enum Cause {
     NormalExit,
     /// It did answer, but after the deadline. Only a check waits to find that out.
     LateAnswer,
+    /// The game was aborted, since its rules went wrong.
+    RulesFailed,
     /// One that a later version has added.
     #[serde(other)]
     Unknown,

@@ -4,19 +4,22 @@ use std::sync::Arc;
 use arena_games::{AnyGame, BySeat, GameKind, Options};
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::RulesLabel;
+
 /// The game that a record or an event is of. This program need not have its rules.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(from = "String")]
 pub enum GameName {
     Native(GameKind),
-    Other(Arc<str>),
+    /// The label is not written with the name, so whoever reads one adds it with [`Self::labelled`].
+    Loaded(Arc<str>, Option<Arc<RulesLabel>>),
 }
 
 impl GameName {
     pub fn as_str(&self) -> &str {
         match self {
             Self::Native(kind) => kind.name(),
-            Self::Other(name) => name,
+            Self::Loaded(name, _) => name,
         }
     }
 
@@ -29,13 +32,32 @@ impl GameName {
         Ok(AnyGame::new(self.native().map_or_else(|| self.as_str().parse(), Ok)?, options)?)
     }
 
+    #[must_use]
+    pub fn labelled(self, label: Option<&Arc<RulesLabel>>) -> Self {
+        match self {
+            Self::Loaded(name, _) => Self::Loaded(name, label.cloned()),
+            native => native,
+        }
+    }
+
+    pub fn label(&self) -> Option<&Arc<RulesLabel>> {
+        if let Self::Loaded(_, label) = self { label.as_ref() } else { None }
+    }
+
     pub fn title(&self) -> &str {
-        self.native().map_or(self.as_str(), |kind| kind.about().title)
+        match self {
+            Self::Native(kind) => kind.about().title,
+            Self::Loaded(name, label) => label.as_ref().map_or(name, |label| &label.title),
+        }
     }
 
     /// What its two seats are called.
-    pub fn sides(&self) -> BySeat<&'static str> {
-        self.native().map_or(BySeat("Player 1", "Player 2"), |kind| kind.about().sides)
+    pub fn sides(&self) -> BySeat<&str> {
+        match self {
+            Self::Native(kind) => kind.about().sides,
+            Self::Loaded(_, Some(label)) => BySeat(&label.sides.0, &label.sides.1),
+            Self::Loaded(_, None) => BySeat("Player 1", "Player 2"),
+        }
     }
 }
 
@@ -47,13 +69,19 @@ impl From<GameKind> for GameName {
 
 impl From<&str> for GameName {
     fn from(name: &str) -> Self {
-        name.parse().map_or_else(|_| Self::Other(name.into()), Self::Native)
+        name.parse().map_or_else(|_| Self::Loaded(name.into(), None), Self::Native)
     }
 }
 
 impl From<String> for GameName {
     fn from(name: String) -> Self {
         name.as_str().into()
+    }
+}
+
+impl PartialEq for GameName {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
     }
 }
 

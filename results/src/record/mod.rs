@@ -2,7 +2,11 @@
 
 mod cause;
 mod game_name;
+mod loaded;
+mod scene;
 mod text;
+
+use std::sync::Arc;
 
 use arena_games::{AnyGame, Board, BySeat, Options, Score, Seat};
 use arena_protocol::{Reason, Verdict};
@@ -14,10 +18,13 @@ use serde_json::value::RawValue;
 
 pub use self::cause::Cause;
 pub use self::game_name::GameName;
+pub use self::loaded::{MAX_LOADED_PLIES, RulesLabel, check_action_name};
+pub use self::scene::{Scene, SceneText};
 pub use self::text::{MAX_NAME_CHARS, checked_name, composed, printable};
 
-/// The `format` of the records that this version writes.
-pub const FORMAT: u32 = 1;
+/// The `format` of the records of native games, and that of loaded games.
+pub const NATIVE_FORMAT: u32 = 1;
+pub const LOADED_FORMAT: u32 = 2;
 
 /// Begins a `detail` that holds an imported file's own result. It is part of the stored format, so it never changes.
 pub const RECORDED_AS: &str = "recorded as ";
@@ -39,6 +46,11 @@ pub struct Record {
     pub digests: Option<BySeat<String>>,
     pub game: GameName,
     pub options: Options,
+    /// In a loaded game, as are `seed`, `payoffs` and `scenes`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Arc<RulesLabel>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
     pub players: BySeat<String>,
     /// Which of the players were people.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -55,7 +67,10 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
     pub score: Option<BySeat<Score>>,
-    /// `None` for a game that has none.
+    /// Of a game that was played to its end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub payoffs: Option<Vec<Score>>,
+    /// `None` in a loaded game.
     pub board: Option<Board>,
     pub started_at: Option<Timestamp>,
     /// One for each move, or none at all where the times are not known. So is `info`.
@@ -64,7 +79,10 @@ pub struct Record {
     /// The end of what each launched agent printed during the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<BySeat<String>>,
-    /// One for each move. Format 1 leaves them out, since an import replays the moves anyway.
+    /// The start, and then the position after each move.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scenes: Vec<SceneText>,
+    /// One for each move. A file leaves them out, since an import finds them from the moves or the scenes.
     #[serde(skip)]
     pub movers: Vec<Mover>,
 }
@@ -104,7 +122,11 @@ impl Record {
     /// Has no moves, no position and no result.
     pub fn empty(id: String, players: BySeat<String>, game: GameName) -> Self {
         Self {
-            format: FORMAT,
+            format: if game.native().is_some() { NATIVE_FORMAT } else { LOADED_FORMAT },
+            rules: game.label().cloned(),
+            seed: None,
+            payoffs: None,
+            scenes: Vec::new(),
             id,
             event: None,
             pair: None,
@@ -174,6 +196,24 @@ impl Record {
         Ok(game)
     }
 
+    /// The last position as text, if the record or the compiled-in rules give it. `with_moves` marks a native game's.
+    pub fn diagram(&self, with_moves: bool) -> Option<String> {
+        match self.scenes.last() {
+            Some(text) => Some(Scene::read(text).ok()?.position(None, Arc::default()).diagram()),
+            None => Some(self.replay(|_| {}).ok()?.diagram(with_moves)),
+        }
+    }
+
+    /// The bytes of JSON in its `info` and its scenes, which are the parts that can be large.
+    pub fn bulk(&self) -> usize {
+        let info = self.info.iter().flatten().map(|info| info.get().len());
+        info.chain(self.scenes.iter().map(|scene| scene.get().len())).sum()
+    }
+
+    pub fn has_chance(&self) -> bool {
+        self.rules.as_ref().is_some_and(|rules| rules.chance)
+    }
+
     /// What this player printed during the game.
     pub fn output_of(&self, seat: Seat) -> &str {
         self.output.as_ref().map_or("", |output| &output[seat])
@@ -221,6 +261,7 @@ impl Record {
             event: self.event.clone(),
             game: self.game.clone(),
             options: self.options.clone(),
+            rules: self.rules.clone(),
             players: self.players.clone(),
             plies: self.plies(),
             winner: self.winner,
@@ -240,6 +281,8 @@ pub struct Summary {
     event: Option<String>,
     game: GameName,
     options: Options,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rules: Option<Arc<RulesLabel>>,
     players: BySeat<String>,
     plies: usize,
     winner: Option<Seat>,
@@ -250,4 +293,13 @@ pub struct Summary {
     started_at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<Date>,
+}
+
+/// The seat with the higher payoff. A solo game has no winner.
+pub fn winner_by(payoffs: &[Score]) -> Option<Seat> {
+    match payoffs {
+        [one, two] if one > two => Some(Seat::One),
+        [one, two] if one < two => Some(Seat::Two),
+        _ => None,
+    }
 }

@@ -78,8 +78,9 @@ impl History {
 /// in the empty squares that were left, plus one.
 pub fn margin(record: &Record, seat: Seat) -> f64 {
     match (record.score, record.winner) {
-        (Some(score), _) => score[seat].0 - score[!seat].0,
+        (Some(score), _) => (score[seat].0 - score[!seat].0).clamp(-1e9, 1e9),
         (None, None) => 0.0,
+
         (None, Some(winner)) => {
             let pieces = record.board.as_ref().map_or(0, |board| board.count(seat) + board.count(!seat));
             let empty = record.cells() as f64 - f64::from(pieces);

@@ -9,6 +9,7 @@ use arena_protocol::Reason;
 use super::advice::Advice;
 use super::agent_output::{last_words, output_and_advice};
 use super::markdown::{code_block, escape};
+use super::repeating::game_flags;
 use crate::platform::quote;
 use crate::record::Record;
 
@@ -37,9 +38,7 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
         if record.moves.is_empty() { "at the start".to_owned() } else { format!("after {}", record.moves) };
     let cause = record.detail.as_deref().unwrap_or("no cause is recorded");
     let mut text = format!("  Cause: {cause}\n  Position: it played {side} ({}), {after}", MARKS[loser]);
-    if let Ok(game) = record.replay(|_| {}) {
-        game.diagram(true).lines().for_each(|line| _ = write!(text, "\n  {line}"));
-    }
+    record.diagram(true).unwrap_or_default().lines().for_each(|line| _ = write!(text, "\n  {line}"));
     let advice = Advice::on(record, loser).text(record);
     let _ = write!(text, "\n{}\n  {advice}", output_of(record, loser));
     if let Some(agent) = agent {
@@ -48,19 +47,12 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
     text
 }
 
-/// The command that puts an agent in the position after these moves of a game.
+/// The command that puts an agent in the position after these moves of a game. In a loaded game, `agent` must
+/// name the game too.
 pub(super) fn check_command(agent: &str, record: &Record, moves: &str) -> String {
-    let options: String = record
-        .options
-        .iter()
-        .map(|(name, value)| format!(" --option {}", quote(&option(name, value))))
-        .collect();
-    format!("arena check {agent} --game {}{options} --position {}", record.game, quote(moves))
-}
-
-/// As `--option` takes it.
-pub(super) fn option(name: &str, value: &serde_json::Value) -> String {
-    format!("{name}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    let game = record.game.native().map(|kind| game_flags(kind.name(), &record.options)).unwrap_or_default();
+    let position = if record.has_chance() { String::new() } else { format!(" --position {}", quote(moves)) };
+    format!("arena check {agent}{game}{position}")
 }
 
 /// The forfeits of an event: all are counted, and the first few of each kind are kept.

@@ -7,6 +7,7 @@ use arena_games::{AnyGame, Seat};
 use serde::Serialize;
 
 use super::forfeit::check_command;
+use super::game_flags;
 use crate::analysis::{Mark, Review, ReviewedMove};
 use crate::record::Record;
 use crate::stats::rounded;
@@ -14,6 +15,9 @@ use crate::stats::rounded;
 /// Each is a third of the moves that would fill the board. Thirds of the game as it went would put every blunder
 /// that ends one in the endgame.
 const PHASES: [&str; 3] = ["opening", "middle game", "endgame"];
+
+/// The first move of each in a loaded game, whose board does not tell how long it lasts.
+const LOADED_PHASES: [usize; 3] = [1, 11, 31];
 
 const WORST_KEPT: usize = 3;
 
@@ -78,15 +82,20 @@ impl Losses {
         arguments: impl Fn(&str) -> Option<String>,
     ) {
         self.games += 1;
-        let (Some(review), Ok(start)) = (review, record.game.start(&record.options)) else { return };
+        let Some(review) = review else { return };
+        let start = record.game.start(&record.options).ok();
         self.analyzed += 1;
         for seat in Seat::BOTH {
             let name = &record.players[seat];
-            let agent = self.agents.entry(name.clone()).or_insert_with(|| AgentLosses::new(name, &start));
+            let agent =
+                self.agents.entry(name.clone()).or_insert_with(|| AgentLosses::new(name, start.as_ref()));
             let own = || review.moves.iter().filter(|reviewed| reviewed.seat == seat);
             agent.add_game(own());
             if let Some(worst) = own().filter(|own| own.mark.is_some()).min_by_key(|own| gravity(own)) {
-                let arguments = arguments(name).unwrap_or_else(|| SOME_AGENT.to_owned());
+                let arguments = arguments(name).unwrap_or_else(|| match start {
+                    Some(_) => SOME_AGENT.to_owned(),
+                    None => SOME_AGENT.to_owned() + &game_flags(record.game.as_str(), &record.options),
+                });
                 agent.consider(WorstMove::new(record, start.clone(), worst, &arguments));
             }
         }
@@ -104,15 +113,14 @@ impl Losses {
 }
 
 impl AgentLosses {
-    fn new(name: &str, start: &AnyGame) -> Self {
-        let board = start.snapshot().board;
-        let empty =
-            board.width() * board.rows().len() - (board.count(Seat::One) + board.count(Seat::Two)) as usize;
-        let phase = |index| Phase {
-            phase: PHASES[index],
-            first_move: index * empty / 3 + 1,
-            faults: Faults::default(),
-        };
+    /// `start` is that of a native game.
+    fn new(name: &str, start: Option<&AnyGame>) -> Self {
+        let first_moves = start.map(AnyGame::board).map_or(LOADED_PHASES, |board| {
+            let empty = board.cells().len() - board.pieces().count();
+            std::array::from_fn(|index| index * empty / 3 + 1)
+        });
+        let phase =
+            |index| Phase { phase: PHASES[index], first_move: first_moves[index], faults: Faults::default() };
         let (games, total, worst_phase, worst) = Default::default();
         Self { name: name.to_owned(), games, total, worst_phase, phases: std::array::from_fn(phase), worst }
     }
@@ -162,10 +170,11 @@ impl Faults {
 }
 
 impl WorstMove {
-    fn new(record: &Record, mut start: AnyGame, reviewed: &ReviewedMove, arguments: &str) -> Self {
+    fn new(record: &Record, start: Option<AnyGame>, reviewed: &ReviewedMove, arguments: &str) -> Self {
         let position =
             record.moves.split_whitespace().take(reviewed.number - 1).collect::<Vec<_>>().join(" ");
-        let can_be_checked = start.play_text(&position).is_ok() && start.outcome().is_none();
+        let can_be_checked =
+            start.is_none_or(|mut game| game.play_text(&position).is_ok() && game.outcome().is_none());
         Self {
             game_id: record.id.clone(),
             command: can_be_checked.then(|| check_command(arguments, record, &position)),

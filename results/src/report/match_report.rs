@@ -45,7 +45,7 @@ impl MatchReport {
         let seat = self.duel.seat_of_a(record);
         self.efforts[0].add(record, review, seat);
         self.efforts[1].add(record, review, !seat);
-        if record.reason == Reason::Finished {
+        if record.reason == Reason::Finished && (record.score.is_some() || record.board.is_some()) {
             let margin = margin(record, seat);
             *self.margins.entry(margin.abs().ceil().copysign(margin) as i32).or_default() += 1;
             self.has_score = record.score.is_some();

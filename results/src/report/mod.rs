@@ -27,6 +27,7 @@ pub use self::forfeit::{Forfeits, describe_forfeit, forfeit_in_brief, output_of}
 pub use self::losses::Losses;
 pub use self::match_report::MatchReport;
 pub use self::rating_report::{PlaceFigures, RatingReport};
+pub use self::repeating::{game_flags, python_file};
 pub use self::sheets::{moves_header, moves_rows};
 pub use self::standings::{EventSummary, PrintedStanding, fixed, signed};
 pub use self::table::Table;

@@ -14,12 +14,19 @@ use super::{Forfeits, Losses, Table, count, fixed};
 use crate::analysis::Review;
 use crate::event::RatingPlan;
 use crate::record::{GameName, Record};
-use crate::stats::{Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Strength, Tally, rounded};
+use crate::stats::{Bracket, Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Strength, Tally, rounded};
+
+const INTERVAL_METHOD: &str = "The interval contains every strength that a likelihood-ratio test on those pairs, with a \
+    Bartlett correction for small samples, does not reject at the 5% level, taking the levels' Elo as exact.";
+
+const BRACKET_METHOD: &str = "The agent counts as stronger or weaker than a level if the 95% interval of its score against \
+    that level does not contain one half.";
 
 pub struct RatingReport {
     name: String,
     game: GameName,
-    ladder: Ladder,
+    /// `None` where the levels have not been measured.
+    ladder: Option<Ladder>,
     /// `None` where the games were imported.
     plan: Option<RatingPlan>,
     /// The agent against each level.
@@ -48,7 +55,7 @@ impl RatingReport {
     pub fn imported(name: &str, game: GameName) -> Self {
         Self {
             name: name.to_owned(),
-            ladder: Ladder(game.native().map(BuiltIn::ladder_elo).unwrap_or_default()),
+            ladder: game.native().map(BuiltIn::ladder_elo).map(Ladder),
             game,
             plan: None,
             duels: BuiltIn::LADDER.map(|level| Duel::new([name, level].map(str::to_owned), None)),
@@ -73,7 +80,16 @@ impl RatingReport {
 
     /// Such as `between level 4 and level 5`; `None` while there are too few pairs.
     pub fn place(&self) -> Option<String> {
-        Some(match self.ladder.place(self.rating()?.elo) {
+        let Some(ladder) = self.ladder else {
+            let Bracket { stronger_than, weaker_than } = self.bracket();
+            let sides = [("stronger", stronger_than), ("weaker", weaker_than)];
+            let known: Vec<_> = sides
+                .iter()
+                .filter_map(|(word, level)| Some(format!("{word} than level {}", (*level)?)))
+                .collect();
+            return (!known.is_empty()).then(|| known.join(" and "));
+        };
+        Some(match ladder.place(self.rating()?.elo) {
             Place::Level(level) if level < LEVELS as f64 => {
                 format!("between level {} and level {}", level.floor(), level.floor() + 1.0)
             }
@@ -84,8 +100,8 @@ impl RatingReport {
 
     /// The same in numbers.
     pub fn place_figures(&self) -> Option<PlaceFigures> {
-        let Strength { elo, low, high } = self.rating()?;
-        let [level, level_low, level_high] = [elo, low, high].map(|elo| match self.ladder.place(elo) {
+        let (ladder, Strength { elo, low, high }) = self.ladder.zip(self.rating())?;
+        let [level, level_low, level_high] = [elo, low, high].map(|elo| match ladder.place(elo) {
             Place::Below => 1.0,
             Place::Level(level) => rounded(level, 2),
             Place::Above => LEVELS as f64,
@@ -95,15 +111,15 @@ impl RatingReport {
 
     /// The agent's results against each level that it met.
     pub fn table(&self) -> Table {
-        let mut table = Table::new(["opponent", "its Elo", "score", "games", "wins", "draws", "losses"]);
+        let header = ["opponent"].into_iter().chain(self.ladder.map(|_| "its Elo"));
+        let mut table = Table::new(header.chain(["score", "games", "wins", "draws", "losses"]));
         for (level, tally) in self.met() {
             let score = format!("{}%", fixed(100.0 * tally.points() / tally.games() as f64, 0));
             let counts =
                 [tally.games(), tally.wins, tally.draws, tally.losses].map(|count| count.to_string());
+            let elo = self.ladder.map(|ladder| ladder.0[level].to_string());
             table.push(
-                [BuiltIn::LADDER[level].to_owned(), self.ladder.0[level].to_string(), score]
-                    .into_iter()
-                    .chain(counts),
+                [BuiltIn::LADDER[level].to_owned()].into_iter().chain(elo).chain([score]).chain(counts),
             );
         }
         table
@@ -118,7 +134,7 @@ impl RatingReport {
                 "Pairs of games with exactly the same moves count once, which leaves {counted} of {pairs}."
             )
         });
-        let caveats = [self.equal_levels(), repeats, forfeited(&self.name, &self.forfeits_by_reason())];
+        let caveats = [self.about_levels(), repeats, forfeited(&self.name, &self.forfeits_by_reason())];
         caveats.into_iter().flatten().chain([self.verdict()]).collect()
     }
 
@@ -134,7 +150,7 @@ impl RatingReport {
         let levels = self.met().map(|(level, tally)| {
             let Tally { wins, draws, losses } = tally;
             json!({
-                "level": level + 1, "elo": self.ladder.0[level],
+                "level": level + 1, "elo": self.ladder.map(|ladder| ladder.0[level]),
                 "games": tally.games(), "wins": wins, "draws": draws, "losses": losses,
             })
         });
@@ -146,6 +162,7 @@ impl RatingReport {
             "verdict": self.place(),
             "level": level, "level_low": level_low, "level_high": level_high,
             "elo": elo, "elo_low": elo_low, "elo_high": elo_high,
+            "stronger_than": self.bracket().stronger_than, "weaker_than": self.bracket().weaker_than,
             "levels": levels.collect::<Vec<_>>(),
             "forfeits": self.forfeits_by_reason(),
         })
@@ -155,22 +172,18 @@ impl RatingReport {
     pub fn files(&self, event: &str, analyze: &str) -> Result<Vec<(String, String)>> {
         let mut page = format!("# {} against the ladder\n\n", escape(&self.name));
         self.sentences().iter().rev().try_for_each(|sentence| write!(page, "{}\n\n", escape(sentence)))?;
-        write!(
-            page,
-            "## Results\n\n{}\nA level's Elo is its lead over `random`.\n\n",
-            self.table().markdown()
-        )?;
+        let legend = if self.ladder.is_some() { "A level's Elo is its lead over `random`.\n\n" } else { "" };
+        write!(page, "## Results\n\n{}\n{legend}", self.table().markdown())?;
         page += &self.losses.section(analyze, |name| name == self.name)?;
         page += &self.forfeits.section(|name| self.plan.as_ref()?.check_arguments(name));
         let repeat = self.plan.as_ref().map(|plan| {
             format!("\nThis command plays the same games again:\n\n{}", code_block(&plan.command()))
         });
+        let interval = if self.ladder.is_some() { INTERVAL_METHOD } else { BRACKET_METHOD };
         write!(
             page,
             "## Method\n\nThe games were played in pairs, each from an opening drawn from the seed, with the seats swapped, \
-             against the levels that earlier pairs had shown to be nearest. The interval contains every strength that a \
-             likelihood-ratio test on those pairs, with a Bartlett correction for small samples, does not reject at \
-             the 5% level, taking the levels' Elo as exact. \
+             against the levels that earlier pairs had shown to be nearest. {interval} \
              A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and \
              [moves.csv](moves.csv) one for each move. Made by Board Arena {}.\n",
             repeat.unwrap_or_default(),
@@ -183,13 +196,23 @@ impl RatingReport {
     fn verdict(&self) -> String {
         let (name, games) =
             (&self.name, format!("{} of {}", count(self.tally().games(), "game"), self.game.title()));
+        let Some(ladder) = self.ladder else {
+            return self.place().map_or_else(
+                || {
+                    format!(
+                        "After {games}, it is not clear whether {name} is stronger or weaker than any level."
+                    )
+                },
+                |place| format!("After {games}, {name} is {place} (with 95% confidence for each level)."),
+            );
+        };
         let Some((place, Strength { elo, low, high })) = self.place().zip(self.rating()) else {
             return format!(
                 "It is too early to place {name} on the ladder: that takes {FEWEST_PAIRS} different pairs, and its {games} make {}.",
                 self.counted_pairs()
             );
         };
-        let [estimate, low, high] = [elo, low, high].map(|elo| self.ladder.place(elo));
+        let [estimate, low, high] = [elo, low, high].map(|elo| ladder.place(elo));
         let about = match estimate {
             Place::Level(level) if level < LEVELS as f64 => format!(", at about {}", fixed(level, 1)),
             _ => String::new(),
@@ -201,10 +224,15 @@ impl RatingReport {
         format!("After {games}, {name} is {place}{about} ({interval}).")
     }
 
-    fn equal_levels(&self) -> Option<String> {
+    fn about_levels(&self) -> Option<String> {
+        let Some(Ladder(elo)) = self.ladder else {
+            return Some(format!(
+                "There is no Elo, because the levels have not been measured in {}.",
+                self.game.title()
+            ));
+        };
         let numbers: Vec<_> = (1..=LEVELS).collect();
-        let alike =
-            numbers.chunk_by(|a, b| self.ladder.0[a - 1] == self.ladder.0[b - 1]).filter(|run| run.len() > 1);
+        let alike = numbers.chunk_by(|a, b| elo[a - 1] == elo[b - 1]).filter(|run| run.len() > 1);
         let runs: Vec<_> =
             alike.map(|run| run.iter().map(usize::to_string).collect::<Vec<_>>().join(" = ")).collect();
         (!runs.is_empty())
@@ -212,7 +240,11 @@ impl RatingReport {
     }
 
     fn rating(&self) -> Option<Strength> {
-        self.ladder.rating(&self.duels.each_ref().map(Duel::counted))
+        self.ladder?.rating(&self.duels.each_ref().map(Duel::counted))
+    }
+
+    fn bracket(&self) -> Bracket {
+        Bracket::of(&self.duels.each_ref().map(Duel::counted))
     }
 
     fn counted_pairs(&self) -> u64 {

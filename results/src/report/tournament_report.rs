@@ -39,7 +39,7 @@ impl TournamentReport {
     pub fn add(&mut self, record: &Record, review: Option<&Review>) {
         self.results.add(record);
         self.forfeits.add(record);
-        self.losses.add(record, review, |name| self.plan.entry(name)?.check_arguments());
+        self.losses.add(record, review, |name| self.plan.teams_check_arguments(name));
         for seat in Seat::BOTH {
             let timing = self.timings.entry(record.players[seat].clone()).or_default();
             record
@@ -173,7 +173,9 @@ impl TournamentReport {
         if let Some(problem) = &entry.problem {
             write!(page, "## Why it was left out\n\n{}\n", code_block(&problem.in_full))?;
         }
-        for (heading, text) in self.forfeits.describe_those_of(name, entry.check_arguments().as_deref()) {
+        for (heading, text) in
+            self.forfeits.describe_those_of(name, self.plan.teams_check_arguments(name).as_deref())
+        {
             write!(page, "## {}\n\n{}\n", escape(&heading), code_block(&text))?;
         }
         if let Some(agent) = self.losses.agents.get(name) {

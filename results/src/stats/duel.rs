@@ -94,7 +94,10 @@ impl Duel {
                 1;
         }
 
-        let moves = record.forfeiters().next().is_none().then(|| hash((seat, &record.moves, record.winner)));
+        // With chance, two games with the same moves are still two samples.
+        let course =
+            (seat, &record.moves, record.winner, record.seed.as_ref().filter(|_| record.has_chance()));
+        let moves = record.forfeiters().next().is_none().then(|| hash(course));
         self.distinct_games += u64::from(moves.is_none_or(|moves| self.seen_games.is_new(moves)));
         let half = Pair { half_points: record.half_points(seat), moves };
         record.pair.is_some_and(|number| self.add_half(number, half))

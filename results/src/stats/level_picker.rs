@@ -23,7 +23,9 @@ struct OpenPair {
 }
 
 impl LevelPicker {
-    pub fn new(ladder: Ladder) -> Self {
+    /// Levels that have not been measured are taken as evenly spaced. That chooses opponents, and is in no result.
+    pub fn new(ladder: Option<Ladder>) -> Self {
+        let ladder = ladder.unwrap_or(Ladder(std::array::from_fn(|level| 200 * level as u16)));
         Self { ladder, chosen: 0, heeded: 0, results: Default::default(), open: HashMap::new() }
     }
 

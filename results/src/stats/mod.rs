@@ -1,5 +1,6 @@
 //! What games say about strength. docs/statistics.md gives the method.
 
+mod bracket;
 mod duel;
 mod ladder;
 mod level_picker;
@@ -12,6 +13,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
+pub use self::bracket::Bracket;
 pub use self::duel::{Duel, Stronger};
 pub use self::ladder::{LEVELS, Ladder, Place, Strength};
 pub use self::level_picker::LevelPicker;

@@ -296,7 +296,7 @@ fn picker(
         let rng = StdRng::seed_from_u64(u64::from(seed) << 16 | u64::from(level));
         Simulation { rng, ..Simulation::new(elo - f64::from(level), draws, bias) }
     });
-    let (mut picker, mut results) = (LevelPicker::new(ladder), against(&[]));
+    let (mut picker, mut results) = (LevelPicker::new(Some(ladder)), against(&[]));
     for pair in 0..pairs {
         let level = picker.choose().unwrap();
         let half_points = levels[level].pair().half_points;
@@ -361,7 +361,7 @@ fn a_rating_spends_most_pairs_on_the_two_nearest_levels() {
 #[test]
 fn the_order_in_which_games_end_does_not_change_a_ratings_levels() {
     let levels = |jobs: usize| {
-        let (mut picker, mut levels, mut playing) = (LevelPicker::new(EVEN), Vec::new(), Vec::new());
+        let (mut picker, mut levels, mut playing) = (LevelPicker::new(Some(EVEN)), Vec::new(), Vec::new());
         let mut rng = StdRng::seed_from_u64(1);
         while levels.len() < 60 {
             if playing.len() < jobs

@@ -30,7 +30,7 @@ impl Store {
             .connection
             .query_one("SELECT plan FROM events WHERE id = ?", [event], |row| row.get(0))
             .optional()?;
-        plan.map(|plan| serde_json::from_str(&plan))
+        plan.map(|plan| serde_json::from_str(&plan).map(Plan::labelled))
             .transpose()
             .with_context(|| format!("cannot read the plan of event {event}"))
     }
@@ -73,6 +73,7 @@ impl Store {
             title,
             id: None,
             game,
+            rules: None,
             format: Pairings::RoundRobin,
             schedule: None,
             entries,

@@ -1,15 +1,17 @@
-//! Reading games. A game's details are its `times_ms`, `info`, `output`, `movers` and `cause`.
+//! Reading games. A game's details are its `times_ms`, `info`, `output`, `movers`, `cause` and `scenes`.
 //!
 //! While a query is open, SQLite cannot empty its log, which then grows with every game that others store. So where
 //! the reader may be a person at a pager, no query stays open between two games.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use anyhow::Result;
+use arena_games::GameKind;
 use rusqlite::types::Value;
 
 use super::{Filter, Store, rows};
-use crate::record::Record;
+use crate::record::{GameName, Record};
 
 const PAGE: u32 = 500;
 
@@ -23,6 +25,33 @@ impl Store {
 
     pub fn has_game(&self, id: &str) -> Result<bool> {
         Ok(self.connection.prepare_cached("SELECT 1 FROM games WHERE id = ?")?.exists([id])?)
+    }
+
+    /// The loaded games that have been played, each with the label of its last game.
+    pub fn loaded_games(&self) -> Result<Vec<GameName>> {
+        let mut next = self.connection.prepare_cached("SELECT min(game) FROM games WHERE game > ?")?;
+        let (mut found, mut name) = (Vec::new(), String::new());
+        // Each step is one look into the index, however many games there are.
+        while let Some(later) = next.query_one([&name], |row| row.get(0))? {
+            name = later;
+            let filter = Filter { game: Some(name.as_str().into()), ..Filter::default() };
+            if let Some(last) = self.newest_first(filter, Some(1)).next() {
+                found.extend(Some(last?.1.game).filter(|game| game.native().is_none()));
+            }
+        }
+        Ok(found)
+    }
+
+    /// The game that a user names in order to filter by it: a native one, or a loaded one that is stored here.
+    pub fn find_game(&self, name: &str) -> Result<Result<GameName, String>> {
+        let Err(unknown) = name.parse::<GameKind>() else { return Ok(Ok(name.into())) };
+        let (stored, file) = (self.loaded_games()?, Path::new(name.trim()).file_stem().unwrap_or_default());
+        let is_meant = |game: &&GameName| {
+            file.eq_ignore_ascii_case(game.as_str())
+                || file.eq_ignore_ascii_case(game.as_str().replace('-', "_"))
+        };
+        let others: String = stored.iter().map(|game| format!(", {game}")).collect();
+        Ok(stored.iter().find(is_meant).cloned().ok_or_else(|| format!("{unknown}{others}")))
     }
 
     /// Visits the whole games of an event in the order of its schedule.

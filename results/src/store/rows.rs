@@ -1,13 +1,18 @@
 //! Between a [`Record`] and its row.
 
+use std::io::{Read, Write};
+
 use anyhow::{Context, Result};
 use arena_games::{BySeat, Seat};
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::to_string;
 
-use crate::record::{FORMAT, Mover, Record};
+use crate::record::{GameName, Mover, Record, SceneText};
 
 /// The columns that [`read`] takes, for a query.
 pub struct Columns {
@@ -20,15 +25,17 @@ impl Columns {
     /// A store that cannot be written is read without being migrated, so it may be of an older version.
     pub fn new(version: u32) -> Self {
         let since_2 = |column| if version < 2 { "NULL" } else { column };
-        let [built_in1, built_in2, movers, cause] =
-            ["built_in1", "built_in2", "movers", "cause"].map(since_2);
+        let [built_in1, built_in2, movers, cause, rules, seed, payoffs, scenes] =
+            ["built_in1", "built_in2", "movers", "cause", "rules", "seed", "payoffs", "scenes"].map(since_2);
         let start = format!(
             "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, opening_plies, moves, \
              board, pair, digests, humans, {built_in1}, {built_in2}"
         );
         Self {
-            whole: format!("{start}, times_ms, info, output, {movers}, {cause}"),
-            brief: format!("{start}, '[]', '[]', 'null', '', NULL"),
+            whole: format!(
+                "{start}, times_ms, info, output, {movers}, {cause}, {rules}, {seed}, {payoffs}, {scenes}"
+            ),
+            brief: format!("{start}, '[]', '[]', 'null', '', NULL, {rules}, {seed}, {payoffs}, NULL"),
         }
     }
 }
@@ -43,8 +50,9 @@ const MOVERS: [(char, Mover); 4] = [
 
 /// The columns that [`write`] has values for.
 const WRITTEN: &str = "(id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
-    opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output, movers, cause)";
-const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output, movers, cause, \
+    rules, seed, payoffs, scenes)";
+const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
 /// Returns whether the game was new.
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
@@ -100,6 +108,10 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
             .filter_map(|mover| Some(MOVERS.iter().find(|(_, own)| own == mover)?.0))
             .collect::<String>(),
         record.cause.as_ref().map(to_string).transpose()?,
+        record.rules.as_ref().map(to_string).transpose()?,
+        record.seed,
+        record.payoffs.as_ref().map(to_string).transpose()?,
+        (!record.scenes.is_empty()).then(|| compressed(&record.scenes)).transpose()?,
     ])?;
     Ok(changed == 1)
 }
@@ -109,15 +121,19 @@ pub fn read(row: &Row) -> Result<Record> {
         Ok(serde_json::from_str(row.get_ref(column)?.as_str()?)?)
     }
 
+    fn optional_json<T: DeserializeOwned>(row: &Row, column: usize) -> Result<Option<T>> {
+        Ok(row.get_ref(column)?.as_str_or_null()?.map(serde_json::from_str).transpose()?)
+    }
+
     let id: String = row.get(0)?;
     let record = || {
+        let game = GameName::from(row.get_ref(2)?.as_str()?).labelled(optional_json(row, 24)?.as_ref());
+        let empty = Record::empty(id.clone(), BySeat(row.get(4)?, row.get(5)?), game);
         let record = Record {
-            format: FORMAT,
-            id: id.clone(),
             event: row.get(1)?,
-            game: row.get_ref(2)?.as_str()?.into(),
+
             options: json(row, 3)?,
-            players: BySeat(row.get(4)?, row.get(5)?),
+
             winner: row
                 .get::<_, Option<u8>>(6)?
                 .map(Seat::try_from)
@@ -137,12 +153,28 @@ pub fn read(row: &Row) -> Result<Record> {
             times_ms: json(row, 19)?,
             info: json(row, 20)?,
             output: json(row, 21)?,
-            movers: Vec::new(),
-            cause: row.get_ref(23)?.as_str_or_null()?.map(serde_json::from_str).transpose()?,
+            cause: optional_json(row, 23)?,
+            seed: row.get(25)?,
+            payoffs: optional_json(row, 26)?,
+            scenes: row.get_ref(27)?.as_blob_or_null()?.map(decompressed).transpose()?.unwrap_or_default(),
+            ..empty
         };
         anyhow::Ok(Record { movers: movers(&record, row.get_ref(22)?.as_str_or_null()?)?, ..record })
     };
     record().with_context(|| format!("cannot read the stored game {id}"))
+}
+
+/// A game's scenes are much alike, so together they take little more than one of them.
+fn compressed(scenes: &[SceneText]) -> Result<Vec<u8>> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(&serde_json::to_vec(scenes)?)?;
+    Ok(encoder.finish()?)
+}
+
+fn decompressed(bytes: &[u8]) -> Result<Vec<SceneText>> {
+    let mut text = String::new();
+    ZlibDecoder::new(bytes).read_to_string(&mut text)?;
+    Ok(serde_json::from_str(&text)?)
 }
 
 fn movers(record: &Record, column: Option<&str>) -> Result<Vec<Mover>> {

@@ -4,19 +4,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use arena_agents::Clock;
-use arena_results::analysis::{Analysis, Depth};
+use anyhow::{Context, Result, bail, ensure};
+use arena_agents::{Clock, parse_option};
+use arena_results::analysis::Depth;
 use arena_results::record::Record;
 use arena_results::report::{self, LOSSES_LEGEND, Losses, VALUES_LEGEND, count};
 use arena_results::store::{Filter, Store};
 use clap::{ArgGroup, Args};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
-use super::args::{StoreArgs, jobs_or_processors};
+use super::args::{self, StoreArgs, jobs_or_processors};
 use super::progress::Progress;
 use crate::platform::Interruptions;
+use crate::rules::loaded::{Rules, SHIPPED};
+use crate::rules::{self, start_of};
 
 const EFFORTS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
@@ -39,6 +41,12 @@ pub struct Analyze {
     /// Only this agent, and its games
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "id")]
     player: Option<String>,
+    /// The rules of a game that is not native, such as my_game.py [default: those of the game's event]
+    #[arg(long, value_name = "GAME")]
+    game: Option<String>,
+    /// An option of that game, as it was when the game was played
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option, requires = "game")]
+    options: Vec<(String, Value)>,
     /// How hard to search, from 0.01 to 1000; 1 is about a tenth of a second for each position
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_effort)]
     effort: f64,
@@ -164,22 +172,50 @@ impl Analyze {
         let (total, positions) = missing().try_fold((0, 0), |(games, positions), record| {
             record.map(|record| (games + 1, positions + record.plies() + 1))
         })?;
-        if total == 0 {
-            return Ok(());
-        }
+        let Some(first) = missing().next() else { return Ok(()) };
+        let rules = self.rules_of(store, &first?)?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(self.jobs())
             .build()?;
         let clock = Clock::default();
-        let outcome = runtime.block_on(self.work(store, missing(), (total, positions), &clock));
+        let outcome = runtime.block_on(self.work(store, rules, missing(), (total, positions), &clock));
         clock.stop();
         outcome
+    }
+
+    /// Loads the rules of a game that is not native. A record never says which code to run, since it may be anybody's.
+    fn rules_of(&self, store: &Store, record: &Record) -> Result<Option<Arc<Rules>>> {
+        let (game, Some(label)) = (&record.game, &record.rules) else { return Ok(None) };
+        let plan = record.event.as_deref().map(|event| store.plan(event)).transpose()?.flatten();
+        let start = match (&self.game, plan.as_ref().and_then(|plan| plan.rules())) {
+            (Some(named), _) => args::start(named, &self.options)?,
+            (None, Some(rules)) => {
+                start_of(&rules.named, &rules.dir, &rules.options).context("name the rules with --game")?
+            }
+            (None, None) if SHIPPED.contains(&game.as_str()) => args::start(game.as_str(), &[])?,
+            (None, None) => {
+                bail!("an analysis needs the rules of {game}; name them with --game, as in --game {game}.py")
+            }
+        };
+        let rules = start.loaded().map(|start| Arc::clone(&start.rules)).filter(|rules| rules.game == *game);
+        let rules = rules
+            .with_context(|| format!("the rules are those of {}, but the game is {game}", start.game()))?;
+        if rules.digest() != label.digest {
+            let named = rules.plan.as_from_here();
+            ensure!(
+                self.game.is_some(),
+                "the rules in {named} are not those that the game was played with. To use them anyway, add --game {named}"
+            );
+            note!("warning: the rules in {named} are not those that the game was played with.");
+        }
+        Ok(Some(rules))
     }
 
     async fn work(
         &self,
         store: &Store,
+        rules: Option<Arc<Rules>>,
         mut games: impl Iterator<Item = Result<Record>>,
         (total, positions): (u64, usize),
         clock: &Clock,
@@ -191,7 +227,10 @@ impl Analyze {
             for record in games.by_ref().take(self.jobs() - running.len()) {
                 let (record, effort, clock, searched) =
                     (record?, self.effort, clock.clone(), Arc::clone(&searched));
-                running.spawn_blocking(move || (Analysis::of(&record, effort, &clock, &searched), record.id));
+                let rules = rules.clone();
+                running.spawn_blocking(move || {
+                    (rules::analyze(&record, rules.as_ref(), effort, &clock, &searched), record.id)
+                });
             }
             tokio::select! {
                 biased;

@@ -1,16 +1,21 @@
 //! The flags that several commands share.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use arena_agents::parse_option;
 use arena_games::{AnyGame, GameKind};
+use arena_results::record::GameName;
+use arena_results::report::python_file;
 use arena_results::store::Store;
 use clap::Args;
 use serde_json::Value;
 
 use super::usage;
 use crate::platform::quote;
+use crate::rules::loaded::SHIPPED;
+use crate::rules::{BadChoice, Step, start_of};
 
 const DEFAULT_DB: &str = "arena.db";
 
@@ -56,18 +61,44 @@ impl StoreArgs {
 
 #[derive(Args)]
 pub struct GameArgs {
-    /// The game, such as othello, connect4, ttt, uttt or go [default: othello]
+    /// The game: othello, connect4, ttt, uttt, go, amazons, breakthrough, hex, kalah, a Python file such as
+    /// my_game.py, or stdio:COMMAND [default: othello]
     #[arg(long = "game", value_name = "GAME", id = "game")]
-    pub kind: Option<GameKind>,
+    pub named: Option<String>,
     /// An option of the game, such as size=13 for Go
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
     pub options: Vec<(String, Value)>,
 }
 
 impl GameArgs {
-    pub fn start(&self) -> Result<AnyGame> {
-        AnyGame::new(self.kind.unwrap_or_default(), &self.options.iter().cloned().collect()).map_err(usage)
+    /// Loads the rules, unless the game is native.
+    pub fn start(&self) -> Result<Arc<dyn Step>> {
+        start(self.named.as_deref().unwrap_or(GameKind::default().name()), &self.options)
     }
+
+    /// For a command that has only the native games. `refusal` follows the name of any other.
+    pub fn native_start(&self, refusal: &str) -> Result<AnyGame> {
+        let kind = self.named.as_deref().map(|named| {
+            let is_loaded =
+                python_file(named).is_some() || named.starts_with("stdio:") || SHIPPED.contains(&named);
+            named.parse().map_err(|unknown| {
+                if is_loaded { usage(format!("{named} {refusal}")) } else { usage(unknown) }
+            })
+        });
+        AnyGame::new(kind.transpose()?.unwrap_or_default(), &self.options.iter().cloned().collect())
+            .map_err(usage)
+    }
+}
+
+/// The start of the game that the command line names.
+pub fn start(named: &str, options: &[(String, Value)]) -> Result<Arc<dyn Step>> {
+    let start = start_of(named, "".as_ref(), &options.iter().cloned().collect());
+    start.map_err(|error| if error.is::<BadChoice>() { usage(error) } else { error })
+}
+
+/// The game that a listing or an export is limited to.
+pub fn stored_game(store: &Store, named: Option<&str>) -> Result<Option<GameName>> {
+    named.map(|name| store.find_game(name)?.map_err(usage)).transpose()
 }
 
 /// The value of `--jobs`.

@@ -15,7 +15,7 @@ use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use super::usage;
 use crate::platform::quote;
-use crate::rules::native;
+use crate::rules::Step;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::{Agent, Entrant, EventConfig, Runner};
 use crate::table::RoomKind;
@@ -54,11 +54,11 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<()> {
-        let game = self.game.start()?;
-        let (kind, start) = (game.kind(), native(game));
-        let positions = Positions::new(&start, self.position.as_deref())
-            .map_err(|error| usage(format!("in --position, {error}")))?;
-        let agent = Agent::parse(&self.agent, kind, agent_dir(self.dir.as_deref())?).map_err(usage)?;
+        let start = self.game.start()?;
+        let positions = Positions::new(&start, self.position.as_deref()).map_err(|error| {
+            if self.position.is_some() { usage(format!("in --position, {error}")) } else { error }
+        })?;
+        let agent = Agent::parse(&self.agent, &*start, agent_dir(self.dir.as_deref())?).map_err(usage)?;
         let name = agent.name();
         let time = TimeControl { move_time: Some(self.move_time), clock: None };
         let config =
@@ -93,13 +93,16 @@ impl Check {
             },
         )?;
 
-        let problem = problem(&findings, Some(&self.arguments()));
+        let problem = problem(&findings, Some(&self.arguments(&*start)));
         let verdict = match &problem {
             _ if self.json => summary(&name, &findings, problem.as_deref()).to_string(),
             Some(problem) => problem.clone(),
             None if self.position.is_some() => output_of(&findings.trials[0].record, findings.trials[0].seat),
             None => {
-                format!("{name} starts, connects and plays {}: it is ready for a match.", kind.about().title)
+                format!(
+                    "{name} starts, connects and plays {}: it is ready for a match.",
+                    start.game().title()
+                )
             }
         };
         let printed = writeln!(stdout(), "{verdict}");
@@ -107,9 +110,15 @@ impl Check {
         Ok(printed?)
     }
 
-    fn arguments(&self) -> String {
+    fn arguments(&self, start: &dyn Step) -> String {
+        let game = start.loaded().map(|start| start.rules.plan.flags()).unwrap_or_default();
         let dir = self.dir.as_ref().map(|dir| format!(" --dir {}", quote(&dir.to_string_lossy())));
-        format!("{}{} --move-time {}", quote(&self.agent), dir.unwrap_or_default(), written(self.move_time))
+        format!(
+            "{}{} --move-time {}{game}",
+            quote(&self.agent),
+            dir.unwrap_or_default(),
+            written(self.move_time)
+        )
     }
 }
 

@@ -1,18 +1,20 @@
 //! The flags that `match` and `rate` share, and how they read an agent.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use arena_games::GameKind;
+
 use arena_results::event::{AgentPlan, Conditions};
 use arena_results::ids;
 use arena_results::record::checked_name;
 use arena_results::time_control::{GameClock, parse_limit};
 use clap::Args;
 
-use super::args::GameArgs;
+use super::args::{self, GameArgs};
 use super::usage;
+use crate::rules::Step;
 use crate::runner::tournament::EntryFiles;
 use crate::runner::{Agent, DEFAULT_START_TIME, time_control};
 
@@ -39,25 +41,42 @@ pub struct ConditionArgs {
 }
 
 impl ConditionArgs {
-    pub fn afresh(&self) -> Result<Conditions> {
+    /// With the start of their game.
+    pub fn afresh(&self) -> Result<(Conditions, Arc<dyn Step>)> {
         let start = self.game.start()?;
-        Ok(Conditions {
-            game: start.kind().into(),
+        let conditions = Conditions {
+            game: start.game(),
+            rules: start.loaded().map(|start| start.rules.plan.clone()),
             options: start.options().clone(),
             // Short enough to type, and to be exact in any JSON reader.
             seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
             time: time_control(self.move_time, self.clock),
             start_time: self.start_time.unwrap_or(DEFAULT_START_TIME),
             restart: self.restart,
-        })
+        };
+        Ok((conditions, start))
     }
 
     /// Each flag that must stay as it was when an event goes on, and whether it has changed.
-    pub fn changes(&self, stored: &Conditions) -> Result<[(&'static str, bool); 5]> {
-        let options = stored.options.clone().into_iter().chain(self.game.options.clone()).collect();
+    pub fn changes(&self, stored: &Conditions, start: &dyn Step) -> Result<[(&'static str, bool); 5]> {
+        let (named, options) = match &stored.rules {
+            Some(rules) => (rules.as_from_here(), &rules.options),
+            None => (stored.game.to_string(), &stored.options),
+        };
+        let options: Vec<_> = options.clone().into_iter().chain(self.game.options.clone()).collect();
+        let is_same_game = |given: Arc<dyn Step>| {
+            given.game() == stored.game && given.game().label() == start.game().label()
+        };
+        let has_other_game = self
+            .game
+            .named
+            .as_ref()
+            .is_some_and(|given| !args::start(given, &options).is_ok_and(is_same_game));
+        let has_other_options =
+            !self.game.options.is_empty() && args::start(&named, &options)?.options() != start.options();
         Ok([
-            ("--game", differs(self.game.kind, stored.start()?.kind())),
-            ("--option", stored.game.start(&options).map_err(usage)? != stored.start()?),
+            ("--game", has_other_game),
+            ("--option", has_other_options),
             ("--seed", differs(self.seed, stored.seed)),
             ("--move-time", differs(self.move_time.map(Some), stored.time.move_time)),
             ("--clock", differs(self.clock.map(Some), stored.time.clock)),
@@ -91,7 +110,7 @@ pub fn agent_dir(given: Option<&Path>) -> Result<PathBuf> {
     std::path::absolute(dir).context("cannot tell which folder this is")
 }
 
-pub fn agent_plan(agent: &str, name: Option<&str>, dir: Option<&Path>, game: GameKind) -> Result<AgentPlan> {
+pub fn agent_plan(agent: &str, name: Option<&str>, dir: Option<&Path>, game: &dyn Step) -> Result<AgentPlan> {
     let (dir_as_given, dir) = (dir.map(Path::to_owned), agent_dir(dir)?);
     let parsed = Agent::parse(agent, game, dir.clone()).map_err(usage)?;
     Ok(AgentPlan {

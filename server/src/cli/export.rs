@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::io::{BufWriter, Write, stdout};
 
 use anyhow::{Result, ensure};
-use arena_games::GameKind;
 use arena_results::formats::{Exporter, Format};
+use arena_results::record::GameName;
 use arena_results::store::Filter;
 use clap::Args;
 
-use super::args::{StoreArgs, csv_start};
+use super::args::{StoreArgs, csv_start, stored_game};
 use super::usage;
 
 /// Write the stored games to standard output, oldest first
@@ -25,7 +25,7 @@ pub struct Export {
     excel: bool,
     /// Only games of this kind, such as othello
     #[arg(long)]
-    game: Option<GameKind>,
+    game: Option<String>,
     /// Only the games of this match or tournament, or of `last`
     #[arg(long)]
     event: Option<String>,
@@ -35,7 +35,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(self) -> Result<()> {
-        if let Some(game) = self.game.filter(|&game| !self.format.holds(&game.into())) {
+        if let Some(game) = self.game.as_deref().map(GameName::from).filter(|game| !self.format.holds(game)) {
             return Err(usage(format!("{} cannot contain {game} games", self.format)));
         }
         if self.excel && self.format != Format::Csv {
@@ -48,11 +48,13 @@ impl Export {
             self.store.db.display()
         );
         let store = self.store.open_to_read()?;
+        let game = stored_game(&store, self.game.as_deref())?;
         let mut out = BufWriter::new(stdout().lock());
         out.write_all(csv_start(self.excel))?;
-        let mut exporter = Exporter::new(self.format, &mut out)?.expecting(self.game.unwrap_or_default())?;
+        let mut exporter = Exporter::new(self.format, &mut out)?
+            .expecting(game.as_ref().and_then(GameName::native).unwrap_or_default())?;
         let filter = Filter {
-            game: self.game,
+            game,
             event: self.event.as_deref().map(|event| store.find_event(event)).transpose()?,
             ..Filter::default()
         };

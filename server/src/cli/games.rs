@@ -1,14 +1,14 @@
 use std::io::{BufWriter, Write, stdout};
 
 use anyhow::{Context, Result};
-use arena_games::{GameKind, Seat};
+use arena_games::Seat;
 use arena_results::event::{Counted, Counts};
 use arena_results::record::Record;
 use arena_results::report::Table;
 use arena_results::store::{Counter, Filter, ResultFilter, Store};
 use clap::Args;
 
-use super::args::StoreArgs;
+use super::args::{StoreArgs, stored_game};
 
 const ROWS_SHOWN: u32 = 50;
 
@@ -21,7 +21,7 @@ pub struct Games {
     id: Option<String>,
     /// Only games of this kind, such as othello
     #[arg(long)]
-    game: Option<GameKind>,
+    game: Option<String>,
     /// Only the games of this match or tournament, or of `last`
     #[arg(long)]
     event: Option<String>,
@@ -47,7 +47,7 @@ impl Games {
         let mut out = BufWriter::new(stdout().lock());
         let result = self.lost_by.is_some().then_some(ResultFilter::Lost);
         let filter = Filter {
-            game: self.game,
+            game: stored_game(&store, self.game.as_deref())?,
             event: self.event.map(|event| store.find_event(&event)).transpose()?,
             player: self.lost_by.or(self.player),
             result,
@@ -147,8 +147,8 @@ fn show(out: &mut impl Write, record: &Record, counts: Option<Counts>) -> Result
     let detail = record.detail.as_ref().filter(|_| record.recorded_result().is_none());
     let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
     writeln!(out, "Result: {}{detail}{}\n", record.result_text(), mark(counts))?;
-    if let Ok(game) = record.replay(|_| {}) {
-        writeln!(out, "{}", game.diagram(false))?;
+    if let Some(diagram) = record.diagram(false) {
+        writeln!(out, "{diagram}")?;
     }
 
     let mut rows = Table::new(["#", "player", "move", "ms", "info"]);

@@ -16,7 +16,7 @@ use super::args::{GameArgs, StoreArgs};
 
 /// A commit is kept small, since a server that uses the same store waits for it.
 const BATCH_GAMES: usize = 500;
-const BATCH_INFO_BYTES: usize = 4 << 20;
+const BATCH_BYTES: usize = 4 << 20;
 
 /// The most errors, and the most warnings, that are shown.
 const MAX_NOTES: usize = 1000;
@@ -58,9 +58,11 @@ fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 
 impl Import {
     pub fn run(self) -> Result<()> {
-        let start = self.game.start()?;
+        let start = self
+            .game
+            .native_start("has no transcripts. Its games are imported from jsonl, which needs no --game")?;
         let report = Report { is_quiet: self.json, ..Report::default() };
-        let mut importer = Importer { store: self.store.open()?, batch: Vec::new(), info_bytes: 0, report };
+        let mut importer = Importer { store: self.store.open()?, batch: Vec::new(), bulk: 0, report };
         for path in &self.files {
             let whole_file = Place { path, line: None };
             match self.read(path, &start).map(Iterator::peekable) {
@@ -116,7 +118,7 @@ struct Place<'a> {
 struct Importer<'a> {
     store: Store,
     batch: Vec<(Place<'a>, Record)>,
-    info_bytes: usize,
+    bulk: usize,
     report: Report,
 }
 
@@ -126,12 +128,12 @@ impl<'a> Importer<'a> {
         warnings.iter().for_each(|warning| self.report.warn(place, warning));
         match record {
             Ok(record) => {
-                self.info_bytes += record.info.iter().flatten().map(|info| info.get().len()).sum::<usize>();
+                self.bulk += record.bulk();
                 self.batch.push((place, record));
             }
             Err(error) => self.report.refuse(place, &format!("{error:#}")),
         }
-        if self.batch.len() >= BATCH_GAMES || self.info_bytes >= BATCH_INFO_BYTES {
+        if self.batch.len() >= BATCH_GAMES || self.bulk >= BATCH_BYTES {
             self.commit()?;
         }
         Ok(())
@@ -141,7 +143,7 @@ impl<'a> Importer<'a> {
         let were_new = self.store.insert(self.batch.iter().map(|(_, record)| record));
         let were_new =
             were_new.with_context(|| format!("cannot store more after {} games", self.report.imported))?;
-        self.info_bytes = 0;
+        self.bulk = 0;
         for ((place, record), was_new) in std::mem::take(&mut self.batch).into_iter().zip(were_new) {
             if was_new {
                 self.report.imported += 1;

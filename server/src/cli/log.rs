@@ -4,6 +4,7 @@ use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use arena_results::record::printable;
 use tracing::callsite::Identifier;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::Layer;
@@ -28,6 +29,11 @@ pub struct Log;
 pub fn start(directives: &str) -> Log {
     // Clients' text gets into the log in many ways, so it is here that it is kept to one line of plain text.
     let fields = debug_fn(|line, field, value| {
+        if field.name() == "details" {
+            // A traceback. Its lines are indented, so that none can pass for a line of the log.
+            let text = format!("{value:?}");
+            return text.lines().try_for_each(|own| write!(line, "\n  {}", printable(own)));
+        }
         if field.name() != "message" {
             write!(line, "{field}=")?;
         }

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
-use arena_games::{AnyGame, GameKind};
+
 use arena_results::event::{AgentPlan, MAX_GAMES, MatchPlan, Openings};
 use arena_results::stats::SprtBounds;
 use clap::Args;
 
 use super::conditions::{ConditionArgs, agent_plan, differs, parse_name};
 use super::usage;
+use crate::rules::Step;
 use crate::runner::named_openings;
 
 const DEFAULT_GAMES: u32 = 100;
@@ -49,27 +51,29 @@ pub struct PlanArgs {
 }
 
 impl PlanArgs {
-    pub fn new_plan(&self) -> Result<MatchPlan> {
-        let conditions = self.conditions.afresh()?;
+    /// With the start of its game.
+    pub fn new_plan(&self) -> Result<(MatchPlan, Arc<dyn Step>)> {
+        let (conditions, start) = self.conditions.afresh()?;
         let games = self.games.or(self.sprt.is_none().then_some(DEFAULT_GAMES));
-        Ok(MatchPlan {
-            agents: self.agents(conditions.start()?.kind())?,
+        let plan = MatchPlan {
+            agents: self.agents(&*start)?,
             pairs: games.map(|games| games.div_ceil(2)),
             sprt: self.sprt,
-            openings: self.openings(&conditions.start()?)?.unwrap_or(Openings::Auto),
+            openings: self.openings(&*start)?.unwrap_or(Openings::Auto),
             conditions,
             extensions: 0,
             changed: BTreeSet::new(),
-        })
+        };
+        Ok((plan, start))
     }
 
     /// The stored plan with what may change in it. Whatever else is given must be as it was.
-    pub fn resumed_plan(&self, plan: MatchPlan) -> Result<MatchPlan> {
+    pub fn resumed_plan(&self, plan: MatchPlan, start: &dyn Step) -> Result<MatchPlan> {
         let [a, b] = &plan.agents;
         let dir = |given: &Option<PathBuf>| given.as_deref().and_then(|dir| std::path::absolute(dir).ok());
         let changes = [
             ("the agents", differs(self.a.as_ref().zip(self.b.as_ref()), (&a.agent, &b.agent))),
-            ("--openings", differs(self.openings(&plan.conditions.start()?)?.as_ref(), &plan.openings)),
+            ("--openings", differs(self.openings(start)?.as_ref(), &plan.openings)),
             ("--sprt", differs(self.sprt.map(Some), plan.sprt)),
             ("the names", differs(self.name_a.as_ref(), &a.name) || differs(self.name_b.as_ref(), &b.name)),
             (
@@ -77,7 +81,7 @@ impl PlanArgs {
                 differs(dir(&self.dir_a).as_deref(), &a.dir) || differs(dir(&self.dir_b).as_deref(), &b.dir),
             ),
         ];
-        let mut changes = changes.into_iter().chain(self.conditions.changes(&plan.conditions)?);
+        let mut changes = changes.into_iter().chain(self.conditions.changes(&plan.conditions, start)?);
         if let Some((what, _)) = changes.find(|&(_, has_changed)| has_changed) {
             return Err(usage(format!(
                 "{what} cannot change when a match is resumed; leave out --resume to start another"
@@ -90,7 +94,7 @@ impl PlanArgs {
         })
     }
 
-    fn agents(&self, game: GameKind) -> Result<[AgentPlan; 2]> {
+    fn agents(&self, game: &dyn Step) -> Result<[AgentPlan; 2]> {
         let plan = |agent: &Option<String>, name: &Option<String>, dir: &Option<PathBuf>| {
             agent_plan(agent.as_deref().unwrap_or_default(), name.as_deref(), dir.as_deref(), game)
         };
@@ -110,7 +114,7 @@ impl PlanArgs {
         Ok(agents)
     }
 
-    fn openings(&self, start: &AnyGame) -> Result<Option<Openings>> {
+    fn openings(&self, start: &dyn Step) -> Result<Option<Openings>> {
         self.openings.as_ref().map(|name| named_openings(name, "".as_ref(), start)).transpose()
     }
 }

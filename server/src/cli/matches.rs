@@ -17,6 +17,7 @@ use super::match_plan::PlanArgs;
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
+use crate::rules::{Step, start_of_event};
 use crate::runner::{Ending, Entrant, EventConfig, matches};
 
 /// The lead that the suggested test looks for, which takes it a few hundred games.
@@ -51,12 +52,13 @@ impl Match {
         // A mistake in the command line leaves no new store behind.
         let new_plan = self.resume.is_none().then(|| self.plan.new_plan()).transpose()?;
         let (store, event, lock) = self.event()?;
-        let (mut plan, earlier_pairs) = match new_plan {
-            Some(plan) => (plan, None),
+        let (mut plan, start, earlier_pairs) = match new_plan {
+            Some((plan, start)) => (plan, start, None),
             None => self.resumed_plan(&store, &event)?,
         };
-        let config = EventConfig::new(event.clone(), &plan.conditions, self.run.pace())?;
-        let entrants = Entrant::named(&plan.agents, &plan.conditions)?;
+        let config =
+            EventConfig { event: event.clone(), start, seed: plan.conditions.seed, pace: self.run.pace() };
+        let entrants = Entrant::named(&plan.agents, &plan.conditions, &*config.start)?;
         let mut duel = plan.duel();
         let mut forfeits = Forfeits::new(self.store.flag());
         store.games_of(&event, |record| {
@@ -129,11 +131,11 @@ impl Match {
         Ok((store, event, lock))
     }
 
-    fn resumed_plan(&self, store: &Store, event: &str) -> Result<(MatchPlan, Option<u32>)> {
+    fn resumed_plan(&self, store: &Store, event: &str) -> Result<(MatchPlan, Arc<dyn Step>, Option<u32>)> {
         match store.plan(event)? {
             Some(Plan::Match(plan)) => {
-                let earlier_pairs = plan.pairs;
-                Ok((self.plan.resumed_plan(*plan)?, earlier_pairs))
+                let (start, earlier_pairs) = (start_of_event(&plan.conditions)?, plan.pairs);
+                Ok((self.plan.resumed_plan(*plan, &*start)?, start, earlier_pairs))
             }
             Some(other) => bail!("{event} is the {} {:?}, and not a match", other.kind(), other.title()),
             None => bail!(

@@ -11,6 +11,7 @@ macro_rules! note {
 mod analyze;
 mod args;
 mod check;
+mod check_game;
 mod completions;
 mod conditions;
 mod export;
@@ -20,6 +21,7 @@ mod listen;
 mod log;
 mod match_plan;
 mod matches;
+mod new;
 mod perft;
 mod progress;
 mod rate;
@@ -58,6 +60,8 @@ enum Command {
     Tournament(tournament::Tournament),
     Check(check::Check),
     Rate(Box<rate::Rate>),
+    New(new::New),
+    CheckGame(check_game::CheckGame),
     Report(report::Report),
     Games(games::Games),
     Analyze(analyze::Analyze),
@@ -96,8 +100,11 @@ pub fn main() -> ExitCode {
     let cli = Cli::try_parse_from(solve::shield_boards(std::env::args_os()))
         .unwrap_or_else(|error| with_tip_on_quotes(error).exit());
     // The other commands tell of faults themselves, and a line for each game would bury what they print.
-    let log =
-        log::start(if matches!(cli.command, Command::Serve(_)) { "info" } else { "error,arena::store=warn" });
+    let log = log::start(match &cli.command {
+        Command::Serve(_) => "info",
+        Command::CheckGame(command) if command.moves.is_some() => "info",
+        _ => "error,arena::store=warn",
+    });
     let outcome = match cli.command {
         Command::Serve(command) => command.run(),
         Command::Match(command) => command.run(),
@@ -105,6 +112,8 @@ pub fn main() -> ExitCode {
         Command::Relay(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Rate(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::CheckGame(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Games(command) => command.run(),
         Command::Analyze(command) => command.run(),

@@ -1,6 +1,7 @@
+use std::fmt::Display;
 use std::io::{Write, stdout};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use arena_games::{AnyGame, Game, Visitor, perft};
 use clap::Args;
 use serde_json::json;
@@ -26,11 +27,20 @@ pub struct Perft {
 
 impl Perft {
     pub fn run(self) -> Result<()> {
-        let mut game = self.game.start()?;
-        game.play_text(&self.position).map_err(|error| usage(format!("in --position, {error}")))?;
-        let count = game.kind().visit(Count(&game, self.depth));
+        let (start, in_position) =
+            (self.game.start()?, |error: &dyn Display| usage(format!("in --position, {error}")));
+        let count = match start.native().cloned() {
+            Some(mut game) => {
+                game.play_text(&self.position).map_err(|error| in_position(&error))?;
+                game.kind().visit(Count(&game, self.depth))
+            }
+            None => {
+                let position = start.after_opening(&self.position).map_err(|error| in_position(&error))?;
+                position.loaded().context("this game has no perft")?.perft(self.depth)?
+            }
+        };
         let report = if self.json {
-            json!({ "game": game.kind(), "depth": self.depth, "count": count })
+            json!({ "game": start.game(), "depth": self.depth, "count": count })
         } else {
             json!(count)
         };

@@ -1,5 +1,6 @@
 use std::io::{Write, stdout};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use arena_agents::BuiltIn;
@@ -15,6 +16,7 @@ use super::conditions::{ConditionArgs, agent_plan, parse_name};
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
+use crate::rules::Step;
 use crate::runner::rating::{self, Rating};
 use crate::runner::{Ending, EventConfig};
 
@@ -51,9 +53,10 @@ pub struct Rate {
 
 impl Rate {
     pub fn run(self) -> Result<()> {
-        let (plan, event) = (self.plan()?, ids::event());
-        let config = EventConfig::new(event.clone(), &plan.conditions, self.run.pace())?;
-        let entrants = rating::entrants(&plan)?;
+        let ((plan, start), event) = (self.plan()?, ids::event());
+        let config =
+            EventConfig { event: event.clone(), start, seed: plan.conditions.seed, pace: self.run.pace() };
+        let entrants = rating::entrants(&plan, &*config.start)?;
         let name = &plan.agent.name;
         note!("Rating {event}: {name} against the ladder at {}, with seed {}", config.start, config.seed);
 
@@ -84,18 +87,17 @@ impl Rate {
         run.close().and(printed)
     }
 
-    fn plan(&self) -> Result<RatingPlan> {
-        let conditions = self.conditions.afresh()?;
-        let game = conditions.start()?.kind();
-        let mut agent = agent_plan(&self.agent, self.name.as_deref(), self.dir.as_deref(), game)?;
+    fn plan(&self) -> Result<(RatingPlan, Arc<dyn Step>)> {
+        let (conditions, start) = self.conditions.afresh()?;
+        let mut agent = agent_plan(&self.agent, self.name.as_deref(), self.dir.as_deref(), &*start)?;
         if BuiltIn::LADDER.contains(&agent.name.as_str()) {
             if self.name.is_some() {
                 return Err(usage(format!("--name cannot be {}, which is one of its opponents", agent.name)));
             }
             agent.name += "-a";
         }
-        let ladder = Ladder(BuiltIn::ladder_elo(game));
-        Ok(RatingPlan { agent, conditions, pairs: self.games.div_ceil(2), ladder })
+        let ladder = conditions.game.native().map(BuiltIn::ladder_elo).map(Ladder);
+        Ok((RatingPlan { agent, conditions, pairs: self.games.div_ceil(2), ladder }, start))
     }
 
     fn print(

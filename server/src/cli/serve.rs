@@ -1,4 +1,5 @@
 use std::io::{Write, stdout};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -12,7 +13,7 @@ use super::listen::{ListenArgs, USUAL_PORTS};
 use super::run_args::INTERRUPTED_AGAIN;
 use crate::lobby::{Destination, Settings};
 use crate::platform::Interruptions;
-use crate::rules::native;
+use crate::rules::{BuiltInAgent, Step};
 use crate::table::RoomKind;
 use crate::web::Server;
 
@@ -56,26 +57,29 @@ impl Serve {
     pub fn run(self) -> Result<()> {
         // Each agent takes a file descriptor, and the usual limit is only 1,024, or 256 on macOS.
         let _ = rlimit::increase_nofile_limit(u64::MAX);
+        let usual = self.game.start()?;
         // One thread carries tens of thousands of moves a second, and each costs less than it would on several.
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(self.serve())
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(self.serve(usual))
     }
 
-    async fn serve(self) -> Result<()> {
+    async fn serve(self, usual: Arc<dyn Step>) -> Result<()> {
         let time = TimeControl { move_time: self.move_time, clock: self.clock };
-        let settings = Settings {
-            usual: native(self.game.start()?),
-            time,
-            pace: self.pace,
-            pause: self.pause,
-            event: None,
-        };
+        if let Some(start) =
+            usual.loaded().filter(|start| start.rules.can_search() && time.allowance().is_some())
+        {
+            // If no search can start, the first game that needs one says why.
+            let _ = start.rules.warm_up(1).await;
+        }
+        let demo_agents =
+            DEMO_AGENTS.map(|name| if BuiltInAgent::new(&*usual, name, 0).is_ok() { name } else { "random" });
+        let settings = Settings { usual, time, pace: self.pace, pause: self.pause, event: None };
         let address = self.listen.bind(self.port, Some(self.viewer_port))?;
         let mut interruptions = Interruptions::catch()?;
         tokio::spawn(crate::time::watch_for_stalls());
         let server = Server::start(settings, Some(&self.store.db), address)?;
         if self.demo {
             let room = Destination { room: Some("demo".to_owned()), ..Destination::default() };
-            let shown = server.lobby.show(DEMO_AGENTS.map(String::from), room, RoomKind::Private).await;
+            let shown = server.lobby.show(demo_agents.map(String::from), room, RoomKind::Private).await;
             shown.map_err(|fault| anyhow!(fault.message))?;
         }
         // Whoever started the server may have closed its output, which is no reason to stop.
@@ -95,7 +99,7 @@ impl Serve {
             if agents == "localhost:8765" { String::new() } else { format!(" --url ws://{agents}") };
         let others = server.share_url.as_deref().unwrap_or("cannot connect; use --host 0.0.0.0 to let them");
         let game = server.lobby.usual.game();
-        let title = game.title();
+        let (title, agent) = (game.title(), if game.native().is_some() { "minimax" } else { "random" });
         write!(
             stdout(),
             "Board Arena is up, with {title} as its default game.
@@ -107,7 +111,7 @@ impl Serve {
 
 Next, open the page. Then try an agent, from the project's folder in another terminal:
 
-  cargo run --release --bin minimax-agent -- --opponent random{url_flag}
+  cargo run --release --bin {agent}-agent -- --opponent random{url_flag}
 
 Ctrl-C stops the arena.
 ",

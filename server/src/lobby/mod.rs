@@ -45,7 +45,7 @@ pub struct Settings {
 }
 
 /// Where a client asks to play.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Destination {
     pub game_request: GameRequest,
     pub room: Option<String>,
@@ -114,6 +114,16 @@ impl Lobby {
             rooms.close_all().await;
         };
         (Self { usual, directory, tokens: Tokens::default(), event, mailbox }, task)
+    }
+
+    /// Must come before a destination from a hello is joined or shown.
+    pub async fn prepare(&self, destination: &mut Destination) -> Result<(), Fault> {
+        let table = destination.room.as_ref().and_then(|code| self.directory.borrow().room(code).cloned());
+        let prepared = destination
+            .game_request
+            .prepare(table.as_ref().map(|table| table.start.clone()), &self.usual)
+            .await;
+        prepared.inspect_err(|fault| table.iter().for_each(|table| table.note_refusal(fault)))
     }
 
     pub async fn join(&self, occupant: Occupant, destination: Destination) {

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use arena_games::GameKind;
 use arena_protocol::ErrorCode;
+use arena_results::record::GameName;
 use tokio::sync::mpsc;
 
 use crate::connection::{CloseCode, Socket};
@@ -14,7 +14,7 @@ use crate::connection::{CloseCode, Socket};
 pub struct Arrival {
     pub socket: Box<Socket>,
     pub resumable: bool,
-    pub game: Option<GameKind>,
+    pub game: Option<GameName>,
     pub games: Option<NonZeroU32>,
 }
 

@@ -1,12 +1,11 @@
 //! What goes into the referee, and what comes out.
 
-use arena_agents::Choice;
 use arena_games::Seat;
 use arena_protocol::Fault;
 
 use super::Forfeit;
 use super::request::Answer;
-use crate::rules::Reply;
+use crate::rules::{Decision, Reply};
 
 pub enum Event<'a> {
     /// `sent` is the message that the answer was read from.
@@ -21,18 +20,21 @@ pub enum Event<'a> {
     /// Undo the last move of this seat, or of either, and all later moves.
     TakeBack(Option<Seat>),
     Abort(&'a str),
+    /// In a built-in agent's search.
+    RulesFailed(String),
     /// Time has passed.
     Tick,
 }
 
 impl Event<'_> {
     /// What a built-in agent chose; `None` if its search panicked.
-    pub fn of_choice(seat: Seat, choice: Option<Choice>) -> Self {
+    pub fn of_choice(seat: Seat, choice: Option<Decision>) -> Self {
         match choice {
-            Some(Choice::Play(mv, info)) => {
-                Self::Answer { seat, answer: Answer::chosen(mv, &info), sent: b"a move" }
+            Some(Decision::Play(action, info)) => {
+                Self::Answer { seat, answer: Answer::chosen(action, &info), sent: b"a move" }
             }
-            Some(_) => Self::Forfeit(seat, Forfeit::Resigned),
+            Some(Decision::Resign) => Self::Forfeit(seat, Forfeit::Resigned),
+            Some(Decision::RulesFailed(why)) => Self::RulesFailed(why),
             None => Self::Forfeit(seat, Forfeit::SearchFailed),
         }
     }

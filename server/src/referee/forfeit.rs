@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use arena_games::Seat;
+use arena_games::{Score, Seat};
 use arena_protocol::{Reason, Verdict};
-use arena_results::record::Cause;
+use arena_results::record::{Cause, winner_by};
 use humantime::format_duration;
 
 use crate::platform::Exit;
@@ -46,18 +46,17 @@ pub struct GameResult {
 }
 
 impl GameResult {
-    /// A solo game has no winner.
-    pub fn finished(payoffs: &[f64]) -> Self {
-        let winner = match payoffs {
-            [one, two] if one > two => Some(Seat::One),
-            [one, two] if one < two => Some(Seat::Two),
-            _ => None,
-        };
+    pub fn finished(payoffs: &[Score]) -> Self {
+        let winner = winner_by(payoffs);
         Self { verdict: Verdict { winner, reason: Reason::Finished, detail: None }, cause: None }
     }
 
     pub fn aborted(why: &str) -> Self {
         Self::with_no_winner(Reason::Aborted, why)
+    }
+
+    pub fn rules_failed(why: &str) -> Self {
+        Self { cause: Some(Cause::RulesFailed), ..Self::aborted(why) }
     }
 
     pub fn both_crashed() -> Self {

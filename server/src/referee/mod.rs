@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 
 use arena_games::{BySeat, Seat};
 use arena_protocol::{Reason, TimeLeft, Verdict};
-use arena_results::record::{Info, Record};
+use arena_results::record::{Cause, Info, Record};
 use arena_results::time_control::TimeControl;
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
@@ -30,7 +30,7 @@ pub use self::events::{Event, Ruling};
 pub use self::forfeit::{Forfeit, GameResult};
 pub use self::messages::{Message, State, idle_state};
 use self::turns::Turn;
-use crate::rules::{Reply, Step};
+use crate::rules::{Reply, Seed, Step};
 
 /// With no limit set, a silence this long is reported once.
 pub const LONG_SILENCE: Duration = Duration::from_secs(30);
@@ -42,6 +42,7 @@ pub struct Heading {
     pub event: Option<String>,
     pub players: BySeat<String>,
     pub started_at: Timestamp,
+    pub seed: Seed,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +97,7 @@ pub struct Referee {
 impl Referee {
     /// Begins a game from the opening, which must leave something to play.
     pub fn start(heading: Heading, limits: Limits, opening: Arc<dyn Step>, now: Instant) -> Self {
-        let turn = Turn::new(now);
+        let (turn, seed) = (Turn::new(now), heading.seed);
         let mut referee = Self {
             heading,
             pace: limits.pace,
@@ -110,7 +111,7 @@ impl Referee {
             turn,
             phase: Phase::Thinking,
         };
-        referee.follow_reply(Question::NewPosition, opening.begin(), now);
+        referee.follow_reply(Question::NewPosition, opening.begin(seed), now);
         referee
     }
 
@@ -179,6 +180,10 @@ impl Referee {
         self.result().map(|result| &result.verdict)
     }
 
+    pub fn have_rules_failed(&self) -> bool {
+        self.result().is_some_and(|result| result.cause == Some(Cause::RulesFailed))
+    }
+
     /// The seat that was still thinking when the game ended, whose answer may yet come.
     pub fn unanswered(&self) -> Option<Seat> {
         if let Phase::Over { unanswered, .. } = self.phase { unanswered } else { None }
@@ -191,9 +196,9 @@ impl Referee {
         }
     }
 
-    /// The game so far, with no result.
+    /// The game so far, with no result. It has no seed, which would give away the chance to come.
     pub fn unfinished_record(&self) -> Record {
-        let Heading { id, event, players, started_at } = self.heading.clone();
+        let Heading { id, event, players, started_at, .. } = self.heading.clone();
         Record {
             event,
             opening_plies: self.opening_plies,
@@ -208,7 +213,8 @@ impl Referee {
     /// `None` while the game goes on.
     pub fn record(&self) -> Option<Record> {
         let GameResult { verdict, cause } = self.result()?.clone();
-        Some(Record { cause, ..self.unfinished_record().with_verdict(verdict) })
+        let seed = self.step.native().is_none().then(|| self.heading.seed.to_string());
+        Some(Record { cause, seed, ..self.unfinished_record().with_verdict(verdict) })
     }
 
     fn result(&self) -> Option<&GameResult> {

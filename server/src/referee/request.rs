@@ -1,6 +1,5 @@
 //! Reads what a player sends, as far as that is the same in every game. The rules read the action itself.
 
-use arena_games::Move;
 use arena_protocol::{ErrorCode, Fault, read_info};
 use arena_results::record::{Cause, Info};
 use serde::Deserialize;
@@ -30,11 +29,11 @@ pub struct Answer<'a> {
     pub play: Result<(Action<'a>, Option<Info>), Mistake>,
 }
 
-impl Answer<'_> {
+impl<'a> Answer<'a> {
     /// A built-in agent's.
-    pub fn chosen(mv: Move, info: &arena_agents::Info) -> Self {
+    pub fn chosen(action: Action<'a>, info: &arena_agents::Info) -> Self {
         let info = info.to_json().and_then(|info| read_info(&info.into()).ok());
-        Self { turn_id: None, play: Ok((Action::Chosen(mv), info)) }
+        Self { turn_id: None, play: Ok((action, info)) }
     }
 
     /// The error for an answer that nobody awaits from its sender. `open_turn` is the turn that is being played.

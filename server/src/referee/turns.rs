@@ -53,6 +53,7 @@ impl Referee {
             Event::Tick => self.tick(now),
             Event::TakeBack(seat) => self.take_back(seat, now),
             Event::Forfeit(seat, forfeit) => self.forfeit(seat, forfeit, now),
+            Event::RulesFailed(why) => self.cut_short(GameResult::rules_failed(&why), true, now),
             Event::Abort(why) => self.cut_short(GameResult::aborted(why), false, now),
         }
     }
@@ -110,7 +111,7 @@ impl Referee {
             (Reply::Refused(mistake), Question::NewPosition) => {
                 self.end(GameResult::aborted(&mistake.fault.message), true)
             }
-            (Reply::Failed(why), _) => self.end(GameResult::aborted(&why), true),
+            (Reply::Failed(why), _) => self.end(GameResult::rules_failed(&why), true),
         }
     }
 
@@ -141,8 +142,9 @@ impl Referee {
         if matches!(self.phase, Phase::Asking { .. }) {
             return refusal("the last move is still being checked");
         }
-        let Some(reply) = self.step.take_back(seat, self.opening_plies) else {
-            return refusal("you have no move to take back");
+        let reply = match self.step.take_back(seat, self.opening_plies) {
+            Ok(reply) => reply,
+            Err(why) => return refusal(why),
         };
         self.charge_thinking(now);
         self.follow_reply(Question::NewPosition, reply, now)

@@ -1,30 +1,42 @@
 //! The seam between the arena and the rules of a game. The referee, the tables and the runner know only [`Step`].
 
+mod built_in;
 mod fields;
+pub mod loaded;
 mod mistake;
+mod naming;
 mod native;
 mod native_action;
 #[cfg(test)]
 pub mod test_game;
 mod view;
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
-use anyhow::{Context, Result, bail};
-use arena_agents::BuiltIn;
-use arena_games::{AnyGame, BySeat, Move, Options, Seat};
+use anyhow::{Result, bail};
+use arena_agents::Clock;
+use arena_games::{AnyGame, BySeat, Move, Options, Score, Seat};
+use arena_results::analysis::Analysis;
 use arena_results::record::{GameName, Record};
 use futures_util::future::BoxFuture;
 
+pub use self::built_in::{BuiltInAgent, Decision};
 pub use self::fields::{Fields, whole_number};
 pub use self::mistake::{Mistake, bad, excerpt, quoted};
+pub use self::naming::{BadChoice, start_of, start_of_event};
 pub use self::native::native;
 pub use self::view::{View, Viewer};
 
+const NO_MOVE_TO_TAKE_BACK: &str = "you have no move to take back";
+
+/// The starts of one pair of games after another, without end.
+pub type Openings = Box<dyn Iterator<Item = Result<Arc<dyn Step>>>>;
+
 /// A game as it stands after some moves. It never changes: a move gives the next step.
 ///
-/// Each method returns at once. Rules that need time, such as those in another process, return [`Reply::Later`].
+/// Each method that the referee uses returns at once. Rules that need time, such as those in another process, return [`Reply::Later`].
 pub trait Step: Display + Send + Sync {
     fn game(&self) -> GameName;
 
@@ -44,7 +56,7 @@ pub trait Step: Display + Send + Sync {
     fn mover(&self) -> Seat;
 
     /// Once the game is over: a number for each seat. The higher one wins.
-    fn payoffs(&self) -> Option<Vec<f64>>;
+    fn payoffs(&self) -> Option<Vec<Score>>;
 
     /// How many moves its record has.
     fn plies(&self) -> usize;
@@ -59,7 +71,7 @@ pub trait Step: Display + Send + Sync {
     fn record(&self, id: String, players: BySeat<String>) -> Record;
 
     /// The first step of a new game that starts here. Any number of games may start from one step.
-    fn begin(self: Arc<Self>) -> Reply;
+    fn begin(self: Arc<Self>, seed: Seed) -> Reply;
 
     /// Plays an action for the mover. Once the rules have accepted one, this step is given no other.
     fn play(&self, action: &Action) -> Reply;
@@ -71,20 +83,19 @@ pub trait Step: Display + Send + Sync {
 
     // The rest is what a game may offer.
 
-    /// Undoes the last move of this seat, or of either, and all later moves. `None` if there is no such move after
-    /// the first `kept` ones.
-    fn take_back(&self, _seat: Option<Seat>, _kept: usize) -> Option<Reply> {
-        None
+    /// Undoes the last move of this seat, or of either, and all later moves, but none of the first `kept`
+    /// ones. An error says why it cannot.
+    fn take_back(&self, _seat: Option<Seat>, _kept: usize) -> Result<Reply, &'static str> {
+        Err("this game has no take-backs")
     }
 
-    /// The start of a game that begins with these moves. They must leave something to play. Rules that need
-    /// time play them in [`Self::begin`].
+    /// The start of a game that begins with these moves. They must leave something to play. It may block.
     fn after_opening(&self, _moves: &str) -> Result<Arc<dyn Step>> {
         bail!("{} has no openings", self.game())
     }
 
     /// Fair openings without end, the same ones for the same seed. Drawing each may be slow.
-    fn draw_openings(self: Arc<Self>, _seed: u64) -> Option<Box<dyn Iterator<Item = Arc<dyn Step>>>> {
+    fn draw_openings(self: Arc<Self>, _seed: u64) -> Option<Openings> {
         None
     }
 
@@ -92,20 +103,48 @@ pub trait Step: Display + Send + Sync {
     fn native(&self) -> Option<&AnyGame> {
         None
     }
+
+    /// The game as the searches of a loaded game need it.
+    fn loaded(&self) -> Option<&loaded::Position> {
+        None
+    }
 }
 
 impl dyn Step + '_ {
-    /// A native engine for this game, by its name and settings.
-    pub fn built_in(&self, name: &str, seed: u64) -> Result<BuiltIn> {
-        let game = self.native().with_context(|| format!("{} has no built-in agents", self.game()))?;
-        Ok(BuiltIn::new(game.kind(), name, seed)?)
-    }
-
     /// Whether games that start from the two are the same game, with the same options and opening.
     pub fn starts_like(&self, other: &dyn Step) -> bool {
         self.game() == other.game()
             && self.options() == other.options()
             && self.moves(Viewer::Spectator) == other.moves(Viewer::Spectator)
+    }
+}
+
+/// Analyses a stored game, which needs its `rules` unless it is native. `None` where the clock was stopped. Each
+/// position that is done adds 1 to `progress`. It blocks.
+pub fn analyze(
+    record: &Record,
+    rules: Option<&Arc<loaded::Rules>>,
+    effort: f64,
+    clock: &Clock,
+    progress: &Arc<AtomicUsize>,
+) -> Result<Option<Analysis>> {
+    match rules {
+        Some(rules) => rules.analyze(record, effort, clock, progress),
+        None => Analysis::of(record, effort, clock, progress),
+    }
+}
+
+/// Decides a game's chance.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Seed {
+    /// For what is drawn before the first move. The two games of a pair share it.
+    pub setup: u64,
+    pub moves: u64,
+}
+
+impl Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}-{:016x}", self.setup, self.moves)
     }
 }
 
@@ -116,10 +155,12 @@ pub enum Action<'a> {
     Sent(Fields<'a>),
     /// The move of a native engine.
     Chosen(Move),
+    /// That of a built-in agent in a loaded game.
+    Named(String),
 }
 
 /// What the rules say.
-#[cfg_attr(not(test), expect(dead_code, reason = "native rules answer at once, and never fail"))]
+
 pub enum Reply {
     Next(Arc<dyn Step>),
     /// The action is not valid, which is the player's mistake.

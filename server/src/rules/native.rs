@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use arena_games::{AnyGame, BySeat, Options, Seat};
+use arena_games::{AnyGame, BySeat, Options, Score, Seat};
 use arena_results::record::{GameName, Record};
 
 use super::native_action::{illegal, read_move};
-use super::{Action, Mistake, Reply, Step, View, Viewer};
+use super::{Action, Mistake, NO_MOVE_TO_TAKE_BACK, Openings, Reply, Seed, Step, View, Viewer};
 
 struct Native(AnyGame);
 
@@ -41,9 +41,9 @@ impl Step for Native {
         self.0.turn()
     }
 
-    fn payoffs(&self) -> Option<Vec<f64>> {
+    fn payoffs(&self) -> Option<Vec<Score>> {
         let winner = self.0.outcome()?.winner();
-        Some(Seat::BOTH.map(|seat| f64::from(winner == Some(seat))).into())
+        Some(Seat::BOTH.map(|seat| Score(f64::from(winner == Some(seat)))).into())
     }
 
     fn plies(&self) -> usize {
@@ -66,7 +66,7 @@ impl Step for Native {
         Record::new(id, players, &self.0)
     }
 
-    fn begin(self: Arc<Self>) -> Reply {
+    fn begin(self: Arc<Self>, _: Seed) -> Reply {
         Reply::Next(self)
     }
 
@@ -81,13 +81,13 @@ impl Step for Native {
         read_move(action, self.0.kind()).map(drop)
     }
 
-    fn take_back(&self, seat: Option<Seat>, kept: usize) -> Option<Reply> {
+    fn take_back(&self, seat: Option<Seat>, kept: usize) -> Result<Reply, &'static str> {
         let moves = self.0.moves();
         let mut own_plies =
             (kept..moves.len()).rev().filter(|&ply| seat.is_none_or(|seat| moves[ply].0 == seat));
         // Rewinding to just before a forced pass would only play it again.
-        let ply = own_plies.find(|&ply| !self.0.was_forced(ply))?;
-        Some(Reply::Next(native(self.0.rewound(ply))))
+        let ply = own_plies.find(|&ply| !self.0.was_forced(ply)).ok_or(NO_MOVE_TO_TAKE_BACK)?;
+        Ok(Reply::Next(native(self.0.rewound(ply))))
     }
 
     fn after_opening(&self, moves: &str) -> Result<Arc<dyn Step>> {
@@ -97,8 +97,8 @@ impl Step for Native {
         Ok(native(game))
     }
 
-    fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Box<dyn Iterator<Item = Arc<dyn Step>>>> {
-        Some(Box::new(arena_agents::openings(&self.0, seed).map(native)))
+    fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Openings> {
+        Some(Box::new(arena_agents::openings(&self.0, seed).map(native).map(Ok)))
     }
 
     fn native(&self) -> Option<&AnyGame> {

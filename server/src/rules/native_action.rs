@@ -11,6 +11,7 @@ pub fn read_move(action: &Action, game: GameKind) -> Result<Move, Mistake> {
     let fields = match action {
         Action::Sent(fields) => fields,
         Action::Chosen(mv) => return Ok(*mv),
+        Action::Named(_) => return Err(bad("that is a move of a loaded game").into()),
     };
     let Some(name) = fields.get("action") else {
         return Err(bad(format!("\"action\" is missing; a move is {}", shape(game))).into());

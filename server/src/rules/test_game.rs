@@ -7,12 +7,12 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena_games::{BySeat, Options, Seat};
-use arena_protocol::ErrorCode;
+use arena_games::{BySeat, Options, Score, Seat};
+use arena_protocol::{Drawing, ErrorCode, LoadedPosition};
 use arena_results::record::{GameName, Mover, Record};
 use serde_json::{Map, Value, json};
 
-use super::{Action, Reply, Step, View, Viewer};
+use super::{Action, Reply, Seed, Step, View, Viewer};
 
 pub const FAILURE: &str = "the rules raised an exception";
 
@@ -71,8 +71,8 @@ impl Step for Nim {
         self.seat_at(self.plies())
     }
 
-    fn payoffs(&self) -> Option<Vec<f64>> {
-        let payoff = |&seat: &Seat| f64::from(seat == self.seat_at(self.plies() - 1));
+    fn payoffs(&self) -> Option<Vec<Score>> {
+        let payoff = |&seat: &Seat| Score(f64::from(seat == self.seat_at(self.plies() - 1)));
         (self.stones == 0).then(|| self.seats.iter().map(payoff).collect())
     }
 
@@ -86,10 +86,13 @@ impl Step for Nim {
 
     fn view(&self, viewer: Viewer) -> View {
         let seen_by = if let Viewer::Player { seat, .. } = viewer { Some(seat) } else { None };
-        let actions = if seen_by == Some(self.mover()) { json!(["1", "2"]) } else { json!([]) };
-        let fields =
-            [("current_turn", json!(self.mover())), ("valid_actions", actions), ("seen_by", json!(seen_by))];
-        View::Json(Map::from_iter(fields.map(|(name, value)| (name.to_owned(), value))))
+        let actions = ["1", "2"].map(str::to_owned).into_iter().filter(|_| seen_by == Some(self.mover()));
+        View::Loaded(LoadedPosition {
+            current_turn: self.mover(),
+            valid_actions: actions.collect(),
+            arena: Drawing::default(),
+            view: Arc::new(Map::from_iter([("seen_by".to_owned(), json!(seen_by))])),
+        })
     }
 
     fn record(&self, id: String, players: BySeat<String>) -> Record {
@@ -98,7 +101,7 @@ impl Step for Nim {
         Record { moves: self.moves.trim().to_owned(), movers, ..Record::empty(id, players, self.game()) }
     }
 
-    fn begin(self: Arc<Self>) -> Reply {
+    fn begin(self: Arc<Self>, _: Seed) -> Reply {
         self.later(Reply::Next(self.clone()))
     }
 

@@ -1,8 +1,8 @@
 //! Who looks at a game, and what they see.
 
 use arena_games::{BySeat, Score, Seat, Snapshot};
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use arena_protocol::LoadedPosition;
+use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viewer {
@@ -31,8 +31,7 @@ impl Viewer {
 #[serde(untagged)]
 pub enum View {
     Native(Snapshot),
-    #[cfg_attr(not(test), expect(dead_code, reason = "it is for games that are not native"))]
-    Json(Map<String, Value>),
+    Loaded(LoadedPosition),
 }
 
 impl View {
@@ -40,14 +39,14 @@ impl View {
     pub fn clear_actions(&mut self) {
         match self {
             Self::Native(position) => position.valid_actions.clear(),
-            Self::Json(fields) => _ = fields.insert("valid_actions".to_owned(), Value::Array(Vec::new())),
+            Self::Loaded(position) => position.valid_actions = Default::default(),
         }
     }
 
     pub fn score(&self) -> Option<BySeat<Score>> {
         match self {
             Self::Native(position) => position.score,
-            Self::Json(fields) => BySeat::deserialize(fields.get("score")?).ok(),
+            Self::Loaded(position) => position.score(),
         }
     }
 
@@ -55,7 +54,7 @@ impl View {
     pub fn disc_counts(&self) -> BySeat<u32> {
         match self {
             Self::Native(position) => BySeat::from_fn(|seat| position.board.count(seat)),
-            Self::Json(_) => BySeat(0, 0),
+            Self::Loaded(_) => BySeat(0, 0),
         }
     }
 }

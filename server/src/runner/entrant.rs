@@ -13,6 +13,7 @@ use arena_results::time_control::{GameClock, TimeControl};
 
 use super::launch::{Program, SeatAddress, Wire, gtp};
 use crate::platform::CAN_LIMIT_MEMORY;
+use crate::rules::{BuiltInAgent, Step};
 use crate::table::Profile;
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
@@ -40,8 +41,11 @@ pub struct Entrant {
 
 impl Entrant {
     /// The agents that the command line named, numbered from 0.
-    pub fn named(agents: &[AgentPlan], conditions: &Conditions) -> anyhow::Result<Vec<Arc<Self>>> {
-        let game = conditions.start()?.kind();
+    pub fn named(
+        agents: &[AgentPlan],
+        conditions: &Conditions,
+        game: &dyn Step,
+    ) -> anyhow::Result<Vec<Arc<Self>>> {
         let Conditions { time, start_time, restart, .. } = *conditions;
         let entrant = |(number, who): (usize, &AgentPlan)| {
             let agent = Agent::parse(&who.agent, game, who.dir.to_path_buf()).map_err(anyhow::Error::msg)?;
@@ -120,7 +124,7 @@ pub enum Agent {
 
 impl Agent {
     /// Reads an agent as the command line names it: a built-in, or else a command to be run in `dir`.
-    pub fn parse(text: &str, game: GameKind, dir: PathBuf) -> Result<Self, String> {
+    pub fn parse(text: &str, game: &dyn Step, dir: PathBuf) -> Result<Self, String> {
         let head = text.split(':').next().unwrap_or_default().trim().to_lowercase();
         if built_in_names().any(|name| name == head) {
             return Self::built_in(text, game);
@@ -137,15 +141,15 @@ impl Agent {
         Self::program(program, game)
     }
 
-    pub fn built_in(name: &str, game: GameKind) -> Result<Self, String> {
-        BuiltIn::new(game, name, 0)
+    pub fn built_in(name: &str, game: &dyn Step) -> Result<Self, String> {
+        BuiltInAgent::new(game, name, 0)
             .map(|_| Self::BuiltIn(name.trim().to_owned()))
             .map_err(|error| error.to_string())
     }
 
-    pub fn program(program: Program, game: GameKind) -> Result<Self, String> {
-        if program.wire == Wire::Gtp && !gtp::GAMES.contains(&game) {
-            return Err(format!("a gtp: engine plays Go or Othello, not {game}; see --game"));
+    pub fn program(program: Program, game: &dyn Step) -> Result<Self, String> {
+        if program.wire == Wire::Gtp && !gtp::GAMES.iter().any(|&kind| game.game() == kind) {
+            return Err(format!("a gtp: engine plays Go or Othello, not {}; see --game", game.game()));
         }
         Ok(Self::Program(Box::new(program)))
     }

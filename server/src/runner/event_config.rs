@@ -3,17 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-use arena_agents::BuiltIn;
+use anyhow::{Result, bail};
 use arena_games::{BySeat, Seat};
-use arena_results::event::Conditions;
+
 use arena_results::ids;
-use arena_results::record::Record;
+use arena_results::record::{Cause, Record};
 use jiff::Timestamp;
 
 use super::entrant::{Agent, Entrant};
 use crate::referee::{Heading, Limits};
-use crate::rules::{Step, native};
+use crate::rules::{BuiltInAgent, Seed, Step};
 
 #[derive(Clone)]
 pub struct EventConfig {
@@ -49,11 +48,6 @@ impl ScheduledGame {
 }
 
 impl EventConfig {
-    /// Of a match or a rating.
-    pub fn new(event: String, conditions: &Conditions, pace: Duration) -> Result<Self> {
-        Ok(Self { event, start: native(conditions.start()?), seed: conditions.seed, pace })
-    }
-
     /// It follows from what the game is, so that a game is stored once, whichever run or shard plays it. The pair
     /// comes last, so that the ids of one pairing sit together in the store's index.
     pub fn game_id(&self, scheduled: &ScheduledGame) -> String {
@@ -63,11 +57,16 @@ impl EventConfig {
 
     pub fn heading(&self, scheduled: &ScheduledGame) -> Heading {
         let players = scheduled.entrants().map(|player| player.name.clone());
+        let seed = Seed {
+            setup: ids::hash(("setup", self.seed, scheduled.pair)) as u64,
+            moves: ids::hash(("moves", self.seed, scheduled.pair, &players)) as u64,
+        };
         Heading {
             id: self.game_id(scheduled),
             event: Some(self.event.clone()),
             players,
             started_at: Timestamp::now(),
+            seed,
         }
     }
 
@@ -81,20 +80,24 @@ impl EventConfig {
     }
 
     /// The built-in agent in this seat, if it is one, seeded for this game alone.
-    pub fn engine(&self, scheduled: &ScheduledGame, seat: Seat) -> Option<BuiltIn> {
+    pub fn engine(&self, scheduled: &ScheduledGame, seat: Seat) -> Option<BuiltInAgent> {
         let players = scheduled.entrants();
         let Agent::BuiltIn(name) = &players[seat].agent else { return None };
         let seed = ids::hash((self.seed, players.map(|player| &player.name), scheduled.pair, seat));
-        self.start.built_in(name, seed as u64).ok()
+        BuiltInAgent::new(&*self.start, name, seed as u64).ok()
     }
 
-    /// Adds the game's place in the event to its record.
-    pub fn stamp(&self, scheduled: &ScheduledGame, record: Record) -> Record {
+    /// Adds the game's place in the event to its record. Rules that have failed stop the event, and their game is not
+    /// stored, so that it is played again later.
+    pub fn stamp(&self, scheduled: &ScheduledGame, record: Record) -> Result<Record> {
+        if record.cause == Some(Cause::RulesFailed) {
+            bail!("{}", record.detail.unwrap_or_default());
+        }
         let BySeat(first, second) = scheduled.entrants().map(|player| player.digest.clone());
-        Record {
+        Ok(Record {
             pair: Some(scheduled.pair),
             digests: first.zip(second).map(|(first, second)| BySeat(first, second)),
             ..record
-        }
+        })
     }
 }

@@ -52,6 +52,7 @@ impl<'a> GameSlot<'a> {
 
     /// Gets the scheduled game's players to the table, keeping those who are there and fit, and begins its game.
     pub async fn begin(&mut self, scheduled: &ScheduledGame) -> Result<(), RunError> {
+        self.runner.warm_up(scheduled).await?;
         let wanted = [&scheduled.players.0, &scheduled.players.1];
         let is_wanted = |player: &Player| wanted.iter().any(|entrant| player.is(entrant));
         let kept = self.players.iter().filter(|player| is_wanted(player));
@@ -102,7 +103,7 @@ impl<'a> GameSlot<'a> {
     /// The record of the game that has ended, with the true cause of a disconnection, and the agents' output.
     pub async fn record(&mut self, scheduled: &ScheduledGame) -> anyhow::Result<Record> {
         let record = self.table.ask(Referee::record).await.flatten().context("the game is not over")?;
-        let mut record = self.runner.config.stamp(scheduled, record);
+        let mut record = self.runner.config.stamp(scheduled, record)?;
         for (_, mover) in record.chosen_moves() {
             self.players[mover as usize].is_proven = true;
         }

@@ -14,6 +14,7 @@ mod openings;
 mod player;
 pub mod rating;
 mod remote_queue;
+mod rules_copy;
 mod start_failure;
 mod startup;
 #[cfg(test)]
@@ -29,6 +30,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
+use arena_games::Seat;
 use arena_results::record::Record;
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
@@ -43,6 +45,7 @@ pub use self::launch::relay;
 pub use self::openings::named_openings;
 use self::player::RunError;
 use self::remote_queue::RemoteQueue;
+use self::rules_copy::RulesCopy;
 pub use self::start_failure::StartFailure;
 use self::worker::{GameSaver, Worker};
 use crate::lobby::Lobby;
@@ -101,6 +104,7 @@ pub struct Runner {
     /// By the number of each remote entrant.
     remote_queues: RefCell<HashMap<usize, RemoteQueue>>,
     remotes_changed: Arc<Notify>,
+    rules_copy: RulesCopy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,6 +128,7 @@ impl Runner {
             engines,
             remote_queues: RefCell::default(),
             remotes_changed: Arc::default(),
+            rules_copy: RulesCopy::default(),
         }
     }
 
@@ -144,6 +149,16 @@ impl Runner {
     /// Whether a remote entrant could start a game now; `None` for any other.
     fn is_ready(&self, entrant: usize) -> Option<bool> {
         self.remote_queues.borrow().get(&entrant).map(RemoteQueue::is_ready)
+    }
+
+    /// Starts the processes in which a game's built-in agents search, if they need any, before a clock runs.
+    async fn warm_up(&self, scheduled: &ScheduledGame) -> Result<()> {
+        let Some(start) = self.config.start.loaded() else { return Ok(()) };
+        let mut engines = Seat::BOTH.into_iter().filter_map(|seat| self.config.engine(scheduled, seat));
+        if engines.any(|engine| engine.searches_elsewhere()) {
+            start.rules.warm_up(self.jobs).await.context("the built-in agents cannot search this game")?;
+        }
+        Ok(())
     }
 
     async fn lend_table(&self, code: String, is_listed: bool) -> Result<RunnerTable> {

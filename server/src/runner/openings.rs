@@ -7,18 +7,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::AnyGame;
 use arena_results::event::Openings;
-use arena_results::formats::Format;
+use arena_results::formats::{Entry, Format, lines_of_moves};
 
-use crate::rules::{Step, native};
+use crate::rules::{self, Step, Viewer};
 
 const MAX_OPENINGS: usize = 100_000;
 const DRAWN_AHEAD: usize = 8;
 
-/// The starting positions of one pair after another, without end.
-pub type Sequence = Box<dyn Iterator<Item = Result<Arc<dyn Step>>>>;
-
 /// Takes `auto`, `none` or the path of a file from `folder`.
-pub fn named_openings(name: &Path, folder: &Path, start: &AnyGame) -> Result<Openings> {
+pub fn named_openings(name: &Path, folder: &Path, start: &dyn Step) -> Result<Openings> {
     match name.to_str() {
         Some("auto") => Ok(Openings::Auto),
         Some("none") => Ok(Openings::None),
@@ -26,23 +23,20 @@ pub fn named_openings(name: &Path, folder: &Path, start: &AnyGame) -> Result<Ope
     }
 }
 
-/// Reads a file of openings, which is a transcript: the moves of one on each line.
-fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
+/// Reads a file that has the moves of one opening on each line.
+fn read_openings(path: &Path, start: &dyn Step) -> Result<Openings> {
     let read = || {
-        let mut lines = Vec::new();
-        for entry in Format::Transcript.read(File::open(path)?, start, None)? {
-            let line = entry.line;
+        let (file, mut lines) = (File::open(path)?, Vec::new());
+        let written = match start.native() {
+            Some(game) => transcript(file, game)?,
+            None => Box::new(lines_of_moves(file)),
+        };
+        for (line, moves) in written {
             ensure!(lines.len() < MAX_OPENINGS, "it may contain up to {MAX_OPENINGS} openings");
-            if let Some(doubt) = entry.warnings.first() {
-                return Err(anyhow!("line {line}: {doubt}"));
-            }
-            let record = entry.record.with_context(|| format!("line {line}"))?;
-            ensure!(
-                record.game == start.kind() && record.options == *start.options(),
-                "line {line}: it is not an opening of {start}"
-            );
-            native(start.clone()).after_opening(&record.moves).with_context(|| format!("line {line}"))?;
-            lines.push(record.moves);
+            let opening = moves
+                .and_then(|moves| start.after_opening(&moves))
+                .with_context(|| format!("line {line}"))?;
+            lines.push(opening.moves(Viewer::Spectator).to_owned());
         }
         ensure!(!lines.is_empty(), "it contains no openings");
         Ok(Openings::File { path: path.to_owned().into(), lines })
@@ -50,26 +44,35 @@ fn read_openings(path: &Path, start: &AnyGame) -> Result<Openings> {
     read().with_context(|| format!("cannot use {} for openings", path.display()))
 }
 
+/// The same lines in a native game, whose file is a transcript.
+fn transcript(file: File, start: &AnyGame) -> Result<Box<dyn Iterator<Item = (usize, Result<String>)> + '_>> {
+    let moves = move |entry: Entry| {
+        if let Some(doubt) = entry.warnings.first() {
+            return Err(anyhow!("{doubt}"));
+        }
+        let record = entry.record?;
+        let is_same = record.game == start.kind() && record.options == *start.options();
+        ensure!(is_same, "it is not an opening of {start}");
+        Ok(record.moves)
+    };
+    Ok(Box::new(Format::Transcript.read(file, start, None)?.map(move |entry| (entry.line, moves(entry)))))
+}
+
 /// A file's openings come round again. If a game offers none to draw, each pair plays from its start.
-pub fn each(openings: &Openings, start: &Arc<dyn Step>, seed: u64) -> Sequence {
-    let start = Arc::clone(start);
+pub fn each(openings: &Openings, start: &Arc<dyn Step>, seed: u64) -> rules::Openings {
+    let (start, openings) = (Arc::clone(start), openings.clone());
+    // Made ahead on a thread of their own, since the runner's is on the clocks of the games being played.
+    let (made, sequence) = std::sync::mpsc::sync_channel(DRAWN_AHEAD);
+    let mut from_the_start = std::iter::repeat(Arc::clone(&start)).map(Ok);
     match openings {
-        Openings::Auto => {
-            // Drawn ahead on a thread of their own, since the runner's is on the clocks of the games being played.
-            let (drawn, openings) = std::sync::mpsc::sync_channel(DRAWN_AHEAD);
-            std::thread::spawn(move || {
-                let offered = Arc::clone(&start).draw_openings(seed);
-                offered
-                    .unwrap_or_else(|| Box::new(std::iter::repeat(start)))
-                    .try_for_each(|opening| drawn.send(opening))
-                    .is_ok()
-            });
-            Box::new(openings.into_iter().map(Ok))
-        }
-        Openings::None => Box::new(std::iter::repeat(start).map(Ok)),
-        Openings::File { lines, .. } => {
-            let lines = lines.clone();
-            Box::new((0..lines.len()).cycle().map(move |index| start.after_opening(&lines[index])))
-        }
-    }
+        Openings::None => return Box::new(from_the_start),
+        Openings::Auto => std::thread::spawn(move || match start.draw_openings(seed) {
+            Some(mut drawn) => drawn.all(|opening| made.send(opening).is_ok()),
+            None => from_the_start.all(|opening| made.send(opening).is_ok()),
+        }),
+        Openings::File { lines, .. } => std::thread::spawn(move || {
+            lines.iter().cycle().all(|moves| made.send(start.after_opening(moves)).is_ok())
+        }),
+    };
+    Box::new(sequence.into_iter())
 }

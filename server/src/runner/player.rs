@@ -15,7 +15,7 @@ use super::remote_queue::ReturnPath;
 use super::start_failure::{Milestone, StartFailure};
 use super::startup::{Failure, Launched, launch, within_start_time};
 use crate::platform::{Exit, is_out_of_resources};
-use crate::rules::Step;
+use crate::rules::{BuiltInAgent, Step};
 use crate::table::{Engine, Occupant, Profile, TableHandle, Transport};
 
 pub struct Player {
@@ -80,7 +80,7 @@ impl Player {
         match &who.agent {
             Agent::BuiltIn(name) => {
                 let profile = Profile { kind: PlayerKind::Builtin, ..profile };
-                let agent = runner.config.start.built_in(name, 0)?;
+                let agent = BuiltInAgent::new(&*runner.config.start, name, 0)?;
                 table
                     .join(Occupant::new(
                         profile.clone(),

@@ -10,10 +10,12 @@ use arena_results::record::Record;
 use arena_results::stats::LevelPicker;
 
 use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, openings};
+use crate::rules::{self, BuiltInAgent, Step};
 
 /// The agent is the first entrant, and level N the N-th after it. A clock would weaken the levels, so they have none.
-pub fn entrants(plan: &RatingPlan) -> Result<Vec<Arc<Entrant>>> {
-    let mut entrants = Entrant::named(std::slice::from_ref(&plan.agent), &plan.conditions)?;
+pub fn entrants(plan: &RatingPlan, game: &dyn Step) -> Result<Vec<Arc<Entrant>>> {
+    let mut entrants = Entrant::named(std::slice::from_ref(&plan.agent), &plan.conditions, game)?;
+    BuiltInAgent::new(game, BuiltIn::LADDER[0], 0)?;
     entrants.extend((1..).zip(BuiltIn::LADDER).map(|(number, level)| Entrant::untimed(number, level)));
     Ok(entrants)
 }
@@ -22,7 +24,7 @@ pub struct Rating<'a, F> {
     entrants: &'a [Arc<Entrant>],
     pairs: u32,
     picker: LevelPicker,
-    openings: openings::Sequence,
+    openings: rules::Openings,
     /// Of the pair that was begun last.
     second_game: Option<ScheduledGame>,
     on_game: F,

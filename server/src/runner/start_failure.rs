@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
-use arena_games::GameKind;
 use arena_results::event::Problem;
 use arena_results::record::{GameName, printable};
 use arena_results::report::{Symptom, last_words, output_and_advice};
@@ -42,7 +41,7 @@ pub enum StartCause {
     #[error("it had not {awaited} after {} (the limit is --start-time, or start_time)", written(*.limit))]
     TooSlow { limit: Duration, awaited: Milestone },
     #[error("it asks to play {wanted}, but the game is {played}; see --game")]
-    WrongGame { wanted: GameKind, played: GameName },
+    WrongGame { wanted: GameName, played: GameName },
 }
 
 /// What an agent must do in order to count as started.
@@ -95,7 +94,7 @@ impl fmt::Display for StartFailure {
 
 impl StartCause {
     /// Fails if an agent's hello names another game than the one that is played.
-    pub fn check_game(wanted: Option<GameKind>, played: &GameName) -> Result<(), Self> {
+    pub fn check_game(wanted: Option<GameName>, played: &GameName) -> Result<(), Self> {
         match wanted {
             Some(wanted) if *played != wanted => Err(Self::WrongGame { wanted, played: played.clone() }),
             _ => Ok(()),

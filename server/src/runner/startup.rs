@@ -58,6 +58,10 @@ pub async fn launch(
     table: &TableHandle,
 ) -> Result<Launched, Failure> {
     let ((tell_started, started), (tell_refused, refused)) = (oneshot::channel(), oneshot::channel());
+    let program = &Program {
+        rules: runner.rules_copy.path(&*runner.config.start).map_err(Failure::Machine)?,
+        ..program.clone()
+    };
     let command = |address: SeatAddress| program.command(address).map_err(StartCause::NoSuchProgram);
     let mut gtp = None;
     let (mut process, helper) = if program.wire == Wire::Socket {

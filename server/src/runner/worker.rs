@@ -126,11 +126,12 @@ impl<'a> Worker<'a> {
         let Some((first, second)) = engine(Seat::One).zip(engine(Seat::Two)) else { return Ok(None) };
         // The players of its last game would only be in the way.
         self.rest().await;
+        self.runner.warm_up(scheduled).await?;
         let (heading, limits, opening) =
             (config.heading(scheduled), config.limits(scheduled), scheduled.opening.clone());
         let game = move || {
             direct::play(Referee::start(heading, limits, opening, time::now()), BySeat(first, second))
         };
-        Ok(Some(config.stamp(scheduled, tokio::task::spawn_blocking(game).await?)))
+        config.stamp(scheduled, tokio::task::spawn_blocking(game).await?).map(Some)
     }
 }

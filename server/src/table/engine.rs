@@ -4,13 +4,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
 
 use anyhow::Result;
-use arena_agents::{BuiltIn, Choice, Clock};
+use arena_agents::Clock;
 use arena_protocol::TimeLeft;
 use futures_util::FutureExt;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::EnginePool;
-use crate::rules::Step;
+use crate::rules::{BuiltInAgent, Decision, Step};
 
 pub struct Engine {
     agent: Agent,
@@ -20,18 +20,17 @@ pub struct Engine {
 
 #[derive(Clone)]
 enum Agent {
-    Kept(Arc<Mutex<BuiltIn>>),
+    Kept(Arc<Mutex<BuiltInAgent>>),
     /// The name of an agent that is made anew for each move.
     NewEachMove(Arc<str>),
 }
 
 impl Agent {
-    fn choose(&self, step: &dyn Step, clock: &Clock) -> Option<Choice> {
-        let game = step.native()?;
+    fn choose(&self, step: &dyn Step, clock: &Clock) -> Option<Decision> {
         match self {
-            Self::Kept(agent) => agent.lock().unwrap_or_else(PoisonError::into_inner).choose(game, clock),
+            Self::Kept(agent) => agent.lock().unwrap_or_else(PoisonError::into_inner).choose(step, clock),
             Self::NewEachMove(name) => {
-                BuiltIn::new(game.kind(), name, rand::random()).ok()?.choose(game, clock)
+                BuiltInAgent::new(step, name, rand::random()).ok()?.choose(step, clock)
             }
         }
     }
@@ -40,7 +39,7 @@ impl Agent {
 /// A search that is queued or running. Dropping it stops it.
 struct RunningSearch {
     clock: Clock,
-    task: AbortOnDropHandle<Option<Choice>>,
+    task: AbortOnDropHandle<Option<Decision>>,
 }
 
 impl Drop for RunningSearch {
@@ -50,13 +49,17 @@ impl Drop for RunningSearch {
 }
 
 impl Engine {
-    pub fn new(agent: BuiltIn, pool: EnginePool) -> Self {
+    pub fn new(agent: BuiltInAgent, pool: EnginePool) -> Self {
         Self { agent: Agent::Kept(Arc::new(Mutex::new(agent))), pool, running: None }
     }
 
     /// One that keeps no table or tree between moves, so that the pool's threads bound the memory of any number.
     pub fn forgetful(game: &dyn Step, name: &str, pool: EnginePool) -> Result<Self> {
-        game.built_in(name, 0).map(|_| Self { agent: Agent::NewEachMove(name.into()), pool, running: None })
+        BuiltInAgent::new(game, name, 0).map(|_| Self {
+            agent: Agent::NewEachMove(name.into()),
+            pool,
+            running: None,
+        })
     }
 
     /// Starts on a move, in place of any that it was thinking about.
@@ -75,7 +78,7 @@ impl Engine {
         self.running = Some(RunningSearch { clock, task: AbortOnDropHandle::new(task) });
     }
 
-    pub fn renew(&mut self, agent: BuiltIn) {
+    pub fn renew(&mut self, agent: BuiltInAgent) {
         self.agent = Agent::Kept(Arc::new(Mutex::new(agent)));
     }
 
@@ -84,7 +87,7 @@ impl Engine {
     }
 
     /// The move that it was asked for; `None` where the search panicked.
-    pub fn poll_choice(&mut self, cx: &mut Context) -> Poll<Option<Choice>> {
+    pub fn poll_choice(&mut self, cx: &mut Context) -> Poll<Option<Decision>> {
         let Some(running) = &mut self.running else { return Poll::Pending };
         let choice = ready!(running.task.poll_unpin(cx));
         self.running = None;

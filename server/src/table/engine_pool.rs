@@ -3,17 +3,19 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use arena_agents::{Choice, Clock};
+use arena_agents::Clock;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
+
+use crate::rules::Decision;
 
 /// The limits of the lanes in which a search is tried while all threads are taken.
 const SHORT_THINKS: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(200)];
 
 /// Gives `None` where it panicked.
-pub(super) trait Search: Fn(&Clock) -> Option<Choice> + Clone + Send + 'static {}
+pub(super) trait Search: Fn(&Clock) -> Option<Decision> + Clone + Send + 'static {}
 
-impl<F: Fn(&Clock) -> Option<Choice> + Clone + Send + 'static> Search for F {}
+impl<F: Fn(&Clock) -> Option<Decision> + Clone + Send + 'static> Search for F {}
 
 #[derive(Clone)]
 pub struct EnginePool {
@@ -35,14 +37,14 @@ impl EnginePool {
     }
 
     /// For an agent that remembers its searches, and so must make each one once.
-    pub(super) async fn search_once(&self, clock: &Clock, search: impl Search) -> Option<Choice> {
+    pub(super) async fn search_once(&self, clock: &Clock, search: impl Search) -> Option<Decision> {
         let [.., lane] = &*self.lanes;
         Some(lane.search(lane.thread().await?, clock, search).await?.0)
     }
 
     /// Nobody knows beforehand how long a search takes. So on a busy pool it starts in the shortest lane, and starts
     /// again in the next if that cut it short. A quick move then never waits for a slow one.
-    pub(super) async fn search_in_lanes(&self, clock: &Clock, search: impl Search) -> Option<Choice> {
+    pub(super) async fn search_in_lanes(&self, clock: &Clock, search: impl Search) -> Option<Decision> {
         let [first, .., last] = &*self.lanes;
         if let Ok(thread) = Arc::clone(&last.threads).try_acquire_owned() {
             return Some(last.search(thread, clock, search).await?.0);
@@ -76,7 +78,7 @@ impl Lane {
         thread: OwnedSemaphorePermit,
         clock: &Clock,
         search: impl Search,
-    ) -> Option<(Choice, bool)> {
+    ) -> Option<(Decision, bool)> {
         let (clock, limit) = (clock.clone(), self.limit);
         let run = move || {
             let (_held_until_the_end, began) = (thread, Instant::now());

@@ -15,6 +15,9 @@ use crate::rules::Step;
 /// Lets spectators fetch a result before the next game replaces it, even with no pause.
 const LEAST_WATCHED_PAUSE: Duration = Duration::from_millis(10);
 
+/// Rules that fail in every game would otherwise fill the log and the database at full speed.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(3);
+
 /// One game to be played.
 pub struct GameSetup {
     pub heading: Heading,
@@ -59,6 +62,7 @@ impl Table {
             game: start.game(),
             options: start.options().clone(),
             action_fields: start.action_fields().iter().map(|&field| field.into()).collect(),
+            digest: start.loaded().map(|position| position.rules.digest().to_owned()),
             name: occupant.name().to_owned(),
             opponent: self.opponent_of(index).map(|opponent| opponent.name().to_owned()),
             resume_key: occupant.profile.resumable.then(|| occupant.profile.key.clone()),
@@ -91,6 +95,7 @@ impl Table {
             self.config.pause
         };
         let pause = if self.spectators.is_present() { pause.max(LEAST_WATCHED_PAUSE) } else { pause };
+        let pause = if current.referee.have_rules_failed() { pause.max(PAUSE_AFTER_FAILURE) } else { pause };
         self.pause_until = (!pause.is_zero()).then(|| super::now() + pause);
         self.forget_game_for_newcomer();
         self.spectators.notify();

@@ -10,6 +10,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use super::occupant::{Occupant, Transport};
 use super::{Room, RoomKind, Table};
 use crate::connection::Frame;
+use crate::rules::Step;
 
 /// Senders wait when it is full, and the table never does.
 const MAILBOX: usize = 8;
@@ -44,6 +45,8 @@ pub(super) struct Shared {
 #[derive(Clone)]
 pub struct TableHandle {
     pub game: GameName,
+    /// How its games begin.
+    pub start: Arc<dyn Step>,
     pub kind: RoomKind,
     mailbox: mpsc::Sender<Command>,
     shared: Arc<Shared>,
@@ -54,7 +57,13 @@ impl TableHandle {
         let (mailbox, receiver) = mpsc::channel(MAILBOX);
         let shared = Arc::<Shared>::default();
         (
-            Self { game: room.start.game(), kind: room.kind, mailbox, shared: Arc::clone(&shared) },
+            Self {
+                game: room.start.game(),
+                start: Arc::clone(&room.start),
+                kind: room.kind,
+                mailbox,
+                shared: Arc::clone(&shared),
+            },
             receiver,
             shared,
         )

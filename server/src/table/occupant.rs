@@ -4,7 +4,6 @@ use std::num::NonZeroU32;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use arena_agents::Choice;
 use arena_games::Seat;
 use arena_protocol::{Fault, PlayerKind};
 use tungstenite::Bytes;
@@ -14,7 +13,7 @@ use super::engine::Engine;
 use super::rate_limit::RateLimit;
 use crate::connection::{CloseCode, Departure, Frame, Pipe, Socket, encode};
 use crate::referee::Message;
-use crate::rules::{Step, Viewer};
+use crate::rules::{Decision, Step, Viewer};
 
 /// How long an answer to a game that has ended is waited for. Some course agents think for two minutes.
 pub const LATE_ANSWER_WAIT: Duration = Duration::from_secs(150);
@@ -78,7 +77,7 @@ impl Transport {
 /// What an occupant did.
 pub(super) enum Input {
     Message(Bytes),
-    Choice(Option<Choice>),
+    Choice(Option<Decision>),
     Gone(Departure),
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use arena_agents::Choice;
 use arena_games::Seat;
 use arena_protocol::{ErrorCode, Fault, PlayerKind, Reason};
 use tracing::{debug, warn};
@@ -13,6 +12,7 @@ use super::occupant::{LATE_ANSWER_WAIT, Transport};
 use crate::connection::encode;
 use crate::referee::request::{Answer, Request, request_number, stale};
 use crate::referee::{Event, Forfeit, LONG_SILENCE, Message, Ruling};
+use crate::rules::Decision;
 
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
@@ -42,7 +42,7 @@ impl Table {
         }
     }
 
-    pub(super) fn hear_engine(&mut self, index: usize, choice: Option<Choice>, now: Instant) {
+    pub(super) fn hear_engine(&mut self, index: usize, choice: Option<Decision>, now: Instant) {
         if let Some(seat) = self.occupants[index].seat {
             self.rule(Some(index), Event::of_choice(seat, choice), now);
         }

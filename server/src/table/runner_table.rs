@@ -2,7 +2,6 @@
 
 use std::task::{Context, Poll, Waker};
 
-use arena_agents::BuiltIn;
 use arena_games::{BySeat, Seat};
 use tokio::sync::oneshot;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -11,6 +10,7 @@ use super::handle::Command;
 use super::{GameSetup, Occupant, Table, TableHandle, Transport};
 use crate::connection::CloseCode;
 use crate::referee::{Event, Forfeit, GameResult, Referee};
+use crate::rules::BuiltInAgent;
 use crate::time::now;
 
 /// Whether an occupant can play the next game.
@@ -44,7 +44,7 @@ impl RunnerTable {
     }
 
     /// Starts a game. Each built-in player gets a new agent, so that the game follows from its own seed.
-    pub async fn begin(&self, setup: GameSetup, agents: BySeat<Option<BuiltIn>>) {
+    pub async fn begin(&self, setup: GameSetup, agents: BySeat<Option<BuiltInAgent>>) {
         self.call(|table| {
             for (agent, player) in [agents.0, agents.1].into_iter().zip([&setup.players.0, &setup.players.1])
             {

@@ -12,6 +12,7 @@ use tracing::{error, info};
 use super::{GameSetup, Table};
 
 use crate::referee::{GameResult, Heading, Limits};
+use crate::rules::Seed;
 
 /// The third bad answer in one turn forfeits.
 const STRIKES: u8 = 3;
@@ -56,6 +57,7 @@ impl Table {
             event: None,
             players: players.map(|player| player.name().to_owned()),
             started_at,
+            seed: Seed { setup: rand::random(), moves: rand::random() },
         };
         let limits = Limits {
             time: BySeat(self.config.time, self.config.time),

@@ -2,10 +2,10 @@
 
 use std::num::NonZeroU32;
 
-use arena_games::Options;
+use arena_games::{GameKind, Options};
 use arena_protocol::{ClientKind, ErrorCode, Fault, Hello, PlayerKind};
 use arena_results::ids;
-use arena_results::record::checked_name;
+use arena_results::record::{GameName, checked_name};
 use serde_json::{Map, Value};
 
 use crate::lobby::{Destination, GameRequest};
@@ -34,7 +34,8 @@ pub struct CheckedHello {
 }
 
 impl CheckedHello {
-    pub fn read(message: &[u8], query: &str) -> Result<Self, Fault> {
+    /// `usual` is the server's own game, and the only one that is not native which a hello may name.
+    pub fn read(message: &[u8], query: &str, usual: &GameName) -> Result<Self, Fault> {
         let query = read_query(query);
         let mut fields = query.clone();
         fields.extend(normalised(read_object::<Map<_, _>>(message)?));
@@ -51,7 +52,7 @@ impl CheckedHello {
 
         let game = hello
             .game
-            .map(|name| name.parse())
+            .map(|name| offered_game(&name, usual))
             .transpose()
             .map_err(|error| ErrorCode::UnknownGame.because(error))?;
         let name = checked_name(&hello.name.unwrap_or_default()).map_err(bad)?;
@@ -77,6 +78,7 @@ impl CheckedHello {
                     exact_options: hello.exact_options == Some(true),
                     query,
                     opening: hello.opening,
+                    prepared: None,
                 },
                 room: hello.room.as_deref().map(room_code).transpose()?,
                 opponent: hello.opponent,
@@ -88,6 +90,15 @@ impl CheckedHello {
             agents: hello.agents,
         })
     }
+}
+
+/// A native game, or the server's own.
+pub fn offered_game(name: &str, usual: &GameName) -> Result<GameName, String> {
+    if name.trim().eq_ignore_ascii_case(usual.as_str()) {
+        return Ok(usual.clone());
+    }
+    let own = if usual.native().is_some() { String::new() } else { format!(", {usual}") };
+    name.parse::<GameKind>().map(Into::into).map_err(|unknown| format!("{unknown}{own}"))
 }
 
 /// The room that an agent wanted to play in, as far as a hello that is wrong tells.

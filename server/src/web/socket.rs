@@ -49,7 +49,7 @@ async fn read_hello(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: 
     let is_tunnelled = secret.is_some();
     let hello = tokio::time::timeout(HELLO_TIMEOUT, poll_fn(|cx| socket.poll_receive(cx)));
     let hello = match site.stop.run_until_cancelled(hello).await {
-        Some(Ok(Ok(message))) => CheckedHello::read(&message, &query)
+        Some(Ok(Ok(message))) => CheckedHello::read(&message, &query, &site.lobby.usual.game())
             .inspect_err(|fault| {
                 let room = agents_room(&message, &query);
                 if let Some(table) = room.and_then(|code| site.lobby.directory.borrow().room(&code).cloned())
@@ -82,7 +82,10 @@ async fn read_hello(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: 
             );
         }
         Ok(CheckedHello { resume_key: Some(key), .. }) => site.lobby.resume(key, socket).await,
-        Ok(CheckedHello { profile, preferences, games, destination, .. }) => {
+        Ok(CheckedHello { profile, preferences, games, mut destination, .. }) => {
+            if let Err(fault) = site.lobby.prepare(&mut destination).await {
+                return refuse(socket, CloseCode::Policy, fault);
+            }
             let occupant = Occupant::new(profile, Transport::Socket(socket), games).with(preferences);
             site.lobby.join(occupant, destination).await;
         }

@@ -28,8 +28,9 @@ impl Target {
     /// Opens the room first, where the spectator asked to see two built-in agents.
     pub async fn find(
         site: &Site,
-        CheckedHello { destination, agents, .. }: CheckedHello,
+        CheckedHello { mut destination, agents, .. }: CheckedHello,
     ) -> Result<Self, Fault> {
+        site.lobby.prepare(&mut destination).await?;
         let start = destination.game_request.start(&site.lobby.usual)?;
         let room = match agents {
             Some(agents) => Some(site.lobby.show(agents, destination, RoomKind::Exhibition).await?),

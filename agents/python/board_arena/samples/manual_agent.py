@@ -5,20 +5,26 @@ from typing import Any
 
 from board_arena import PASS, RESIGN, Action, BaseAgent, Board, argument_parser, diagram, notation
 
+MOST_LISTED = 40
+
 
 class ManualAgent(BaseAgent):
     HUMAN = True
 
     # An `async def` runs on the main thread, so Ctrl-C can interrupt it while it waits for input.
     async def deliberate(self, board: Board, valid_actions: list[Any]) -> Action:
-        choices: dict[str, Action] = {notation(self.state, action).lower(): action for action in valid_actions}
+        names = [notation(self.state, action) for action in valid_actions]
+        choices: dict[str, Action] = {name.lower(): action for name, action in zip(names, valid_actions, strict=True)}
+        choices |= dict(zip(names, valid_actions, strict=True))
         choices |= {" ".join(map(str, action)): action for action in valid_actions if isinstance(action, list)}
         choices |= {PASS: PASS, RESIGN: RESIGN} if self.state.get("can_pass") else {RESIGN: RESIGN}
 
         print(f"\n{diagram(self.state)}\n\n{self.describe()}")
-        while (text := ask()) not in choices:
-            print(f"{text!r} is not a legal move. Try {notation(self.state, valid_actions[0])}, resign or quit.")
-        return choices[text]
+        if isinstance(valid_actions[0], str):
+            print(f"Your moves: {' '.join(names[:MOST_LISTED])}{' ...' if len(names) > MOST_LISTED else ''}")
+        while (text := ask()) not in choices and tidied(text) not in choices:
+            print(f"{tidied(text)!r} is not a legal move. Try {names[0]}, resign or quit.")
+        return choices[text if text in choices else tidied(text)]
 
     def describe(self) -> str:
         facts = [f"You are {'X' if self.player_id == 1 else 'O'}."]
@@ -34,14 +40,17 @@ class ManualAgent(BaseAgent):
 
 
 def ask() -> str:
-    """Returns the next line, in lower case and with single spaces. Exits on `quit` or at the end of the input."""
+    """Returns the next line. Exits on `quit` or at the end of the input."""
     print("Your move: ", end="", flush=True)
     line = sys.stdin.buffer.readline().decode("utf-8-sig", errors="replace")
-    text = " ".join(line.lower().replace(",", " ").split())
-    if not line or text == "quit":
+    if not line or tidied(line) == "quit":
         print()
         sys.exit(0)
-    return text
+    return line.strip()
+
+
+def tidied(text: str) -> str:
+    return " ".join(text.lower().replace(",", " ").split())
 
 
 if __name__ == "__main__":

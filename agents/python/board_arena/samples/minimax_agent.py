@@ -1,5 +1,6 @@
-"""Plays Othello, Connect Four and tic-tac-toe by alpha-beta search with iterative deepening."""
+"""Plays Othello, Connect Four, tic-tac-toe and any game in a Python file, by alpha-beta with iterative deepening."""
 
+import heapq
 import math
 import random
 import sys
@@ -7,9 +8,10 @@ import time
 from typing import Any
 
 from board_arena import Action, BaseAgent, Board, argument_parser
-from board_arena.samples.rules import POSITIONS, Position
+from board_arena.samples.rules import POSITIONS, GamePosition, Position
 
 WIN = 1000  # higher than any evaluation
+MOST_REPORTED = 50
 
 
 class MinimaxAgent(BaseAgent):
@@ -18,9 +20,12 @@ class MinimaxAgent(BaseAgent):
         self.depth, self.seconds = depth, seconds
 
     def deliberate(self, board: Board, valid_actions: list[Any]) -> Action:
-        if self.state["game"] not in POSITIONS:
+        if self.state["game"] in POSITIONS:
+            position = POSITIONS[self.state["game"]](board, self.player_id, last_move=None)
+        elif isinstance(valid_actions[0], str):
+            position = GamePosition(self.position)
+        else:
             sys.exit(f"error: this agent plays {', '.join(POSITIONS)}, not {self.state['game']}")
-        position = POSITIONS[self.state["game"]](board, self.player_id, last_move=None)
         actions = position.actions()
         random.shuffle(actions)  # so that it chooses at random among equally good actions
         best: Action = actions[0]
@@ -28,11 +33,12 @@ class MinimaxAgent(BaseAgent):
         self.deadline, self.nodes = time.monotonic() + self.budget(), 0
         for depth in range(1, self.depth + 1):
             try:
-                values = {action: -self.value(position.after(action), depth - 1, 1, -WIN, WIN) for action in actions}
+                values = {action: self.action_value(position, action, depth, 0, -WIN, WIN) for action in actions}
             except TimeoutError:
                 break  # use the result of the previous depth
             best = max(values, key=values.__getitem__)
-            self.report(eval=values[best], depth=depth, nodes=self.nodes, values=values)
+            shown = {action: values[action] for action in heapq.nlargest(MOST_REPORTED, values, key=values.__getitem__)}
+            self.report(eval=values[best], depth=depth, nodes=self.nodes, values=shown)
             if abs(values[best]) > WIN / 2:
                 break  # the result is certain
         return best
@@ -42,7 +48,14 @@ class MinimaxAgent(BaseAgent):
         limit, clock = (self.state.get(key, math.inf) / 1000 for key in ("time_left_ms", "clock_ms"))
         return float(min(self.seconds, limit / 2, clock / 25))
 
-    def value(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> int:
+    def action_value(self, position: Position, action: Any, depth: int, ply: int, alpha: float, beta: float) -> float:
+        """Returns the value of an action for the player who plays it."""
+        after = position.after(action)
+        if after.player == position.player:  # in some games, a player can play two moves in a row
+            return self.value(after, depth - 1, ply + 1, alpha, beta)
+        return -self.value(after, depth - 1, ply + 1, -beta, -alpha)
+
+    def value(self, position: Position, depth: int, ply: int, alpha: float, beta: float) -> float:
         """Returns the value for the player to move. `ply` is the number of moves since the start of the search."""
         self.nodes += 1
         if ply > 1 and time.monotonic() > self.deadline:
@@ -52,7 +65,7 @@ class MinimaxAgent(BaseAgent):
         if depth == 0:
             return position.evaluate()
         for action in actions:
-            alpha = max(alpha, -self.value(position.after(action), depth - 1, ply + 1, -beta, -alpha))
+            alpha = max(alpha, self.action_value(position, action, depth, ply, alpha, beta))
             if alpha >= beta:
                 break  # the opponent has a better move earlier, and will avoid this position
         return alpha

@@ -24,14 +24,14 @@ class Position(ABC):
 
     @abstractmethod
     def after(self, action: Any) -> "Position":
-        """Returns the position after an action. There, it is the other player's turn."""
+        """Returns the position after an action."""
 
     @abstractmethod
     def result(self) -> int:
         """For a finished game, returns 1 if the player to move has won, -1 if they have lost, and 0 for a draw."""
 
     @abstractmethod
-    def evaluate(self) -> int:
+    def evaluate(self) -> float:
         """Estimates how good the position is for the player to move."""
 
     def sign(self, cell: int) -> int:
@@ -43,6 +43,31 @@ class Position(ABC):
         for x, y in points:
             board[y][x] = self.player
         return type(self)(board, 3 - self.player, points[0] if points else None)
+
+
+class GamePosition(Position):
+    """A position of a game in a Python file, whose class has the rules already."""
+
+    def __init__(self, game: Any) -> None:
+        super().__init__([], 2 if game.current_turn == 2 else 1, last_move=None)
+        self.game = game
+
+    def actions(self) -> list[Any]:
+        return list(self.game.valid_actions()) if self.game.payoffs() is None else []
+
+    def after(self, action: Any) -> Position:
+        game = self.game.copy()  # this is faster than `play`, which checks the action too
+        game.apply(action)
+        return GamePosition(game)
+
+    def result(self) -> int:
+        own, other = self.game.payoffs()[:: 1 if self.player == 1 else -1]
+        return int(own > other) - int(own < other)
+
+    def evaluate(self) -> float:
+        """The formula keeps the order of the game's own values, and keeps them below the value of a win."""
+        lead = float(self.game.evaluate(self.player)) if hasattr(self.game, "evaluate") else 0.0
+        return lead / (1 + abs(lead) / 400)
 
 
 def cells(board: Board) -> Iterator[tuple[int, int, int]]:

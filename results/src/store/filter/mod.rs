@@ -1,16 +1,17 @@
 mod names;
 
 use anyhow::Result;
-use arena_games::GameKind;
+
 use rusqlite::types::Value;
 use serde::Deserialize;
 
 use super::Store;
+use crate::record::GameName;
 
 /// Which games a query is about. The default is all of them.
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
-    pub game: Option<GameKind>,
+    pub game: Option<GameName>,
     pub event: Option<String>,
     pub player: Option<String>,
     /// Whom `player` met.
@@ -42,7 +43,7 @@ impl Filter {
     /// A condition for `WHERE`, and its named parameters.
     pub(super) fn sql(&self) -> (String, Vec<(&'static str, Value)>) {
         let given = [
-            ("game = :game", ":game", self.game.map(|game| Value::Text(game.name().into()))),
+            ("game = :game", ":game", self.game.as_ref().map(|game| Value::Text(game.to_string()))),
             ("event = :event", ":event", self.event.clone().map(Value::Text)),
             ("(player1 = :player OR player2 = :player)", ":player", self.player.clone().map(Value::Text)),
             (
@@ -131,7 +132,7 @@ mod tests {
         for (result, choices) in results.flat_map(|result| (0..32).map(move |choices| (result, choices))) {
             let chosen = |bit: u32| (choices >> bit & 1 == 1).then(String::new);
             let filter = Filter {
-                game: chosen(0).map(|_| GameKind::default()),
+                game: chosen(0).map(|_| "othello".into()),
                 event: chosen(1),
                 player: chosen(2),
                 opponent: chosen(2).and(chosen(3)),

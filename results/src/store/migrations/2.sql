@@ -20,6 +20,12 @@ UPDATE games SET cause = CASE
 END
 WHERE reason IN ('timeout', 'illegal_move', 'disconnect', 'crash');
 
+-- NULL in a native game. `rules` and `payoffs` are JSON, and `scenes` is JSON that is compressed with zlib.
+ALTER TABLE games ADD COLUMN rules TEXT;
+ALTER TABLE games ADD COLUMN seed TEXT;
+ALTER TABLE games ADD COLUMN payoffs TEXT;
+ALTER TABLE games ADD COLUMN scenes BLOB;
+
 -- How often a stored result was replaced. Whoever keeps sums of results starts again when this changes.
 CREATE TABLE revision (number INTEGER NOT NULL) STRICT;
 INSERT INTO revision VALUES (0);

@@ -77,7 +77,9 @@ struct Solved {
 
 impl Solve {
     pub fn run(self) -> Result<()> {
-        let start = self.game.start()?;
+        let start = self.game.native_start(
+            "cannot be solved, since only native games have solvers; `arena analyze` gives estimates",
+        )?;
         let mut solver = Solver::new(start.kind(), self.threads).ok_or_else(|| {
             usage(format!(
                 "{} is too large to solve; `arena analyze` gives estimates",

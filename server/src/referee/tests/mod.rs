@@ -48,8 +48,13 @@ struct Trial {
 impl Trial {
     fn new(opening: Arc<dyn Step>, limits: Limits) -> Self {
         let players = BySeat("ada".to_owned(), "bo".to_owned());
-        let heading =
-            Heading { id: "id".to_owned(), event: None, players, started_at: Timestamp::UNIX_EPOCH };
+        let heading = Heading {
+            id: "id".to_owned(),
+            event: None,
+            players,
+            started_at: Timestamp::UNIX_EPOCH,
+            seed: Default::default(),
+        };
         let start = Instant::now();
         Self { referee: Referee::start(heading, limits, opening, start), start }
     }

@@ -3,6 +3,7 @@
 use std::task::Waker;
 
 use super::*;
+use crate::rules::BuiltInAgent;
 use crate::rules::test_game::{FAILURE, Nim};
 
 impl Trial {
@@ -132,5 +133,5 @@ fn what_a_game_does_not_offer_is_refused() {
     trial.rules_reply(0);
     assert_eq!(refusal(trial.at(1, Event::TakeBack(None))), Some(ErrorCode::NotAllowed));
     let step = trial.referee.step();
-    assert!(step.built_in("random", 0).is_err() && step.after_opening("1").is_err());
+    assert!(BuiltInAgent::new(&**step, "random", 0).is_err() && step.after_opening("1").is_err());
 }

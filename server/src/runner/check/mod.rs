@@ -64,7 +64,7 @@ impl Positions {
     pub fn new(start: &Arc<dyn Step>, moves: Option<&str>) -> Result<Self> {
         Ok(Self(match moves {
             Some(moves) => vec![Probe::of(start.after_opening(moves)?)],
-            None => Probe::all(start),
+            None => Probe::all(start)?,
         }))
     }
 }

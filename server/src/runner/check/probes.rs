@@ -1,14 +1,19 @@
-//! The positions on which `check` tries an agent. They are found by seeded random play, so any native game has them.
+//! The positions on which `check` tries an agent. They are found by seeded random play, so any game has them.
 
 use std::sync::Arc;
 
+use anyhow::Result;
 use arena_agents::{BuiltIn, Choice, Clock};
 use arena_games::{AnyGame, Move, Passing, Seat, Snapshot};
 
+use crate::rules::loaded::Position;
 use crate::rules::{Step, native};
 
 /// Enough for the rarest of them to turn up in Othello, and quick even in Go.
 const MOVES_SEARCHED: usize = 5000;
+
+/// The same for a loaded game, whose rules are far slower.
+const LOADED_MOVES_SEARCHED: usize = 300;
 
 pub struct Probe {
     /// Follows "it plays" in a report.
@@ -50,7 +55,7 @@ impl Probe {
     }
 
     /// Those that the game has.
-    pub fn all(start: &Arc<dyn Step>) -> Vec<Self> {
+    pub fn all(start: &Arc<dyn Step>) -> Result<Vec<Self>> {
         let first = start.mover();
         let mut probes = vec![
             Self { title: "the first move", position: start.clone(), seat: first, moves: 2 },
@@ -62,7 +67,32 @@ impl Probe {
             },
         ];
         probes.extend(start.native().into_iter().flat_map(Self::awkward));
-        probes
+        probes.extend(start.loaded().map(Self::in_loaded_game).transpose()?.into_iter().flatten());
+        Ok(probes)
+    }
+
+    fn in_loaded_game(start: &Position) -> Result<Vec<Self>> {
+        let positions = start.random_positions(LOADED_MOVES_SEARCHED)?;
+        let moves_again = positions.windows(2).find(|pair| {
+            pair[1].plies() == pair[0].plies() + 1
+                && pair[0].mover() == pair[1].mover()
+                && pair[0].actions.len() == 1
+        });
+        let after_own_move =
+            positions.windows(2).find(|pair| pair[1].plies() > 0 && pair[0].mover() == pair[1].mover());
+        let found = [
+            ("in the middle of a game", positions.iter().find(|position| position.plies() == 4), 1),
+            (
+                "two moves in a row",
+                moves_again.map(|pair| &pair[0]).or(after_own_move.map(|pair| &pair[1])),
+                2,
+            ),
+            ("a single legal move", positions.iter().find(|position| position.actions.len() == 1), 1),
+        ];
+        let probe = |(title, position, moves): (_, Option<&Position>, _)| {
+            Some(Self { title, moves, ..Self::of(Arc::new(position?.clone())) })
+        };
+        Ok(found.into_iter().filter_map(probe).collect())
     }
 
     fn awkward(start: &AnyGame) -> Vec<Self> {

@@ -37,6 +37,8 @@ pub struct Program {
     pub dir: PathBuf,
     /// In a tournament.
     pub confinement: Option<Confinement>,
+    /// A game's Python file that it may import. Nothing else is in that folder.
+    pub rules: Option<PathBuf>,
 }
 
 /// Where a program finds its seat.
@@ -65,7 +67,7 @@ impl Program {
         if argv.first().is_none_or(String::is_empty) {
             Err("the command is empty".to_owned())
         } else {
-            Ok(Self { wire, argv, dir, confinement: None })
+            Ok(Self { wire, argv, dir, confinement: None, rules: None })
         }
     }
 
@@ -133,15 +135,16 @@ impl Program {
         let mut words =
             self.confinement.iter().flat_map(|confinement| &confinement.wrapper).chain(&self.argv);
         let executable = self.executable(words.next().unwrap_or(&self.argv[0]))?;
+        let rules_folder = self.rules.as_deref().and_then(Path::parent);
         let mut command = match (self.sandbox(), address) {
             (None, _) => Command::new(executable),
             (Some(sandbox), SeatAddress::Relay(socket)) => {
-                sandbox.command(&executable, Network::Seat(socket))
+                sandbox.command(&executable, Network::Seat(socket), rules_folder)
             }
             (Some(sandbox), _) if self.confinement.as_ref().is_some_and(|own| own.is_setup) => {
-                sandbox.command(&executable, Network::Shared)
+                sandbox.command(&executable, Network::Shared, rules_folder)
             }
-            (Some(sandbox), _) => sandbox.command(&executable, Network::None),
+            (Some(sandbox), _) => sandbox.command(&executable, Network::None, rules_folder),
         };
         command.args(words.map(|word| uri.as_ref().map_or(word.clone(), |uri| word.replace("{uri}", uri))));
         // bubblewrap itself is not sandboxed, and in the agent's folder it might load the agent's libraries.
@@ -162,6 +165,7 @@ impl Program {
         command.env("PYTHONUNBUFFERED", "1").env("PYTHONPATH", self.python_path());
         command.envs(self.sandbox().into_iter().flat_map(|_| Sandbox::ENVIRONMENT));
         command.envs(self.confinement.iter().flat_map(|confinement| &confinement.env));
+        self.offer_rules(command);
         if let Some(uri) = uri {
             command.env("SERVER_URI", uri).env(output::MARK_VARIABLE, output::MARK);
         }
@@ -172,6 +176,23 @@ impl Program {
             }
             SeatAddress::Relay(_) => proxy::bypass(command),
         }
+    }
+
+    /// Puts the rules first on the `PYTHONPATH`, whoever has set that, and names their file for our library.
+    fn offer_rules(&self, command: &mut Command) {
+        let Some((folder, name)) = self.rules.as_ref().and_then(|file| file.parent().zip(file.file_name()))
+        else {
+            return;
+        };
+        let folder = if self.sandbox().is_some() { Path::new(sandbox::RULES) } else { folder };
+        let others =
+            command.as_std().get_envs().find(|&(key, _)| key == "PYTHONPATH").and_then(|(_, paths)| paths);
+        let paths = env::join_paths(
+            std::iter::once(folder.to_owned()).chain(others.into_iter().flat_map(env::split_paths)),
+        );
+        command
+            .env("PYTHONPATH", paths.unwrap_or_else(|_| folder.into()))
+            .env("ARENA_RULES", folder.join(name));
     }
 
     /// As the user has set it for this program: in a tournament by `env`, and elsewhere in the shell.

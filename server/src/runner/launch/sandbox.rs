@@ -12,6 +12,7 @@ use super::mounts::{Mounts, TEMP_FOLDERS};
 pub const PORT: u16 = 8765;
 
 const WORK: &str = "/agent";
+pub const RULES: &str = "/run/arena/rules";
 const ARENA: &str = "/run/arena/arena";
 const SOCKET: &str = "/run/arena/seat";
 
@@ -53,8 +54,9 @@ impl Sandbox {
     /// The variables that make the scratch space the agent's home.
     pub const ENVIRONMENT: [(&str, &str); 3] = [("HOME", "/tmp"), ("TMPDIR", "/tmp"), ("PYTHONPATH", WORK)];
 
-    /// A command that runs `executable`, to which its arguments are still to be added.
-    pub fn command(&self, executable: &Path, network: Network) -> Command {
+    /// A command that runs `executable`, to which its arguments are still to be added. `rules` is the folder with a
+    /// game's file.
+    pub fn command(&self, executable: &Path, network: Network, rules: Option<&Path>) -> Command {
         let mut command = Command::new(&self.bwrap);
         command.args([
             "--unshare-all",
@@ -77,6 +79,9 @@ impl Sandbox {
         let mut mounts = self.mounts(own.is_err().then_some(executable));
         mounts.keep_links_out_of(&tmp);
         command.args(mounts.arguments()).arg("--ro-bind").arg(&self.arena).arg(ARENA);
+        if let Some(folder) = rules {
+            command.arg("--ro-bind").arg(folder).arg(RULES);
+        }
         match network {
             Network::None => &mut command,
             Network::Seat(socket) => command.arg("--ro-bind").arg(socket).arg(SOCKET),

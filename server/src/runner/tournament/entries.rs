@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use arena_games::GameKind;
 use arena_results::event::Pairings;
 use arena_results::record::{composed, printable};
 use encoding_rs::Encoding;
@@ -14,6 +14,7 @@ use toml::Value;
 use super::roster;
 use super::settings::{Settings, flag};
 use super::text_file::read_text;
+use crate::rules::Step;
 use crate::runner::Agent;
 use crate::runner::launch::Program;
 
@@ -35,7 +36,7 @@ type Located = Vec<(String, String, Value)>;
 
 pub(super) struct Reader {
     pub folder: PathBuf,
-    game: GameKind,
+    game: Arc<dyn Step>,
     pub defaults: Settings,
     pub entries: Vec<Entry>,
     /// Where each name was first seen, in lower case.
@@ -47,7 +48,7 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn new(folder: PathBuf, game: GameKind) -> Self {
+    pub fn new(folder: PathBuf, game: Arc<dyn Step>) -> Self {
         let (defaults, entries, places, look_alikes, errors, warnings) = Default::default();
         Self { folder, game, defaults, entries, places, look_alikes, errors, warnings }
     }
@@ -155,10 +156,10 @@ impl Reader {
 
     fn agent(&self, settings: &Settings) -> Result<Agent, String> {
         match (&settings.builtin, settings.remote, &settings.command) {
-            (Some(name), false, None) => Agent::built_in(name, self.game),
+            (Some(name), false, None) => Agent::built_in(name, &*self.game),
             (None, true, None) => Ok(Agent::Remote),
             (None, false, Some((wire, argv))) => {
-                Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, self.game)
+                Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, &*self.game)
             }
             _ => Err("it needs exactly one of command, builtin and remote".to_owned()),
         }

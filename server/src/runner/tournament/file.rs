@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use arena_games::{AnyGame, GameKind, Options};
+use arena_games::{GameKind, Options};
 use arena_results::event::{MAX_GAMES, Openings, Pairings};
 use arena_results::record::checked_name;
 use encoding_rs::{Encoding, UTF_8};
@@ -14,6 +15,7 @@ use toml::{Spanned, Value};
 use super::entries::{Entry, Reader};
 use super::settings::{Settings, text};
 use super::text_file::read_text;
+use crate::rules::{BadChoice, Step, start_of};
 use crate::runner::named_openings;
 
 type Keys = BTreeMap<Spanned<String>, Value>;
@@ -22,8 +24,7 @@ type Keys = BTreeMap<Spanned<String>, Value>;
 #[serde(deny_unknown_fields)]
 struct Written {
     id: Option<Spanned<Value>>,
-    #[serde(default)]
-    game: GameKind,
+    game: Option<Spanned<String>>,
     options: Option<Spanned<Options>>,
     #[serde(default)]
     format: Pairings,
@@ -48,7 +49,7 @@ pub struct TournamentFile {
     pub folder: PathBuf,
     /// The file itself and its roster, as absolute paths.
     pub sources: Vec<PathBuf>,
-    pub start: AnyGame,
+    pub start: Arc<dyn Step>,
     pub format: Pairings,
     /// For each pairing.
     pub pairs: u32,
@@ -85,12 +86,16 @@ impl TournamentFile {
 
         let folder_as_given = path.parent().unwrap_or(path);
         let beside = |other: &Path| folder_as_given.join(other);
-        let start = match &written.options {
-            Some(options) => {
-                AnyGame::new(written.game, options.get_ref()).with_context(|| place(options.span().start))?
-            }
-            None => AnyGame::new(written.game, &Options::new())?,
-        };
+        let game = written.game.as_ref().map_or(GameKind::default().name(), |game| game.get_ref());
+        let options = written.options.as_ref().map(|options| options.get_ref().clone()).unwrap_or_default();
+        let start = start_of(game, folder_as_given, &options).map_err(|error| {
+            let of_options = written
+                .options
+                .as_ref()
+                .filter(|_| matches!(error.downcast_ref(), Some(BadChoice::Options(_))));
+            let span = of_options.map(Spanned::span).or(written.game.as_ref().map(Spanned::span));
+            error.context(place(span.map_or(0, |span| span.start)))
+        })?;
         if let Some(games) = written.games.as_ref().filter(|games| !(1..=MAX_GAMES).contains(games.get_ref()))
         {
             return Err(anyhow!("{}: games must be from 1 to {MAX_GAMES}", place(games.span().start)));
@@ -100,7 +105,7 @@ impl TournamentFile {
             .as_ref()
             .map(|id| read_id(id.get_ref()).with_context(|| place(id.span().start)))
             .transpose()?;
-        let mut reader = Reader::new(beside(".".as_ref()).canonicalize()?, start.kind());
+        let mut reader = Reader::new(beside(".".as_ref()).canonicalize()?, Arc::clone(&start));
         let located = |keys: &Keys| {
             keys.iter()
                 .map(|(key, value)| (place(key.span().start), key.get_ref().clone(), value.clone()))
@@ -138,7 +143,7 @@ impl TournamentFile {
             openings: named_openings(
                 written.openings.as_deref().unwrap_or("auto".as_ref()),
                 folder_as_given,
-                &start,
+                &*start,
             )?,
             start,
             entries,

@@ -9,11 +9,13 @@ use arena_results::event::{EntryPlan, Openings, Plan, Schedule, TournamentPlan};
 use arena_results::ids;
 use arena_results::record::composed;
 use arena_results::report::clipped;
+use arena_results::store::{Filter, Store};
 
 use super::history::History;
 use super::{Entry, TournamentFile};
 use crate::platform::quote;
-use crate::rules::native;
+use crate::rules::loaded::Position;
+
 use crate::runner::{Agent, Entrant, EventConfig};
 
 impl TournamentFile {
@@ -25,9 +27,9 @@ impl TournamentFile {
             Openings::File { lines, .. } => Some(&lines[..]),
         };
         let identity =
-            (self.start.kind(), self.start.options(), self.format, self.seed, &self.name, openings);
-        let hash = self.id.as_ref().map_or_else(|| ids::hash(identity), |id| ids::hash((identity, id)));
-        EventConfig { event: ids::digits(hash, 10), start: native(self.start.clone()), seed: self.seed, pace }
+            (self.start.game(), self.start.options(), self.format, self.seed, &self.name, openings);
+        let hash = self.id.as_ref().map_or_else(|| ids::hash(&identity), |id| ids::hash((&identity, id)));
+        EventConfig { event: ids::digits(hash, 10), start: Arc::clone(&self.start), seed: self.seed, pace }
     }
 
     /// The plan as it would be with no earlier run.
@@ -53,12 +55,26 @@ impl TournamentFile {
         TournamentPlan {
             title: self.name.clone(),
             id: self.id.clone(),
-            game: self.start.kind().into(),
+            game: self.start.game(),
+            rules: self.start.loaded().map(|start| start.rules.plan.clone()),
             format: self.format,
             schedule: Some(Schedule { seed: self.seed, pairs: self.pairs }),
             entries: self.entries.iter().zip(entrants).map(entry_plan).collect(),
         }
     }
+}
+
+/// Fails if any stored game of the event was played by other rules of the same name.
+pub fn ensure_same_rules(store: &Store, config: &EventConfig) -> Result<()> {
+    let Some(Position { rules, .. }) = config.start.loaded() else { return Ok(()) };
+    store.results(&Filter::of_event(&config.event), |_, record| {
+        ensure!(
+            record.rules.is_some_and(|label| label.digest == rules.digest()),
+            "the rules in {} have changed since games were played with them. Put them back, or start the whole tournament again with a different `seed`.",
+            rules.plan.as_from_here()
+        );
+        Ok(())
+    })
 }
 
 /// The plan with what earlier runs have left. It fails where an entry has changed since it played, unless that is to

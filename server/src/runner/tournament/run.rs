@@ -52,6 +52,7 @@ impl<'a> Tournament<'a> {
         options: RunOptions<'a>,
     ) -> Result<Self> {
         let (config, entrants) = (file.config(options.pace), Submission::entrants(submissions));
+        identity::ensure_same_rules(store, &config)?;
         let plan = file.plan(&entrants);
         let mut results = EventResults::new(config.event.clone(), Plan::Tournament(plan.clone()));
         let history = History::read(

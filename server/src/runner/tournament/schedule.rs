@@ -12,7 +12,7 @@ use futures_util::stream::{self, LocalBoxStream, StreamExt};
 
 use super::share::Share;
 use super::{News, Submission};
-use crate::rules::{Step, Viewer};
+use crate::rules::{self, Step, Viewer};
 use crate::runner::{Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
 
 pub struct TournamentScheduler<'a, F> {
@@ -29,9 +29,15 @@ pub struct TournamentScheduler<'a, F> {
     /// For each entrant: how many workers have it.
     engaged: Vec<u32>,
     awaited: Vec<&'a str>,
-    /// The moves of the openings drawn so far, and the rest.
-    openings: (Vec<String>, openings::Sequence),
+    /// The openings drawn so far, and the rest.
+    openings: (Vec<KeptOpening>, rules::Openings),
     tell: F,
+}
+
+/// Moves take less memory, but only native rules can play them again without a wait.
+enum KeptOpening {
+    Moves(String),
+    Whole(Arc<dyn Step>),
 }
 
 impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
@@ -74,12 +80,17 @@ impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
     fn opening(&mut self, pair: u32) -> Result<Arc<dyn Step>> {
         let (drawn, rest) = &mut self.openings;
         for opening in rest.take((pair as usize + 1).saturating_sub(drawn.len())) {
-            drawn.push(opening?.moves(Viewer::Spectator).to_owned());
+            let opening = opening?;
+            drawn.push(match opening.native() {
+                Some(_) if opening.plies() > 0 => {
+                    KeptOpening::Moves(opening.moves(Viewer::Spectator).to_owned())
+                }
+                _ => KeptOpening::Whole(opening),
+            });
         }
-        let start = &self.runner.config.start;
-        match drawn[pair as usize].as_str() {
-            "" => Ok(Arc::clone(start)),
-            moves => start.after_opening(moves),
+        match &drawn[pair as usize] {
+            KeptOpening::Moves(moves) => self.runner.config.start.after_opening(moves),
+            KeptOpening::Whole(opening) => Ok(Arc::clone(opening)),
         }
     }
 

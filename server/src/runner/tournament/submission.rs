@@ -71,7 +71,7 @@ impl Submission {
             return Ok(());
         };
         make_scratch(&sandbox.scratch)?;
-        let trial = sandbox.command(&sandbox.arena, Network::None).arg("--version").output().await?;
+        let trial = sandbox.command(&sandbox.arena, Network::None, None).arg("--version").output().await?;
         if !trial.status.success() {
             let said = String::from_utf8_lossy(&trial.stderr);
             bail!(

@@ -14,7 +14,7 @@ use serde_json::json;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::analysis_queue::{MOST_QUEUED, Progress, affordable_efforts, analyze};
+use super::analysis_queue::{MOST_QUEUED, Progress, affordable_efforts, analyze, rules_to_analyze};
 use super::games::stored;
 use super::{Error, Named, Parameters, Result, Worker};
 
@@ -55,6 +55,7 @@ pub async fn make(
         return Ok(Sse::new(stream::iter([Ok::<_, Infallible>(answer)])).into_response());
     }
 
+    let rules = rules_to_analyze(&worker.site, &record).map_err(Error::bad)?;
     // Its games fill the processors, and even an idle thread slows the one with which it shares a core.
     if worker.site.lobby.event.is_some() && worker.site.run_ending.borrow().is_none() {
         return Err(Error::unavailable(
@@ -73,7 +74,7 @@ pub async fn make(
         if let Some(answer) = stored_answer(&worker, &record, effort).await? {
             return Ok(answer);
         }
-        let (analysis, _turn) = analyze(turn, Arc::clone(&record), effort, counter).await?;
+        let (analysis, _turn) = analyze(turn, Arc::clone(&record), rules, effort, counter).await?;
         let (writer, id) = (worker.site.writer.upgrade()?, record.id.clone());
         writer.change(move |store| store.put_analysis(&id, &analysis)).await?;
         stored_answer(&worker, &record, effort)

@@ -8,7 +8,9 @@ use arena_agents::Clock;
 use arena_results::analysis::Analysis;
 use arena_results::record::Record;
 
+use super::Site;
 use crate::background::{Priority, Queue, Turn};
+use crate::rules::{self, loaded::Rules};
 
 /// With the one that is running.
 pub const MOST_QUEUED: usize = 8;
@@ -28,10 +30,20 @@ pub fn affordable_efforts(record: &Record) -> [f64; 3] {
     EFFORTS.map(|effort| (effort * percent) as f64 / 100.0)
 }
 
+/// The loaded rules with which this server can analyse a game, or `None` for a native game, which needs none.
+pub fn rules_to_analyze(site: &Site, record: &Record) -> Result<Option<Arc<Rules>>> {
+    let Some(label) = &record.rules else { return Ok(None) };
+    let rules = site.lobby.usual.loaded().map(|start| &start.rules);
+    let rules = rules.filter(|rules| rules.game == record.game && rules.digest() == label.digest).with_context(|| {
+        format!("this server does not have the rules that this game was played with; use `arena analyze {} --game FILE`", record.id)
+    })?;
+    rules.check_analysis().map(|()| Some(Arc::clone(rules)))
+}
+
 #[derive(Default)]
 pub struct Progress {
     pub has_begun: AtomicBool,
-    pub positions: AtomicUsize,
+    pub positions: Arc<AtomicUsize>,
 }
 
 /// Dropping the future stops the search. The thread takes no lock, since at its priority it might keep one for long.
@@ -39,6 +51,7 @@ pub struct Progress {
 pub async fn analyze(
     turn: Turn,
     record: Arc<Record>,
+    rules: Option<Arc<Rules>>,
     effort: f64,
     progress: Arc<Progress>,
 ) -> Result<(Analysis, Turn)> {
@@ -54,7 +67,7 @@ pub async fn analyze(
     let _stop = StopOnDrop(clock.clone());
     let search = move || {
         progress.has_begun.store(true, Ordering::Relaxed);
-        Analysis::of(&record, effort, &clock, &progress.positions)
+        rules::analyze(&record, rules.as_ref(), effort, &clock, &progress.positions)
     };
     let (analysis, turn) = turn.run(search).await?;
     Ok((analysis?.context("the analysis was stopped")?, turn))

@@ -2,7 +2,6 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use arena_games::GameKind;
 use arena_results::event::{Counted, Counting};
 use arena_results::formats::{Exporter, Format};
 use arena_results::record::{Record, Summary};
@@ -14,11 +13,11 @@ use serde::{Deserialize, Serialize};
 
 use super::plans::Plans;
 use super::replay::{self, ReplayQuery};
-use super::{Error, Job, Named, Parameters, Result, Worker, page_size};
+use super::{Error, Job, Named, Parameters, Result, Worker, named_game, page_size};
 
 #[derive(Deserialize)]
 pub struct GamesQuery {
-    game: Option<GameKind>,
+    game: Option<String>,
     event: Option<String>,
     player: Option<String>,
     opponent: Option<String>,
@@ -44,11 +43,12 @@ pub async fn list(worker: Worker, Parameters(query): Parameters<GamesQuery>) -> 
     if player.is_none() && opponent.is_some() {
         return Err(Error::bad("an opponent needs a player"));
     }
-    let filter = Filter { game, event, player, opponent, result, before, after: None };
+    let filter = Filter { game: None, event, player, opponent, result, before, after: None };
     let site = Arc::clone(&worker.site);
     let answer = move |job: &Job| {
         let event = filter.event.as_deref().map(|name| job.store.event_id(name)).transpose()?.flatten();
-        let filter = Filter { event: event.or_else(|| filter.event.clone()), ..filter.clone() };
+        let game = game.as_deref().map(|name| named_game(&site, job, name)).transpose()?;
+        let filter = Filter { game, event: event.or_else(|| filter.event.clone()), ..filter.clone() };
         let mut history = History { job, plans: &site.kept.plans, rules: HashMap::new(), wanted: counts };
         history.page(filter, limit).map(Json)
     };
@@ -123,7 +123,8 @@ pub async fn replay(
     let answer = move |job: &Job| {
         let (record, analyzed) = (stored(job, &id)?, job.store.analysis_depth(&id)?.is_some());
         let plan = record.event.as_deref().map(|event| site.kept.plans.of(job, event)).transpose()?;
-        replay::answer(job, &record, analyzed, plan.map(|plan| plan.counting().of(&record)), query)
+        let counts = plan.map(|plan| plan.counting().of(&record));
+        replay::answer(&site, job, record, analyzed, counts, query)
     };
     worker.answer(answer).await
 }
@@ -144,7 +145,7 @@ pub async fn download(
         if !format.holds(&record.game) {
             return Err(Error::bad(format!("{format} cannot contain {} games", record.game)));
         }
-        job.go_slow_if(replay::has_much_info(&record))?;
+        job.go_slow_if(replay::is_bulky(&record))?;
         let mut file = Vec::new();
         Exporter::new(format, &mut file).and_then(|mut exporter| exporter.write(&record))?;
         let name = format!("attachment; filename=\"{}-{}.{}\"", record.game, record.id, format.extension());

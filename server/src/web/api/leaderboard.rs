@@ -1,8 +1,10 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
-use arena_games::{GameKind, Options};
+use arena_games::Options;
 use arena_results::leaderboard::{Group, Leaderboard};
+use arena_results::record::GameName;
 use arena_results::report::PrintedStanding;
 use arena_results::store::{Cursor, Filter};
 use axum::Json;
@@ -11,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::kept::{Basis, Fit};
-use super::{Error, Job, Parameters, Result, Worker, page_size};
+use super::{Error, Job, Parameters, Result, Worker, named_game, page_size};
 
 /// So many groups are listed, each with so many of its names.
 const MOST_GROUPS: usize = 50;
@@ -19,7 +21,7 @@ const MOST_NAMES: usize = 3;
 
 #[derive(Deserialize)]
 pub struct LeaderboardQuery {
-    game: Option<GameKind>,
+    game: Option<String>,
     group: Option<usize>,
     limit: Option<u32>,
     #[serde(default)]
@@ -37,6 +39,8 @@ pub(super) struct Ratings {
 struct GroupSummary<'a> {
     group: usize,
     options: &'a Options,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digest: Option<&'a str>,
     games: u64,
     total: usize,
     names: Vec<&'a str>,
@@ -46,13 +50,16 @@ pub async fn leaderboard(
     worker: Worker,
     Parameters(query): Parameters<LeaderboardQuery>,
 ) -> Result<Response> {
-    let (limit, game) =
-        (page_size(query.limit)?, query.game.or(worker.site.lobby.usual.game().native()).unwrap_or_default());
-    let mut ratings = worker.site.kept.leaderboards.lock(game.name()).await;
-    worker.answer(move |job| page(ratings.groups(job, game)?, game, &query, limit).map(Json)).await
+    let (limit, site, name) = (page_size(query.limit)?, Arc::clone(&worker.site), query.game.clone());
+    let find = move |job: &Job| {
+        name.as_deref().map_or(Ok(site.lobby.usual.game()), |name| named_game(&site, job, name))
+    };
+    let game = worker.run(find).await?;
+    let mut ratings = worker.site.kept.leaderboards.lock(game.to_string()).await;
+    worker.answer(move |job| page(ratings.groups(job, &game)?, &game, &query, limit).map(Json)).await
 }
 
-fn page(groups: &[Group], game: GameKind, query: &LeaderboardQuery, limit: u32) -> Result<Value> {
+fn page(groups: &[Group], game: &GameName, query: &LeaderboardQuery, limit: u32) -> Result<Value> {
     let number = query.group.unwrap_or(1);
     let group = number.checked_sub(1).and_then(|index| groups.get(index));
     if group.is_none() && number != 1 {
@@ -61,10 +68,18 @@ fn page(groups: &[Group], game: GameKind, query: &LeaderboardQuery, limit: u32) 
     let rows = group.map_or(&[][..], |group| &group.rows);
     let shown: Vec<_> = rows.iter().skip(query.offset).take(limit as usize).collect();
     let printed = shown.iter().map(|row| PrintedStanding::with_rating(&row.standing, row.rating()));
-    let summaries = groups.iter().zip(1..=MOST_GROUPS).map(|(Group { options, games, rows }, group)| {
-        let names = rows.iter().take(MOST_NAMES).map(|row| row.standing.name.as_str()).collect();
-        GroupSummary { group, options, games: *games, total: rows.len(), names }
-    });
+    let summaries =
+        groups.iter().zip(1..=MOST_GROUPS).map(|(Group { options, digest, games, rows }, group)| {
+            let names = rows.iter().take(MOST_NAMES).map(|row| row.standing.name.as_str()).collect();
+            GroupSummary {
+                group,
+                options,
+                digest: digest.as_deref(),
+                games: *games,
+                total: rows.len(),
+                names,
+            }
+        });
     Ok(json!({
         "game": game,
         "group": number,
@@ -79,11 +94,11 @@ fn page(groups: &[Group], game: GameKind, query: &LeaderboardQuery, limit: u32) 
 }
 
 impl Ratings {
-    fn groups(&mut self, job: &Job, game: GameKind) -> Result<&[Group]> {
+    fn groups(&mut self, job: &Job, game: &GameName) -> Result<&[Group]> {
         if self.cursor.is_stale(job.store)? {
             *self = Self::default();
         }
-        let filter = Filter { game: Some(game), ..Filter::default() };
+        let filter = Filter { game: Some(game.clone()), ..Filter::default() };
         let mut plans = HashMap::new();
         self.cursor.read_on(job.store, filter, |record| {
             let plan = match record.event.clone().map(|event| plans.entry(event)) {

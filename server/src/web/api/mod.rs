@@ -18,6 +18,7 @@ mod server;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use arena_results::record::GameName;
 use arena_results::store::Store;
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::StatusCode;
@@ -39,12 +40,13 @@ pub use self::pool::Pool;
 use self::pool::{Job, Worker};
 pub use self::run::{RunEnding, announce};
 use super::Site;
+use super::hello::offered_game;
 
 #[derive(Default)]
 pub struct KeptResults {
     events: Kept<String, KeptEvent>,
     /// By the game's name.
-    leaderboards: Kept<&'static str, Ratings>,
+    leaderboards: Kept<String, Ratings>,
     plans: Plans,
 }
 
@@ -145,6 +147,11 @@ impl<S: Send + Sync> FromRequestParts<S> for Named {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         Path::from_request_parts(parts, state).await.map(|Path(name)| Self(name)).map_err(Error::bad)
     }
+}
+
+/// The game that a filter names: the server's own, a native one, or one whose games are stored.
+fn named_game(site: &Site, job: &Job, name: &str) -> Result<GameName> {
+    offered_game(name, &site.lobby.usual.game()).or_else(|_| job.store.find_game(name)?.map_err(Error::bad))
 }
 
 fn page_size(limit: Option<u32>) -> Result<u32> {

@@ -26,6 +26,10 @@ pub async fn preview(worker: Worker, Parameters(query): Parameters<PreviewQuery>
 
 /// An illegal move is an answer, not an error: the page asks about those on purpose.
 fn try_move(usual: &dyn Step, query: &PreviewQuery) -> Result<Json<Value>> {
+    let kind = query.game.or(usual.game().native());
+    let kind = kind.ok_or_else(|| {
+        Error::bad(format!("{} has no preview, which is only for the native games", usual.game()))
+    })?;
     let options: Options = serde_json::from_str(query.options.as_deref().unwrap_or("{}"))
         .map_err(|error| Error::bad(format!("options must be a JSON object: {error}")))?;
     // `moves` are the whole game, so the server's own opening has no place before them.
@@ -35,7 +39,7 @@ fn try_move(usual: &dyn Step, query: &PreviewQuery) -> Result<Json<Value>> {
         exact_options: query.exact_options,
         ..GameRequest::default()
     }
-    .native_start(query.game.or(usual.game().native()).unwrap_or_default(), usual)
+    .native_start(kind, usual)
     .map_err(|fault| Error::bad(fault.message))?;
     game.replay_text(&query.moves, |_| {}).map_err(Error::bad)?;
     if let Some(text) = &query.r#move {

@@ -1,16 +1,19 @@
-use arena_games::{Seat, Snapshot};
+use std::sync::Arc;
+
+use arena_games::Seat;
 use arena_results::analysis::Depth;
 use arena_results::event::Counts;
-use arena_results::record::Record;
+use arena_results::record::{Record, Scene};
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::analysis_queue::affordable_efforts;
-use super::{Job, Result};
+use super::analysis_queue::{affordable_efforts, rules_to_analyze};
+use super::{Job, Result, Site};
+use crate::rules::View;
 
-/// A replay with more cells in its positions, or with more bytes of `info`, is large work.
+/// A replay with more cells in its positions, or with more bytes of `info` and scenes, is large work.
 const LARGE_REPLAY: usize = 100_000;
 
 #[derive(Clone, Copy, Deserialize)]
@@ -31,20 +34,39 @@ struct Replay<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<Date>,
     movers: Vec<Seat>,
-    positions: Vec<Snapshot>,
+    positions: Vec<View>,
     analyzed: bool,
-    analysis_depths: [Depth; 3],
+    analysis_depths: Vec<Depth>,
 }
 
 pub fn answer(
+    site: &Site,
     job: &Job,
-    record: &Record,
+    mut record: Record,
     analyzed: bool,
     counts: Option<Counts>,
     ReplayQuery { from }: ReplayQuery,
 ) -> Result<Response> {
     let cells = record.plies().saturating_sub(from) * record.cells();
-    job.go_slow_if(cells > LARGE_REPLAY || has_much_info(record))?;
+    job.go_slow_if(cells > LARGE_REPLAY || is_bulky(&record))?;
+    let positions = positions(&record, from)?;
+    record.scenes.clear();
+    let record = &record;
+    let movers = record.movers.iter().map(|mover| mover.seat).collect();
+    let analysis_depths = rules_to_analyze(site, record)
+        .map_or(Vec::new(), |_| affordable_efforts(record).map(Depth::of).into());
+    let (recorded_result, date) = (record.recorded_result(), record.date_without_time());
+    Ok(Json(Replay { record, counts, recorded_result, date, movers, positions, analyzed, analysis_depths })
+        .into_response())
+}
+
+fn positions(record: &Record, from: usize) -> anyhow::Result<Vec<View>> {
+    if record.game.native().is_none() {
+        let scenes = record.scenes.iter().skip(from);
+        return scenes
+            .map(|text| Ok(View::Loaded(Scene::read(text)?.position(None, Arc::default()))))
+            .collect();
+    }
     let mut positions = Vec::new();
     record.replay(|game| {
         // A forced pass that is written shares the position of the move before it.
@@ -52,13 +74,9 @@ pub fn answer(
             positions.resize(index + 1, game.snapshot());
         }
     })?;
-    let movers = record.movers.iter().map(|mover| mover.seat).collect();
-    let analysis_depths = affordable_efforts(record).map(Depth::of);
-    let (recorded_result, date) = (record.recorded_result(), record.date_without_time());
-    Ok(Json(Replay { record, counts, recorded_result, date, movers, positions, analyzed, analysis_depths })
-        .into_response())
+    Ok(positions.into_iter().map(View::Native).collect())
 }
 
-pub fn has_much_info(record: &Record) -> bool {
-    record.info.iter().flatten().map(|info| info.get().len()).sum::<usize>() > LARGE_REPLAY
+pub fn is_bulky(record: &Record) -> bool {
+    record.bulk() > LARGE_REPLAY
 }

@@ -1,4 +1,5 @@
-use arena_games::GameKind;
+use std::sync::Arc;
+
 use axum::Json;
 
 use axum::response::Response;
@@ -6,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::replay::{self, ReplayQuery};
-use super::{Error, Named, Parameters, Result, Worker, page_size};
+use super::{Error, Named, Parameters, Result, Worker, offered_game, page_size};
 
 #[derive(Deserialize)]
 pub struct RoomsQuery {
-    game: Option<GameKind>,
+    game: Option<String>,
     limit: Option<u32>,
     before: Option<u64>,
 }
@@ -24,14 +25,19 @@ pub struct Rooms {
 
 pub async fn list(worker: Worker, Parameters(query): Parameters<RoomsQuery>) -> Result<Response> {
     let limit = page_size(query.limit)? as usize;
+    let game = query
+        .game
+        .map(|name| offered_game(&name, &worker.site.lobby.usual.game()))
+        .transpose()
+        .map_err(Error::bad)?;
     let (mut page, total): (Vec<_>, _) = {
         let directory = worker.site.lobby.directory.borrow();
         let older = directory
-            .newest_first(query.game.map(Into::into))
+            .newest_first(game.clone())
             .filter(|&(number, _)| query.before.is_none_or(|before| number < before));
         (
             older.take(limit + 1).map(|(number, table)| (number, table.clone())).collect(),
-            directory.newest_first(query.game.map(Into::into)).count(),
+            directory.newest_first(game.clone()).count(),
         )
     };
     let next = (page.len() > limit).then(|| page[limit - 1].0);
@@ -60,5 +66,6 @@ pub async fn replay(
         .record()
         .await
         .ok_or_else(|| Error::not_found(format!("no game has begun in room {code:?}")))?;
-    worker.answer(move |job| replay::answer(job, &record, false, None, query)).await
+    let site = Arc::clone(&worker.site);
+    worker.answer(move |job| replay::answer(&site, job, record.clone(), false, None, query)).await
 }

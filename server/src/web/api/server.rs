@@ -1,14 +1,17 @@
 use std::sync::Arc;
 
-use arena_agents::BuiltIn;
+use arena_agents::{BuiltIn, SearchPlan};
 use arena_games::GameKind;
 use arena_results::formats::Format;
+use arena_results::record::GameName;
 use axum::Json;
 use axum::response::Response;
 use serde_json::{Value, json};
 
 use super::{Error, Result, Site, Worker};
 use crate::lobby::{GameRequest, STOPPING};
+use crate::rules::loaded::Position;
+use crate::rules::{Step, Viewer};
 
 pub async fn describe(worker: Worker) -> Result<Response> {
     // A page asks this to find out whether a new server has come, and may still be connected to the old one.
@@ -16,10 +19,10 @@ pub async fn describe(worker: Worker) -> Result<Response> {
         return Err(Error::unavailable(STOPPING));
     }
     let site = Arc::clone(&worker.site);
-    worker.answer(move |_| Ok(description(&site))).await
+    worker.answer(move |job| Ok(description(&site, &job.store.loaded_games()?))).await
 }
 
-fn description(site: &Site) -> Json<Value> {
+fn description(site: &Site, stored: &[GameName]) -> Json<Value> {
     let games = GameKind::ALL.iter().filter_map(|&kind| {
         let start = GameRequest::default().native_start(kind, &*site.lobby.usual).ok()?;
         let about = kind.about();
@@ -37,6 +40,10 @@ fn description(site: &Site) -> Json<Value> {
             "start": start.snapshot(),
         }))
     });
+    let games = games.chain(site.lobby.usual.loaded().map(loaded_game));
+    let stored = stored.iter().filter(|&game| *game != site.lobby.usual.game()).map(|game| {
+        json!({ "name": game, "title": game.title(), "sides": game.sides(), "formats": Format::of(game).collect::<Vec<_>>() })
+    });
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "default_game": site.lobby.usual.game(),
@@ -44,5 +51,28 @@ fn description(site: &Site) -> Json<Value> {
         "share_url": site.share_url,
         "event": site.lobby.event,
         "games": games.collect::<Vec<_>>(),
+        "stored_games": stored.collect::<Vec<_>>(),
     }))
+}
+
+fn loaded_game(start: &Position) -> Value {
+    let (rules, game) = (&start.rules, &start.rules.game);
+    let searching = |names: &'static [&'static str]| if rules.can_search() { names } else { &[] };
+    json!({
+        "name": game,
+        "aliases": [],
+        "title": game.title(),
+        "sides": game.sides(),
+        "action_fields": start.action_fields(),
+        "options": start.options(),
+        "levels": searching(&BuiltIn::LEVELS),
+        "ladder": searching(&BuiltIn::LADDER),
+        "algorithms": if rules.can_search() { &SearchPlan::ALGORITHMS[..] } else { &["random"] },
+        "formats": Format::of(game).collect::<Vec<_>>(),
+        "start": start.view(Viewer::Spectator),
+        "rules": rules.about.rules,
+        "choices": rules.about.choices,
+        "chance": rules.about.chance,
+        "digest": rules.digest(),
+    })
 }

@@ -1,0 +1,107 @@
+"""A game's class as the arena has loaded it, and the games that are being played with it."""
+
+import base64
+import hashlib
+import inspect
+import re
+from collections import OrderedDict
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from .._game import CHANCE, Game
+from .._inspection import digest_of, has_chance, name_of, own_classes
+from .._loading import game_in_file, shipped_game
+from .._options import BadOptions, as_arguments, options_of
+from .._types import ArenaError, Message
+from .other_language import game_behind
+
+# A game that is no longer kept is replayed from its moves, so this limits only the memory.
+MOST_KEPT = 4096
+
+
+class Playing:
+    """One game. Its chance follows from its seed, and what `__init__` draws follows from the part before a hyphen."""
+
+    def __init__(self, kind: type[Game], arguments: dict[str, Any], seed: str) -> None:
+        self.game, self.moves = kind.__new__(kind), ""
+        self.notes: dict[str, Any] = {}
+        self._random = Random(seed.partition("-")[0])
+        self.take_chance()
+        try:
+            kind.__init__(self.game, **arguments)
+        except ValueError as error:
+            raise BadOptions(error) from None
+        self._random.seed(f"moves of {seed}")
+
+    def take_chance(self) -> None:
+        CHANCE.refereed, CHANCE.for_refereed = self.game, self._random
+
+    def advance(self, moves: str) -> None:
+        """Plays on to these moves, which begin with those that it has."""
+        for action in moves[len(self.moves) :].split():
+            self.game.apply(action)
+        self.moves = moves
+
+
+class Rules:
+    def __init__(self, kind: type[Game], paths: dict[str, Path], about: Message) -> None:
+        self.kind, self.about = kind, about
+        self._paths = paths
+        self._kept: OrderedDict[int, Playing] = OrderedDict()
+
+    @classmethod
+    def load(cls, request: Message) -> "Rules":
+        if "command" in request:
+            return cls(game_behind(request["command"], request["options"]), {}, {"chance": False})
+        if "code" in request:
+            kind = game_in_file(request["file"], base64.b64decode(request["code"]))
+        elif shipped := shipped_game(request["shipped"]):
+            kind = shipped
+        else:
+            raise ArenaError("the Python library board-arena is older than the arena. Install it again")
+        arguments = as_arguments(kind, request["options"])
+        paths = {name: value for name, value in arguments.items() if isinstance(value, Path)}
+        return cls(kind, paths, _describe(kind, arguments, paths))
+
+    def take(self, request: Message, moves: str) -> Playing:
+        """Returns the request's game after these moves. `keep` it afterwards, unless the rules have failed."""
+        playing = self._kept.pop(request["game"], None)
+        if playing is None or (playing.moves and not f"{moves} ".startswith(f"{playing.moves} ")):
+            playing = Playing(self.kind, request["options"] | self._paths, request["seed"])
+        playing.take_chance()
+        playing.advance(moves)
+        return playing
+
+    def keep(self, request: Message, playing: Playing) -> None:
+        self._kept[request["game"]] = playing
+        if len(self._kept) > MOST_KEPT:
+            self._kept.popitem(last=False)
+
+
+def _describe(kind: type[Game], arguments: dict[str, Any], paths: dict[str, Path]) -> Message:
+    if getattr(kind, "hidden", False) is True or getattr(kind, "seats", 2) != 2 or getattr(kind, "ranked_by", "wins") != "wins":
+        raise ArenaError("this arena plays only games for two seats, with nothing hidden, that are ranked by wins")
+    return {
+        "name": name_of(kind),
+        "title": getattr(kind, "title", None) or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", kind.__name__),
+        "sides": getattr(kind, "sides", None),
+        "rules": inspect.cleandoc(next((base.__doc__ for base in own_classes(kind) if base.__doc__), "")),
+        "options": arguments | {name: path.name for name, path in paths.items()},
+        "choices": {name: option.choices for name, option in options_of(kind).items() if option.choices},
+        "digest": "-".join([digest_of(kind), *(_digest_of_files(name, path) for name, path in paths.items())]),
+        "chance": has_chance(kind),
+        "allows": kind.allows is not Game.allows,
+        "evaluates": callable(getattr(kind, "evaluate", None)),
+    }
+
+
+def _digest_of_files(option: str, path: Path) -> str:
+    files = sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+    digest = hashlib.sha256()
+    try:
+        for file in files:
+            digest.update(file.relative_to(path).as_posix().encode() + hashlib.sha256(file.read_bytes()).digest())
+    except OSError as error:
+        raise BadOptions(f"{option}: cannot read {error.filename}: {error.strerror}") from None
+    return digest.hexdigest()[:8]

@@ -1,0 +1,43 @@
+"""Finds an agent's own copy of the rules of a game that is not native."""
+
+import logging
+import os
+from functools import cache
+from pathlib import Path
+
+from ._game import Game
+from ._inspection import digest_of, name_of
+from ._loading import game_in_file, shipped_game
+from ._types import ArenaError
+
+log = logging.getLogger(__package__)
+
+
+def chosen_game(game: str | type[Game] | None) -> tuple[str | None, type[Game] | None]:
+    """Returns the name for the hello, and the class if `game` is one, or is the path of a file that has one."""
+    kind = _read(game) if isinstance(game, str) and game.lower().endswith(".py") else game
+    return (name_of(kind), kind) if isinstance(kind, type) else (kind, None)
+
+
+def rules_for(game: str, chosen: type[Game] | None) -> type[Game]:
+    """Without a chosen class, it takes the file that the arena gives to agents that it starts, or one of our games."""
+    given = os.environ.get("ARENA_RULES")
+    if kind := chosen or (_read(given) if given else shipped_game(game)):
+        return kind
+    raise ArenaError(f"this agent needs the rules of {game}: run it with --game FILE.py, or set GAME")
+
+
+@cache
+def warn_of_other_rules(kind: type[Game], digest: str) -> None:
+    """Warns once. The rest of a digest covers the files that options name, which agents do not have."""
+    if not digest.startswith(digest_of(kind)):
+        log.warning("warning: the server's rules of %s differ from your copy. Get the server's file.", name_of(kind))
+
+
+@cache
+def _read(path: str) -> type[Game]:
+    try:
+        code = Path(path).read_bytes()
+    except OSError as error:
+        raise ArenaError(f"cannot read {path}: {error.strerror}") from None
+    return game_in_file(path, code)

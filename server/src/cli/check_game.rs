@@ -1,0 +1,147 @@
+use std::io::{Write, stdout};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use arena_agents::parse_option;
+use arena_games::BySeat;
+use arena_results::report::{clipped, count, fixed};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::{args, usage};
+use crate::rules::Step;
+use crate::rules::loaded::check::{self, Figures, Finding};
+use crate::rules::loaded::{FailureKind, Position};
+
+/// Unless -n is given, it stops after this many games or this much time.
+const USUAL_GAMES: usize = 1000;
+const USUAL_TIME: Duration = Duration::from_secs(10);
+
+const MAX_MOVES_CHARS: usize = 2000;
+
+/// Find the faults in a game's rules, by playing random games
+///
+/// It shows the shortest game that it finds with a fault, and then exits with 1. If there is none, it prints how long
+/// the games are, how many actions they offer, who wins them, and how fast the rules are.
+#[derive(Args)]
+#[command(after_help = "Examples:
+  arena check-game my_game.py
+  arena check-game hex --option size=7 -n 100")]
+pub struct CheckGame {
+    /// A Python file, one of the arena's Python games, or stdio:COMMAND
+    game: String,
+    /// An option of the game, such as size=7
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
+    options: Vec<(String, Value)>,
+    /// How many games to play [default: 1000, or as many as it can in 10 s]
+    #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    games: Option<u32>,
+    /// The random seed. With --moves, it is the seed of that game
+    #[arg(long, default_value = "1", allow_hyphen_values = true)]
+    seed: String,
+    /// Play only these moves, show what the rules print, and show the position after them
+    #[arg(long, conflicts_with = "games")]
+    pub moves: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl CheckGame {
+    pub fn run(self) -> Result<()> {
+        let start = args::start(&self.game, &self.options)?;
+        let start = start
+            .loaded()
+            .with_context(|| format!("{} is a native game, so it has no file to check", self.game))?;
+        let outcome = match &self.moves {
+            Some(moves) => check::given_game(start, &self.seed, moves).map(|end| self.position_text(&end)),
+            None => self.random_games(start).map(|figures| self.figures_text(start, &figures)),
+        };
+        match outcome {
+            Ok(text) => Ok(writeln!(stdout(), "{text}")?),
+            Err(finding) if finding.failure.kind == FailureKind::Refused => Err(usage(format!(
+                "in --moves, move {} is not valid",
+                finding.moves.split_whitespace().count()
+            ))),
+            Err(finding) => {
+                let _ = writeln!(stdout(), "{}", self.finding_text(start, &finding));
+                bail!("the rules of {} have a fault", start.game())
+            }
+        }
+    }
+
+    fn random_games(&self, start: &Position) -> Result<Figures, Box<Finding>> {
+        let began = Instant::now();
+        check::random_games(start, &self.seed, |played| match self.games {
+            Some(games) => played < games as usize,
+            None => played < USUAL_GAMES && began.elapsed() < USUAL_TIME,
+        })
+    }
+
+    fn finding_text(&self, start: &Position, Finding { failure, moves, before }: &Finding) -> String {
+        if self.json {
+            let (fault, details) = (&failure.message, failure.details.join("\n"));
+            return json!({ "game": start.game(), "ok": false, "fault": fault, "moves": moves, "details": details }).to_string();
+        }
+        let plies = moves.split_whitespace().count() as u64;
+        let game = match plies {
+            0 => "It happens at the start of a game.".to_owned(),
+            _ => format!("It happens after {}: {}", count(plies, "move"), clipped(moves, MAX_MOVES_CHARS)),
+        };
+        let diagram = before.as_ref().map(Position::diagram).filter(|diagram| !diagram.is_empty());
+        let diagram =
+            diagram.map(|diagram| format!("\nBefore the last move:\n{diagram}")).unwrap_or_default();
+        format!("FAIL  {}\n\n{game}\n{diagram}\n{}", failure.message, failure.details.join("\n"))
+    }
+
+    fn position_text(&self, end: &Position) -> String {
+        if self.json {
+            return json!({ "game": end.game(), "ok": true, "valid_actions": end.actions, "payoffs": end.payoffs() }).to_string();
+        }
+        let next = match end.payoffs() {
+            Some(payoffs) => format!("The game is over, with the payoffs {}.", json!(payoffs)),
+            None => format!("{} is to move: {}", end.game().sides()[end.mover()], end.actions.join(" ")),
+        };
+        format!("{}\n{next}\nThese moves show no fault.", end.diagram())
+    }
+
+    fn figures_text(&self, start: &Position, Figures { lengths, actions, wins }: &Figures) -> String {
+        let (games, moves) = (lengths.len(), lengths.iter().sum::<usize>());
+        let [shortest, longest] =
+            [lengths.iter().min(), lengths.iter().max()].map(|length| length.copied().unwrap_or(0));
+        let (mean_length, mean_actions) = (moves as f64 / games as f64, actions.0 as f64 / moves as f64);
+        let draws = games - wins.0 - wins.1;
+        let first_share = (wins.0 as f64 + draws as f64 / 2.0) / games as f64;
+        let playouts = check::playouts_a_second(start);
+        let game = start.game();
+        if self.json {
+            return json!({
+                "game": game, "ok": true, "games": games,
+                "length": { "mean": mean_length, "min": shortest, "max": longest },
+                "branching": { "mean": mean_actions, "max": actions.1 },
+                "wins": wins, "draws": draws, "first_seat_score": first_share,
+                "playouts_per_second": playouts.map(f64::round),
+            })
+            .to_string();
+        }
+        let BySeat(first, second) = game.sides();
+        let speed =
+            playouts.map(|speed| format!("\n  Speed       mcts makes {} playouts a second", fixed(speed, 0)));
+        format!(
+            "ok    {} of {} show no fault.
+
+  Length      {} moves on average, from {shortest} to {longest}
+  Branching   {} actions on average, and at most {}
+  Advantage   {first} scores {}% against {second}: {} wins, {draws} draws and {} losses{}",
+            count(games as u64, "random game"),
+            game.title(),
+            fixed(mean_length, 1),
+            fixed(mean_actions, 1),
+            actions.1,
+            fixed(100.0 * first_share, 0),
+            wins.0,
+            wins.1,
+            speed.unwrap_or_default(),
+        )
+    }
+}

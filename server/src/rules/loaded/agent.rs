@@ -1,0 +1,143 @@
+//! The built-in agents of a loaded game, and `perft`. Each search has a process to itself.
+
+use std::collections::BTreeMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use arena_agents::{Clock, Info, Search, SearchPlan};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::position::report;
+use super::{Failure, Position, RUNTIME, Rules, wait_for};
+use crate::rules::{Action, Decision};
+
+/// How often a waiting agent looks at its clock.
+pub(super) const LOOK_PERIOD: Duration = Duration::from_millis(10);
+
+/// An agent stops waiting for its search when it has this little time left.
+const LAST_MOMENT: Duration = Duration::from_millis(15);
+
+pub struct LoadedAgent {
+    plan: SearchPlan,
+    /// A named generator, so that a seed gives the same games in every version.
+    rng: Xoshiro256PlusPlus,
+}
+
+#[derive(Serialize)]
+struct SearchRequest {
+    #[serde(flatten)]
+    search: Search,
+    search_seed: u32,
+    seconds: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Found {
+    action: String,
+    eval: Option<f64>,
+    depth: Option<u32>,
+    nodes: u64,
+    note: Option<String>,
+    values: BTreeMap<String, f64>,
+}
+
+impl LoadedAgent {
+    pub fn new(rules: &Rules, name: &str, seed: u64) -> Result<Self> {
+        let game = rules.game.as_str();
+        let plan = SearchPlan::read(game, name, rules.about.evaluates).map_err(anyhow::Error::msg)?;
+        ensure!(
+            plan.search.is_none() || rules.can_search(),
+            "{game} has chance and is not written in Python, so its only built-in agent is random"
+        );
+        Ok(Self { plan, rng: Xoshiro256PlusPlus::seed_from_u64(seed) })
+    }
+
+    pub fn searches(&self) -> bool {
+        self.plan.search.is_some()
+    }
+
+    /// Blocks while it thinks. `None` where the game is over.
+    pub fn choose(&mut self, position: &Position, clock: &Clock) -> Option<Decision> {
+        let any = position.actions.choose(&mut self.rng)?.clone();
+        let is_careless = self.rng.random_range(0..100) < self.plan.random_percent;
+        let Some(search) = self.plan.search.filter(|_| !is_careless) else {
+            return Some(Decision::Play(Action::Named(any), Info::default()));
+        };
+        let seconds = clock.time_to_think().map(|time| time.as_secs_f64());
+        let request = SearchRequest { search, search_seed: self.rng.random(), seconds };
+        Some(match wait_for(position.clone().search(request, clock.clone())) {
+            Ok(Some(Found { action, eval, depth, nodes, note, values })) => Decision::Play(
+                Action::Named(action),
+                Info { eval, depth, nodes: Some(nodes), note, values, ..Info::default() },
+            ),
+            // Slow rules are no reason to lose on time.
+            Ok(None) => {
+                let note = Some("a random move, since the search did not answer in time".to_owned());
+                Decision::Play(Action::Named(any), Info { note, ..Info::default() })
+            }
+            Err(failure) => Decision::RulesFailed(report(&failure)),
+        })
+    }
+}
+
+impl Position {
+    /// `None` if the clock is stopped, or nearly out, before the answer comes.
+    async fn search(self, request: SearchRequest, clock: Clock) -> Result<Option<Found>, Failure> {
+        let mut search = pin!(RUNTIME.spawn(async move {
+            let found = self.rules.ask_searcher(&self.so_far.request("search", request)).await;
+            found.and_then(|found| self.checked(found)).map_err(|mut failure| {
+                failure.details.push(
+                    "This happened in a built-in agent's search, in some game that follows these moves."
+                        .into(),
+                );
+                self.so_far.explain(failure, &self.rules)
+            })
+        }));
+        loop {
+            if let Ok(found) = timeout(LOOK_PERIOD, &mut search).await {
+                return found.map_err(Failure::fault)?.map(Some);
+            } else if clock.is_stopped() {
+                search.abort();
+                return Ok(None);
+            } else if clock.time_left().is_some_and(|left| left < LAST_MOMENT) {
+                // The search has a time limit of its own, and its process can then be used again.
+                return Ok(None);
+            }
+        }
+    }
+
+    fn checked(&self, found: Found) -> Result<Found, Failure> {
+        if self.actions.contains(&found.action) {
+            return Ok(found);
+        }
+        Err(Failure::fault(format!(
+            "a copy of the position offers {:?}, which the position itself does not",
+            found.action
+        )))
+    }
+
+    /// Counts the sequences of this many moves. It blocks.
+    pub fn perft(&self, depth: u32) -> Result<u64> {
+        #[derive(Deserialize)]
+        struct Counted {
+            count: u64,
+        }
+
+        ensure!(
+            !self.rules.about.chance,
+            "{} has chance, so its move sequences cannot be counted",
+            self.rules.game
+        );
+        let (rules, so_far) = (Arc::clone(&self.rules), self.so_far.clone());
+        let count =
+            async move { rules.ask_searcher(&so_far.request("perft", json!({ "depth": depth }))).await };
+        Ok(wait_for(count).map(|Counted { count }| count)?)
+    }
+}

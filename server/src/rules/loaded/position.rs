@@ -1,0 +1,265 @@
+//! A position of a loaded game, as the referee needs it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::Result;
+use arena_games::{BySeat, Options, Score, Seat};
+use arena_protocol::{ErrorCode, NAMED_ACTION_FIELDS};
+use arena_results::record::{GameName, MAX_LOADED_PLIES, Mover, Record, Scene, SceneText, check_action_name};
+use arena_results::report::clipped;
+use serde_json::Value;
+use tracing::error;
+
+use super::failure::{Failure, FailureKind};
+use super::request::{GameSoFar, StepFlags, StepReply};
+use super::{Rules, in_background, wait_for};
+use crate::rules::{Action, Mistake, Openings, Reply, Seed, Step, View, Viewer, bad, quoted};
+
+const MOVE_SHAPE: &str = r#"{"action":"move","move":NAME}"#;
+const EXAMPLE_ACTIONS: usize = 5;
+
+/// The seed of the position that is shown before any game begins.
+const NO_SEED: &str = "0";
+
+#[derive(Clone)]
+pub struct Position {
+    pub rules: Arc<Rules>,
+    pub(super) so_far: GameSoFar,
+    /// The start and each later position, up to this one, each with its mover.
+    pub(super) history: Vec<(Seat, SceneText)>,
+    scene: Scene,
+    /// Empty once the game is over.
+    pub actions: Arc<[String]>,
+    pub(super) payoffs: Option<Vec<Score>>,
+}
+
+impl Position {
+    pub(super) async fn first(rules: Arc<Rules>) -> Result<Self, Failure> {
+        let options = Arc::new(rules.about.options.clone());
+        Self::start(rules, options, NO_SEED.into(), StepFlags::default()).await
+    }
+
+    pub(super) async fn start(
+        rules: Arc<Rules>,
+        options: Arc<Options>,
+        seed: Arc<str>,
+        flags: StepFlags,
+    ) -> Result<Self, Failure> {
+        Self::ask(rules, GameSoFar::new(options, seed, String::new()), Vec::new(), flags).await
+    }
+
+    /// The position after an action, which must be listed unless the flags say otherwise.
+    pub(super) fn after(
+        &self,
+        action: &str,
+        flags: StepFlags,
+    ) -> impl Future<Output = Result<Self, Failure>> + use<> {
+        let mut so_far = self.so_far.clone();
+        so_far.push(action);
+        Self::ask(Arc::clone(&self.rules), so_far, self.history.clone(), flags)
+    }
+
+    /// `history` has the positions before this one.
+    pub(super) async fn ask(
+        rules: Arc<Rules>,
+        so_far: GameSoFar,
+        mut history: Vec<(Seat, SceneText)>,
+        flags: StepFlags,
+    ) -> Result<Self, Failure> {
+        let read = async {
+            let reply: StepReply = rules.ask_referee(&so_far.request("step", flags)).await?;
+            let (scene, (actions, payoffs)) = reply.checked()?;
+            let (scene, text) = scene.checked(&mut history.iter().map(|(_, text)| text.get().len()).sum())?;
+            match (history.len(), &payoffs) {
+                (0, Some(_)) => {
+                    Err(Failure::fault("payoffs must be None at the start, so that there is a game to play"))
+                }
+                (MAX_LOADED_PLIES.., None) => Err(Failure::fault(format!(
+                    "the game has not ended after {MAX_LOADED_PLIES} moves. Count the moves, and end it at a limit"
+                ))),
+                _ => Ok((scene, text, actions, payoffs)),
+            }
+        };
+        let (scene, text, actions, payoffs) = read.await.map_err(|failure| match failure.kind {
+            FailureKind::BadOptions if history.is_empty() => failure,
+            _ => so_far.explain(failure, &rules),
+        })?;
+        history.push((scene.current_turn, text));
+        Ok(Self { rules, so_far, history, scene, actions, payoffs })
+    }
+
+    /// How to ask the rules about an action, or why it is illegal without asking.
+    pub(super) fn flags_for(&self, action: &str) -> Result<StepFlags, Mistake> {
+        let unlisted = !self.actions.iter().any(|listed| listed == action);
+        if unlisted
+            && (!self.rules.about.allows || self.payoffs.is_some() || check_action_name(action).is_err())
+        {
+            return Err(self.illegal(action));
+        }
+        Ok(StepFlags { unlisted, check: false })
+    }
+
+    fn illegal(&self, action: &str) -> Mistake {
+        let examples = self.actions[..self.actions.len().min(EXAMPLE_ACTIONS)].join(" ");
+        let more = if self.actions.len() > EXAMPLE_ACTIONS { " ..." } else { "" };
+        let cause = format!("{:?} is not one of the valid actions ({examples}{more})", clipped(action, 80));
+        ErrorCode::IllegalMove.because(cause).into()
+    }
+
+    pub fn diagram(&self) -> String {
+        self.scene.position(None, Arc::default()).diagram()
+    }
+}
+
+impl Step for Position {
+    fn game(&self) -> GameName {
+        self.rules.game.clone()
+    }
+
+    fn options(&self) -> &Options {
+        &self.so_far.options
+    }
+
+    fn action_fields(&self) -> &[&str] {
+        &NAMED_ACTION_FIELDS
+    }
+
+    fn seats(&self) -> &[Seat] {
+        &Seat::BOTH
+    }
+
+    fn has_one_view(&self) -> bool {
+        false
+    }
+
+    fn mover(&self) -> Seat {
+        self.scene.current_turn
+    }
+
+    fn payoffs(&self) -> Option<Vec<Score>> {
+        self.payoffs.clone()
+    }
+
+    fn plies(&self) -> usize {
+        self.history.len() - 1
+    }
+
+    fn moves(&self, _: Viewer) -> &str {
+        &self.so_far.moves
+    }
+
+    fn view(&self, viewer: Viewer) -> View {
+        let seat = if let Viewer::Player { seat, .. } = viewer { Some(seat) } else { None };
+        View::Loaded(self.scene.position(seat, Arc::clone(&self.actions)))
+    }
+
+    fn record(&self, id: String, players: BySeat<String>) -> Record {
+        let movers = self.history[..self.plies()].iter().map(|&(seat, _)| Mover { seat, was_forced: false });
+        Record {
+            options: self.options().clone(),
+            moves: self.so_far.moves.clone(),
+            movers: movers.collect(),
+            score: self.scene.score(),
+            payoffs: self.payoffs.clone(),
+            scenes: self.history.iter().map(|(_, text)| Arc::clone(text)).collect(),
+            ..Record::empty(id, players, self.game())
+        }
+    }
+
+    fn begin(self: Arc<Self>, seed: Seed) -> Reply {
+        let (options, seed) = (Arc::clone(&self.so_far.options), seed.to_string().into());
+        if self.rules.about.chance {
+            return later(Self::start(Arc::clone(&self.rules), options, seed, StepFlags::default()), None);
+        }
+        let so_far = GameSoFar::new(options, seed, self.so_far.moves.clone());
+        Reply::Next(Arc::new(Self { so_far, ..Self::clone(&self) }))
+    }
+
+    fn play(&self, action: &Action) -> Reply {
+        match read_name(action).and_then(|name| Ok((self.flags_for(&name)?, name))) {
+            Ok((flags, name)) => later(self.after(&name, flags), flags.unlisted.then(|| self.illegal(&name))),
+            Err(mistake) => Reply::Refused(mistake),
+        }
+    }
+
+    fn check_form(&self, action: &Action) -> Result<(), Mistake> {
+        read_name(action).map(drop)
+    }
+
+    fn take_back(&self, seat: Option<Seat>, kept: usize) -> Result<Reply, &'static str> {
+        if self.rules.about.chance {
+            return Err("a game with chance has no take-backs");
+        }
+        let is_own = |&ply: &usize| seat.is_none_or(|seat| self.history[ply].0 == seat);
+        let ply = (kept..self.plies()).rfind(is_own).ok_or(crate::rules::NO_MOVE_TO_TAKE_BACK)?;
+        let mut so_far = self.so_far.clone();
+        so_far.moves = so_far.moves.split(' ').take(ply).collect::<Vec<_>>().join(" ");
+        let history = self.history[..ply].to_vec();
+        Ok(later(Self::ask(Arc::clone(&self.rules), so_far, history, StepFlags::default()), None))
+    }
+
+    fn after_opening(&self, moves: &str) -> Result<Arc<dyn Step>> {
+        Ok(Arc::new(wait_for(self.clone().with_opening(moves.to_owned()))?))
+    }
+
+    fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Openings> {
+        (!self.rules.about.chance).then(|| self.random_openings(seed))
+    }
+
+    fn loaded(&self) -> Option<&Self> {
+        Some(self)
+    }
+}
+
+/// `refusal` is what to say if the rules refuse the move, which they may do only with an unlisted one.
+fn later(
+    next: impl Future<Output = Result<Position, Failure>> + Send + 'static,
+    refusal: Option<Mistake>,
+) -> Reply {
+    let next = in_background(next);
+    Reply::Later(Box::pin(async move {
+        match (next.await, refusal) {
+            (Ok(next), _) => Reply::Next(Arc::new(next)),
+            (Err(Failure { kind: FailureKind::Refused, .. }), Some(mistake)) => Reply::Refused(mistake),
+            (Err(failure), _) => Reply::Failed(report(&failure)),
+        }
+    }))
+}
+
+/// Logs a failure in full for the author, and returns what the players are told.
+pub(super) fn report(failure: &Failure) -> String {
+    let brief = format!("the rules failed: {}", failure.message);
+    error!(details = %failure.details.join("\n"), "{brief}");
+    brief
+}
+
+fn read_name(action: &Action) -> Result<String, Mistake> {
+    let fields = match action {
+        Action::Sent(fields) => fields,
+        Action::Named(name) => return Ok(name.clone()),
+        Action::Chosen(_) => return Err(bad("that is a move of a native game").into()),
+    };
+    match (fields.get("action").and_then(Value::as_str), fields.get("move")) {
+        (Some("move"), Some(Value::String(name))) => Ok(name.clone()),
+        (Some("move"), Some(Value::Number(name))) => Ok(name.to_string()),
+        (Some("move"), Some(other)) => {
+            Err(bad(format!("\"move\" must be a string, not {}", quoted(other))).into())
+        }
+        (Some("move"), None) => {
+            Err(bad(format!("\"move\" is missing; in this game, a move is {MOVE_SHAPE}")).into())
+        }
+        (Some("pass"), _) => Ok("pass".to_owned()),
+        _ => Err(bad(format!("\"action\" is missing or unknown; a move is {MOVE_SHAPE}")).into()),
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.rules.game)?;
+        if !self.options().is_empty() {
+            write!(f, " {}", Value::from(self.options().clone()))?;
+        }
+        if self.so_far.moves.is_empty() { Ok(()) } else { write!(f, " after {}", self.so_far.moves) }
+    }
+}

@@ -1,0 +1,195 @@
+//! A game that has been loaded: what its rules say of themselves, and the processes that run them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use arena_games::{BySeat, Options};
+use arena_results::event::RulesPlan;
+use arena_results::record::{GameName, RulesLabel};
+use futures_util::future::join_all;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::sync::OnceCell;
+
+use super::failure::{Failure, FailureKind};
+use super::process::{Patience, Process};
+use super::source::{Role, Source};
+use super::{Position, in_background, wait_for};
+
+const LOAD_TIME: Duration = Duration::from_secs(30);
+pub(super) const STEP_TIME: Duration = Duration::from_secs(10);
+
+/// The reply to `load`.
+#[derive(Debug, Deserialize)]
+pub struct About {
+    name: String,
+    title: Option<String>,
+    sides: Option<BySeat<String>>,
+    digest: Option<String>,
+    /// For people to read.
+    #[serde(default)]
+    pub rules: String,
+    /// With the defaults, and with only the last part of each path.
+    #[serde(default)]
+    pub options: Options,
+    /// The options that visitors may set, each with its values.
+    #[serde(default)]
+    pub choices: BTreeMap<String, Vec<Value>>,
+    #[serde(default)]
+    pub chance: bool,
+    /// Whether they may accept an action that they do not list.
+    #[serde(default)]
+    pub allows: bool,
+    #[serde(default)]
+    pub evaluates: bool,
+}
+
+pub struct Rules {
+    pub game: GameName,
+    pub about: About,
+    pub plan: RulesPlan,
+    pub source: Source,
+    /// It serves all games, one request at a time. Each request has the whole game, so a new process can take over.
+    referee: tokio::sync::Mutex<Option<Process>>,
+    /// Those that no built-in agent is using.
+    searchers: Mutex<Vec<Process>>,
+    /// Starting a process takes a core, so they start one after another.
+    starting: tokio::sync::Mutex<()>,
+    warm: OnceCell<()>,
+}
+
+impl Rules {
+    /// Starts the rules, and returns the start of their game. `named` is how the user wrote `source`. It blocks.
+    pub fn load(source: Source, named: &str, dir: &Path, options: &Options) -> Result<Position, Failure> {
+        let dir = std::path::absolute(dir.join(".")).map_err(Failure::fault)?;
+        let (named, options) = (named.to_owned(), options.clone());
+        wait_for(
+            async move { Position::first(Arc::new(Self::start(source, named, dir, options).await?)).await },
+        )
+    }
+
+    async fn start(source: Source, named: String, dir: PathBuf, options: Options) -> Result<Self, Failure> {
+        let (process, about): (_, About) = launch(&source, Role::Referee, &dir, &options).await?;
+        let label = Arc::new(RulesLabel {
+            digest: source.digest(&dir).or(about.digest.clone()).unwrap_or_default(),
+            title: about.title.clone().unwrap_or(about.name.clone()),
+            sides: about.sides.clone().unwrap_or(BySeat("Player 1", "Player 2").map(str::to_owned)),
+            chance: about.chance,
+        });
+        label.check(&about.name)?;
+        if let Some(unknown) = options.keys().find(|&name| !about.options.contains_key(name)) {
+            return Err(Failure::new(FailureKind::BadOptions, format!("there is no option {unknown:?}")));
+        }
+        let (searchers, starting, warm) = Default::default();
+        Ok(Self {
+            game: GameName::Loaded(about.name.as_str().into(), Some(Arc::clone(&label))),
+            about,
+            plan: RulesPlan { named, dir: dir.into(), options, label },
+            source,
+            referee: Some(process).into(),
+            searchers,
+            starting,
+            warm,
+        })
+    }
+
+    pub fn digest(&self) -> &str {
+        &self.plan.label.digest
+    }
+
+    /// The searches must not know the chance to come, which only Python's copies can arrange.
+    pub fn can_search(&self) -> bool {
+        !(self.about.chance && matches!(self.source, Source::Command(_)))
+    }
+
+    /// Starts the processes for this many searches at once, so that no clock runs meanwhile. Later calls only wait.
+    pub async fn warm_up(self: &Arc<Self>, searches: usize) -> Result<(), Failure> {
+        let rules = Arc::clone(self);
+        in_background(async move {
+            let start_all = async || {
+                for process in join_all((0..searches).map(|_| rules.new_process(Role::Search))).await {
+                    rules.keep_searcher(process?);
+                }
+                Ok(())
+            };
+            rules.warm.get_or_try_init(start_all).await.copied()
+        })
+        .await
+    }
+
+    pub(super) async fn ask_referee<T: DeserializeOwned>(
+        &self,
+        request: &impl Serialize,
+    ) -> Result<T, Failure> {
+        let mut slot = self.referee.lock().await;
+        let process = match &mut *slot {
+            Some(process) => process,
+            none => none.insert(self.new_process(Role::Referee).await?),
+        };
+        let reply = process.ask(request, Patience::AtMost(STEP_TIME)).await;
+        slot.take_if(|_| is_lost(&reply));
+        reply
+    }
+
+    /// Dropping the future ends the search, and its process.
+    pub(super) async fn ask_searcher<T: DeserializeOwned>(
+        &self,
+        request: &impl Serialize,
+    ) -> Result<T, Failure> {
+        let mut process = self.free_searcher().await?;
+        let reply = process.ask(request, Patience::WhileWorking(STEP_TIME)).await;
+        if !is_lost(&reply) {
+            self.keep_searcher(process);
+        }
+        reply
+    }
+
+    pub(super) async fn new_process(&self, role: Role) -> Result<Process, Failure> {
+        #[derive(Deserialize)]
+        struct Loaded {
+            digest: Option<String>,
+        }
+
+        let RulesPlan { dir, options, .. } = &self.plan;
+        let (process, loaded): (_, Loaded) = launch(&self.source, role, dir, options).await?;
+        if self.source.digest(dir).or(loaded.digest).as_deref() != Some(self.digest()) {
+            return Err(Failure::fault("their files have changed since the arena started. Start it again"));
+        }
+        Ok(process)
+    }
+
+    async fn free_searcher(&self) -> Result<Process, Failure> {
+        let take = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        if let Some(process) = take() {
+            return Ok(process);
+        }
+        let _turn = self.starting.lock().await;
+        match take() {
+            Some(process) => Ok(process),
+            None => self.new_process(Role::Search).await,
+        }
+    }
+
+    fn keep_searcher(&self, process: Process) {
+        self.searchers.lock().unwrap_or_else(PoisonError::into_inner).push(process);
+    }
+}
+
+async fn launch<T: DeserializeOwned>(
+    source: &Source,
+    role: Role,
+    dir: &Path,
+    options: &Options,
+) -> Result<(Process, T), Failure> {
+    let (command, load) = source.start(role, dir, options)?;
+    let mut process = Process::spawn(command)?;
+    let reply = process.ask(&load, Patience::AtMost(LOAD_TIME)).await?;
+    Ok((process, reply))
+}
+
+fn is_lost<T>(reply: &Result<T, Failure>) -> bool {
+    reply.as_ref().is_err_and(|failure| failure.kind == FailureKind::Lost)
+}

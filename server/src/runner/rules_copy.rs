@@ -1,0 +1,29 @@
+//! A copy of a game's Python file, alone in a folder, from which launched agents import it.
+
+use std::cell::OnceCell;
+use std::io;
+use std::path::PathBuf;
+
+use tempfile::TempDir;
+
+use crate::rules::Step;
+use crate::rules::loaded::Source;
+
+#[derive(Default)]
+pub struct RulesCopy(OnceCell<TempDir>);
+
+impl RulesCopy {
+    /// The path of the copy, which is made the first time; `None` if the game is not in a Python file.
+    pub fn path(&self, game: &dyn Step) -> io::Result<Option<PathBuf>> {
+        let Some(Source::File { path, code }) = game.loaded().map(|start| &start.rules.source) else {
+            return Ok(None);
+        };
+        let name = path.file_name().unwrap_or_default();
+        if self.0.get().is_none() {
+            let folder = TempDir::with_prefix("arena-rules-")?;
+            std::fs::write(folder.path().join(name), code)?;
+            let _ = self.0.set(folder);
+        }
+        Ok(self.0.get().map(|folder| folder.path().join(name)))
+    }
+}
