@@ -9,7 +9,13 @@ RUN cargo build --profile dist --locked --bins \
  && cp target/dist/arena target/dist/*-agent /out/
 
 FROM ${RUN_IMAGE}
-RUN useradd --uid 10001 --user-group --home-dir /data --create-home --skel /dev/null arena
+# For games in Python files. Only agents need the library's one dependency, so it is copied and not installed.
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends python3 \
+ && rm -rf /var/lib/apt/lists/*
+COPY agents/python/board_arena /usr/lib/python3/dist-packages/board_arena
+RUN python3 -m compileall -q /usr/lib/python3/dist-packages/board_arena \
+ && useradd --uid 10001 --user-group --home-dir /data --create-home --skel /dev/null arena
 COPY --from=build /out/ /usr/local/bin/
 USER 10001:10001
 WORKDIR /data

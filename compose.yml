@@ -1,6 +1,9 @@
 # docker compose up                    the arena, at http://localhost:8080 and ws://localhost:8765
 # docker compose --profile demo up     the same, with two sample agents playing
 #
+# To play a game from your own Python file:
+#   ARENA_RULES_DIR=~/my-games ARENA_GAME=/rules/ataxx.py docker compose up
+#
 # To let other machines connect, set the address to publish the ports on, and the address that they should use:
 #   ARENA_BIND=0.0.0.0 ARENA_PUBLIC_URL=http://192.0.2.7:8080 docker compose up
 name: board-arena
@@ -35,6 +38,7 @@ services:
       - ${ARENA_BIND:-127.0.0.1}:8080:8080
     volumes:
       - games:/data
+      - ${ARENA_RULES_DIR:-./examples/games}:/rules:ro
     restart: unless-stopped
     logging: *logging
 

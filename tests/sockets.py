@@ -38,7 +38,9 @@ class Client:
                 return message
 
     def play(self, action, **more):
-        if action == "pass":
+        if self.setup["action_fields"] == ["move"]:
+            self.send(action="move", move=action, **more)
+        elif action == "pass":
             self.send(action="pass", **more)
         else:
             numbers = action if isinstance(action, list) else [action]

@@ -15,7 +15,7 @@ def arena(*arguments):
 
 
 def commands():
-    return re.findall(r"^  (\w+)  ", arena("--help").partition("Options:")[0], re.MULTILINE)[:-1]
+    return re.findall(r"^  (\w[\w-]*)  ", arena("--help").partition("Options:")[0], re.MULTILINE)[:-1]
 
 
 @pytest.mark.parametrize("crate", ["server", "results"])

@@ -62,7 +62,11 @@ def test_its_store_opens_whole(release, serve, tmp_path):
     [
         ("crash", "it exited with status 0", "normal_exit"),
         ("crash", "it exited with status 1", None),
-        ("illegal_move", "it sent {}: c5 [2,4] is illegal ([4,2] is legal: are x and y swapped?)", "swapped_coordinates"),
+        (
+            "illegal_move",
+            "it sent {}: c5 [2,4] is illegal ([4,2] is legal: are x and y swapped?)",
+            "swapped_coordinates",
+        ),
         ("illegal_move", "it sent {}: choose the game with --game go, or name the game in the hello", "other_game"),
         ("illegal_move", "it sent hello: the message is not JSON in UTF-8: expected value", "not_json"),
         ("illegal_move", 'it was cut off, since it answered `play` with "? no"', "gtp_failure"),

@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 import shlex
 import sys
 from importlib.metadata import distribution
@@ -11,6 +12,7 @@ from processes import BIN, ROOT
 
 import board_arena
 import board_arena_gym
+from board_arena.games.kalah import Kalah
 
 EXAMPLES = ROOT / "examples" / "gym"
 REFERENCE = (ROOT / "docs" / "gym.md").read_text(encoding="utf-8")
@@ -91,3 +93,11 @@ def test_the_reference_names_all_that_is_public():
     classes = [value for name in board_arena_gym.__all__ if isinstance(value := getattr(board_arena_gym, name), type)]
     members = [name for kind in classes for name in vars(kind) if not name.startswith("_")]
     assert [name for name in board_arena_gym.__all__ + members if not re.search(rf"`{name}\b", REFERENCE)] == []
+
+
+def test_the_search_of_the_example_runs_unchanged_on_a_game_in_a_file():
+    value = runpy.run_path(str(EXAMPLES / "alpha_beta.py"))["value"]
+    noughts = runpy.run_path(str(ROOT / "examples/games/noughts.py"))["Noughts"]().play("a1").play("b1").play("b2")
+    assert value(noughts.play("c1"), 1, 4) > 1000
+    # Sowing the third pit gives another turn, and so more seeds in two moves than any other.
+    assert max(Kalah().valid_actions(), key=lambda action: value(Kalah().play(action), 1, 1)) == "3"

@@ -42,7 +42,7 @@ def converse(messages, send, hooks):
             hooks.get("on_game_over", id)(message)
         elif message["type"] == "state" and message["current_turn"] == setup["player_id"]:
             action = hooks.get("choose", first)(message)
-            if isinstance(action, list | int):
+            if isinstance(action, list | int) or (isinstance(action, str) and setup["action_fields"] == ["move"]):
                 values = action if isinstance(action, list) else [action]
                 action = {"action": "move", **dict(zip(setup["action_fields"], values, strict=True))}
             if action is not None:

@@ -14,7 +14,13 @@ def test_a_sound_agent_passes_and_nothing_is_stored(desk, game):
 
 def test_othello_is_tried_in_each_awkward_position_by_one_process(desk):
     out = desk.run("check", desk.agent("sound", "note('starts')", "socket")).out
-    for words in ("other seat", "opponent's turn is skipped", "own turn is skipped", "single legal move", "last empty square"):
+    for words in (
+        "other seat",
+        "opponent's turn is skipped",
+        "own turn is skipped",
+        "single legal move",
+        "last empty square",
+    ):
         assert words in out
     assert "ready for a match" in out
     assert len(desk.lines("starts")) == 1

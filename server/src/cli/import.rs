@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Write, stdin, stdout};
 use std::path::{Path, PathBuf};
@@ -6,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use arena_games::AnyGame;
 use arena_results::formats::{Entry, Format, fingerprint};
 use arena_results::record::Record;
-use arena_results::store::Store;
+use arena_results::store::{Filter, Store};
 use clap::Args;
 use encoding_rs::Encoding;
 use jiff::Timestamp;
@@ -62,7 +63,13 @@ impl Import {
             .game
             .native_start("has no transcripts. Its games are imported from jsonl, which needs no --game")?;
         let report = Report { is_quiet: self.json, ..Report::default() };
-        let mut importer = Importer { store: self.store.open()?, batch: Vec::new(), bulk: 0, report };
+        let mut importer = Importer {
+            store: self.store.open()?,
+            batch: Vec::new(),
+            bulk: 0,
+            digests: HashMap::new(),
+            report,
+        };
         for path in &self.files {
             let whole_file = Place { path, line: None };
             match self.read(path, &start).map(Iterator::peekable) {
@@ -119,6 +126,8 @@ struct Importer<'a> {
     store: Store,
     batch: Vec<(Place<'a>, Record)>,
     bulk: usize,
+    /// Of the rules of each event of a loaded game.
+    digests: HashMap<String, String>,
     report: Report,
 }
 
@@ -126,7 +135,7 @@ impl<'a> Importer<'a> {
     fn add(&mut self, path: &'a Path, Entry { line, record, warnings }: Entry) -> Result<()> {
         let place = Place { path, line: Some(line) };
         warnings.iter().for_each(|warning| self.report.warn(place, warning));
-        match record {
+        match record.and_then(|record| self.with_its_events_rules(record)) {
             Ok(record) => {
                 self.bulk += record.bulk();
                 self.batch.push((place, record));
@@ -137,6 +146,23 @@ impl<'a> Importer<'a> {
             self.commit()?;
         }
         Ok(())
+    }
+
+    /// A shard may have been played after the game's file had changed.
+    fn with_its_events_rules(&mut self, record: Record) -> Result<Record> {
+        let Some((event, label)) = record.event.as_ref().zip(record.rules.as_ref()) else {
+            return Ok(record);
+        };
+        if !self.digests.contains_key(event) {
+            let stored = self.store.newest_first(Filter::of_event(event), Some(1)).next().transpose()?;
+            let first = stored.and_then(|(_, stored)| stored.rules).unwrap_or_else(|| label.clone());
+            self.digests.insert(event.clone(), first.digest.clone());
+        }
+        ensure!(
+            self.digests[event] == label.digest,
+            "it was played with other rules than the other games of event {event}"
+        );
+        Ok(record)
     }
 
     fn commit(&mut self) -> Result<()> {

@@ -4,36 +4,30 @@ The referee's process only gets `step` requests. Other processes of the same kin
 """
 
 import os
-from collections.abc import Callable
 
 from .._options import BadOptions
-from .._types import Message
-from . import search_requests
 from .failures import describe_failure
 from .lines import Lines
 from .rules import Rules
+from .search_requests import appraise, perft, search
 from .steps import step
+
+SEARCHES = {"search": search, "appraise": appraise, "perft": perft}
 
 
 def main(role: str) -> None:
-    lines = Lines(keeps_prints=role == "referee")
+    lines, rules = Lines(keeps_prints=role == "referee"), None
     if role == "analysis" and hasattr(os, "nice"):
         os.nice(19)
-    rules: Rules
-    handlers: dict[str, Callable[[Rules, Message, Lines], Message]] = {
-        "search": search_requests.search,
-        "appraise": search_requests.appraise,
-        "perft": search_requests.perft,
-    }
     for request in lines:
         try:
-            if request["type"] == "step":
-                lines.send(step(rules, request))
-            elif request["type"] == "load":
+            if rules is None:
                 rules = Rules.load(request)
                 lines.send(rules.about)
+            elif request["type"] == "step":
+                lines.send(step(rules, request))
             else:
-                lines.send(handlers[request["type"]](rules, request, lines))
+                lines.send(SEARCHES[request["type"]](rules, request, lines))
         except BadOptions as error:
             lines.send({"bad_options": str(error)})
         except BaseException as error:  # even `sys.exit()` in one game must not end the others

@@ -80,7 +80,11 @@ class Rules:
 
 
 def _describe(kind: type[Game], arguments: dict[str, Any], paths: dict[str, Path]) -> Message:
-    if getattr(kind, "hidden", False) is True or getattr(kind, "seats", 2) != 2 or getattr(kind, "ranked_by", "wins") != "wins":
+    if (
+        getattr(kind, "hidden", False) is True
+        or getattr(kind, "seats", 2) != 2
+        or getattr(kind, "ranked_by", "wins") != "wins"
+    ):
         raise ArenaError("this arena plays only games for two seats, with nothing hidden, that are ranked by wins")
     return {
         "name": name_of(kind),

@@ -1,0 +1,85 @@
+"""Small games for the tests, and ways to spoil them."""
+
+import textwrap
+
+NIM = '''
+import os, random, sys, time
+from pathlib import Path
+from typing import Literal
+
+from board_arena import Game
+from board_arena.shapes import *
+
+
+class Base(Game):
+    """Take one to three stones. Whoever takes the last one wins."""
+
+    def __init__(self, stones: int = 15, most: Literal[2, 3] = 3, misere: bool = False):
+        if stones < 1 or (misere and most == 2):
+            raise ValueError("that is no game")
+        self.stones, self.most, self.misere = stones, most, misere
+        self.taken = []
+        self.current_turn = 1
+
+    def valid_actions(self):
+        return [str(count) for count in range(1, self.most + 1) if count <= self.stones]
+
+    def apply(self, action):
+        self.stones -= int(action)
+        self.taken.append(action)
+        self.current_turn = 3 - self.current_turn
+
+    def payoffs(self):
+        if self.stones <= 0:
+            return (0, 1) if (self.current_turn == 1) != self.misere else (1, 0)
+
+    def view(self, seat):
+        return {"stones": self.stones}
+
+
+class Nim(Base):
+'''
+
+PIG = """
+from board_arena import Game
+
+
+class Pig(Game):
+    def __init__(self):
+        self.totals, self.turn_total, self.rolls = [0, self.random.randint(0, 9)], 0, []
+        self.current_turn = 1
+
+    def valid_actions(self):
+        return ["roll", "hold"] if self.turn_total else ["roll"]
+
+    def apply(self, action):
+        if action == "roll":
+            self.rolls.append(self.random.randint(1, 6))
+            self.turn_total = 0 if self.rolls[-1] == 1 else self.turn_total + self.rolls[-1]
+        else:
+            self.totals[self.current_turn - 1] += self.turn_total
+            self.turn_total = 0
+        if self.turn_total == 0:
+            self.current_turn = 3 - self.current_turn
+
+    def payoffs(self):
+        return self.totals if max(self.totals) >= 30 else None
+
+    def view(self, seat):
+        return {"score": self.totals, "turn_total": self.turn_total, "rolls": self.rolls}
+"""
+
+
+def nim(desk, changes="pass", name="nim.py"):
+    """Writes Nim with these lines added to its class."""
+    return desk.write(name, NIM + textwrap.indent(textwrap.dedent(changes), "    ") + "\n")
+
+
+def on_move(condition, statement):
+    """The changes that run a statement after a move."""
+    return f"def apply(self, action):\n    super().apply(action)\n    if {condition}:\n        {statement}"
+
+
+def returning(method, value, condition="len(self.taken) == 2"):
+    """The changes that make a method return a value."""
+    return f"def {method}(self, *given):\n    return ({value}) if {condition} else super().{method}(*given)"
