@@ -74,7 +74,7 @@ def test_a_wrong_name_is_a_mistake_in_the_command(desk):
     desk.write("huge.py", "#" * (5 << 20))
     for game, cause in ("nim", "nim.py"), ("chess", "kalah"), ("gone.py", "cannot read"), ("huge.py", "4 MiB"):
         assert cause in refusal(desk, game, status=2)
-    assert "only native games" in desk.run("solve", "--game", "hex", status=2).err
+    assert "only native games" in desk.run("solve", "a1", "--game", "hex", status=2).err
 
 
 def test_the_way_that_a_file_is_saved_does_not_change_the_rules(desk):

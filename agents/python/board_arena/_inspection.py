@@ -29,14 +29,14 @@ def digest_of(kind: type[Game]) -> str:
 
 
 @cache
-def has_chance(kind: type[Game]) -> bool:
+def has_chance(kind: type) -> bool:
     """Whether the source uses a game's `random`. Playing games to find out would miss a rare event."""
     nodes = (node for base in own_classes(kind) for node in ast.walk(ast.parse(_source_of(base))))
     uses = (node for node in nodes if isinstance(node, ast.Attribute) and node.attr == "random")
     return any(ast.unparse(use.value) not in ("random", "np", "numpy") for use in uses)
 
 
-def own_classes(kind: type[Game]) -> list[type[Game]]:
+def own_classes(kind: type) -> list[type[Game]]:
     """Returns the class, and those of its base classes that are games too."""
     return [base for base in kind.__mro__ if issubclass(base, Game) and base is not Game]
 

@@ -44,12 +44,12 @@ class Option(NamedTuple):
 
 
 @cache
-def options_of(kind: type[Any]) -> dict[str, Option]:
+def options_of(kind: type) -> dict[str, Option]:
     parameters = inspect.signature(kind, eval_str=True).parameters.values()
     return {one.name: _option(one) for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
 
 
-def as_arguments(kind: type[Any], given: Mapping[str, Any]) -> dict[str, Any]:
+def as_arguments(kind: type, given: Mapping[str, Any]) -> dict[str, Any]:
     """Returns a value for every option: the given one, or else the default."""
     options = options_of(kind)
     for name in given:

@@ -46,7 +46,7 @@ def _check_copy(game: Game, seen: str) -> None:
         raise ArenaError("copy returns a different position. It must copy every attribute")
     choices = Random(seen)
     # If these moves meet another fault, then a real game will meet it too, and can show the moves that lead to it.
-    with suppress(Exception):
+    with suppress(Exception, SystemExit):
         for _ in range(MOVES_ON_A_COPY):
             if copy.payoffs() is None:
                 copy.apply(choices.choice(copy.valid_actions()))

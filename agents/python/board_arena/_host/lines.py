@@ -77,6 +77,6 @@ def _why_not_json(value: object, path: str, depth: int) -> str | None:
         parts = (
             value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list | tuple) else ()
         )
-        causes = (_why_not_json(part, f"{path}[{key!r}]" if path else key, depth + 1) for key, part in parts)
+        causes = (_why_not_json(part, f"{path}[{key!r}]" if path else str(key), depth + 1) for key, part in parts)
         inner = next(filter(None, causes), None) if depth < 4 else None
         return inner or f"{path} is not JSON: {error}. Use only lists, dicts, strings, finite numbers and None"

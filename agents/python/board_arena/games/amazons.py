@@ -40,8 +40,10 @@ class Amazons(Game):
         return actions
 
     def apply(self, action: str) -> None:
-        for (x, y), piece in zip(self.cells_of(action), (0, QUEENS[self.current_turn], "#"), strict=True):
-            self.board[y][x] = piece
+        (x, y), (to_x, to_y), (arrow_x, arrow_y) = self.cells_of(action)
+        self.board[y][x] = 0
+        self.board[to_y][to_x] = QUEENS[self.current_turn]
+        self.board[arrow_y][arrow_x] = "#"
         self.current_turn = 3 - self.current_turn
 
     def payoffs(self) -> tuple[int, int] | None:

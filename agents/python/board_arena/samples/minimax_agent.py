@@ -20,6 +20,7 @@ class MinimaxAgent(BaseAgent):
         self.depth, self.seconds = depth, seconds
 
     def deliberate(self, board: Board, valid_actions: list[Any]) -> Action:
+        position: Position
         if self.state["game"] in POSITIONS:
             position = POSITIONS[self.state["game"]](board, self.player_id, last_move=None)
         elif isinstance(valid_actions[0], str):
@@ -48,14 +49,14 @@ class MinimaxAgent(BaseAgent):
         limit, clock = (self.state.get(key, math.inf) / 1000 for key in ("time_left_ms", "clock_ms"))
         return float(min(self.seconds, limit / 2, clock / 25))
 
-    def action_value(self, position: Position, action: Any, depth: int, ply: int, alpha: float, beta: float) -> float:
+    def action_value(self, position: Position, action: Any, depth: int, ply: int, alpha: int, beta: int) -> int:
         """Returns the value of an action for the player who plays it."""
         after = position.after(action)
         if after.player == position.player:  # in some games, a player can play two moves in a row
             return self.value(after, depth - 1, ply + 1, alpha, beta)
         return -self.value(after, depth - 1, ply + 1, -beta, -alpha)
 
-    def value(self, position: Position, depth: int, ply: int, alpha: float, beta: float) -> float:
+    def value(self, position: Position, depth: int, ply: int, alpha: int, beta: int) -> int:
         """Returns the value for the player to move. `ply` is the number of moves since the start of the search."""
         self.nodes += 1
         if ply > 1 and time.monotonic() > self.deadline:

@@ -1,5 +1,6 @@
 """The rules that the minimax sample needs to look ahead. In a real game, only the referee decides what is legal."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ class Position(ABC):
         """For a finished game, returns 1 if the player to move has won, -1 if they have lost, and 0 for a draw."""
 
     @abstractmethod
-    def evaluate(self) -> float:
+    def evaluate(self) -> int:
         """Estimates how good the position is for the player to move."""
 
     def sign(self, cell: int) -> int:
@@ -64,10 +65,10 @@ class GamePosition(Position):
         own, other = self.game.payoffs()[:: 1 if self.player == 1 else -1]
         return int(own > other) - int(own < other)
 
-    def evaluate(self) -> float:
-        """The formula keeps the order of the game's own values, and keeps them below the value of a win."""
-        lead = float(self.game.evaluate(self.player)) if hasattr(self.game, "evaluate") else 0.0
-        return lead / (1 + abs(lead) / 400)
+    def evaluate(self) -> int:
+        """A game's own values can have any size. The formula keeps their order, and stays far below a win."""
+        lead = self.game.evaluate(self.player) if hasattr(self.game, "evaluate") else 0
+        return max(-450, min(450, round(50 * math.asinh(lead))))
 
 
 def cells(board: Board) -> Iterator[tuple[int, int, int]]:
