@@ -106,6 +106,6 @@ interface Leaderboard {
   total: number;
   standings: RatedAgent[];
   printed: PrintedStanding[];
-  groups: { group: number; options: Options; total: number; names: string[] }[];
+  groups: { group: number; options: Options; digest?: string; total: number; names: string[] }[];
   total_groups: number;
 }

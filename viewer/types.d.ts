@@ -1,7 +1,7 @@
 // The shapes that the viewer's modules share. docs/protocol.md and docs/api.md describe those that the server sends.
 
 type Cell = [x: number, y: number];
-type Action = number | number[];
+type Action = number | number[] | string;
 type Options = Record<string, unknown>;
 
 interface Position {
@@ -12,6 +12,8 @@ interface Position {
   score?: number[] | null;
   skipped?: number;
   can_pass?: boolean;
+  /** Only in a loaded game, which may have no `board`, and never has `last_move`. */
+  arena?: Drawing;
   /** A game's own fields, which only its painter reads. */
   [field: string]: any;
 }
@@ -68,6 +70,7 @@ interface Update extends Position {
 interface GameSummary extends Result {
   id: string;
   game: string;
+  rules?: RulesLabel;
   options: Options;
   players: string[];
   plies: number;
@@ -134,6 +137,13 @@ interface Game {
   algorithms: string[];
   formats: string[];
   start: Position;
+  /** Whether its rules are in a file, and not built into the server. */
+  loaded?: boolean;
+  /** These four are only in a loaded game that the server offers. */
+  rules?: string;
+  choices?: Record<string, unknown[]>;
+  chance?: boolean;
+  digest?: string;
   painter: Painter;
 }
 
@@ -144,6 +154,7 @@ interface Arena {
   /** The match or tournament that this server was started for. */
   event: string | null;
   games: Game[];
+  stored_games: StoredGame[];
 }
 
 /** What a click on the board would play, be it legal or not. */
@@ -156,28 +167,50 @@ interface Move {
   cell: Cell;
 }
 
-/** One frame of a board. */
-interface Scene {
-  position: Position;
+type Picked = Pick<Move, "action" | "name">;
+
+/** What the people at this screen may do on the board. */
+interface Offer {
+  label: string;
+  sides: string[];
+  /** Whether one of them plays in this game. */
+  seated: boolean;
+  /** Given while it is their turn; gets legal and illegal moves alike. */
+  pick?: (move: Picked) => void;
+}
+
+/** The square that a canvas shows. */
+interface View {
+  left: number;
+  top: number;
+  side: number;
+}
+
+/** When and where a frame is drawn. */
+interface Moment {
   /** The position that is being animated away from; `position` itself at rest. */
   previous: Position;
   /** From 0 to 1, and 1 at rest. */
   progress: number;
+  dark: boolean;
+  /** Too small for coordinates. */
+  small: boolean;
+}
+
+/** One frame of a board. */
+interface Scene extends Moment {
+  position: Position;
   /** The moves to hint at. */
   legal: Move[];
   /** Whether a person at this screen is to move. */
   choosing: boolean;
   /** The legal move under the pointer or the keyboard's cursor. */
   hover: Move | null;
-  dark: boolean;
-  /** Too small for coordinates. */
-  small: boolean;
 }
 
 /** Draws one game, in units of cells: cell (x, y) reaches to (x + 1, y + 1). */
-interface Painter {
-  /** The square that the canvas shows. */
-  view(position: Position): { left: number; top: number; side: number };
+interface Painter extends Partial<LoadedPainting> {
+  view(position: Position, seat?: number): View;
   paint(ctx: CanvasRenderingContext2D, scene: Scene): void;
   /** Draws a seat's piece in cell (0, 0). */
   piece(ctx: CanvasRenderingContext2D, seat: number, dark: boolean): void;
@@ -190,7 +223,7 @@ interface Painter {
   /** How a finished game's score came about. */
   explain(position: Position, sides: string[]): string;
   /** The options that a person may choose. */
-  choices: { option: string; label: string; values: number[]; text(value: number): string }[];
+  choices: { option: string; label: string; values: unknown[]; text(value: unknown): string }[];
   /** A position that shows the game at its best, for menus. */
   sample: Partial<Position>;
   /** How long a move is animated, in milliseconds. */
@@ -203,7 +236,6 @@ interface Thought {
   depth?: number;
   nodes?: number;
   note: string;
-  /** By lower-case move. */
   values: Map<string, number>;
 }
 

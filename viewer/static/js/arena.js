@@ -1,5 +1,6 @@
 import plain from "./board/plain-painter.js";
 import { fetchServer } from "./net/api.js";
+import { loadStyles } from "./ui/dom.js";
 
 /** What the server offers. It is filled in before any page is shown. */
 export const arena = /** @type {Arena} */ ({});
@@ -7,6 +8,9 @@ export const arena = /** @type {Arena} */ ({});
 export async function loadArena() {
   const server = await fetchServer();
   const games = server.games.map(async (game) => {
+    if (game.digest) {
+      return (await Promise.all([import("./loaded/game.js"), loadStyles("loaded")]))[0].offeredGame(game);
+    }
     const own = await import(`../painters/${game.name}.js`).catch((error) => console.error(error));
     return { ...game, painter: { ...plain, ...own?.default } };
   });
@@ -25,8 +29,14 @@ export function gameNamed(name) {
   return arena.games.find((game) => game.name === meant) ?? gameNamed(arena.default_game);
 }
 
+/** The games that the server offers, and then those that it has only records of. @returns {StoredGame[]} */
+export const knownGames = () =>
+  [...arena.games, ...arena.stored_games].filter(
+    (game, index, all) => all.findIndex(({ name }) => name === game.name) === index,
+  );
+
 /** For a filter. @returns {[string, string][]} */
-export const gameChoices = () => [
+export const gameChoices = (games = knownGames()) => [
   ["", "All games"],
-  ...arena.games.map(({ name, title }) => /** @type {[string, string]} */ ([name, title])),
+  ...games.map(({ name, title }) => /** @type {[string, string]} */ ([name, title])),
 ];

@@ -6,7 +6,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import WebSocket from "ws";
 
-const BINARY = process.env.ARENA_BIN ?? fileURLToPath(new URL("../../../target/debug/arena", import.meta.url));
+const inProject = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+const BINARY = process.env.ARENA_BIN ?? inProject("target/debug/arena");
+/** The rules of a loaded game import the Python package. */
+const env = { ...process.env, PYTHONPATH: inProject("agents/python"), PYTHONDONTWRITEBYTECODE: "1" };
 
 /** A real `arena serve`, on free ports and with a database of its own. */
 export class Server {
@@ -31,6 +34,13 @@ export class Server {
     this.url = await this.printed(/http:\/\/\S+:\d+/);
   }
 
+  /** Starts again on the same database and ports, with other flags. */
+  async restart(flags) {
+    await this.stop();
+    this.#flags = { pace: "0", pause: "0", ...flags };
+    await this.start();
+  }
+
   /** Gives way to `arena match` or `arena tournament` with `--watch`, on the same database. */
   async watch(...words) {
     await this.stop();
@@ -50,7 +60,7 @@ export class Server {
   }
 
   #spawn(...words) {
-    this.#process = spawn(BINARY, words);
+    this.#process = spawn(BINARY, words, { env });
     this.#output = "";
     this.#ended = once(this.#process, "close");
     for (const stream of [this.#process.stdout, this.#process.stderr]) {
@@ -100,7 +110,7 @@ export class Server {
 
   /** Runs another command on the same database, to its end. */
   run(...words) {
-    const { status, stdout, stderr } = spawnSync(BINARY, [...words, "--db", this.#db], { encoding: "utf8" });
+    const { status, stdout, stderr } = spawnSync(BINARY, [...words, "--db", this.#db], { encoding: "utf8", env });
     if (status !== 0) throw new Error(`arena ${words[0]} failed:\n${stderr}`);
     return stdout;
   }

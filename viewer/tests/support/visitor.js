@@ -47,6 +47,11 @@ export class Visitor {
     return new URL(this.page.url()).pathname.split("/")[2];
   }
 
+  /** That room's latest update. */
+  position() {
+    return this.#server.room(this.room);
+  }
+
   player(seat) {
     return this.page.locator(`.seat-${seat}`);
   }
@@ -94,7 +99,7 @@ export class Visitor {
    * `which` is its name, or a function that picks from the legal moves.
    */
   async locate(which, within) {
-    return pointOf(await this.#server.room(this.room), which, (await this.board.boundingBox()).width, within);
+    return pointOf(await this.position(), which, (await this.board.boundingBox()).width, within);
   }
 
   async click(which) {
@@ -126,7 +131,10 @@ export class Visitor {
 
   /** The colour that the canvas has at a move, as `[red, green, blue]`. */
   async colourAt(move, within) {
-    const point = await this.locate(move, within);
+    return this.colourOf(await this.locate(move, within));
+  }
+
+  colourOf(point) {
     return this.board.evaluate((canvas, { x, y }) => {
       const scale = canvas.width / canvas.clientWidth;
       const probe = new OffscreenCanvas(1, 1).getContext("2d");

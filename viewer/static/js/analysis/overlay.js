@@ -1,3 +1,4 @@
+import { paintArrows } from "../board/arrows.js";
 import { circle, inCell, label } from "../board/brush.js";
 import { allMoves } from "../board/moves.js";
 import { prefersDark } from "../ui/preferences.js";
@@ -17,13 +18,16 @@ const BADGES = {
  */
 export function paintAdvice(ctx, painter, before, reviewed) {
   const { seat, move, best, mark } = reviewed;
-  const cellOf = (/** @type {string} */ name) => allMoves(painter, before).find((move) => move.name === name)?.cell;
-  const [better, played] = [hasBetter(reviewed) && cellOf(best), cellOf(move)];
+  const route = (/** @type {string} */ name) =>
+    painter.route?.(before, name) ??
+    allMoves(painter, before).flatMap((move) => (move.name === name ? [move.cell] : []));
+  const [better, played] = [hasBetter(reviewed) && route(best).at(-1), route(move).at(-1)];
   const pixel = painter.view(before).side / ctx.canvas.clientWidth;
   if (better) {
     const [x, y] = better;
     const width = Math.max(2.5 * pixel, Math.min(0.09, 6 * pixel));
-    inCell(ctx, x, y, { scale: 0.7, alpha: 0.55 }, () => painter.piece(ctx, seat, prefersDark.matches));
+    if (painter.route) paintArrows(ctx, route(best), "#4dffa0", "#06301b");
+    else inCell(ctx, x, y, { scale: 0.7, alpha: 0.55 }, () => painter.piece(ctx, seat, prefersDark.matches));
     circle(ctx, x + 0.5, y + 0.5, 0.42, "#06301b", width + 2.5 * pixel);
     circle(ctx, x + 0.5, y + 0.5, 0.42, "#4dffa0", width);
   }

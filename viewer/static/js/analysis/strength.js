@@ -18,7 +18,7 @@ const isDeeper = (depth, other) => (depth.version - other.version || depth.effor
  */
 export function strengthLine(review, depths, ask) {
   const { effort, version, moves } = review;
-  const word = version < depths[0].version ? "Older" : STRENGTHS.find(([least]) => effort >= least)?.[1];
+  const word = version < depths[0]?.version ? "Older" : STRENGTHS.find(([least]) => effort >= least)?.[1];
   const stronger = ask && depths.find((depth) => isDeeper(depth, review));
   const isProven = moves.every(({ before, after }) => before.exact && after.exact);
   const button = (/** @type {Depth} */ depth) =>

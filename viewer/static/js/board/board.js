@@ -2,7 +2,7 @@ import { h } from "../ui/dom.js";
 import { prefersDark, prefersStill } from "../ui/preferences.js";
 import { box } from "./brush.js";
 import { allMoves, isLegal } from "./moves.js";
-import { paintValues } from "./values.js";
+import { paintValues, rateMoves } from "./values.js";
 
 /** Below this width, in CSS pixels, coordinates could not be read. */
 const SMALL = 280;
@@ -15,6 +15,8 @@ const SMALL = 280;
  * @property {boolean} [choosing] Whether a person is to choose one of them.
  * @property {Map<string, number>} [values] What the last mover made of the moves that it had.
  * @property {Position} [before] The position in which it had them.
+ * @property {string} [move] The last move. The position of a loaded game does not tell it.
+ * @property {number} [seat] Whose picture of a loaded game to show; by default, the spectators'.
  * @property {(ctx: CanvasRenderingContext2D) => void} [overlay] Draws over the pieces.
  */
 
@@ -25,6 +27,8 @@ export class Board {
   picture = null;
   /** @type {{move: Move, outlined: boolean} | null} */
   #pointer = null;
+  /** @type {Marks | undefined} */
+  #marks;
   /** @type {{from: Position, start: number} | null} */
   #animation = null;
   #scheduled = false;
@@ -45,7 +49,7 @@ export class Board {
     const shown = /** @type {Record<string, unknown> | null} */ (this.picture);
     if (Object.entries(picture).every(([key, value]) => shown?.[key] === value)) return;
     const from = this.picture?.position;
-    if (from && `${from.board}` !== `${picture.position.board}`) {
+    if (from && looks(from) !== looks(picture.position)) {
       this.#animation = animate && !prefersStill.matches ? { from, start: performance.now() } : null;
     }
     this.picture = picture;
@@ -60,18 +64,30 @@ export class Board {
     this.#schedule();
   }
 
+  /** Shows what a person is choosing in a loaded game. @param {Marks} marks */
+  mark(marks) {
+    if (JSON.stringify(marks) === JSON.stringify(this.#marks)) return;
+    this.#marks = marks;
+    this.#schedule();
+  }
+
+  shake() {
+    if (!prefersStill.matches) this.canvas.animate({ translate: ["0", "-5px", "5px", "-3px", "2px", "0"] }, 260);
+  }
+
   /**
-   * The cell at a point of the window, and its width in CSS pixels.
+   * A point of the window in the painter's units, the cell there, and a cell's width in CSS pixels.
    * @param {{clientX: number, clientY: number}} point
    */
   locate({ clientX, clientY }) {
     if (!this.picture) return null;
     const bounds = this.canvas.getBoundingClientRect();
-    const { left, top, side } = this.picture.painter.view(this.picture.position);
+    const { left, top, side } = this.picture.painter.view(this.picture.position, this.picture.seat);
     const width = bounds.width / side;
+    const point = { x: left + (clientX - bounds.left) / width, y: top + (clientY - bounds.top) / width };
     /** @type {Cell} */
-    const cell = [Math.floor(left + (clientX - bounds.left) / width), Math.floor(top + (clientY - bounds.top) / width)];
-    return { cell, width };
+    const cell = [Math.floor(point.x), Math.floor(point.y)];
+    return { point, cell, width };
   }
 
   #schedule() {
@@ -84,38 +100,55 @@ export class Board {
   }
 
   /** @param {Picture} picture */
-  #draw({ painter, position, hints, choosing = false, values, before = position, overlay }) {
+  #draw(picture) {
+    const { painter, position, seat, overlay } = picture;
     const elapsed = performance.now() - (this.#animation?.start ?? 0);
     if (elapsed >= painter.duration) this.#animation = null;
-    const pointed = this.#pointer?.move;
-    const view = painter.view(position);
-    const ctx = prepare(this.canvas, view);
-    ctx.save();
-    painter.paint(ctx, {
-      position,
+    const ctx = prepare(this.canvas, painter.view(position, seat));
+    const moment = {
       previous: this.#animation?.from ?? position,
       progress: this.#animation ? elapsed / painter.duration : 1,
-      legal: hints ? allMoves(painter, position).filter((move) => isLegal(position, move)) : [],
-      choosing,
-      hover: choosing && pointed && isLegal(position, pointed) ? pointed : null,
       dark: prefersDark.matches,
       small: this.canvas.clientWidth < SMALL,
-    });
-    ctx.restore();
-    overlay?.(ctx);
-    if (values?.size) paintValues(ctx, allMoves(painter, before), values, position.board, view.side);
-    if (pointed && this.#pointer?.outlined) {
-      const bounds = [pointed.cell[0] + 0.03, pointed.cell[1] + 0.03, 0.94, 0.94];
-      box(ctx, bounds, 0.1, "#111", view.side * 0.011);
-      box(ctx, bounds, 0.1, "#fff", view.side * 0.005);
+    };
+    if (painter.frame) {
+      painter.frame(ctx, picture, moment, this.#marks);
+      overlay?.(ctx);
+    } else {
+      this.#paintNative(ctx, picture, moment);
     }
     if (this.#animation) this.#schedule();
   }
+
+  /** @param {CanvasRenderingContext2D} ctx @param {Picture} picture @param {Moment} moment */
+  #paintNative(ctx, { painter, position, hints, choosing = false, values, before = position, overlay }, moment) {
+    const pointed = this.#pointer?.move;
+    const { side } = painter.view(position);
+    ctx.save();
+    painter.paint(ctx, {
+      ...moment,
+      position,
+      legal: hints ? allMoves(painter, position).filter((move) => isLegal(position, move)) : [],
+      choosing,
+      hover: choosing && pointed && isLegal(position, pointed) ? pointed : null,
+    });
+    ctx.restore();
+    overlay?.(ctx);
+    if (values?.size) paintValues(ctx, rateMoves(allMoves(painter, before), values, position.board), side);
+    if (pointed && this.#pointer?.outlined) {
+      const bounds = [pointed.cell[0] + 0.03, pointed.cell[1] + 0.03, 0.94, 0.94];
+      box(ctx, bounds, 0.1, "#111", side * 0.011);
+      box(ctx, bounds, 0.1, "#fff", side * 0.005);
+    }
+  }
 }
+
+/** The same for positions that are drawn alike. @param {Position} position */
+const looks = ({ board, arena }) => JSON.stringify([board, arena?.picture]);
 
 /**
  * Clears a canvas, gives it one pixel for each of the screen's, and sets its units to cells.
- * @param {HTMLCanvasElement} canvas @param {ReturnType<Painter["view"]>} view
+ * @param {HTMLCanvasElement} canvas @param {View} view
  */
 function prepare(canvas, { left, top, side }) {
   const pixels = Math.round(canvas.getBoundingClientRect().width * devicePixelRatio);

@@ -1,65 +1,65 @@
 import { announce } from "../ui/announce.js";
 import { setAttributes } from "../ui/dom.js";
-import { prefersStill } from "../ui/preferences.js";
 import { clamp } from "./brush.js";
 import { isLegal } from "./moves.js";
 
 /** A finger easily misses a cell narrower than this many CSS pixels, so there a first tap only aims. */
-const FINGER = 24;
+export const FINGER = 24;
 /** Some touch screens do not count taps, so two this close together are taken for a double tap. */
-const DOUBLE_TAP_MS = 300;
+export const DOUBLE_TAP_MS = 300;
 
 /** @type {Record<string, Cell>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {HTMLElement} canvas @param {string} label @param {boolean} playable Whether it takes the keyboard. */
+export function labelBoard(canvas, label, playable) {
+  setAttributes(canvas, {
+    "aria-hidden": null,
+    role: playable ? "application" : "img",
+    tabindex: playable ? 0 : null,
+    "aria-label": playable ? `${label}. Arrow keys move the cursor, and Enter plays.` : label,
+  });
+}
 
 /** Lets a person choose moves on a board by mouse, touch or keyboard. */
 export class BoardInput {
   #board;
-  /** @type {{sides: string[], seated: boolean, pick?: (move: Move) => void}} */
-  #offer = { sides: [], seated: false };
+  /** @type {Offer} */
+  #offer = { label: "", sides: [], seated: false };
   /** @type {{cell: Cell, by: "mouse" | "touch" | "keyboard"} | null} */
   #aim = null;
   /** When a click last chose a move. */
   #pickedAt = -Infinity;
 
-  /** @param {import("./board.js").Board} board */
-  constructor(board) {
+  /** @param {import("./board.js").Board} board @param {AbortSignal} signal */
+  constructor(board, signal) {
     this.#board = board;
     const { canvas } = board;
     let touched = false;
-    canvas.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"));
-    canvas.addEventListener("click", (event) => this.#click(event, touched));
-    canvas.addEventListener("pointermove", (event) => {
-      if (event.pointerType !== "touch") this.#aimAt(board.locate(event)?.cell, "mouse");
+    canvas.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"), { signal });
+    canvas.addEventListener("click", (event) => this.#click(event, touched), { signal });
+    canvas.addEventListener(
+      "pointermove",
+      (event) => {
+        if (event.pointerType !== "touch") this.#aimAt(board.locate(event)?.cell, "mouse");
+      },
+      { signal },
+    );
+    canvas.addEventListener("pointerleave", () => this.#aim?.by === "mouse" && this.#aimAt(undefined, "mouse"), {
+      signal,
     });
-    canvas.addEventListener("pointerleave", () => this.#aim?.by === "mouse" && this.#aimAt(undefined, "mouse"));
     // A click must not take the focus, or the arrow keys would stop stepping through the game.
-    canvas.addEventListener("mousedown", (event) => event.preventDefault());
-    canvas.addEventListener("focus", () => this.#nudge([0, 0]));
-    canvas.addEventListener("blur", () => this.#aimAt(undefined, "keyboard"));
-    canvas.addEventListener("keydown", (event) => this.#press(event));
+    canvas.addEventListener("mousedown", (event) => event.preventDefault(), { signal });
+    canvas.addEventListener("focus", () => this.#nudge([0, 0]), { signal });
+    canvas.addEventListener("blur", () => this.#aimAt(undefined, "keyboard"), { signal });
+    canvas.addEventListener("keydown", (event) => this.#press(event), { signal });
   }
 
-  /**
-   * Call after each change to the board.
-   * @param {string} label @param {string[]} sides
-   * @param {boolean} seated Whether a person at this screen plays in this game.
-   * @param {(move: Move) => void} [pick] Given while it is their turn; gets legal and illegal moves alike.
-   */
-  offer(label, sides, seated, pick) {
-    this.#offer = { sides, seated, pick };
-    setAttributes(this.#board.canvas, {
-      "aria-hidden": null,
-      role: seated ? "application" : "img",
-      tabindex: seated ? 0 : null,
-      "aria-label": seated ? `${label}. Arrow keys move the cursor, and Enter plays.` : label,
-    });
+  /** Call after each change to the board. @param {Offer} offer */
+  offer(offer) {
+    this.#offer = offer;
+    labelBoard(this.#board.canvas, offer.label, offer.seated);
     this.#reflect();
-  }
-
-  shake() {
-    if (prefersStill.matches) return;
-    this.#board.canvas.animate({ translate: ["0", "-5px", "5px", "-3px", "2px", "0"] }, 260);
   }
 
   get #move() {

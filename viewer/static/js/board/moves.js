@@ -6,5 +6,5 @@ export function allMoves(painter, position) {
   return [...new Map(moves.map((move) => [move.name, move])).values()];
 }
 
-/** Whether the referee has offered a move. @param {Position} position @param {Move} move */
+/** Whether the referee has offered a move. @param {Position} position @param {Picked} move */
 export const isLegal = (position, move) => position.valid_actions.some((action) => `${action}` === `${move.action}`);

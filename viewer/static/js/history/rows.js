@@ -1,5 +1,5 @@
-import { gameNamed } from "../arena.js";
 import { pieceIcon } from "../board/pictures.js";
+import { gameOf } from "../game-of.js";
 import { FORFEITS, scoreLine, setAsideNote, verdict } from "../table/outcome.js";
 import { h } from "../ui/dom.js";
 import { counted, gameTitle, whenPlayed } from "../ui/format.js";
@@ -7,7 +7,7 @@ import { counted, gameTitle, whenPlayed } from "../ui/format.js";
 /** A stored game's line in the history. @param {GameSummary} summary */
 export function gameRow(summary) {
   const { id, players, winner, reason, score } = summary;
-  const game = gameNamed(summary.game);
+  const game = gameOf(summary);
   const forfeit = winner && Object.hasOwn(FORFEITS, reason) && `${game.sides[2 - winner]} ${FORFEITS[reason]}`;
   const how = forfeit || summary.recorded_result || (reason === "finished" && score && scoreLine(score, winner));
   const lines = (/** @type {string} */ look, /** @type {import("../ui/dom.js").Child[]} */ ...texts) =>

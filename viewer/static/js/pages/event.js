@@ -1,4 +1,5 @@
-import { arena, gameNamed } from "../arena.js";
+import { arena } from "../arena.js";
+import { gameOf } from "../game-of.js";
 import { fetchEvent, fetchServer, poll } from "../net/api.js";
 import { setTitle } from "../router.js";
 import { run } from "../run/state.js";
@@ -115,7 +116,7 @@ function factsOf(event) {
   const { kind, game, options, format, standings, yet_to_play: yetToPlay, left_out: leftOut } = event;
   const agents = standings.length + yetToPlay.length + leftOut.filter(({ games }) => !games).length;
   const facts = [
-    gameWithOptions(gameNamed(game), options),
+    gameWithOptions(gameOf({ game }), options),
     capitalised(format ?? kind),
     kind === "tournament" && counted(agents, "agent"),
     whenPlayed(event),

@@ -1,5 +1,5 @@
-import { gameNamed } from "../arena.js";
 import { thumbnail } from "../board/pictures.js";
+import { gameOf } from "../game-of.js";
 import { fetchEvent, fetchEvents } from "../net/api.js";
 import { setTitle } from "../router.js";
 import { gamesSoFar, headline } from "../standings/figures.js";
@@ -38,7 +38,7 @@ class EventCard {
 
   /** @param {EventHeading} event @param {AbortSignal} signal */
   constructor(event, signal) {
-    const game = gameNamed(event.game);
+    const game = gameOf(event);
     this.#id = event.id;
     this.element = h(
       "a",

@@ -1,4 +1,4 @@
-import { gameNamed } from "../arena.js";
+import { gameOf } from "../game-of.js";
 import { fetchAnalysis, fetchGame, recordUrl } from "../net/api.js";
 import { rewriteUrl, setTitle } from "../router.js";
 import { run, serverAnalyses } from "../run/state.js";
@@ -16,16 +16,19 @@ const ADDRESS_DELAY_MS = 300;
 export default async function gamePage({ id, query, signal }) {
   if (!id) throw new Error("the address has no game id");
   const replay = await fetchGame(id);
+  const game = gameOf(replay);
+  if (game.loaded) await loadStyles("loaded");
   signal.throwIfAborted();
   const final = replay.positions[replay.positions.length - 1];
   // Our count takes every stone as alive, and would contradict the record.
-  if (replay.recorded_result) final.ownership = null;
-  const game = gameNamed(replay.game);
+  if (replay.recorded_result && !game.loaded) final.ownership = null;
   const title = gameTitle(game, replay.options);
   const timeline = new Timeline(render);
   const table = new Table(timeline, signal);
   const downloads = game.formats.map((format) => ({ label: `As ${format}`, href: recordUrl(id, format) }));
-  const canAnalyze = () => replay.moves !== "" && (serverAnalyses() || (replay.analyzed && !run.stopped));
+  const hasEngine = replay.analysis_depths.length > 0;
+  const canAnalyze = () =>
+    replay.moves !== "" && ((hasEngine && serverAnalyses()) || (replay.analyzed && !run.stopped));
   const notify = (/** @type {string} */ text) => table.notify(text);
   const complain = (/** @type {Error} */ { message }) => notify(`No analysis: ${message}.`);
   /** @type {import("../analysis/analysis.js").Analysis | undefined} */
@@ -49,7 +52,7 @@ export default async function gamePage({ id, query, signal }) {
       status: outcome(game, replay, replay.players, final),
       commands: [
         ...(canAnalyze() || analysis ? [{ label: analysis?.label ?? "Analyze", icon: "graph", run: press }] : []),
-        playFromHere(game, replay.options, timeline, replay.reason === "finished", analysis?.correction),
+        ...playFromHere(game, replay.options, timeline, replay.reason === "finished", { better: analysis?.correction }),
         ...(run.stopped ? [] : [{ label: "Download", icon: "download", downloads }]),
       ],
       troubles: replay.set_aside && [setAsideNote(replay)],

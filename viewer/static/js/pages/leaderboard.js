@@ -1,4 +1,5 @@
-import { arena, gameChoices, gameNamed } from "../arena.js";
+import { gameChoices, knownGames } from "../arena.js";
+import { gameOf } from "../game-of.js";
 import { fetchLeaderboard, withQuery } from "../net/api.js";
 import { navigate, setTitle } from "../router.js";
 import { Standings } from "../standings/standings.js";
@@ -15,7 +16,7 @@ const SOURCES = { built_in: "built-in", entry: "tournament entry", launched: "pr
 /** The named agents of one game, rated over all of its stored games. @param {Route} route */
 export default async function leaderboardPage({ query }) {
   const board = await fetchFirstPlayed(query);
-  const game = gameNamed(board.game);
+  const game = gameOf(board);
   setTitle(`${game.title} ratings`);
   const head = listHead("Ratings", field("Game", select("game", gameChoices().slice(1), game.name)));
   if (!board.total) {
@@ -57,7 +58,7 @@ async function fetchFirstPlayed(query) {
     fetchLeaderboard({ game, group: query.get("group"), offset: query.get("offset"), limit: PAGE_SIZE });
   const asked = await fetchFor(query.get("game"));
   if (asked.total || query.get("game")) return asked;
-  const others = await Promise.all(arena.games.map(({ name }) => fetchFor(name)));
+  const others = await Promise.all(knownGames().map(({ name }) => fetchFor(name)));
   return others.reduce((most, board) => (board.games > most.games ? board : most), asked);
 }
 
@@ -70,10 +71,14 @@ const origin = ({ name, source, version }) =>
 
 /** @param {Leaderboard} board @param {Game} game */
 function groupPicker({ group, groups, total_groups: total }, game) {
-  const choices = groups.map(({ group, options, names, total }) => {
+  const hasVersions = new Set(groups.map(({ digest }) => digest)).size > 1;
+  const choices = groups.map(({ group, options, digest, names, total }) => {
     const who = names.map(isolated).join(", ") + (total > names.length ? ` and ${total - names.length} more` : "");
     const rules = Object.keys(options).length ? ` · ${gameWithOptions(game, options)}` : "";
-    return /** @type {[string, string]} */ ([`${group}`, who + rules]);
+    const version = hasVersions
+      ? ` · ${digest === game.digest ? "current rules" : `rules ${digest?.slice(0, 6)}`}`
+      : "";
+    return /** @type {[string, string]} */ ([`${group}`, who + rules + version]);
   });
   const picker = select("group", choices, `${group}`);
   picker.addEventListener("change", async () => {
@@ -81,7 +86,7 @@ function groupPicker({ group, groups, total_groups: total }, game) {
     /** @type {HTMLElement | null} */ (document.querySelector('[name="group"]'))?.focus();
   });
   const listed = total > groups.length ? ` The ${groups.length} largest are listed.` : "";
-  const why = `Agents can be compared only if games with the same options connect them. So there are ${total} groups.`;
+  const why = `Agents can be compared only if games with the same ${hasVersions ? "rules and " : ""}options connect them. So there are ${total} groups.`;
   return h("div", { class: "groups" }, field("Group", picker), h("p", { class: "footnote" }, why + listed));
 }
 

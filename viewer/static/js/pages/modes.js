@@ -41,6 +41,7 @@ const sideField = ({ sides }, seat) =>
 function opponentFields(game) {
   const levels = [...game.levels, OTHER].map((level) => /** @type {Choice} */ ([level, capitalised(level)]));
   const others = field("Level or algorithm", select(OTHER, asChoices([...game.ladder, ...game.algorithms]), null));
+  if (!game.levels.length) return others;
   return h("div", { class: "opponent" }, radios("Opponent", "level", levels, middleLevel(game)), others);
 }
 
@@ -67,7 +68,9 @@ export const MODES = [
     submit: "Start the game",
     fields: (game, seat) => [opponentFields(game), sideField(game, seat), nameField()],
     plan: (answers, table) => ({
-      seats: onePerson(answers, table, { opponent: answers.level === OTHER ? answers.other : answers.level }),
+      seats: onePerson(answers, table, {
+        opponent: (answers.level ?? OTHER) === OTHER ? answers.other : answers.level,
+      }),
     }),
   },
   {

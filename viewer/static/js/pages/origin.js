@@ -1,7 +1,7 @@
 // The position that "Play from here" starts a game from.
 
 import { thumbnail } from "../board/pictures.js";
-import { fetchPreview, withQuery } from "../net/api.js";
+import { fetchGame, fetchPreview, fetchRoomGame, withQuery } from "../net/api.js";
 import { h } from "../ui/dom.js";
 import { counted, gameTitle, splitMoves } from "../ui/format.js";
 
@@ -23,6 +23,7 @@ export async function readOrigin(game, query) {
   if (!query.has("options") && !query.has("opening")) return null;
   const options = JSON.parse(query.get("options") ?? "{}");
   const [played, better] = [splitMoves(query.get("opening") ?? ""), query.get("better")];
+  if (game.loaded) return recordedOrigin(game, query, options, played);
 
   /** Null where the game is over. @param {string[]} line @returns {Promise<Origin | null>} */
   async function after(line) {
@@ -37,16 +38,42 @@ export async function readOrigin(game, query) {
 
   const [corrected, original] = await Promise.all([after([...origin.moves, better]), after(reopened(played))]);
   const [side, mistake] = [game.sides[origin.seat - 1], played.at(-1)];
-  const href = withQuery(location.pathname, { ...Object.fromEntries(query), better: null });
   return {
     ...(corrected ?? origin),
     seat: origin.seat,
     note: corrected
       ? `${side} plays ${better} instead of ${mistake}.`
       : `${side} played ${mistake} here. The better move, ${better}, ends the game.`,
-    otherwise: original ? { label: `Continue after ${mistake} instead`, href } : undefined,
+    otherwise: original ? continueAfter(mistake, query) : undefined,
   };
 }
+
+/**
+ * The server previews no position of a loaded game, so it comes from the game `from`, which may still be in its `room`.
+ * The position after a better move is in no record, so that game starts just before the mistake.
+ * @param {Game} game @param {URLSearchParams} query @param {Options} options @param {string[]} played
+ * @returns {Promise<Origin>}
+ */
+async function recordedOrigin(game, query, options, played) {
+  const [id, room, better] = ["from", "room", "better"].map((key) => query.get(key) ?? "");
+  const replay = await fetchGame(id).catch(() => fetchRoomGame(room, 0).catch(() => null));
+  const recorded = splitMoves(replay?.moves ?? "");
+  const moves = better ? played.slice(0, -1) : played;
+  const position = played.every((move, index) => move === recorded[index]) && replay?.positions[moves.length];
+  if (!position) throw new Error("that position is no longer in its game");
+  const origin = { options, moves, position, seat: position.current_turn };
+  if (!better) return origin;
+  const [side, mistake] = [game.sides[origin.seat - 1], played.at(-1)];
+  const endsGame = replay?.reason === "finished" && played.length === recorded.length;
+  const note = `${side} played ${mistake} here. The better move is ${better}.`;
+  return { ...origin, note, otherwise: endsGame ? undefined : continueAfter(mistake, query) };
+}
+
+/** @param {string | undefined} mistake @param {URLSearchParams} query */
+const continueAfter = (mistake, query) => ({
+  label: `Continue after ${mistake} instead`,
+  href: withQuery(location.pathname, { ...Object.fromEntries(query), better: null }),
+});
 
 /**
  * Two passes end a game here, but a record may go on after them. Without them, the position is the same.

@@ -3,13 +3,17 @@ import { thumbnail } from "../board/pictures.js";
 import { withQuery } from "../net/api.js";
 import { enterRoom, newCode } from "../room/plan.js";
 import { rewriteUrl, setTitle } from "../router.js";
-import { form, radios } from "../ui/controls.js";
+import { rulesParagraphs } from "../table/rules.js";
+import { field, form, radios, select } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { MODES } from "./modes.js";
 import { originSummary, readOrigin } from "./origin.js";
 
 /** @typedef {import("../ui/controls.js").Choice} Choice */
+
+/** Values whose texts are longer than this together do not fit in one bar on a phone, and get a menu. */
+const BAR_LETTERS = 40;
 
 /**
  * The form that starts a game. With `options` and `opening` in the query, it starts from that position.
@@ -38,7 +42,10 @@ export default async function playPage({ id, query, signal }) {
         h("a", { href: href(other.name), "aria-current": other === mode && "page" }, icon(other.icon), other.title),
       ),
     );
-    fill(settings, ...(origin ? [] : optionFields(game)), ...mode.fields(game, `${origin?.seat ?? ""}`));
+    const rules =
+      game.rules &&
+      h("details", { class: "rules" }, h("summary", {}, `The rules of ${game.title}`), ...rulesParagraphs(game));
+    fill(settings, rules, ...(origin ? [] : optionFields(game)), ...mode.fields(game, `${origin?.seat ?? ""}`));
     entered.forEach((value, name) => enter(settings, name, value));
   }
 
@@ -56,7 +63,7 @@ export default async function playPage({ id, query, signal }) {
   /** @param {FormData} data */
   function start(data) {
     const answers = /** @type {Record<string, string>} */ (Object.fromEntries(data));
-    const chosen = game.painter.choices.map(({ option }) => [option, Number(answers[option])]);
+    const chosen = game.painter.choices.map(({ option }) => [option, JSON.parse(answers[optionField(option)])]);
     const options = origin?.options ?? Object.fromEntries(chosen);
     const table = { game: game.name, options, exact_options: origin !== null, opening: origin?.moves.join(" ") };
     enterRoom(newCode(), mode.plan(answers, table));
@@ -86,15 +93,17 @@ function enter(fields, name, value) {
   }
 }
 
+/** An author may give an option the name of another field, such as `level`. @param {string} option */
+const optionField = (option) => `option-${option}`;
+
 /** @param {Game} game */
 function optionFields({ painter, options }) {
   return painter.choices.map(({ option, label, values, text }) => {
-    const offered = [...new Set([...values, Number(options[option])])].sort((a, b) => a - b);
-    return radios(
-      label,
-      option,
-      offered.map((value) => [`${value}`, text(value)]),
-      `${options[option]}`,
-    );
+    const usual = options[option];
+    const offered = values.includes(usual) ? values : [...values, usual].sort((a, b) => Number(a) - Number(b));
+    const choices = offered.map((value) => /** @type {Choice} */ ([JSON.stringify(value), text(value)]));
+    const [name, chosen] = [optionField(option), JSON.stringify(usual)];
+    const fits = offered.map(text).join("  ").length <= BAR_LETTERS;
+    return fits ? radios(label, name, choices, chosen) : field(label, select(name, choices, chosen));
   });
 }

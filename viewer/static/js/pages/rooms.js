@@ -31,7 +31,7 @@ export default function roomsPage({ query, signal }) {
   return h(
     "div",
     { class: "page" },
-    listHead("Live rooms", field("Game", select("game", gameChoices(), game))),
+    listHead("Live rooms", field("Game", select("game", gameChoices(arena.games), game))),
     cards.element,
     foot,
   );

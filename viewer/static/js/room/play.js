@@ -40,7 +40,7 @@ export class Play {
 
   /**
    * Plays a move, or says why not. An illegal one is never sent, since three would forfeit the game.
-   * @param {Update} update @param {Game} game @param {Move} move
+   * @param {Update} update @param {Game} game @param {Picked} move
    */
   async pick(update, game, move) {
     if (isLegal(update, move)) {
@@ -48,6 +48,7 @@ export class Play {
       const fields = game.action_fields.map((field, index) => [field, values[index]]);
       return this.#room.mover?.answer({ action: "move", ...Object.fromEntries(fields) });
     }
+    if (game.loaded) return this.#listener.rejected(`No legal move starts at ${move.name}`);
     const preview = await fetchPreview(update, move.name).catch(() => null);
     this.#listener.rejected(`${move.name} is not allowed${preview?.legal === false ? `: ${preview.reason}` : ""}`);
   }
@@ -57,7 +58,9 @@ export class Play {
     const room = this.#room;
     const { seats, timeline, feed } = room;
     if (this.question) return this.#answers(this.question);
-    const fromHere = playFromHere(game, update.options, timeline, update.result?.reason === "finished");
+    const fromHere = playFromHere(game, update.options, timeline, update.result?.reason === "finished", {
+      room: room.code,
+    });
     const newGame = { label: "New game", icon: "plus", href: withQuery("/play", { game: game.name }) };
     const goLive = { icon: "last", primary: true, run: () => feed.goLive() };
     const takeOver = room.otherTabsPlan && update.open && { label: "Play in this tab", run: () => room.takeOver() };
@@ -73,11 +76,11 @@ export class Play {
       const cancel = { ...newGame, label: "Cancel", icon: "close", run: () => room.leave() };
       return room.ready ? [cancel] : [this.#ready("Start the game"), cancel];
     }
-    if (!timeline.atEnd) return [{ ...goLive, label: "Back to the game" }, fromHere];
+    if (!timeline.atEnd) return [{ ...goLive, label: "Back to the game" }, ...fromHere];
     if (seats.length) return update.result ? [this.#ready("Rematch"), replay, newGame] : this.#inPlay(update, game);
     const free = !arena.event && update.open && update.players.some((player) => player?.presence === "gone");
     if (free) return [{ label: "Take the free seat", primary: true, run: () => takeSeat(update) }, replay];
-    return [takeOver ? { ...takeOver, primary: true } : fromHere, replay];
+    return [...(takeOver ? [{ ...takeOver, primary: true }] : fromHere), replay];
   }
 
   /** @param {Question} question @returns {Command[]} */
@@ -118,13 +121,14 @@ export class Play {
     );
     return [
       update.can_pass && { label: "Pass", icon: "pass", disabled: !mover, run: pass },
-      (opponent?.kind === "builtin" || ownSeats.length === 2) && {
-        label: "Take back",
-        icon: "undo",
-        disabled: !hasMoved,
-        repeats: true,
-        run: () => room.seats[0].send({ action: "take_back" }),
-      },
+      (opponent?.kind === "builtin" || ownSeats.length === 2) &&
+        !game.chance && {
+          label: "Take back",
+          icon: "undo",
+          disabled: !hasMoved,
+          repeats: true,
+          run: () => room.seats[0].send({ action: "take_back" }),
+        },
       {
         label: asked ? "Asked…" : "Restart",
         icon: "restart",

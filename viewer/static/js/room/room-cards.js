@@ -25,7 +25,7 @@ class RoomCard {
     const game = gameNamed(update.game);
     const sameGame = update.game_id === this.#shown?.game_id && update.game === this.#shown.game;
     if (!sameGame || update.moves !== this.#shown?.moves) {
-      this.#board.show({ painter: game.painter, position: update }, sameGame);
+      this.#board.show({ painter: game.painter, position: update, move: splitMoves(update.moves).at(-1) }, sameGame);
     }
     this.#shown = update;
 

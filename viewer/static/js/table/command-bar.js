@@ -70,13 +70,21 @@ export class CommandBar {
  * Leads to a new game from the position on show. An event's server seats nobody, and leads to its standings instead.
  * @param {Game} game @param {Options} options @param {import("./timeline.js").Timeline} timeline
  * @param {boolean} finished Whether the rules have ended the game, so that nothing can follow its last position.
- * @param {string} [better] A move to offer in place of the last one on show.
- * @returns {Command}
+ * @param {{better?: string, room?: string}} more A move to offer in place of the last one on show, and the game's room.
+ * @returns {Command[]} Empty where the server cannot start such a game.
  */
-export function playFromHere(game, options, { moves, ply, atEnd }, finished, better) {
-  if (arena.event) return STANDINGS;
+export function playFromHere(game, options, { id, moves, ply, atEnd }, finished, { better, room }) {
+  if (arena.event) return [STANDINGS];
+  if (game.loaded && !canRepeat(game, options)) return [];
   const command = { label: "Play from here", icon: "branch" };
-  if (finished && atEnd && !better) return { ...command, disabled: true };
+  if (finished && atEnd && !better) return [{ ...command, disabled: true }];
   const query = { game: game.name, options: JSON.stringify(options), opening: moves.slice(0, ply).join(" "), better };
-  return { ...command, href: withQuery("/play", query) };
+  return [{ ...command, href: withQuery("/play", { ...query, ...(game.loaded && { from: id, room }) }) }];
 }
+
+/**
+ * Whether the same moves lead to the same position of a loaded game on this server.
+ * @param {Game} game @param {Options} options
+ */
+const canRepeat = ({ digest, chance, choices = {}, options: usual }, options) =>
+  digest && !chance && Object.entries(options).every(([name, value]) => name in choices || value === usual[name]);

@@ -9,6 +9,7 @@ import { Graph } from "./graph.js";
 import { MoveList } from "./move-list.js";
 import { namesOf } from "./outcome.js";
 import { PlayerBar } from "./player-bar.js";
+import { rulesParagraphs } from "./rules.js";
 import { Stepper } from "./stepper.js";
 
 const NOTICE_MS = 3500;
@@ -28,7 +29,7 @@ const NOTICE_MS = 3500;
  * @property {string[]} [troubles] What has gone wrong, to be shown in full.
  * @property {string} [lastGameId] The game before this one in its room.
  * @property {number[]} [ownSeats] The seats of the people at this screen.
- * @property {(move: Move) => void} [pick] Given while one of them is to move.
+ * @property {(move: Picked) => void} [pick] Given while one of them is to move.
  * @property {{running: number, since: number}} [clocks] Whose clock runs, and when the players' times were right.
  * @property {Position} [imagined] Drawn in place of the present position.
  * @property {{key: unknown, build: () => HTMLElement}} [cover] A card over the board, rebuilt when its key changes.
@@ -39,7 +40,9 @@ const NOTICE_MS = 3500;
 export class Table {
   #timeline;
   #board;
-  #input;
+  #signal;
+  /** @type {{painter: Painter, life: AbortController, offer: (offer: Offer) => void} | null} */
+  #input = null;
   #players;
   #graph;
   #moves;
@@ -50,7 +53,11 @@ export class Table {
   #troubles = h("div", { class: "troubles" });
   #lastGame = h("a", { class: "last-game" }, "Last game");
   #heading = h("div", { class: "heading" });
-  #status = h("div", { class: "status" });
+  #statusTitle = h("strong");
+  #statusDetail = h("p");
+  #status = h("div", { class: "status" }, this.#statusTitle, this.#statusDetail);
+  #panelHead = h("div", { class: "panel-head" });
+  #rules = h("section", { class: "rules", tabindex: 0, "aria-label": "Rules" });
   #cover = h("div", { class: "cover" });
   #notice = h("p", { class: "notice", hidden: true });
   #noticeTimer = 0;
@@ -66,7 +73,7 @@ export class Table {
   constructor(timeline, signal, chat) {
     this.#timeline = timeline;
     this.#board = new Board(signal);
-    this.#input = new BoardInput(this.#board);
+    this.#signal = signal;
     this.#commands = new CommandBar(this.#board.canvas);
     this.#players = [1, 2].map((seat) => new PlayerBar(seat, signal));
     this.#graph = new Graph(timeline);
@@ -78,17 +85,12 @@ export class Table {
     });
 
     const record = this.#record;
-    this.#tabs = tabs(
-      chat
-        ? [
-            ["Moves", record],
-            ["Chat", chat.element],
-          ]
-        : [["Moves", record]],
-      () => chat?.markRead(),
-    );
+    /** @type {[string, HTMLElement][]} */
+    const chatTab = chat ? [["Chat", chat.element]] : [];
+    this.#tabs = tabs([["Moves", record], ...chatTab, ["Rules", this.#rules]], () => chat?.markRead());
     if (chat) this.#tabs.buttons[1].append(chat.badge);
     const toggle = h("label", { class: "switch" }, "Thinking", this.#thinking);
+    this.#panelHead.append(this.#tabs.bar, this.#lastGame, toggle);
     this.element = h(
       "div",
       { class: "table loading" },
@@ -100,10 +102,11 @@ export class Table {
       h(
         "div",
         { class: "panel" },
-        h("div", { class: "panel-head" }, this.#tabs.bar, this.#lastGame, toggle),
+        this.#panelHead,
         this.#troubles,
         record,
         chat?.element,
+        this.#rules,
         this.#stepper.element,
       ),
     );
@@ -119,6 +122,7 @@ export class Table {
     const thinking = this.#thinking.checked;
 
     this.element.classList.remove("loading");
+    this.element.classList.toggle("loaded", game.loaded === true);
     this.#showBoard(view, position, inPlay);
     this.#shown = { view, id, ply };
     this.#players.forEach((bar, index) => bar.show(view, position, inPlay && position.current_turn === index + 1));
@@ -135,10 +139,11 @@ export class Table {
     setAttributes(this.#lastGame, { hidden: !lastGameId, href: lastGameId && `/game/${lastGameId}` });
     fillOnChange(this.#troubles, troubles, () => troubles.map((text) => h("p", {}, icon("warning"), text)));
     fillOnChange(this.#cover, cover?.key, () => [cover?.build()]);
-    fillOnChange(this.#status, status, () => {
-      this.#status.dataset.tone = status.tone ?? "";
-      return [h("strong", {}, status.title), h("p", {}, status.detail)];
-    });
+    this.#status.dataset.tone = status.tone ?? "";
+    setText(this.#statusTitle, status.title);
+    setText(this.#statusDetail, status.detail ?? "");
+    this.#tabs.buttons[this.#tabs.buttons.length - 1].hidden = !game.rules;
+    fillOnChange(this.#rules, game.rules, () => rulesParagraphs(game));
   }
 
   /** Shows a line over the board for a moment. @param {string} text */
@@ -151,7 +156,24 @@ export class Table {
   }
 
   shake() {
-    this.#input.shake();
+    this.#board.shake();
+  }
+
+  /**
+   * A room that is opened again may have another game, whose moves are chosen in another way.
+   * @param {Painter} painter
+   */
+  #inputFor(painter) {
+    if (this.#input?.painter === painter) return this.#input;
+    this.#input?.life.abort();
+    const life = new AbortController();
+    const input = new (painter.Input ?? BoardInput)(this.#board, AbortSignal.any([life.signal, this.#signal]), {
+      board: this.#board.canvas,
+      status: this.#status,
+      panelHead: this.#panelHead,
+      notify: (text) => this.notify(text),
+    });
+    return (this.#input = { painter, life, offer: (offer) => input.offer(offer) });
   }
 
   /** @param {TableView} view @param {Position} position @param {boolean} inPlay */
@@ -167,15 +189,18 @@ export class Table {
       hints: inPlay && !imagined && (choosing || !seated || !atEnd),
       values: this.#thinking.checked && !imagined ? steps[ply]?.thought.values : undefined,
       before: steps[ply - 1]?.position,
+      move: moves[ply - 1],
+      // Two people at one screen each see their own picture on their turn.
+      seat: ownSeats.length > 1 ? position.current_turn : ownSeats[0],
       overlay: commentary?.overlay,
     };
     this.#board.show(picture, forwards);
     const label = `${title} board${ply ? `, after move ${ply}, ${moves[ply - 1]}` : ""}`;
     // A notice lies over the top of the board, and once a person has moved it is only in their way.
-    const play = (/** @type {Move} */ move) => {
+    const play = (/** @type {Picked} */ move) => {
       this.#notice.hidden = true;
       pick?.(move);
     };
-    this.#input.offer(label, game.sides, seated, pick && play);
+    this.#inputFor(game.painter).offer({ label, sides: game.sides, seated, pick: pick && play });
   }
 }

@@ -108,8 +108,6 @@ function readThought(info) {
     depth: number(info?.depth),
     nodes: number(info?.nodes),
     note: typeof note === "string" ? note : JSON.stringify(note),
-    values: new Map(
-      values.filter(([, value]) => Number.isFinite(value)).map(([move, value]) => [move.toLowerCase(), value]),
-    ),
+    values: new Map(values.filter(([, value]) => Number.isFinite(value))),
   };
 }

@@ -44,18 +44,28 @@ export const isolated = (text) => (/^[ -~]*$/.test(text) ? text : `\u2068${text}
 export const splitMoves = (/** @type {string} */ moves) => moves.split(" ").filter(Boolean);
 
 /**
- * A game's title, with the options that a person can choose: "Go 13×13".
+ * A game's title, with the options that a person can choose: "Go 13×13". A loaded game may have many, so it gets
+ * only those that are not the usual ones: "Hex, size 7".
  * @param {Game} game @param {Options} options
  */
-export function gameTitle({ title, painter }, options) {
+export function gameTitle({ title, painter, loaded, options: usual }, options) {
   const chosen = painter.choices.filter(({ option }) => option in options);
-  return [title, ...chosen.map(({ option, text }) => text(Number(options[option])))].join(" ");
+  if (!loaded) return [title, ...chosen.map(({ option, text }) => text(options[option]))].join(" ");
+  const unusual = chosen.filter(({ option }) => options[option] !== usual[option]);
+  return [title, ...unusual.map(({ option }) => `${option} ${optionText(options[option])}`)].join(", ");
 }
 
 /** The same with all other options: "Go 13×13, komi 6.5". @param {Game} game @param {Options | null} options */
 export function gameWithOptions(game, options) {
   const others = Object.entries(options ?? {})
-    .filter(([name]) => !game.painter.choices.some(({ option }) => option === name))
-    .map(([name, value]) => `${name} ${[value].flat().join(" ")}`);
-  return [gameTitle(game, options ?? {}), ...others].join(", ");
+    .filter(([name]) => game.loaded || !game.painter.choices.some(({ option }) => option === name))
+    .map(([name, value]) => `${name} ${optionText(value)}`);
+  return [game.loaded ? game.title : gameTitle(game, options ?? {}), ...others].join(", ");
+}
+
+/** @param {unknown} value @returns {string} */
+export function optionText(value) {
+  if (Array.isArray(value)) return value.map(optionText).join(" ");
+  if (typeof value === "boolean") return value ? "on" : "off";
+  return typeof value === "string" ? value : JSON.stringify(value);
 }

@@ -3,6 +3,9 @@ import { muted } from "./preferences.js";
 /** Semitones above A3. */
 const TUNES = { win: [15, 19, 22, 27], loss: [10, 6, 3, -2], draw: [12, 17, 12], illegal: [-10] };
 
+/** For a game without a board. */
+const USUAL_CELLS = 64;
+
 /** @type {AudioContext | undefined} */
 let audio;
 
@@ -26,8 +29,9 @@ function pluck(semitones, delay, length) {
  * Each move sounds higher than the last, and never by more than two octaves in all.
  * @param {number} ply @param {Position} position
  */
-export function playMove(ply, { board }) {
-  pluck(24 * (1 - Math.exp((-1.5 * ply) / board.flat().length)), 0, 0.12);
+export function playMove(ply, { board, arena }) {
+  const cells = !arena || arena.board_style ? board.flat().length : USUAL_CELLS;
+  pluck(24 * (1 - Math.exp((-1.5 * ply) / cells)), 0, 0.12);
 }
 
 /** @param {keyof TUNES} name */
