@@ -107,6 +107,17 @@ test.describe("breakthrough", () => {
     await expect(said).toHaveText("White d2-d3");
   });
 
+  test("a game against the computer goes on after a reload", async ({ me }) => {
+    await me.start("computer", { game: "breakthrough" }, { choices: ["Easy", "White"] });
+    await playAction(me, "a2-a3");
+    await me.awaitTurn();
+    await me.page.reload();
+    await expect(me.moves).toHaveCount(2);
+    await me.press("Previous move");
+    await me.press("Back to the game");
+    await playAction(me, "h2-h3");
+  });
+
   test("a piece slides to its cell", async ({ newVisitor }) => {
     const me = await newVisitor({ reducedMotion: "no-preference" });
     await begin(me, "breakthrough");
@@ -150,10 +161,12 @@ test.describe("amazons", () => {
       () => me.page.reload(),
       async () => {
         await me.press("History");
+        await expect(me.page.locator("h1")).toHaveText("Game history");
         await me.page.goBack();
       },
       () => me.page.getByRole("button", { name: "Take back" }).press("Enter"),
     ];
+    await me.awaitTurn();
     for (const interrupt of interruptions) {
       await clickOn(me, "g1", "g5");
       await expect(actionButtons(me)).toHaveText(["Cancel"]);

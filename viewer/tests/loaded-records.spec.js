@@ -30,6 +30,7 @@ test.describe("breakthrough", () => {
     await me.press("Play from here");
     await expect(me.page.locator(".origin")).toContainText(/White played c2-c3 here. The better move is b5-[ac]6/);
     await me.press("Start the game");
+    await expect(me.moves).toHaveText(NEARLY_WON.split(" "));
     await playAction(me, "b5-a6");
     await expect(me.status).toContainText("You win");
   });
@@ -41,8 +42,8 @@ test.describe("breakthrough", () => {
     await me.press("Play from here");
     await expect(me.page.locator(".origin")).toContainText("after 1 move, with Black to move");
     await me.press("Start the game");
+    await expect(me.moves).toHaveText(["a2-a3"]);
     await playAction(me, "b7-b6");
-    await expect(me.moves.first()).toHaveText("a2-a3");
   });
 
   test("a server without the game lists, ranks and replays it, but offers no play", async ({ me, pair, server }) => {
@@ -124,7 +125,7 @@ test("a hostile record runs nothing, loads nothing and breaks nothing", async ({
         drawing: { board_style: style, pieces, edges: { top: bad.fill, left: 2 } },
       })),
     ),
-    { view: { [markup]: "x".repeat(100_000), board: [[markup], 1], rules: markup } },
+    { view: { [markup]: "x".repeat(100_000), rows: [[markup], [{}]], rules: markup } },
   ];
   const moves = scenes.slice(1).map(() => "a1-b1/z99<b>".padEnd(64, "W"));
   const record = {

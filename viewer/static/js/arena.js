@@ -7,7 +7,9 @@ export const arena = /** @type {Arena} */ ({});
 
 export async function loadArena() {
   const server = await fetchServer();
-  const games = server.games.map(async (game) => {
+  // A loaded game is what the server was started for, so menus list it first.
+  const listed = server.games.toSorted((a, b) => Number(!a.digest) - Number(!b.digest));
+  const games = listed.map(async (game) => {
     if (game.digest) {
       return (await Promise.all([import("./loaded/game.js"), loadStyles("loaded")]))[0].offeredGame(game);
     }

@@ -1,8 +1,8 @@
 import { ink } from "./brush.js";
 
 const HEAD = 0.2;
-/** An arrow stops this far from the centres of its cells, so that it hides neither a piece nor a label. */
-const GAP = 0.28;
+/** How far an arrow's tail and tip are from the centres of their cells, which may have a piece, a label or a ring. */
+const [TAIL, TIP] = [0.15, 0.46];
 
 /**
  * An arrow from each cell to the next. It has a rim, so that it shows on any board.
@@ -17,11 +17,11 @@ export function paintArrows(ctx, cells, colour, rim) {
     ctx.save();
     ctx.translate(x + 0.5, y + 0.5);
     ctx.rotate(Math.atan2(toY - y, toX - x));
-    ctx.moveTo(GAP, 0);
-    ctx.lineTo(length - GAP, 0);
-    ctx.moveTo(length - GAP - HEAD, -0.8 * HEAD);
-    ctx.lineTo(length - GAP, 0);
-    ctx.lineTo(length - GAP - HEAD, 0.8 * HEAD);
+    ctx.moveTo(TAIL, 0);
+    ctx.lineTo(length - TIP, 0);
+    ctx.moveTo(length - TIP - HEAD, -0.8 * HEAD);
+    ctx.lineTo(length - TIP, 0);
+    ctx.lineTo(length - TIP - HEAD, 0.8 * HEAD);
     ctx.restore();
   });
   ink(ctx, rim, 0.12);

@@ -22,10 +22,11 @@ export function rateMoves(moves, values, board) {
 /**
  * Labels the best of the moves that an agent considered. The very best is dark on light, and the rest light on dark.
  * @param {CanvasRenderingContext2D} ctx @param {Rated[]} moves @param {number} side The canvas's width in cells.
+ * @param {number} [largest] The largest size of the text, in cells.
  */
-export function paintValues(ctx, moves, side) {
+export function paintValues(ctx, moves, side, largest = 0.3) {
   const rated = moves.toSorted((a, b) => b.value - a.value).slice(0, MOST);
-  const size = Math.min(0.3, side * Math.max(0.021, 10 / ctx.canvas.clientWidth));
+  const size = Math.min(largest, side * Math.max(0.021, 10 / ctx.canvas.clientWidth));
   for (const { cell, value, taken } of rated) {
     const text = compact(value);
     const best = value === rated[0].value;

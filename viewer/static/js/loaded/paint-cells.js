@@ -1,6 +1,6 @@
 // A board without its pieces: the cells, the coloured edges and the coordinates.
 
-import { blend, box, ink, label, letter, path } from "../board/brush.js";
+import { blend, box, ink, label, letter } from "../board/brush.js";
 import { readColour } from "./colours.js";
 
 /** @typedef {import("./grid.js").Grid} Grid */
@@ -105,9 +105,17 @@ function paintEdges(ctx, grid, seats) {
       .filter((cell) => cell[along] === limit)
       .map((cell) => ({ colour, points: (grid.isHexagonal ? hexagon : square).map((at) => grid.corners(cell)[at]) }));
   });
+  /** @param {number[][]} points @param {string} strokeStyle @param {number} lineWidth */
+  const stroke = (points, strokeStyle, lineWidth) => {
+    Object.assign(ctx, { strokeStyle, lineWidth, lineJoin: "round", lineCap: grid.isHexagonal ? "round" : "square" });
+    ctx.beginPath();
+    for (const [x, y] of points) ctx.lineTo(x, y);
+    ctx.stroke();
+  };
+  const width = grid.isHexagonal ? 0.38 : 0.24;
   // A pale rim shows a black edge on the dark table.
-  for (const { points } of lines) path(ctx, points, "#8d979e", 0.42);
-  for (const { points, colour } of lines) path(ctx, points, colour, 0.38);
+  for (const { points } of lines) stroke(points, "#8d979e", width + 0.04);
+  for (const { points, colour } of lines) stroke(points, colour, width);
 }
 
 /**

@@ -1,15 +1,14 @@
-import { paintArrows } from "../board/arrows.js";
 import { box, inCell } from "../board/brush.js";
 import plain from "../board/plain-painter.js";
-import { paintValues } from "../board/values.js";
 import { plural } from "../ui/format.js";
 import { INK, PAPER, seatColours } from "./colours.js";
 import { Grid } from "./grid.js";
 import { LoadedInput } from "./input.js";
+import { labelActions } from "./labels.js";
 import { paintGrid } from "./paint-grid.js";
 import { paintPicture } from "./paint-picture.js";
 import { disc } from "./pieces.js";
-import { paintTable, write } from "./strokes.js";
+import { cellAround, paintTable, write } from "./strokes.js";
 import { surfaceOf } from "./surface.js";
 import { viewFields } from "./view-fields.js";
 
@@ -32,7 +31,7 @@ export function loadedPainter(sides) {
       paintTable(ctx, surface.view);
       if (surface instanceof Grid) paintGrid(ctx, surface, frame);
       else paintPicture(ctx, surface, frame);
-      if (values?.size && !marks.chosen.length) labelActions(ctx, earlier ?? surface, surface, values);
+      if (values?.size && !marks.chosen.length) labelActions(ctx, earlier ?? surface, surface, values, move);
     },
     piece: (ctx, seat) => disc(ctx, seats[seat - 1]),
     route: (position, action) => surfaceOf(position)?.route(action).map(cellAround) ?? [],
@@ -40,28 +39,6 @@ export function loadedPainter(sides) {
     duration: 380,
     Input: LoadedInput,
   };
-}
-
-/** @param {Spot} spot @returns {Cell} */
-const cellAround = ({ x, y }) => [x - 0.5, y - 0.5];
-
-/**
- * Puts each value on its action's last cell. Where several share a cell, the highest is shown.
- * @param {CanvasRenderingContext2D} ctx @param {Surface} before @param {Surface} surface
- * @param {Map<string, number>} values
- */
-function labelActions(ctx, before, surface, values) {
-  const rated = [...values]
-    .map(([action, value]) => ({ route: before.route(action), value }))
-    .filter(({ route }) => route.length)
-    .sort((a, b) => a.value - b.value);
-  const labels = rated.map(({ route, value }) => {
-    const end = route[route.length - 1];
-    const taken = !(surface instanceof Grid) || surface.pieceOn(surface.spotNamed(end.name)) !== null;
-    return /** @type {const} */ ([end.name, { cell: cellAround(end), value, taken }]);
-  });
-  paintArrows(ctx, rated.at(-1)?.route.map(cellAround) ?? [], "#ffd84d", "#14181c80");
-  paintValues(ctx, [...new Map(labels).values()], surface.view.side);
 }
 
 /**

@@ -56,3 +56,6 @@ export const around = (x, y, halfWidth, halfHeight = halfWidth) => ({
   right: x + halfWidth,
   bottom: y + halfHeight,
 });
+
+/** The corner of a square of one unit with a spot in its middle. @param {Spot} spot @returns {Cell} */
+export const cellAround = ({ x, y }) => [x - 0.5, y - 0.5];

@@ -56,7 +56,8 @@ export async function readOrigin(game, query) {
  */
 async function recordedOrigin(game, query, options, played) {
   const [id, room, better] = ["from", "room", "better"].map((key) => query.get(key) ?? "");
-  const replay = await fetchGame(id).catch(() => fetchRoomGame(room, 0).catch(() => null));
+  const live = room ? await fetchRoomGame(room, 0).catch(() => null) : null;
+  const replay = live?.id === id ? live : await fetchGame(id).catch(() => null);
   const recorded = splitMoves(replay?.moves ?? "");
   const moves = better ? played.slice(0, -1) : played;
   const position = played.every((move, index) => move === recorded[index]) && replay?.positions[moves.length];

@@ -63,8 +63,8 @@ export default async function playPage({ id, query, signal }) {
   /** @param {FormData} data */
   function start(data) {
     const answers = /** @type {Record<string, string>} */ (Object.fromEntries(data));
-    const chosen = game.painter.choices.map(({ option }) => [option, JSON.parse(answers[optionField(option)])]);
-    const options = origin?.options ?? Object.fromEntries(chosen);
+    const chosen = () => game.painter.choices.map(({ option }) => [option, JSON.parse(answers[optionField(option)])]);
+    const options = origin?.options ?? Object.fromEntries(chosen());
     const table = { game: game.name, options, exact_options: origin !== null, opening: origin?.moves.join(" ") };
     enterRoom(newCode(), mode.plan(answers, table));
   }

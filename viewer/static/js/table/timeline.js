@@ -65,7 +65,8 @@ export class Timeline {
       if (this.steps[ply]?.mover) continue;
       const move = ply - 1;
       this.steps[ply] = step(
-        replay.positions[ply - from],
+        // A live position stays, since the replay of a loaded game has no `valid_actions`.
+        this.steps[ply]?.position ?? replay.positions[ply - from],
         replay.movers[move] ?? 0,
         replay.times_ms[move],
         replay.info[move],
