@@ -3,6 +3,7 @@
 import puppeteer from "puppeteer-core";
 import { findFirefox } from "./support/browsers.js";
 import { expect, test as base } from "./support/fixtures.js";
+import { gameFile, pointAt } from "./support/loaded.js";
 import { pointOf } from "./support/visitor.js";
 
 /** Firefox asks no host for anything: it resolves no names, and the tests use an address. */
@@ -153,4 +154,36 @@ test("against one's own agent, and watching two built-ins", async ({ newTab, age
 
   await me.start("watch", "connect-four");
   await expect.poll(async () => (await me.texts(".moves li")).length).toBeGreaterThan(1);
+});
+
+test.describe("a loaded game", () => {
+  /** Opens a game at one screen, and returns a function that finds a cell or a shape in the window. */
+  async function begin(me, server, game) {
+    await me.start("local", game);
+    await me.page.waitForSelector('.status[data-tone="turn"]');
+    const [position, box] = [
+      await server.room(await me.room),
+      await (await me.page.$(".stage > canvas")).boundingBox(),
+    ];
+    return (name) => pointAt(me, position, name).then(({ x, y }) => [box.x + x, box.y + y]);
+  }
+
+  test("has a piece dragged on its board", async ({ newTab, server }) => {
+    await server.restart({ game: "breakthrough" });
+    const me = await newTab();
+    const place = await begin(me, server, "breakthrough");
+    await me.page.mouse.move(...(await place("d2")));
+    await me.page.mouse.down();
+    await me.page.mouse.move(...(await place("e3")), { steps: 4 });
+    await me.page.mouse.up();
+    await me.shows(".moves li b", "d2-e3");
+  });
+
+  test("has a line clicked in its picture", async ({ newTab, server }) => {
+    await server.restart({ game: gameFile("fences") });
+    const me = await newTab();
+    const place = await begin(me, server, "fences");
+    await me.page.mouse.click(...(await place("fence")));
+    await me.shows(".moves li b", "fence");
+  });
 });

@@ -164,3 +164,15 @@ test("a hostile record runs nothing, loads nothing and breaks nothing", async ({
   await expect(me.page.locator("main img")).toHaveCount(0);
   expect(requests.filter((url) => /stolen|\/x$/.test(url))).toEqual([]);
 });
+
+test.describe("a server that is started again with a loaded game", () => {
+  test.use({ expectedComplaints: /ERR_CONNECTION|ERR_EMPTY_RESPONSE/ });
+
+  test("is noticed by a page that was open", async ({ me, server, pair }) => {
+    await me.open("/rooms");
+    await expect(me.page.getByText("Nobody is playing")).toBeVisible();
+    await server.restart({ game: "kalah" });
+    await pair({});
+    await expect(me.page.locator(".room-card")).toContainText("Kalah");
+  });
+});

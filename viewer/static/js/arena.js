@@ -31,6 +31,16 @@ export function gameNamed(name) {
   return arena.games.find((game) => game.name === meant) ?? gameNamed(arena.default_game);
 }
 
+/**
+ * Reloads the page if the server has been started again with a loaded game that the page does not know.
+ * @param {Update} update @returns {boolean} Whether it does.
+ */
+export function reloadsFor(update) {
+  const isNew = update.arena !== undefined && !arena.games.some(({ name }) => name === update.game);
+  if (isNew) location.reload();
+  return isNew;
+}
+
 /** The games that the server offers, and then those that it has only records of. @returns {StoredGame[]} */
 export const knownGames = () =>
   [...arena.games, ...arena.stored_games].filter(

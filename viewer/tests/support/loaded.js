@@ -8,9 +8,10 @@ export const gameFile = (name) => fileURLToPath(new URL(`../games/${name}.py`, i
 export const actionButtons = (me) => me.page.locator(".actions button");
 
 /** Where on the canvas a cell is, or the shape of an action. `shift` is in cells. */
-export function pointAt(me, position, name, shift = [0, 0]) {
-  return me.board.evaluate(
-    async (canvas, [position, name, [dx, dy]]) => {
+export function pointAt({ page }, position, name, shift = [0, 0]) {
+  return page.evaluate(
+    async ([position, name, [dx, dy]]) => {
+      const canvas = document.querySelector(".stage > canvas");
       const surface = (await import("/js/loaded/surface.js")).surfaceOf(position);
       const [{ x, y }, { left, top, side }] = [surface.spotNamed(name), surface.view];
       return { x: ((x + dx - left) * canvas.clientWidth) / side, y: ((y + dy - top) * canvas.clientWidth) / side };

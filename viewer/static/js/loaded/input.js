@@ -57,7 +57,7 @@ export class LoadedInput {
     // The label names the move on show. Other updates, such as a chat line, leave a half-chosen action alone.
     const moved = offer.label !== this.#offer.label;
     if (moved) this.#stepsShown = Math.max(0, this.#sent.length - 1);
-    if (moved || offer.pick) this.#sent = [];
+    if (moved || offer.pick || !offer.seated) this.#sent = [];
     if (moved || !offer.pick || !this.#offer.pick) {
       this.#choice = this.#start = offer.pick ? Choice.among(actionsOf(position), surface) : NOTHING;
       this.#drag = undefined;

@@ -1,4 +1,4 @@
-import { gameNamed } from "../arena.js";
+import { gameNamed, reloadsFor } from "../arena.js";
 import { setTitle, showFailure } from "../router.js";
 import { Table } from "../table/table.js";
 import { capitalised, gameTitle } from "../ui/format.js";
@@ -35,7 +35,7 @@ export function liveTable(room, signal, featured = false) {
 
   function render() {
     const { code, plan, update, feed, timeline, opponent, seats, ownSeats } = room;
-    if (!update || signal.aborted) return;
+    if (!update || signal.aborted || reloadsFor(update)) return;
     const game = gameNamed(update.game);
     const { question } = play;
     const title = gameTitle(game, update.options);

@@ -1,4 +1,4 @@
-import { arena, gameNamed } from "../arena.js";
+import { arena, gameNamed, reloadsFor } from "../arena.js";
 import { Board } from "../board/board.js";
 import { pieceIcon } from "../board/pictures.js";
 import { namesOf, verdict } from "../table/outcome.js";
@@ -22,6 +22,7 @@ class RoomCard {
 
   /** @param {Update} update */
   show(update) {
+    if (reloadsFor(update)) return;
     const game = gameNamed(update.game);
     const sameGame = update.game_id === this.#shown?.game_id && update.game === this.#shown.game;
     if (!sameGame || update.moves !== this.#shown?.moves) {
