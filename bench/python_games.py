@@ -18,10 +18,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from four_in_a_row import FourInARow
+from drop_four import DropFour
 from harness import argument_parser, children_cpu, compare, run
 
-GAME = f"--game={Path(__file__).with_name('four_in_a_row.py')}"
+GAME = f"--game={Path(__file__).with_name('drop_four.py')}"
 PLAYOUTS = 2000
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -77,7 +77,7 @@ def mcts(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, float]
 def bare_playouts_a_second(playouts: int) -> float:
     began = time.perf_counter()
     for _ in range(playouts):
-        game = FourInARow()
+        game = DropFour()
         while game.payoffs() is None:
             game.apply(random.choice(game.valid_actions()))
     return playouts / (time.perf_counter() - began)

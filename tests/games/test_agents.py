@@ -22,7 +22,9 @@ PERFECT = """
             assert board is None and self.position is self.position
             assert (self.position.stones, self.position.current_turn) == (self.state["stones"], self.player_id)
             self.report(values={"1": 0.5})
-            return self.position.stones % 4 or 1
+            action = self.position.stones % 4 or 1
+            self.position = self.position.play(str(action))
+            return action
 
     Perfect().main()
 """
@@ -55,6 +57,15 @@ def test_with_chance_the_position_comes_from_the_view(desk):
     """
     desk.write("pig.py", PIG + from_view)
     desk.run("check", agent, "--game", "pig.py")
+
+
+def test_an_agent_says_when_its_crash_is_in_the_rules(desk):
+    nim(desk, on_move("self.stones == 12", "1 / 0"))
+    desk.write("perfect.py", PERFECT)
+    assert (
+        "error is in the rules"
+        in desk.run("check", f"{PYTHON} perfect.py", "--game", "nim.py", "--position", "", status=1).out
+    )
 
 
 def test_an_agent_may_keep_a_position_of_its_own(arena, script):

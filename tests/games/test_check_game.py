@@ -25,7 +25,18 @@ def test_a_sound_game_gets_its_figures(desk):
 
 def test_chance_from_its_own_generator_is_no_fault(desk):
     desk.write("pig.py", PIG)
-    assert "show no fault" in desk.run("check-game", "pig.py", "-n", 20).out
+    found = desk.run("check-game", "--game", "pig.py", "-n", 20, "--json").json()
+    assert (found["ok"], found["chance"]) == (True, True)
+    assert "from_view" in found["warnings"][0]
+    desk.write("pig.py", PIG + "    from_view = classmethod(lambda cls, view, seat, random: cls())")
+    assert "from_view" in desk.run("check-game", "pig.py", "-n", 20, "--json", status=1).json()["fault"]
+
+
+def test_a_generator_that_only_makes_a_table_is_no_chance(desk):
+    nim(desk, "TABLE = [random.Random(1).random(), random.random()]\n" + on_move(True, "self.current_turn = 1"))
+    found = desk.run("check-game", "nim.py", "-n", 5, "--json").json()
+    assert found["chance"] is False
+    assert "Seat 2 never moved" in found["warnings"][0]
 
 
 def test_an_exception_comes_with_the_shortest_game_and_a_command_that_repeats_it(desk):
@@ -73,6 +84,9 @@ def test_an_exception_comes_with_the_shortest_game_and_a_command_that_repeats_it
         (returning("view", "{'now': random.random()}"), "twice", 2),
         (on_move(True, "self.stones -= random.random() < 0.5"), "self.random", 1),
         (on_move(True, "self.stones -= random.randint(0, 9) + self.random.randint(0, 1)"), "self.random", 1),
+        (on_move(True, "self.own = random.Random(42)"), "generator of its own", 1),
+        (on_move(True, "self.board = [[0] * 3] * 3"), "the same list", 1),
+        (on_move(True, "return self.copy()"), "must change self", 1),
         ("def copy(self):\n    return self", "share state", 0),
         ("def copy(self):\n    return Nim()", "copy returns a different position", 1),
         ("def copy(self):\n    pass", "copy must return", 0),

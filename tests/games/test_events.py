@@ -66,17 +66,30 @@ def test_chance_follows_from_the_seed_and_a_pair_shares_only_its_start(desk):
     assert "chance" in desk.run("perft", 2, "--game", "pig.py", status=1).err
 
 
-@pytest.mark.parametrize("copy", ["", "def copy(self): return __import__('copy').deepcopy(self)"])
-def test_a_search_does_not_know_the_chance_to_come(desk, copy):
+@pytest.mark.parametrize("copy", ["", "def copy(self): return __import__('copy').copy(self)"])
+@pytest.mark.parametrize("dice", ["self.random", "self.dice"])
+def test_a_search_does_not_know_the_chance_to_come(desk, copy, dice):
     guess = f"""
+        def __init__(self):
+            super().__init__()
+            self.dice = self.random
         def apply(self, action):
-            self.stones, self.current_turn = 0, 2 if int(action) == self.random.randint(1, 3) else 1
+            self.stones, self.current_turn = 0, 2 if int(action) == {dice}.randint(1, 3) else 1
         {copy}
     """
     nim(desk, guess)
-    desk.match("greedy", "random", *NIM, "-n", 120, "--seed", 1)
+    assert "secret seed" in desk.run("match", "greedy", "random", *NIM, "-n", 200, "--seed", 1).err
     wins = [game["winner"] == 1 for game in desk.games() if game["players"][0] == "greedy"]
-    assert 10 <= sum(wins) <= 30
+    assert 20 <= sum(wins) <= 48
+    assert "secret seed" not in desk.run("match", "random", "random", *NIM, "-n", 2).err
+
+
+def test_no_drawn_opening_is_already_won(desk):
+    # Whoever takes 3 twice in a row wins, so the first player must not begin with that.
+    nim(desk, on_move("self.taken[-3::2] == ['3', '3'] and len(self.taken) > 2", "self.stones = 0"))
+    desk.match("random", "random", *NIM, "--option", "stones=200", "-n", 40, "--seed", 1)
+    openings = [game["moves"].split()[: game["opening_plies"]] for game in desk.games()]
+    assert all(len(opening) >= 2 and "3" not in opening[-2:] for opening in openings)
 
 
 def test_a_file_of_openings(desk):
@@ -88,14 +101,16 @@ def test_a_file_of_openings(desk):
     assert "line 2: move 2" in desk.run("match", "random", "random", *NIM, "--openings", "openings.txt", status=1).err
 
 
-@pytest.mark.parametrize("agents", [["random", "random"], ["minimax", "random"], ["stdio", "random"]])
+@pytest.mark.parametrize(
+    "agents", [["random", "random"], ["minimax", "random"], ["mcts", "random"], ["stdio", "random"]]
+)
 def test_an_event_stops_when_its_rules_fail(desk, agents):
     nim(desk, on_move("self.stones < 9", "raise KeyError('lost piece')"))
     agents = [desk.agent("ada") if agent == "stdio" else agent for agent in agents]
     run = desk.run("match", *agents, *NIM, "--openings", "none", "-j", 1, status=1)
     assert run.err.count("Traceback") == 1
     assert "lost piece" in run.err.splitlines()[-1]
-    assert "arena check-game nim.py --seed" in run.err
+    assert "lost piece" in desk.shell(re.search(r"arena check-game nim.py .*", run.err)[0], status=1).out
     assert desk.run("games", "--json").json() == []
 
 
@@ -156,6 +171,8 @@ def test_entries_import_the_rules_and_see_nothing_beside_them(desk, sandbox):
     assert by_name(result, "forfeits") == {"ada": 0, "bo": 0}
     assert by_name(result, "wins")["ada"] >= 2
     assert list(desk.scratch.iterdir()) == []
+    nim(desk, "title = 'Old'", name="teams/ada/nim.py")
+    assert "nim.py that differs" in desk.run("tournament", "class.toml", status=1).err
 
 
 def test_a_forfeit_comes_with_the_position_and_a_command_that_repeats_it(desk):

@@ -26,7 +26,7 @@ def test_a_new_game_works_and_is_never_overwritten(desk):
     desk.write("my_own_game.py", "mine")
     desk.run("new", "game", "my_own_game.py", status=1)
     assert desk.lines("my_own_game.py") == ["mine"]
-    for name in "othello", "Tic-Tac-Toe", "3d", "", "jogo-da-véia":
+    for name in "othello", "Tic-Tac-Toe", "random", "3d", "", "jogo-da-véia":
         desk.run("new", "game", name, status=2)
 
 
@@ -52,8 +52,8 @@ def test_a_missing_python_or_library_says_what_to_install(desk):
         ("nim.py", NIM + "    hidden = True", "nothing hidden"),
         ("nim.py", NIM + "    name = 'a b'", "the game's name"),
         ("nim.py", NIM + "    sides = 'ab'", "sides"),
-        ("nim.py", NIM + "    board_style = 'round'", "checkered"),
-        ("nim.py", NIM + "    pieces = {'K': {'color': 'red'}}", "`color`"),
+        ("nim.py", NIM + "    board, board_style = [[0]], 'round'", "checkered"),
+        ("nim.py", NIM + "    board, pieces = [[0]], {'K': {'color': 'red'}}", "`color`"),
         ("nim.py", NIM + "    def picture(self, seat): return [circle(0, 0, 'big')]", "picture[0]"),
         ("nim.py", NIM + "    def payoffs(self): return (0, 0)", "None at the start"),
         ("nim.py", NIM + "    def __init__(self, rows=[1]): pass", "rows"),
@@ -97,7 +97,9 @@ def test_options_are_read_by_their_types(desk):
     for option in "a=1.5", "a=true", "b=x", "d=1", "e=y", "f=1":
         assert option[0] in refusal(desk, "nim.py", "--option", option, status=2)
     nim(desk)
-    assert "that is no game" in refusal(desk, "nim.py", "--option", "stones=0", status=2)
+    assert refusal(desk, "nim.py", "--option", "stones=0", status=2).endswith("that is no game\n")
+    nim(desk, "def __init__(self):\n    a, b = 1, 2, 3")
+    assert "(nim.py, line" in refusal(desk, "nim.py", status=2)
 
 
 def test_a_path_is_shown_by_its_last_part_and_its_contents_are_in_the_digest(desk):

@@ -19,7 +19,7 @@ from ._children import is_worker_importing_main, undo_in_children, undoing_in_ch
 from ._connection import Connection
 from ._game import Game
 from ._info import sendable
-from ._own_rules import chosen_game, rules_for, warn_of_other_rules
+from ._own_rules import chosen_game, file_of_rules_that_raised, rules_for, warn_of_other_rules
 from ._session import Session
 from ._text import MARKS, diagram
 from ._threads import in_thread, interruptible, resolve
@@ -51,7 +51,7 @@ class BaseAgent:
     __info: Mapping[str, object] = {}
     __setup: Mapping[str, Any] = {}
     __rules: type[Game] | None = None
-    __position: object = object()
+    __has_position = False
 
     def __init__(self, server_uri: str | None = None) -> None:
         self.server_uri = server_uri or _default_url()
@@ -61,8 +61,8 @@ class BaseAgent:
         """In a game that is a `Game` class, the position of the current turn, as an object of that class."""
         if "digest" not in self.__setup:
             raise AttributeError("there is no position in a native game; board_arena_gym has one for those")
-        self.__position = rules_for(self.__setup["game"], self.__rules).from_state(self.state)
-        return self.__position
+        self.__has_position = True
+        return rules_for(self.__setup["game"], self.__rules).from_state(self.state)
 
     def deliberate(self, board: Board, valid_actions: list[Any]) -> Action | Awaitable[Action]:
         """Override this to return one of `valid_actions`, `PASS` or `RESIGN`. You can use `def` or `async def`."""
@@ -92,6 +92,11 @@ class BaseAgent:
             sys.exit(f"error: {error}")
         except Exception as error:
             _print_from_agents_code(error)
+            if self.__has_position and (file := file_of_rules_that_raised(error)):
+                print(
+                    f"This error is in the rules. If the action was valid, run: arena check-game {file}",
+                    file=sys.stderr,
+                )
             sys.exit(1)
 
     async def run(
@@ -144,9 +149,9 @@ class BaseAgent:
 
     def __observe(self, loop: asyncio.AbstractEventLoop, message: Message) -> None:
         if message["type"] == "setup":
+            if self.__rules and message.get("digest") != self.__setup.get("digest"):
+                warn_of_other_rules(self.__rules, message["digest"])
             self.player_id, self.__setup = message["player_id"], message
-            if self.__rules:
-                warn_of_other_rules(self.__rules, message.get("digest", ""))
         else:
             resolve(self.on_game_over(message), loop)
 
@@ -155,9 +160,9 @@ class BaseAgent:
         self.state = mine = deepcopy(state)
         board: Any = mine.get("board")
         self.__info = {}
-        # An agent may keep something of its own under this name.
-        if vars(self).get("position", self) is self.__position:
-            del self.position
+        # An agent that has never asked for the position may keep something of its own under this name.
+        if self.__has_position:
+            vars(self).pop("position", None)
         try:
             action = resolve(self.deliberate(board, mine["valid_actions"]), loop)
             answer = request(action, setup["action_fields"], state)

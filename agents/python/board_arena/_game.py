@@ -25,11 +25,22 @@ class _Derived(Generic[T]):
         return self if game is None else self._method(game)  # type: ignore[return-value]
 
 
+class UncopiedRandom(Random):
+    """A game may keep its `random` in an attribute. A copy of that game then gets the generator of the searches."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _generator_of_searches, ()
+
+
+def _generator_of_searches() -> Random:
+    return CHANCE.for_searches
+
+
 class Chance:
     """Gives a game its `random`. It is not stored in the game, so no kind of copy can take the referee's along."""
 
     def __init__(self) -> None:
-        self.for_searches = Random()
+        self.for_searches: Random = UncopiedRandom()
         self.refereed: object = object()
         self.for_refereed = self.for_searches
 

@@ -28,17 +28,24 @@ def digest_of(kind: type[Game]) -> str:
     return hashlib.sha256((kind.__module__ if is_shipped else _source_of(kind)).encode()).hexdigest()[:16]
 
 
-@cache
-def has_chance(kind: type) -> bool:
+def has_chance(kind: type[Game]) -> bool:
     """Whether the source uses a game's `random`. Playing games to find out would miss a rare event."""
-    nodes = (node for base in own_classes(kind) for node in ast.walk(ast.parse(_source_of(base))))
-    uses = (node for node in nodes if isinstance(node, ast.Attribute) and node.attr == "random")
-    return any(ast.unparse(use.value) not in ("random", "np", "numpy") for use in uses)
+    return any(_uses_random(_source_of(base)) for base in own_classes(kind))
 
 
-def own_classes(kind: type) -> list[type[Game]]:
+def own_classes(kind: type[Game]) -> list[type[Game]]:
     """Returns the class, and those of its base classes that are games too."""
     return [base for base in kind.__mro__ if issubclass(base, Game) and base is not Game]
+
+
+@cache
+def _uses_random(source: str) -> bool:
+    """`rng.random()` and `np.random` do not count, since a game's `random` is never called, and a game is no module."""
+    nodes = list(ast.walk(ast.parse(source)))
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    modules = {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+    uses = (node for node in nodes if isinstance(node, ast.Attribute) and node.attr == "random" and node not in called)
+    return any(ast.unparse(use.value) not in modules for use in uses)
 
 
 def _file_of(kind: type[Game]) -> str:

@@ -5,7 +5,6 @@ import json
 import math
 import typing
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -43,7 +42,6 @@ class Option(NamedTuple):
         raise BadOptions(f"{self.name} must be {KINDS[self.kind]}, not {json.dumps(value)}")
 
 
-@cache
 def options_of(kind: type) -> dict[str, Option]:
     parameters = inspect.signature(kind, eval_str=True).parameters.values()
     return {one.name: _option(one) for one in parameters if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY)}
@@ -70,6 +68,10 @@ def _option(parameter: inspect.Parameter) -> Option:
         kind = next(part for part in typing.get_args(kind) if part is not type(None))
     if typing.get_origin(kind) is Literal:
         return Option(name, object, default, typing.get_args(kind))
+    if name in ("board", "current_turn"):
+        raise ArenaError(
+            f"each argument of __init__ is an option, and {name} cannot be one. In a dataclass, use field(init=False)"
+        )
     if kind not in KINDS:
         raise ArenaError(
             f"the argument {name} of __init__ is an option of the game, so it must be a bool, int, float, str, Literal "

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import traceback
 from functools import cache
 from pathlib import Path
 
@@ -27,11 +28,18 @@ def rules_for(game: str, chosen: type[Game] | None) -> type[Game]:
     raise ArenaError(f"this agent needs the rules of {game}: run it with --game FILE.py, or set GAME")
 
 
-@cache
 def warn_of_other_rules(kind: type[Game], digest: str) -> None:
-    """Warns once. The rest of a digest covers the files that options name, which agents do not have."""
+    """The rest of the server's digest covers the files that options name, which agents do not have."""
     if not digest.startswith(digest_of(kind)):
         log.warning("warning: the server's rules of %s differ from your copy. Get the server's file.", name_of(kind))
+
+
+def file_of_rules_that_raised(error: Exception) -> str | None:
+    """Returns the name of the game's file, if the exception was raised in it."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    classes = (value for value in frame.f_globals.values() if isinstance(value, type) and issubclass(value, Game))
+    is_in_rules = any(kind is not Game and kind.__module__ == frame.f_globals.get("__name__") for kind in classes)
+    return Path(frame.f_code.co_filename).name if is_in_rules else None
 
 
 @cache

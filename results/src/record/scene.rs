@@ -110,7 +110,7 @@ fn check_view(view: &Map<String, Value>) -> Result<()> {
 
 fn check_board(board: &Value, drawing: &Drawing) -> Result<()> {
     const SHAPE: &str = "board must be a list of rows, each a list of cells, all of the same length. \
-        To draw another kind of board, define picture";
+        Turn a string into a row with list(), and to draw another kind of board, define picture";
     let rows = board.as_array().context(SHAPE)?;
     let width =
         rows.first().and_then(Value::as_array).map(Vec::len).filter(|&width| width > 0).context(SHAPE)?;
@@ -127,7 +127,7 @@ fn check_board(board: &Value, drawing: &Drawing) -> Result<()> {
                     if matches!(number.as_u64(), Some(0..=2)) || is_piece(&number.to_string()) => {}
                 Value::String(key) if is_piece(key) => {}
                 _ => bail!(
-                    "board[{y}][{x}] is {:.40}, but a cell must be 0, 1, 2, None or a key of pieces",
+                    "board[{y}][{x}] is {:.40}, but a cell must be None, the whole number 0, 1 or 2, or a key of pieces, as in pieces = {{\"K\": {{\"text\": \"K\"}}}}",
                     cell.to_string()
                 ),
             }

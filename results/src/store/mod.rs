@@ -9,6 +9,7 @@ mod files;
 mod filter;
 mod games;
 mod rows;
+mod scenes;
 mod schema;
 mod writer;
 mod writing;

@@ -1,18 +1,15 @@
 //! Between a [`Record`] and its row.
 
-use std::io::{Read, Write};
-
 use anyhow::{Context, Result};
 use arena_games::{BySeat, Seat};
-use flate2::Compression;
-use flate2::read::ZlibDecoder;
-use flate2::write::ZlibEncoder;
+
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::to_string;
 
-use crate::record::{GameName, Mover, Record, SceneText};
+use super::scenes::{compressed, decompressed};
+use crate::record::{GameName, Mover, Record};
 
 /// The columns that [`read`] takes, for a query.
 pub struct Columns {
@@ -162,19 +159,6 @@ pub fn read(row: &Row) -> Result<Record> {
         anyhow::Ok(Record { movers: movers(&record, row.get_ref(22)?.as_str_or_null()?)?, ..record })
     };
     record().with_context(|| format!("cannot read the stored game {id}"))
-}
-
-/// A game's scenes are much alike, so together they take little more than one of them.
-fn compressed(scenes: &[SceneText]) -> Result<Vec<u8>> {
-    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(&serde_json::to_vec(scenes)?)?;
-    Ok(encoder.finish()?)
-}
-
-fn decompressed(bytes: &[u8]) -> Result<Vec<SceneText>> {
-    let mut text = String::new();
-    ZlibDecoder::new(bytes).read_to_string(&mut text)?;
-    Ok(serde_json::from_str(&text)?)
 }
 
 fn movers(record: &Record, column: Option<&str>) -> Result<Vec<Mover>> {

@@ -16,7 +16,7 @@ use tokio::task::JoinSet;
 
 use super::args::{self, StoreArgs, jobs_or_processors};
 use super::progress::Progress;
-use crate::platform::Interruptions;
+use crate::platform::{Interruptions, quote};
 use crate::rules::loaded::{Rules, SHIPPED};
 use crate::rules::{self, start_of};
 
@@ -205,7 +205,8 @@ impl Analyze {
             let named = rules.plan.as_from_here();
             ensure!(
                 self.game.is_some(),
-                "the rules in {named} are not those that the game was played with. To use them anyway, add --game {named}"
+                "the rules in {named} are not those that the game was played with. To use them anyway, add --game {}",
+                quote(&named)
             );
             note!("warning: the rules in {named} are not those that the game was played with.");
         }

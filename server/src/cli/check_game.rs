@@ -3,7 +3,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use arena_agents::parse_option;
-use arena_games::BySeat;
+use arena_games::{BySeat, Seat};
+use arena_results::record::printable;
 use arena_results::report::{clipped, count, fixed};
 use clap::Args;
 use serde_json::{Value, json};
@@ -17,6 +18,9 @@ use crate::rules::loaded::{FailureKind, Position};
 const USUAL_GAMES: usize = 1000;
 const USUAL_TIME: Duration = Duration::from_secs(10);
 
+/// With fewer playouts a second, `hard` takes several seconds for a move.
+const SLOW_PLAYOUTS: f64 = 500.0;
+
 const MAX_MOVES_CHARS: usize = 2000;
 
 /// Find the faults in a game's rules, by playing random games
@@ -29,7 +33,11 @@ const MAX_MOVES_CHARS: usize = 2000;
   arena check-game hex --option size=7 -n 100")]
 pub struct CheckGame {
     /// A Python file, one of the arena's Python games, or stdio:COMMAND
-    game: String,
+    #[arg(required_unless_present = "flag")]
+    game: Option<String>,
+    /// The same, as the other commands take it
+    #[arg(long = "game", id = "flag", value_name = "GAME", conflicts_with = "game", hide = true)]
+    game_flag: Option<String>,
     /// An option of the game, such as size=7
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
     options: Vec<(String, Value)>,
@@ -49,10 +57,11 @@ pub struct CheckGame {
 
 impl CheckGame {
     pub fn run(self) -> Result<()> {
-        let start = args::start(&self.game, &self.options)?;
+        let named = self.game.as_deref().or(self.game_flag.as_deref()).unwrap_or_default();
+        let start = args::start(named, &self.options)?;
         let start = start
             .loaded()
-            .with_context(|| format!("{} is a native game, so it has no file to check", self.game))?;
+            .with_context(|| format!("{named} is a native game, so it has no file to check"))?;
         let outcome = match &self.moves {
             Some(moves) => check::given_game(start, &self.seed, moves).map(|end| self.position_text(&end)),
             None => self.random_games(start).map(|figures| self.figures_text(start, &figures)),
@@ -105,7 +114,8 @@ impl CheckGame {
         format!("{}\n{next}\nThese moves show no fault.", end.diagram())
     }
 
-    fn figures_text(&self, start: &Position, Figures { lengths, actions, wins }: &Figures) -> String {
+    fn figures_text(&self, start: &Position, figures: &Figures) -> String {
+        let Figures { lengths, actions, wins, .. } = figures;
         let (games, moves) = (lengths.len(), lengths.iter().sum::<usize>());
         let [shortest, longest] =
             [lengths.iter().min(), lengths.iter().max()].map(|length| length.copied().unwrap_or(0));
@@ -113,14 +123,15 @@ impl CheckGame {
         let draws = games - wins.0 - wins.1;
         let first_share = (wins.0 as f64 + draws as f64 / 2.0) / games as f64;
         let playouts = check::playouts_a_second(start);
-        let game = start.game();
+        let (game, chance, warnings) =
+            (start.game(), start.rules.about.chance, warnings(start, figures, playouts));
         if self.json {
             return json!({
                 "game": game, "ok": true, "games": games,
                 "length": { "mean": mean_length, "min": shortest, "max": longest },
                 "branching": { "mean": mean_actions, "max": actions.1 },
                 "wins": wins, "draws": draws, "first_seat_score": first_share,
-                "playouts_per_second": playouts.map(f64::round),
+                "playouts_per_second": playouts.map(f64::round), "chance": chance, "warnings": warnings,
             })
             .to_string();
         }
@@ -128,11 +139,12 @@ impl CheckGame {
         let speed =
             playouts.map(|speed| format!("\n  Speed       mcts makes {} playouts a second", fixed(speed, 0)));
         format!(
-            "ok    {} of {} show no fault.
+            "ok    No fault in {} of {}.
 
   Length      {} moves on average, from {shortest} to {longest}
   Branching   {} actions on average, and at most {}
-  Advantage   {first} scores {}% against {second}: {} wins, {draws} draws and {} losses{}",
+  Advantage   {first} scores {}% against {second}: {} wins, {draws} draws and {} losses
+  Chance      {}{}{}",
             count(games as u64, "random game"),
             game.title(),
             fixed(mean_length, 1),
@@ -141,7 +153,20 @@ impl CheckGame {
             fixed(100.0 * first_share, 0),
             wins.0,
             wins.1,
+            if chance { "yes" } else { "no" },
             speed.unwrap_or_default(),
+            warnings.iter().map(|warning| format!("\n\nwarning: {}", printable(warning))).collect::<String>(),
         )
     }
+}
+
+/// What is no fault, but is probably not what the author wants.
+fn warnings(start: &Position, figures: &Figures, playouts: Option<f64>) -> Vec<String> {
+    let about = &start.rules.about;
+    let idle = Seat::BOTH.into_iter().filter(|&seat| !figures.has_moved[seat]);
+    let idle = idle.map(|seat| format!("Seat {seat} never moved. Does `apply` set `current_turn`?"));
+    let slow = playouts.filter(|&speed| speed < SLOW_PLAYOUTS && !about.evaluates).map(|_| {
+        "The higher levels will take many seconds for each move. With an `evaluate`, they are faster and stronger.".to_owned()
+    });
+    about.warnings.iter().cloned().chain(idle).chain(slow).collect()
 }

@@ -16,7 +16,7 @@ use super::args::{self, GameArgs};
 use super::usage;
 use crate::rules::Step;
 use crate::runner::tournament::EntryFiles;
-use crate::runner::{Agent, DEFAULT_START_TIME, time_control};
+use crate::runner::{Agent, DEFAULT_START_TIME, SECRET_SEEDS, time_control};
 
 /// Each is optional, so that a match which is resumed can tell what was given from what was not.
 #[derive(Args)]
@@ -44,12 +44,14 @@ impl ConditionArgs {
     /// With the start of their game.
     pub fn afresh(&self) -> Result<(Conditions, Arc<dyn Step>)> {
         let start = self.game.start()?;
+        // Short enough to type, unless it must stay secret.
+        let seeds = if start.has_chance() { SECRET_SEEDS } else { 0..1_000_000_000 };
         let conditions = Conditions {
             game: start.game(),
             rules: start.loaded().map(|start| start.rules.plan.clone()),
             options: start.options().clone(),
-            // Short enough to type, and to be exact in any JSON reader.
-            seed: self.seed.unwrap_or_else(|| rand::random_range(0..1_000_000_000)),
+
+            seed: self.seed.unwrap_or_else(|| rand::random_range(seeds)),
             time: time_control(self.move_time, self.clock),
             start_time: self.start_time.unwrap_or(DEFAULT_START_TIME),
             restart: self.restart,

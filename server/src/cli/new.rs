@@ -13,6 +13,10 @@ use crate::platform::quote;
 const GAME_TEMPLATE: &str = include_str!("../../templates/game.py");
 const TEMPLATE_CLASS: &str = "MyGame";
 
+/// Those that a game might be named after. Loading a file refuses all the others too, but by then it would be in the way.
+const PYTHON_MODULES: &str =
+    "array calendar code copy math numbers queue random secrets select signal string time token turtle";
+
 const MAX_NAME_CHARS: usize = 64;
 
 /// Write a file to start from
@@ -71,6 +75,11 @@ fn file_and_class(name: &str) -> Result<(PathBuf, String)> {
     if let Ok(kind) = own.parse::<GameKind>() {
         return Err(usage(format!(
             "{own} is a name of the native game {kind}. Choose another, such as my-{own}"
+        )));
+    }
+    if PYTHON_MODULES.split(' ').any(|module| words == [module]) {
+        return Err(usage(format!(
+            "Python has a module {own}, which {own}.py would hide. Choose another name, such as my-{own}"
         )));
     }
     let class: String = words.iter().map(|word| word[..1].to_uppercase() + &word[1..]).collect();

@@ -70,7 +70,10 @@ impl RunArgs {
         db: &Path,
         scheduler: &mut impl Scheduler,
     ) -> Result<Run> {
-        Entrant::warnings(entrants).iter().for_each(|warning| note!("warning: {warning}"));
+        Entrant::warnings(entrants)
+            .into_iter()
+            .chain(config.seed_warning())
+            .for_each(|warning| note!("warning: {warning}"));
         let store = Store::open(db)?;
         let is_new = store.plan(&config.event)?.is_none();
         store.put_plan(&config.event, plan)?;

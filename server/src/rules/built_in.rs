@@ -33,14 +33,14 @@ impl BuiltInAgent {
         matches!(self, Self::Loaded(agent) if agent.searches())
     }
 
-    /// Blocks while it thinks. `None` where the game is over, or is not its own.
-    pub fn choose(&mut self, step: &dyn Step, clock: &Clock) -> Option<Decision> {
+    /// A native agent blocks while it thinks. `None` where the game is over, or is not its own.
+    pub async fn choose(&mut self, step: &dyn Step, clock: &Clock) -> Option<Decision> {
         match self {
             Self::Native(agent) => Some(match agent.choose(step.native()?, clock)? {
                 Choice::Play(mv, info) => Decision::Play(Action::Chosen(mv), info),
                 _ => Decision::Resign,
             }),
-            Self::Loaded(agent) => agent.choose(step.loaded()?, clock),
+            Self::Loaded(agent) => agent.choose(step.loaded()?, clock).await,
         }
     }
 }

@@ -111,6 +111,10 @@ pub trait Step: Display + Send + Sync {
 }
 
 impl dyn Step + '_ {
+    pub fn has_chance(&self) -> bool {
+        self.loaded().is_some_and(|position| position.rules.about.chance)
+    }
+
     /// Whether games that start from the two are the same game, with the same options and opening.
     pub fn starts_like(&self, other: &dyn Step) -> bool {
         self.game() == other.game()
@@ -160,7 +164,6 @@ pub enum Action<'a> {
 }
 
 /// What the rules say.
-
 pub enum Reply {
     Next(Arc<dyn Step>),
     /// The action is not valid, which is the player's mistake.

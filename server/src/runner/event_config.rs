@@ -1,5 +1,6 @@
 //! What is fixed for all the games of an event, and what follows from it for each.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +14,9 @@ use jiff::Timestamp;
 use super::entrant::{Agent, Entrant};
 use crate::referee::{Heading, Limits};
 use crate::rules::{BuiltInAgent, Seed, Step};
+
+/// Too many to try them all, and each is exact in any JSON reader.
+pub const SECRET_SEEDS: Range<u64> = 1_000_000_000_000..1 << 53;
 
 #[derive(Clone)]
 pub struct EventConfig {
@@ -48,6 +52,13 @@ impl ScheduledGame {
 }
 
 impl EventConfig {
+    pub fn seed_warning(&self) -> Option<String> {
+        (self.start.has_chance() && self.seed < SECRET_SEEDS.start).then(|| {
+            let (game, seed, better) = (self.start.game(), self.seed, rand::random_range(SECRET_SEEDS));
+            format!("{game} has chance, and an agent that guesses the seed {seed} can compute all of it. For grading, use a secret seed such as {better}.")
+        })
+    }
+
     /// It follows from what the game is, so that a game is stored once, whichever run or shard plays it. The pair
     /// comes last, so that the ids of one pairing sit together in the store's index.
     pub fn game_id(&self, scheduled: &ScheduledGame) -> String {

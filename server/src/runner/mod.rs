@@ -38,7 +38,7 @@ use futures_util::stream::FuturesUnordered;
 use tokio::sync::{Notify, mpsc};
 
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
-pub use self::event_config::{EventConfig, ScheduledGame};
+pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};
 #[cfg(test)]
 pub use self::launch::gtp;
 pub use self::launch::relay;

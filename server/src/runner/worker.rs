@@ -129,9 +129,8 @@ impl<'a> Worker<'a> {
         self.runner.warm_up(scheduled).await?;
         let (heading, limits, opening) =
             (config.heading(scheduled), config.limits(scheduled), scheduled.opening.clone());
-        let game = move || {
-            direct::play(Referee::start(heading, limits, opening, time::now()), BySeat(first, second))
-        };
-        config.stamp(scheduled, tokio::task::spawn_blocking(game).await?).map(Some)
+        config
+            .stamp(scheduled, direct::start(heading, limits, opening, BySeat(first, second)).await?)
+            .map(Some)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use arena_agents::Clock;
 use arena_protocol::TimeLeft;
 use futures_util::FutureExt;
+use pollster::block_on;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::EnginePool;
@@ -28,9 +29,11 @@ enum Agent {
 impl Agent {
     fn choose(&self, step: &dyn Step, clock: &Clock) -> Option<Decision> {
         match self {
-            Self::Kept(agent) => agent.lock().unwrap_or_else(PoisonError::into_inner).choose(step, clock),
+            Self::Kept(agent) => {
+                block_on(agent.lock().unwrap_or_else(PoisonError::into_inner).choose(step, clock))
+            }
             Self::NewEachMove(name) => {
-                BuiltInAgent::new(step, name, rand::random()).ok()?.choose(step, clock)
+                block_on(BuiltInAgent::new(step, name, rand::random()).ok()?.choose(step, clock))
             }
         }
     }

@@ -98,7 +98,9 @@ pub fn offered_game(name: &str, usual: &GameName) -> Result<GameName, String> {
         return Ok(usual.clone());
     }
     let own = if usual.native().is_some() { String::new() } else { format!(", {usual}") };
-    name.parse::<GameKind>().map(Into::into).map_err(|unknown| format!("{unknown}{own}"))
+    name.parse::<GameKind>().map(Into::into).map_err(|unknown| {
+        format!("{unknown}{own}. To play a game in a file, start the arena with --game FILE")
+    })
 }
 
 /// The room that an agent wanted to play in, as far as a hello that is wrong tells.

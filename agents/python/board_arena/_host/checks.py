@@ -1,5 +1,6 @@
 """The checks of `arena check-game` that need the Python object. Each raises an `ArenaError` that names the fault."""
 
+import json
 import math
 import pickle
 from contextlib import suppress
@@ -7,7 +8,7 @@ from numbers import Real
 from random import Random
 
 from .._game import Game
-from .._types import ArenaError
+from .._types import ArenaError, Message
 from .lines import encode
 from .rules import Playing
 from .scenes import describe
@@ -15,7 +16,7 @@ from .scenes import describe
 MOVES_ON_A_COPY = 3
 
 
-def check(playing: Playing, has_chance: bool) -> None:
+def check(playing: Playing, request: Message, has_chance: bool) -> None:
     """Checks the position that a game has reached. The game's earlier positions must have been checked in order."""
     game, chance_before = playing.game, playing.game.random.getstate()
     seen = _seen(game)
@@ -27,15 +28,37 @@ def check(playing: Playing, has_chance: bool) -> None:
     actions = game.valid_actions() if game.payoffs() is None else []
     if not isinstance(actions, list | tuple) or not all(isinstance(action, str) for action in actions):
         return  # the arena says what is wrong with them
+    _check_attributes(game)
     _check_copy(game, seen)
     _check_search_methods(game)
-    if not has_chance:
+    if has_chance:
+        _check_from_view(game, request)
+    else:
         _check_earlier_copy(playing, seen)
         _check_repetition(playing)
 
 
 def _seen(game: Game) -> str:
     return encode(describe(game))
+
+
+def _check_attributes(game: Game) -> None:
+    if any(isinstance(value, Random) and value is not game.random for value in vars(game).values()):
+        raise ArenaError("the game has a generator of its own, but all chance must come from self.random")
+    board = getattr(game, "board", None)
+    rows = [id(row) for row in board if isinstance(row, list)] if isinstance(board, list) else []
+    if len(set(rows)) < len(rows):
+        raise ArenaError("two rows of board are the same list. Write [[0] * width for _ in range(height)]")
+
+
+def _check_from_view(game: Game, request: Message) -> None:
+    if (from_view := getattr(game, "from_view", None)) and game.payoffs() is None:
+        scene, seat = json.loads(_seen(game)), game.current_turn
+        view = scene["seat_views"][seat - 1] if "seat_views" in scene else scene["view"]
+        state = {"options": request["options"], "moves": request["moves"], "valid_actions": scene["valid_actions"]}
+        state |= view | {"current_turn": seat}
+        if sorted(from_view(state, seat, Game.random).valid_actions()) != sorted(scene["valid_actions"]):
+            raise ArenaError("from_view returns a position that has other valid actions")
 
 
 def _check_copy(game: Game, seen: str) -> None:
@@ -93,7 +116,8 @@ def _check_repetition(playing: Playing) -> None:
     count = len(playing.moves.split())
     first = playing.notes.setdefault("first seen", {}).setdefault(state, count)
     if first != count:
+        earlier = f"after move {first}" if first else "at the start"
         raise ArenaError(
-            f"the game can go on for ever: after {count} moves it is exactly as it was after {first}. "
+            f"the game can go on for ever: after move {count} it is exactly as it was {earlier}. "
             "Count the moves or the repetitions, and end the game at a limit"
         )

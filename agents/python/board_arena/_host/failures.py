@@ -27,6 +27,12 @@ def describe_failure(error: BaseException) -> Message:
     return {"error": message, "traceback": "".join(details.format())}
 
 
+def describe_refusal(error: ValueError) -> str:
+    """`__init__` refuses options with a `ValueError`. One that is not raised on purpose gets its line."""
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return str(error) if (last.line or "").startswith("raise") else str(describe_failure(error)["error"])
+
+
 def own_frames(frame: FrameType) -> str:
     return "".join(_without_ours(traceback.extract_stack(frame)).format())
 

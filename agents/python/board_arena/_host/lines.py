@@ -15,6 +15,10 @@ from .failures import own_frames
 STUCK_SECONDS = 8
 HEARTBEAT_SECONDS = 1
 
+JSON_ADVICE = "Use only lists, dicts, strings, finite numbers, IntEnum and None"
+BOARD = "view['board']"
+BOARD_ADVICE = ". The view has your attribute board; if that is not a list of rows, give it another name"
+
 
 class Lines:
     def __init__(self, keeps_prints: bool) -> None:
@@ -31,7 +35,7 @@ class Lines:
     def __iter__(self) -> Iterator[Message]:
         for line in self._input:
             self._silent_since = time.monotonic()
-            yield json.loads(line.decode())
+            yield _DECODER.raw_decode(line.decode())[0]
             self._silent_since = None
 
     def send(self, reply: Message) -> None:
@@ -46,10 +50,12 @@ class Lines:
 
     def _watch(self) -> None:
         """Prints where the rules are stuck, shortly before the arena kills this process."""
-        while time.monotonic() < (self._silent_since or float("inf")) + STUCK_SECONDS:
+        reported = None
+        while True:
             time.sleep(0.5)
-        frame = sys._current_frames()[threading.main_thread().ident or 0]
-        print(f"The rules are stuck here:\n{own_frames(frame)}", end="", file=sys.stderr, flush=True)
+            if (since := self._silent_since) and since != reported and time.monotonic() > since + STUCK_SECONDS:
+                reported, frame = since, sys._current_frames()[threading.main_thread().ident or 0]
+                print(f"The rules are stuck here:\n{own_frames(frame)}", end="", file=sys.stderr, flush=True)
 
 
 def _plain(value: Any) -> object:
@@ -58,13 +64,16 @@ def _plain(value: Any) -> object:
     raise TypeError(f"it is of the type {type(value).__name__}")
 
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_plain)
+_DECODER = json.JSONDecoder()
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":"), default=_plain
+)
 
 
 def encode(reply: Message) -> str:
     try:
         return _ENCODER.encode(reply)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, RecursionError):
         raise ArenaError(_why_not_json(reply, "", depth=0)) from None
 
 
@@ -73,10 +82,10 @@ def _why_not_json(value: object, path: str, depth: int) -> str | None:
     try:
         _ENCODER.encode(value)
         return None
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, RecursionError) as error:
         parts = (
             value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list | tuple) else ()
         )
         causes = (_why_not_json(part, f"{path}[{key!r}]" if path else str(key), depth + 1) for key, part in parts)
         inner = next(filter(None, causes), None) if depth < 4 else None
-        return inner or f"{path} is not JSON: {error}. Use only lists, dicts, strings, finite numbers and None"
+        return inner or f"{path} is not JSON: {error}. {JSON_ADVICE}{BOARD_ADVICE if path.startswith(BOARD) else ''}"

@@ -7,7 +7,7 @@ from random import Random
 from time import monotonic
 
 from .._game import Game
-from .searching import LONGEST_GAME, Finding, OutOfBudget, Timer, points_of_seat_1
+from .searching import LONGEST_GAME, Finding, OutOfBudget, Timer, no_actions, points_of_seat_1
 
 EXPLORATION = 1.0
 
@@ -31,6 +31,8 @@ class Node:
     def __init__(self, game: Game) -> None:
         self.seat, self.untried, self.visits = game.current_turn, list(game.valid_actions()), 0
         self.edges: list[Edge] = []
+        if not self.untried:
+            raise no_actions()
 
     def choose(self, random: Random) -> Edge:
         if self.untried:
@@ -91,7 +93,8 @@ class Mcts:
                 timer.look()
             if (payoffs := game.payoffs()) is not None:
                 break
-            actions = game.valid_actions()
+            if not (actions := game.valid_actions()):
+                raise no_actions()
             work += (count := len(actions))
             game.apply(actions[int(draw() * count)])
         self.work += work

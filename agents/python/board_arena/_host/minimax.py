@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from .._game import Game
-from .searching import Finding, OutOfBudget, Timer, points_of_seat_1
+from .searching import Finding, OutOfBudget, Timer, no_actions, points_of_seat_1
 
 # Above any evaluation. A win is worth this, less the moves that it takes.
 WIN = 1e12
@@ -23,7 +23,7 @@ MOST_HINTS = 200_000
 class Minimax:
     def __init__(self, game: Game, random: Random, timer: Timer) -> None:
         self._game, self._seat, self._random, self._timer = game, game.current_turn, random, timer
-        self._evaluate, self._key = (getattr(type(game), name, None) for name in ("evaluate", "key"))
+        self._evaluate, self._key = (getattr(game, name, None) for name in ("evaluate", "key"))
         self._nodes, self._most_nodes, self._was_cut = 0, math.inf, False
         # The action that was best last time: by position if the game has keys, and otherwise by depth.
         self._hints: dict[Hashable, str] = {}
@@ -44,7 +44,7 @@ class Minimax:
                 if not self._was_cut or abs(values[actions[0]]) > WIN / 2:
                     break
         best = max(values, key=values.__getitem__, default=actions[0])
-        shown = {action: max(-SHOWN_WIN, min(SHOWN_WIN, value)) for action, value in values.items()}
+        shown = {action: _shown(value) for action, value in values.items()}
         return Finding(best, shown, self._nodes, reached, round(values.get(best, 0) / WIN))
 
     def _search_root(self, actions: list[str], depth: int, values: dict[str, float]) -> None:
@@ -71,7 +71,8 @@ class Minimax:
             self._was_cut = True
             return float(game.evaluate(self._seat)) if callable(self._evaluate) else 0.0
 
-        actions = game.valid_actions()
+        if not (actions := game.valid_actions()):
+            raise no_actions()
         key = game.key() if callable(self._key) and len(self._hints) < MOST_HINTS else ply
         if (hint := self._hints.get(key)) in actions:
             actions = [hint, *(other for other in actions if other != hint)]
@@ -85,3 +86,9 @@ class Minimax:
             if alpha >= beta:
                 break
         return alpha if is_own else beta
+
+
+def _shown(value: float) -> float:
+    """Only a forced result shows as `SHOWN_WIN`."""
+    limit = SHOWN_WIN if abs(value) > WIN / 2 else SHOWN_WIN - 1
+    return max(-limit, min(limit, value))

@@ -6,14 +6,14 @@ import inspect
 import re
 from collections import OrderedDict
 from pathlib import Path
-from random import Random
 from typing import Any
 
-from .._game import CHANCE, Game
+from .._game import CHANCE, Game, UncopiedRandom
 from .._inspection import digest_of, has_chance, name_of, own_classes
 from .._loading import game_in_file, shipped_game
 from .._options import BadOptions, as_arguments, options_of
 from .._types import ArenaError, Message
+from .failures import describe_refusal
 from .other_language import game_behind
 
 # A game that is no longer kept is replayed from its moves, so this limits only the memory.
@@ -26,21 +26,23 @@ class Playing:
     def __init__(self, kind: type[Game], arguments: dict[str, Any], seed: str) -> None:
         self.game, self.moves = kind.__new__(kind), ""
         self.notes: dict[str, Any] = {}
-        self._random = Random(seed.partition("-")[0])
+        self.random = UncopiedRandom(seed.partition("-")[0])
         self.take_chance()
         try:
             kind.__init__(self.game, **arguments)
         except ValueError as error:
-            raise BadOptions(error) from None
-        self._random.seed(f"moves of {seed}")
+            raise BadOptions(describe_refusal(error)) from None
+        self.random.seed(f"moves of {seed}")
 
     def take_chance(self) -> None:
-        CHANCE.refereed, CHANCE.for_refereed = self.game, self._random
+        CHANCE.refereed, CHANCE.for_refereed = self.game, self.random
 
     def advance(self, moves: str) -> None:
         """Plays on to these moves, which begin with those that it has."""
         for action in moves[len(self.moves) :].split():
-            self.game.apply(action)
+            returned = self.game.apply(action)  # type: ignore[func-returns-value]
+            if returned is not self.game and isinstance(returned, Game):
+                raise ArenaError("apply returns a new position, but it must change self")
         self.moves = moves
 
 
@@ -97,7 +99,22 @@ def _describe(kind: type[Game], arguments: dict[str, Any], paths: dict[str, Path
         "chance": has_chance(kind),
         "allows": kind.allows is not Game.allows,
         "evaluates": callable(getattr(kind, "evaluate", None)),
+        "warnings": _warnings(kind, paths),
     }
+
+
+def _warnings(kind: type[Game], paths: dict[str, Path]) -> list[str]:
+    """What is no fault of the rules, but gets in the way of students' agents."""
+    warnings = [
+        f"Agents get only the name of the file {name}, so `self.position` needs their own copy of it." for name in paths
+    ]
+    if has_chance(kind) and not hasattr(kind, "from_view"):
+        warnings.append("The game has chance and no `from_view`, so agents cannot use `self.position`.")
+    if not all(part.isidentifier() for part in kind.__module__.split(".")):
+        warnings.append(
+            "Agents cannot import a file of this name. Use only letters, digits and `_`, with a letter first."
+        )
+    return warnings
 
 
 def _digest_of_files(option: str, path: Path) -> str:

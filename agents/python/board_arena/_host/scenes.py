@@ -6,7 +6,13 @@ from typing import Any
 from .._game import Game
 from .._types import ArenaError, Message
 
-DRAWING_ATTRIBUTES = ("board_style", "rows_from_bottom", "pieces", "edges")
+# The attributes that say how a board is drawn, by the names that the arena has for them.
+BOARD_ATTRIBUTES = {
+    "board_style": "board_style",
+    "rows_from_bottom": "rows_from_bottom",
+    "pieces": "pieces",
+    "edges": "edge_colours",
+}
 
 
 def describe(game: Game) -> Message:
@@ -23,28 +29,29 @@ def describe(game: Game) -> Message:
         if game.current_turn not in (1, 2):  # nobody is to move, so the rules need not name a seat
             reply["current_turn"] = 1
 
-    reply["view"] = _view(game, None)
-    if type(game).view is not Game.view and (views := [_view(game, 1), _view(game, 2)]) != [reply["view"]] * 2:
-        reply["seat_views"] = views
+    board = _listed(getattr(game, "board", None))
+    reply["view"] = shared = {} if board is None else {"board": board}
+    if type(game).view is not Game.view:
+        reply["view"], *views = (_view(shared, game.view(seat)) for seat in (None, 1, 2))
+        if views != [reply["view"]] * 2:
+            reply["seat_views"] = views
 
-    drawing = {name: value for name in DRAWING_ATTRIBUTES if (value := getattr(game, name, None)) is not None}
     if picture := getattr(game, "picture", None):
-        drawing["picture"] = picture(None)
+        reply["drawing"] = drawing = {"picture": picture(None)}
         if (pictures := [picture(1), picture(2)]) != [drawing["picture"]] * 2:
             drawing["seat_pictures"] = pictures
-    if drawing:
-        reply["drawing"] = drawing
+    elif "board" in reply["view"]:
+        given = {key: value for key, name in BOARD_ATTRIBUTES.items() if (value := getattr(game, name, None))}
+        if given:
+            reply["drawing"] = given
     return reply
 
 
-def _view(game: Game, seat: int | None) -> Message:
-    fields = game.view(seat)
-    if not isinstance(fields, dict | Mapping):
+def _view(shared: Message, fields: object) -> Message:
+    if not isinstance(fields, Mapping):
         raise ArenaError(f"view must return a dict, not {type(fields).__name__}")
-    view = {name: _listed(value) for name, value in {"board": getattr(game, "board", None), **fields}.items()}
-    if view["board"] is None:
-        del view["board"]
-    return view
+    view = shared | {name: _listed(value) for name, value in fields.items()}
+    return {name: value for name, value in view.items() if name != "board" or value is not None}
 
 
 def _listed(value: Any) -> object:

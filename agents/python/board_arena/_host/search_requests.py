@@ -5,11 +5,13 @@ from random import Random
 
 from .._game import CHANCE, Game
 from .._types import Message
+from .failures import describe_failure
 from .lines import Lines
 from .mcts import Mcts
 from .minimax import MOST_VALUED, SHOWN_WIN, Minimax
 from .rules import Rules
-from .searching import Timer
+from .searching import Finding, Timer
+from .tracing import moves_to_failure
 
 # What an analysis spends on a position at an effort of 1.
 ANALYSIS_NODES = 1500
@@ -21,12 +23,19 @@ PRIOR_DRAWS = 20
 
 
 def search(rules: Rules, request: Message, lines: Lines) -> Message:
-    timer = Timer(request["seconds"], lines.show_life)
-    game, random = _position(rules, request), _seeded(request["search_seed"])
-    if request["algorithm"] == "mcts":
-        finding = Mcts(game, rules.about["chance"], random, timer).search(request["playouts"])
-    else:
-        finding = Minimax(game, random, timer).search(request["depth"], request["nodes"] or math.inf)
+    def run(game: Game) -> Finding:
+        timer, random = Timer(request["seconds"], lines.show_life), _seeded(request["search_seed"])
+        if request["algorithm"] == "mcts":
+            return Mcts(game, rules.about["chance"], random, timer).search(request["playouts"])
+        return Minimax(game, random, timer).search(request["depth"], request["nodes"] or math.inf)
+
+    game = _position(rules, request)
+    try:
+        finding = run(game)
+    except (Exception, SystemExit) as error:
+        # With chance, the same moves do not repeat what the search has drawn.
+        moves = None if rules.about["chance"] else moves_to_failure(game, run)
+        return describe_failure(error) | {"later_moves": None if moves is None else " ".join(moves)}
     values = {action: round(value, 2) for action, value in finding.values.items()}
     shown = sorted(values, key=lambda action: (action != finding.best, -values[action]))[:MOST_VALUED]
     return {
@@ -35,7 +44,7 @@ def search(rules: Rules, request: Message, lines: Lines) -> Message:
         "depth": finding.depth,
         "nodes": finding.nodes,
         # With chance, the search has seen only one of the ways in which the game can go.
-        "note": None if rules.about["chance"] else {1: "sees a win", -1: "sees a loss"}.get(finding.outcome),
+        "outcome": 0 if rules.about["chance"] else finding.outcome,
         "values": {action: values[action] for action in shown},
     }
 
@@ -78,7 +87,10 @@ def _position(rules: Rules, request: Message) -> Game:
     """Returns a copy, which cannot draw the chance that is to come."""
     playing = rules.take(request, request["moves"])
     game = playing.game.copy()
-    rules.keep(request, playing)
+    if rules.about["chance"]:
+        playing.random.seed(request.get("search_seed"))  # in case the game's own `copy` has taken it along
+    else:
+        rules.keep(request, playing)
     return game
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from time import monotonic
 
+from .._types import ArenaError
+
 # The arena aborts a game that is longer.
 LONGEST_GAME = 5000
 
@@ -40,6 +42,10 @@ class Finding:
     depth: int | None = None
     outcome: int = 0
     """1 if the search sees a forced win, and -1 if it sees a forced loss."""
+
+
+def no_actions() -> ArenaError:
+    return ArenaError("valid_actions is empty, but payoffs says that the game goes on")
 
 
 def points_of_seat_1(payoffs: Sequence[float]) -> float:

@@ -17,7 +17,7 @@ def step(rules: Rules, request: Message) -> Message:
             return {"refused": True}
     playing = rules.take(request, moves)
     if request.get("check"):
-        check(playing, has_chance=rules.about["chance"])
+        check(playing, request, has_chance=rules.about["chance"])
     reply = describe(playing.game)
     if "payoffs" not in reply:
         rules.keep(request, playing)

@@ -18,7 +18,7 @@ class Hex(Game):
 
     sides = ("Red", "Blue")
     board_style = "hexagons"
-    edges = {"top": 1, "bottom": 1, "left": 2, "right": 2}
+    edge_colours = {"top": 1, "bottom": 1, "left": 2, "right": 2}
 
     def __init__(self, size: Literal[5, 7, 9, 11, 13] = 11, swap: bool = True) -> None:
         self.board = [[0] * size for _ in range(size)]

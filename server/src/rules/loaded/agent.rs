@@ -15,7 +15,7 @@ use serde_json::json;
 use tokio::time::timeout;
 
 use super::position::report;
-use super::{Failure, Position, RUNTIME, Rules, wait_for};
+use super::{Failure, Position, RUNTIME, Rules, in_background, wait_for};
 use crate::rules::{Action, Decision};
 
 /// How often a waiting agent looks at its clock.
@@ -23,6 +23,10 @@ pub(super) const LOOK_PERIOD: Duration = Duration::from_millis(10);
 
 /// An agent stops waiting for its search when it has this little time left.
 const LAST_MOMENT: Duration = Duration::from_millis(15);
+
+const SHORT_SEARCH: Search = Search::Minimax { depth: 3, nodes: Some(3000) };
+
+const SOMEWHERE_LATER: &str = "This happened in a search, some time after the moves below. Without --moves, that command looks for such a game.";
 
 pub struct LoadedAgent {
     plan: SearchPlan,
@@ -44,7 +48,8 @@ struct Found {
     eval: Option<f64>,
     depth: Option<u32>,
     nodes: u64,
-    note: Option<String>,
+    /// 1 if it sees a forced win, and -1 for a forced loss.
+    outcome: i8,
     values: BTreeMap<String, f64>,
 }
 
@@ -63,8 +68,8 @@ impl LoadedAgent {
         self.plan.search.is_some()
     }
 
-    /// Blocks while it thinks. `None` where the game is over.
-    pub fn choose(&mut self, position: &Position, clock: &Clock) -> Option<Decision> {
+    /// `None` where the game is over.
+    pub async fn choose(&mut self, position: &Position, clock: &Clock) -> Option<Decision> {
         let any = position.actions.choose(&mut self.rng)?.clone();
         let is_careless = self.rng.random_range(0..100) < self.plan.random_percent;
         let Some(search) = self.plan.search.filter(|_| !is_careless) else {
@@ -72,11 +77,15 @@ impl LoadedAgent {
         };
         let seconds = clock.time_to_think().map(|time| time.as_secs_f64());
         let request = SearchRequest { search, search_seed: self.rng.random(), seconds };
-        Some(match wait_for(position.clone().search(request, clock.clone())) {
-            Ok(Some(Found { action, eval, depth, nodes, note, values })) => Decision::Play(
-                Action::Named(action),
-                Info { eval, depth, nodes: Some(nodes), note, values, ..Info::default() },
-            ),
+        Some(match in_background(position.clone().search(request, clock.clone())).await {
+            Ok(Some(Found { action, eval, depth, nodes, outcome, values })) => {
+                let note =
+                    (outcome != 0).then(|| if outcome > 0 { "sees a win" } else { "sees a loss" }.to_owned());
+                Decision::Play(
+                    Action::Named(action),
+                    Info { eval, depth, nodes: Some(nodes), note, values, ..Info::default() },
+                )
+            }
             // Slow rules are no reason to lose on time.
             Ok(None) => {
                 let note = Some("a random move, since the search did not answer in time".to_owned());
@@ -92,13 +101,7 @@ impl Position {
     async fn search(self, request: SearchRequest, clock: Clock) -> Result<Option<Found>, Failure> {
         let mut search = pin!(RUNTIME.spawn(async move {
             let found = self.rules.ask_searcher(&self.so_far.request("search", request)).await;
-            found.and_then(|found| self.checked(found)).map_err(|mut failure| {
-                failure.details.push(
-                    "This happened in a built-in agent's search, in some game that follows these moves."
-                        .into(),
-                );
-                self.so_far.explain(failure, &self.rules)
-            })
+            found.and_then(|found| self.checked(found)).map_err(|failure| self.explain_search(failure))
         }));
         loop {
             if let Ok(found) = timeout(LOOK_PERIOD, &mut search).await {
@@ -111,6 +114,21 @@ impl Position {
                 return Ok(None);
             }
         }
+    }
+
+    fn explain_search(&self, mut failure: Failure) -> Failure {
+        let mut so_far = self.so_far.clone();
+        match failure.later_moves.take() {
+            Some(moves) => moves.split_whitespace().for_each(|action| so_far.push(action)),
+            None => failure.details.push(SOMEWHERE_LATER.to_owned()),
+        }
+        so_far.explain(failure, &self.rules)
+    }
+
+    /// Whether a short search finds that one side can force a win. It blocks.
+    pub(super) fn is_decided(&self) -> Result<bool, Failure> {
+        let request = SearchRequest { search: SHORT_SEARCH, search_seed: 0, seconds: None };
+        Ok(wait_for(self.clone().search(request, Clock::default()))?.is_some_and(|found| found.outcome != 0))
     }
 
     fn checked(&self, found: Found) -> Result<Found, Failure> {

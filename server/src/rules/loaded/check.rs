@@ -33,6 +33,7 @@ pub struct Figures {
     /// The sum over all moves, and the most in one position.
     pub actions: (usize, usize),
     pub wins: BySeat<usize>,
+    pub has_moved: BySeat<bool>,
 }
 
 /// A game that ends in a failure.
@@ -80,7 +81,9 @@ pub fn playouts_a_second(start: &Position) -> Option<f64> {
     let mut agent = LoadedAgent::new(&start.rules, "mcts:playouts=1000000", 0).ok()?;
     pollster::block_on(start.rules.warm_up(1)).ok()?;
     let began = Instant::now();
-    let Decision::Play(_, info) = agent.choose(start, &Clock::default().limited_to(SPEED_TRIAL))? else {
+    let Decision::Play(_, info) =
+        pollster::block_on(agent.choose(start, &Clock::default().limited_to(SPEED_TRIAL)))?
+    else {
         return None;
     };
     Some(info.nodes? as f64 / began.elapsed().as_secs_f64())
@@ -138,7 +141,12 @@ fn repeat(start: &Position, seed: &str, game: &[Position]) -> Result<(), Box<Fin
     let so_far = GameSoFar::new(Arc::clone(&end.so_far.options), seed.into(), end.so_far.moves.clone());
     let history = end.history[..end.plies()].to_vec();
     let at_once = wait_for(Position::ask(Arc::clone(&end.rules), so_far, history, StepFlags::default()));
-    let at_once = at_once.map_err(|failure| Failure { message: NEEDS_LOOKING.to_owned(), ..failure });
+    let at_once = at_once.map_err(|failure| match failure.kind {
+        FailureKind::Lost => {
+            Failure { message: format!("with all the moves at once, {}", failure.message), ..failure }
+        }
+        _ => Failure { message: NEEDS_LOOKING.to_owned(), ..failure },
+    });
     let at_once = at_once.and_then(|at_once| same(at_once, end.plies(), NEEDS_LOOKING));
     at_once
         .map(drop)
@@ -166,6 +174,9 @@ impl Figures {
         for count in game.iter().map(|position| position.actions.len()) {
             self.actions = (self.actions.0 + count, self.actions.1.max(count));
         }
+        game.iter()
+            .filter(|position| position.payoffs.is_none())
+            .for_each(|position| self.has_moved[position.mover()] = true);
         let winner: Option<Seat> = game.last().and_then(|end| winner_by(end.payoffs.as_ref()?));
         winner.into_iter().for_each(|winner| self.wins[winner] += 1);
     }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use anyhow::Context;
 use arena_games::Options;
 use arena_protocol::{ErrorCode, Fault};
 use rand::SeedableRng;
@@ -13,7 +14,7 @@ use serde_json::Value;
 use super::failure::{Failure, FailureKind};
 use super::position::report;
 use super::request::StepFlags;
-use super::{Position, in_background, wait_for};
+use super::{Position, Source, in_background, wait_for};
 use crate::rules::{Openings, Step, quoted};
 
 /// A drawn opening is just long enough for there to be this many lines of play.
@@ -24,6 +25,9 @@ const SHARE_OF_GAME: usize = 3;
 
 /// After this many draws in a row that will not do, the openings count as used up.
 const PATIENCE: usize = 20;
+
+/// If none of this many openings is already won, the game is taken to have too few of those to be worth the searches.
+const TRIAL_SEARCHES: usize = 20;
 
 /// A visitor's opening keeps the rules busy for each of its moves.
 const MAX_VISITORS_PLIES: usize = 1000;
@@ -42,6 +46,7 @@ impl Position {
         if options == *self.options() && opening.is_none() {
             return Ok(self.clone());
         }
+        let _turn = self.rules.visitors.lock().await;
         let (rules, seed) = (Arc::clone(&self.rules), Arc::clone(&self.so_far.seed));
         let opening = opening.unwrap_or_default().to_owned();
         let start = async {
@@ -126,10 +131,12 @@ impl Position {
         Ok(found)
     }
 
-    /// Openings of random moves. They are not balanced, but each is played once from each seat.
+    /// Openings of random moves, without those that are already won. Each is played once from each seat.
     pub(super) fn random_openings(self: Arc<Self>, seed: u64) -> Openings {
         let mut drawer = Drawer::new(self, seed);
-        Box::new(std::iter::repeat_with(move || Ok(Arc::new(drawer.next()?) as Arc<dyn Step>)))
+        Box::new(std::iter::repeat_with(move || {
+            Ok(Arc::new(drawer.next().context("the rules failed")?) as Arc<dyn Step>)
+        }))
     }
 }
 
@@ -140,11 +147,19 @@ struct Drawer {
     /// The length of each opening, once it is known.
     plies: Option<usize>,
     seen: HashSet<String>,
+    /// How many openings have been searched, and whether any of them was decided.
+    searched: (usize, bool),
 }
 
 impl Drawer {
     fn new(start: Arc<Position>, seed: u64) -> Self {
-        Self { start, rng: Xoshiro256PlusPlus::seed_from_u64(seed), plies: None, seen: HashSet::new() }
+        Self {
+            start,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+            plies: None,
+            seen: HashSet::new(),
+            searched: (0, false),
+        }
     }
 
     fn next(&mut self) -> Result<Position, Failure> {
@@ -154,7 +169,7 @@ impl Drawer {
         for _ in 0..PATIENCE {
             let position = self.random_play(plies, |_| {})?;
             if position.payoffs.is_none() {
-                if self.seen.insert(position.so_far.moves.clone()) {
+                if self.seen.insert(position.so_far.moves.clone()) && !self.is_decided(&position)? {
                     return Ok(position);
                 }
                 repeated = position;
@@ -162,6 +177,17 @@ impl Drawer {
         }
         self.seen.clear();
         Ok(repeated)
+    }
+
+    /// Rules in another language are not searched, so that their openings are the same with and without Python.
+    fn is_decided(&mut self, opening: &Position) -> Result<bool, Failure> {
+        let (count, has_found) = self.searched;
+        if matches!(opening.rules.source, Source::Command(_)) || count >= TRIAL_SEARCHES && !has_found {
+            return Ok(false);
+        }
+        let is_decided = opening.is_decided()?;
+        self.searched = (count + 1, has_found || is_decided);
+        Ok(is_decided)
     }
 
     fn find_length(&mut self) -> Result<usize, Failure> {

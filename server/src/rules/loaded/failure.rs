@@ -14,6 +14,8 @@ pub struct Failure {
     pub message: String,
     /// For the author: a traceback or the last output, and how to repeat the failure.
     pub details: Vec<String>,
+    /// In a search: the moves from the position that it was given to the failure, if they are known.
+    pub later_moves: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +33,7 @@ pub enum FailureKind {
 impl Failure {
     pub fn new(kind: FailureKind, message: impl fmt::Display) -> Self {
         let message = printable(&message.to_string()).replace('\n', " ");
-        Self { kind, message: clipped(&message, MAX_MESSAGE_CHARS), details: Vec::new() }
+        Self { kind, message: clipped(&message, MAX_MESSAGE_CHARS), details: Vec::new(), later_moves: None }
     }
 
     pub fn fault(message: impl fmt::Display) -> Self {

@@ -31,7 +31,7 @@ pub use self::rules::Rules;
 pub use self::source::{SHIPPED, Source};
 
 /// All processes are talked to from this one thread. It is not the referee's, so large replies delay no native game.
-static RUNTIME: LazyLock<Handle> = LazyLock::new(|| {
+pub static RUNTIME: LazyLock<Handle> = LazyLock::new(|| {
     let runtime =
         Builder::new_current_thread().enable_all().build().expect("a runtime needs only a few files");
     let handle = runtime.handle().clone();

@@ -72,9 +72,9 @@ impl Position {
             let (scene, (actions, payoffs)) = reply.checked()?;
             let (scene, text) = scene.checked(&mut history.iter().map(|(_, text)| text.get().len()).sum())?;
             match (history.len(), &payoffs) {
-                (0, Some(_)) => {
-                    Err(Failure::fault("payoffs must be None at the start, so that there is a game to play"))
-                }
+                (0, Some(_)) => Err(Failure::fault(
+                    "payoffs must be None at the start, so that there is a game to play. Is some state kept in the class, and not made in __init__?",
+                )),
                 (MAX_LOADED_PLIES.., None) => Err(Failure::fault(format!(
                     "the game has not ended after {MAX_LOADED_PLIES} moves. Count the moves, and end it at a limit"
                 ))),

@@ -21,6 +21,14 @@ use crate::platform::{Exit, Family};
 /// It keeps a `state` within the 1 MiB that WebSocket clients commonly accept.
 const MAX_REPLY_BYTES: usize = 640 << 10;
 
+/// What the fields that authors often get wrong must be.
+const ADVICE: [(&str, &str); 4] = [
+    ("valid_actions", ". It must be a list of strings, such as [\"a1\", \"pass\"]"),
+    ("payoffs", ". It must be None, or a number for each seat, such as (1, 0)"),
+    ("current_turn", ". It must be 1 or 2"),
+    ("drawing.pieces", ". `pieces` says how the board is drawn; if yours means something else, rename it"),
+];
+
 const KEPT_LINES: usize = 20;
 const MAX_PRINTED_BYTES: u64 = 1000;
 
@@ -50,6 +58,7 @@ pub struct Process {
 struct Envelope {
     error: Option<String>,
     traceback: Option<String>,
+    later_moves: Option<String>,
     bad_options: Option<String>,
     refused: Option<bool>,
     working: Option<bool>,
@@ -120,6 +129,10 @@ impl Process {
         }
     }
 
+    pub fn has_exited(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
     async fn exit(&mut self) -> Failure {
         let status = timeout(LAST_WORDS, self.child.wait()).await.ok().and_then(Result::ok);
         let _ = timeout(LAST_WORDS, &mut self.error_reader).await;
@@ -135,7 +148,8 @@ impl Process {
 impl Envelope {
     fn failure(self) -> Option<Failure> {
         if let Some(error) = self.error {
-            Some(Failure::fault(error).with_output(&self.traceback.unwrap_or_default()))
+            let failure = Failure { later_moves: self.later_moves, ..Failure::fault(error) };
+            Some(failure.with_output(&self.traceback.unwrap_or_default()))
         } else if let Some(cause) = self.bad_options {
             Some(Failure::new(FailureKind::BadOptions, cause))
         } else {
@@ -150,11 +164,10 @@ fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Failure> {
     serde_json::from_slice(line).or_else(|_| {
         let value: serde_json::Value = serde_json::from_slice(line).map_err(Failure::fault)?;
         serde_path_to_error::deserialize(value).map_err(|error| {
-            Failure::fault(
-                format!("they returned a wrong value: {error}")
-                    .replace("expected u8", "expected 1 or 2")
-                    .replace("expected f64", "expected a number"),
-            )
+            let path = error.path().to_string();
+            let advice =
+                ADVICE.iter().find(|(field, _)| path.starts_with(field)).map_or("", |(_, advice)| advice);
+            Failure::fault(format!("a wrong value in {error}{advice}"))
         })
     })
 }

@@ -45,6 +45,9 @@ pub struct About {
     pub allows: bool,
     #[serde(default)]
     pub evaluates: bool,
+    /// For `check-game` to show.
+    #[serde(default)]
+    pub warnings: Vec<String>,
 }
 
 pub struct Rules {
@@ -59,6 +62,8 @@ pub struct Rules {
     /// Starting a process takes a core, so they start one after another.
     starting: tokio::sync::Mutex<()>,
     warm: OnceCell<()>,
+    /// The starts that visitors choose are made one at a time, so that a crowd cannot hold up the games.
+    pub(super) visitors: tokio::sync::Mutex<()>,
 }
 
 impl Rules {
@@ -83,7 +88,7 @@ impl Rules {
         if let Some(unknown) = options.keys().find(|&name| !about.options.contains_key(name)) {
             return Err(Failure::new(FailureKind::BadOptions, format!("there is no option {unknown:?}")));
         }
-        let (searchers, starting, warm) = Default::default();
+        let (searchers, starting, warm, visitors) = Default::default();
         Ok(Self {
             game: GameName::Loaded(about.name.as_str().into(), Some(Arc::clone(&label))),
             about,
@@ -93,6 +98,7 @@ impl Rules {
             searchers,
             starting,
             warm,
+            visitors,
         })
     }
 
@@ -125,6 +131,7 @@ impl Rules {
         request: &impl Serialize,
     ) -> Result<T, Failure> {
         let mut slot = self.referee.lock().await;
+        slot.take_if(Process::has_exited);
         let process = match &mut *slot {
             Some(process) => process,
             none => none.insert(self.new_process(Role::Referee).await?),
@@ -162,7 +169,11 @@ impl Rules {
     }
 
     async fn free_searcher(&self) -> Result<Process, Failure> {
-        let take = || self.searchers.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let take = || {
+            let mut searchers = self.searchers.lock().unwrap_or_else(PoisonError::into_inner);
+            searchers.retain_mut(|process| !process.has_exited());
+            searchers.pop()
+        };
         if let Some(process) = take() {
             return Ok(process);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use arena_agents::{BuiltIn, Choice, Clock};
 use arena_games::{AnyGame, Move, Passing, Seat, Snapshot};
 
@@ -72,7 +72,7 @@ impl Probe {
     }
 
     fn in_loaded_game(start: &Position) -> Result<Vec<Self>> {
-        let positions = start.random_positions(LOADED_MOVES_SEARCHED)?;
+        let positions = start.random_positions(LOADED_MOVES_SEARCHED).context("the rules failed")?;
         let moves_again = positions.windows(2).find(|pair| {
             pair[1].plies() == pair[0].plies() + 1
                 && pair[0].mover() == pair[1].mover()

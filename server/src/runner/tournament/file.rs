@@ -15,6 +15,7 @@ use toml::{Spanned, Value};
 use super::entries::{Entry, Reader};
 use super::settings::{Settings, text};
 use super::text_file::read_text;
+use crate::rules::loaded::Source;
 use crate::rules::{BadChoice, Step, start_of};
 use crate::runner::named_openings;
 
@@ -123,8 +124,10 @@ impl TournamentFile {
             });
             reader.add_roster(&beside(roster), encoding.transpose()?.unwrap_or(UTF_8))?;
         }
-        let Reader { folder, entries, warnings, .. } =
+        let Reader { folder, entries, mut warnings, .. } =
             reader.finish(written.format).with_context(|| format!("cannot run {}", path.display()))?;
+
+        warnings.extend(other_copies_warning(&*start, &entries));
 
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
@@ -150,6 +153,27 @@ impl TournamentFile {
             warnings,
         })
     }
+}
+
+/// Python looks in a script's own folder first, so such an entry searches with its own rules.
+fn other_copies_warning(start: &dyn Step, entries: &[Entry]) -> Option<String> {
+    let Source::File { path, code } = &start.loaded()?.rules.source else { return None };
+    let name = path.file_name()?;
+    let text = |code: &[u8]| {
+        String::from_utf8_lossy(code).trim_start_matches('\u{feff}').trim().replace("\r\n", "\n")
+    };
+    let has_other = |entry: &&Entry| {
+        let copy = entry.settings.dir.as_ref().map(|dir| dir.join(name)).filter(|copy| copy.is_file());
+        matches!(copy.map(Source::file), Some(Ok(Source::File { code: own, .. })) if text(&own) != text(code))
+    };
+    let names: Vec<_> = entries.iter().filter(has_other).map(|entry| entry.name.as_str()).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "these entries have a {} that differs from the tournament's, and may import theirs: {}",
+            name.display(),
+            names.join(", ")
+        )
+    })
 }
 
 fn read_id(value: &Value) -> Result<String> {

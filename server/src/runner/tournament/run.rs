@@ -62,9 +62,12 @@ impl<'a> Tournament<'a> {
             &mut results,
         )?;
         let plan = identity::resumed(plan, store.plan(&config.event)?, &history, options.replay)?;
-        let warnings =
-            [Entrant::warnings(&entrants), identity::warnings(file, &plan, &history, options.replay)]
-                .concat();
+        let warnings = [
+            Entrant::warnings(&entrants),
+            config.seed_warning().into_iter().collect(),
+            identity::warnings(file, &plan, &history, options.replay),
+        ]
+        .concat();
         store.put_plan(&config.event, &Plan::Tournament(plan.clone()))?;
         Ok(Self { config, warnings, file, submissions, store, options, plan, share: history.share, results })
     }

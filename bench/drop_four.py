@@ -3,7 +3,7 @@ from board_arena import Game
 WIDTH, HEIGHT = 7, 6
 
 
-class FourInARow(Game):
+class DropFour(Game):
     """Connect Four as a teacher would write it, with no tricks for speed. python_games.py measures with it."""
 
     def __init__(self) -> None:
