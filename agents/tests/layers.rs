@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module may import only from the rows below its own.
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
+    &["loaded_search"],
     &["analysis", "built_in", "client", "openings", "solver"],
     &["lineup"],
     &["engines"],
     &["knowledge"],
     &["solution"],
-    &["agent", "effort"],
+    &["agent", "effort", "settings"],
     &["clock"],
     &["flag_values"],
 ];

@@ -76,6 +76,7 @@ test("play from here offers the better move to the side that blundered", async (
   await me.press("Continue after b1 instead");
   await expect(me.page.getByRole("radio", { name: "X", exact: true })).toBeChecked();
   await me.page.goBack();
+  await expect(me.page.getByRole("radio", { name: "O", exact: true })).toBeChecked();
   await me.press("Start the game");
   await me.awaitTurn();
   await expect(me.player(2)).toContainText("you");

@@ -165,18 +165,25 @@ impl Drawer {
     fn next(&mut self) -> Result<Position, Failure> {
         let plies = self.plies.map_or_else(|| self.find_length(), Ok)?;
         self.plies = Some(plies);
-        let mut repeated = Position::clone(&self.start);
-        for _ in 0..PATIENCE {
-            let position = self.random_play(plies, |_| {})?;
-            if position.payoffs.is_none() {
-                if self.seen.insert(position.so_far.moves.clone()) && !self.is_decided(&position)? {
-                    return Ok(position);
-                }
-                repeated = position;
-            }
+        if let Some(opening) = self.new_opening(plies)? {
+            return Ok(opening);
         }
         self.seen.clear();
-        Ok(repeated)
+        Ok(self.new_opening(plies)?.unwrap_or_else(|| Position::clone(&self.start)))
+    }
+
+    /// One that has not been drawn before, and that nobody has won yet.
+    fn new_opening(&mut self, plies: usize) -> Result<Option<Position>, Failure> {
+        for _ in 0..PATIENCE {
+            let position = self.random_play(plies, |_| {})?;
+            if position.payoffs.is_none()
+                && self.seen.insert(position.so_far.moves.clone())
+                && !self.is_decided(&position)?
+            {
+                return Ok(Some(position));
+            }
+        }
+        Ok(None)
     }
 
     /// Rules in another language are not searched, so that their openings are the same with and without Python.

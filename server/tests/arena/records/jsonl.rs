@@ -34,7 +34,7 @@ fn an_id_that_names_another_game_is_refused_and_the_stored_game_stays() {
 
 #[test]
 fn a_newer_format_is_refused_by_name_whatever_its_fields() {
-    assert_refused("a.jsonl", r#"{"game":7,"format":2}"#, "newer version of the arena (record format 2");
+    assert_refused("a.jsonl", r#"{"game":7,"format":3}"#, "newer version of the arena (record format 3");
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn it_fails_no_listing() {
     // An export begins with the games that have no time.
     assert_eq!(names(&folder.records()), newest_first);
     assert_eq!(folder.export("csv").lines().count(), 6);
-    assert_eq!(folder.run("export --format transcript").stdout.lines().count(), 1);
+    assert_eq!(folder.run("export --format transcript").stdout, "# arena: connect-four\n4453\n");
     let id = text(&folder.records()[1]["id"]).to_owned();
     assert_says!(folder.output(&format!("games {id}")), "3 1 2");
 

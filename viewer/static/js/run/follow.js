@@ -51,7 +51,7 @@ export function followRun(routes) {
     return { default: (route) => page.default({ ...route, id: "" }) };
   }
 
-  connect();
+  eventPage.then(connect);
 }
 
 /** @param {Partial<typeof run>} news */
