@@ -25,6 +25,7 @@ impl From<Option<Seat>> for Cell {
 }
 
 impl From<Cell> for u8 {
+    #[inline] // another crate calls it for each cell of each state
     fn from(cell: Cell) -> Self {
         // A `match` becomes a branch, which is mispredicted all over each board that is sent.
         Cell::BY_NUMBER.iter().zip(0..).map(|(&other, number)| number * Self::from(cell == other)).sum()
