@@ -85,11 +85,12 @@ def test_a_search_does_not_know_the_chance_to_come(desk, copy, dice):
 
 
 def test_no_drawn_opening_is_already_won(desk):
-    # Whoever takes 3 twice in a row wins, so the first player must not begin with that.
-    nim(desk, on_move("self.taken[-3::2] == ['3', '3'] and len(self.taken) > 2", "self.stones = 0"))
-    desk.match("random", "random", *NIM, "--option", "stones=200", "-n", 40, "--seed", 1)
-    openings = [game["moves"].split()[: game["opening_plies"]] for game in desk.games()]
-    assert all(len(opening) >= 2 and "3" not in opening[-2:] for opening in openings)
+    # Whoever answers a 3 with a 3 wins. The games are short, so the openings run out, and must be repeated.
+    nim(desk, on_move("self.taken[-2:] == ['3', '3']", "self.stones = 0"))
+    desk.match("random", "random", *NIM, "--option", "stones=20", "-n", 80, "--seed", 1)
+    openings = [tuple(game["moves"].split()[: game["opening_plies"]]) for game in desk.games()]
+    assert {opening[-1] for opening in openings} == {"1", "2"}
+    assert 5 < len(set(openings)) < 40
 
 
 def test_a_file_of_openings(desk):
