@@ -29,7 +29,8 @@ fn it_fails_no_listing() {
     assert_eq!(folder.export("csv").lines().count(), 6);
     assert_eq!(folder.run("export --format transcript").stdout, "# arena: connect-four\n4453\n");
     let id = text(&folder.records()[1]["id"]).to_owned();
-    assert_says!(folder.output(&format!("games {id}")), "3 1 2");
+    let shown = folder.output(&format!("games {id}")).split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_says!(shown, "1 greedy 3 100 2 greedy 1 300 3 random 2 7");
 
     let arena = Arena::start_in(&folder, "");
     assert_eq!(names(list(&arena.get("/api/games")["games"])), newest_first);
