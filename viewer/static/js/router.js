@@ -62,6 +62,8 @@ export function showFailure(title, cause) {
 async function show() {
   if (shownEntry) saveScroll(shownEntry, main);
   shownEntry = "";
+  // The last page stays on show until the next is built.
+  main.setAttribute("aria-busy", "true");
   visit.abort();
   onshow();
   const { signal } = (visit = new AbortController());
@@ -78,5 +80,7 @@ async function show() {
   } catch (error) {
     if (!signal.aborted) showFailure("This page cannot be shown", /** @type {Error} */ (error).message);
   }
-  if (!signal.aborted) restoreScroll((shownEntry = historyEntry()), main, signal);
+  if (signal.aborted) return;
+  main.removeAttribute("aria-busy");
+  restoreScroll((shownEntry = historyEntry()), main, signal);
 }

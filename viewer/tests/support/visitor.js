@@ -60,10 +60,11 @@ export class Visitor {
     return this.page.goto(this.url + path);
   }
 
-  /** Clicks a button or link. */
-  press(name) {
+  /** Clicks a button or link. If that leads to another page, it waits for it, so that no check reads the last one. */
+  async press(name) {
     const named = (role) => this.page.getByRole(role, { name, exact: true });
-    return named("button").or(named("link")).click();
+    await named("button").or(named("link")).click();
+    await expect(this.page.locator("main[aria-busy]")).toHaveCount(0);
   }
 
   /** Fills in the form of a way to play, and submits it. `choices` are radio buttons, by label. */
