@@ -85,6 +85,10 @@ impl Board {
         self.cells.iter().filter(|&&cell| cell == Cell::Piece(seat)).count() as u32
     }
 
+    fn numbers(&self) -> Vec<u8> {
+        self.cells.iter().map(|&cell| cell.into()).collect()
+    }
+
     /// Gives each player the other's pieces.
     #[doc(hidden)]
     pub fn exchange(&mut self) {
@@ -108,8 +112,7 @@ impl Serialize for Board {
             }
         }
 
-        let numbers: Vec<u8> = self.cells.iter().map(|&cell| cell.into()).collect();
-        serializer.collect_seq(numbers.chunks(self.width).map(Row))
+        serializer.collect_seq(self.numbers().chunks(self.width).map(Row))
     }
 }
 

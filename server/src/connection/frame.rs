@@ -56,7 +56,7 @@ impl Formatter for WholeRows {
         if !(1..row.len()).contains(&end) || numbers.iter().any(|&number| number > 9) {
             return CompactFormatter.write_byte_array(writer, numbers);
         }
-        row[1..].iter_mut().step_by(2).zip(numbers).for_each(|(digit, number)| *digit = b'0' + number);
+        row.chunks_exact_mut(2).zip(numbers).for_each(|(pair, number)| pair[1] = b'0' + number);
         (row[0], row[end]) = (b'[', b']');
         writer.write_all(&row[..=end])
     }
