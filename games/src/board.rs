@@ -85,7 +85,9 @@ impl Board {
         self.cells.iter().filter(|&&cell| cell == Cell::Piece(seat)).count() as u32
     }
 
-    fn numbers(&self) -> Vec<u8> {
+    /// Each cell as 0, 1, 2 or 3, row after row.
+    #[doc(hidden)]
+    pub fn numbers(&self) -> Vec<u8> {
         self.cells.iter().map(|&cell| cell.into()).collect()
     }
 

@@ -285,7 +285,6 @@ impl Hash for Position {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         // One write of all the cells takes a fraction of the time of one for each.
         let board = self.ids.board(self.game.board());
-        let cells: Vec<u8> = board.cells().iter().map(|&cell| cell.into()).collect();
-        (cells, self.current_turn()).hash(hasher);
+        (board.numbers(), self.current_turn()).hash(hasher);
     }
 }
