@@ -45,8 +45,9 @@ class Tab {
     await this.page.locator(selector).click({ offset });
   }
 
-  press(label) {
-    return this.click(`::-p-xpath(//*[self::a or self::button][normalize-space() = "${label}"])`);
+  async press(label) {
+    await this.click(`::-p-xpath(//*[self::a or self::button][normalize-space() = "${label}"])`);
+    await expect.poll(() => this.texts("main[aria-busy]")).toEqual([]);
   }
 
   async start(mode, game) {
