@@ -129,8 +129,10 @@ pub fn play_line<'a>(
     let is_whole_game = start.split_move(first).is_some_and(|(_, more)| !more.is_empty());
     let moves = if is_whole_game { first } else { line };
     let game = consistency::played(start.clone(), moves).map_err(hint)?;
-    // A number after the game is a score, though in Connect Four it could be a move too.
-    let next = rest.split_whitespace().next().filter(|word| word.contains(char::is_alphabetic));
+    // One or two digits after the game are a score, though in Connect Four they could be moves too.
+    let next = rest.split_whitespace().next().filter(|word| {
+        word.contains(char::is_alphabetic) || word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit())
+    });
     let goes_on = |moves| consistency::played(game.clone(), moves).is_ok();
     if is_whole_game && next.is_some_and(goes_on) {
         warnings.push("only the first word is read; put a space after every move, or after none".to_owned());

@@ -28,6 +28,15 @@ fn moves_that_the_first_word_rule_drops_get_a_warning() {
 }
 
 #[test]
+fn digits_too_many_for_a_score_get_a_warning() {
+    let warnings = |line| {
+        let imported = Folder::new().import_file("a.txt", line, &["--game", "connect-four"]);
+        imported["warnings"].as_array().unwrap().len()
+    };
+    assert_eq!(["4453 2211", "4453 221", "4453 12", "4453 -12"].map(warnings), [1, 1, 0, 0]);
+}
+
+#[test]
 fn a_transcript_of_another_game_points_to_the_flag() {
     assert_refused("a.txt", "4453", "--game");
 }
