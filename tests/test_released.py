@@ -80,6 +80,34 @@ def test_its_forfeits_keep_their_causes(release, tmp_path, reason, detail, cause
     assert {record.get("cause") for record in read_lines(run(store, "export"))} == {cause}
 
 
+def test_its_games_say_who_moved_once_the_store_is_upgraded(release, tmp_path):
+    store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
+    games = [
+        ("othello", "{}", "d3 c3 b3 b2 f5 a3 a1 c1 e3", "121212122"),
+        ("go", '{"handicap": 2}', "E5 pass D4", "212"),
+        ("nim", "{}", "3 1 2", ""),
+        ("othello", "damaged", "f5", ""),
+    ]
+    with closing(sqlite3.connect(store)) as database, database:
+        for number, game in enumerate(games, 1):
+            database.execute("UPDATE games SET game = ?, options = ?, moves = ? WHERE seq = ?", (*game[:3], number))
+    run(store, "games", "--limit", "1")
+    with closing(sqlite3.connect(store)) as database:
+        movers = [letters for (letters,) in database.execute("SELECT movers FROM games ORDER BY seq")]
+    assert movers[: len(games)] == [game[3] for game in games]
+    assert None not in movers
+
+
+def test_a_game_that_it_adds_to_an_upgraded_store_has_movers(release, serve, tmp_path):
+    store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
+    arena = serve()
+    path = f"/api/games/{read_lines(run(store, 'export'))[-1]['id']}"
+    movers = arena.get(path)["movers"]
+    with closing(sqlite3.connect(store)) as database, database:
+        database.execute("UPDATE games SET movers = NULL")
+    assert arena.get(path)["movers"] == movers != []
+
+
 def test_its_tournament_is_known_to_be_finished(release, tmp_path):
     store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
     before = run(store, "export")

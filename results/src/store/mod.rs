@@ -8,6 +8,7 @@ mod events;
 mod files;
 mod filter;
 mod games;
+mod movers;
 mod rows;
 mod scenes;
 mod schema;
@@ -77,6 +78,7 @@ impl Store {
     }
 
     fn new(connection: Connection, files: Option<OpenFiles>) -> Result<Self> {
+        movers::add_replay_function(&connection)?;
         let version = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         Ok(Self { connection, columns: rows::Columns::new(version), files, waits_for_ever: false })
     }

@@ -2,14 +2,14 @@
 
 use anyhow::{Context, Result};
 use arena_games::{BySeat, Seat};
-
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 use serde::de::DeserializeOwned;
 use serde_json::to_string;
 
+use super::movers;
 use super::scenes::{compressed, decompressed};
-use crate::record::{GameName, Mover, Record};
+use crate::record::{GameName, Record};
 
 /// The columns that [`read`] takes, for a query.
 pub struct Columns {
@@ -24,6 +24,9 @@ impl Columns {
         let since_2 = |column| if version < 2 { "NULL" } else { column };
         let [built_in1, built_in2, movers, cause, rules, seed, payoffs, scenes] =
             ["built_in1", "built_in2", "movers", "cause", "rules", "seed", "payoffs", "scenes"].map(since_2);
+        // Migration 2 fills it in. It is missing in such a store, and in a row that version 0.1 added during or after
+        // the migration because it was still running.
+        let movers = format!("coalesce({movers}, replayed_movers(game, options, moves))");
         let start = format!(
             "id, event, game, options, player1, player2, winner, reason, detail, score, started_at, opening_plies, moves, \
              board, pair, digests, humans, {built_in1}, {built_in2}"
@@ -36,14 +39,6 @@ impl Columns {
         }
     }
 }
-
-/// How the column `movers` writes each.
-const MOVERS: [(char, Mover); 4] = [
-    ('1', Mover { seat: Seat::One, was_forced: false }),
-    ('2', Mover { seat: Seat::Two, was_forced: false }),
-    ('a', Mover { seat: Seat::One, was_forced: true }),
-    ('b', Mover { seat: Seat::Two, was_forced: true }),
-];
 
 /// The columns that [`write`] has values for.
 const WRITTEN: &str = "(id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
@@ -99,11 +94,7 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
         to_string(&record.times_ms)?,
         to_string(&record.info)?,
         to_string(&record.output)?,
-        record
-            .movers
-            .iter()
-            .filter_map(|mover| Some(MOVERS.iter().find(|(_, own)| own == mover)?.0))
-            .collect::<String>(),
+        movers::write(&record.movers),
         record.cause.as_ref().map(to_string).transpose()?,
         record.rules.as_ref().map(to_string).transpose()?,
         record.seed,
@@ -126,11 +117,9 @@ pub fn read(row: &Row) -> Result<Record> {
     let record = || {
         let game = GameName::from(row.get_ref(2)?.as_str()?).labelled(optional_json(row, 24)?.as_ref());
         let empty = Record::empty(id.clone(), BySeat(row.get(4)?, row.get(5)?), game);
-        let record = Record {
+        anyhow::Ok(Record {
             event: row.get(1)?,
-
             options: json(row, 3)?,
-
             winner: row
                 .get::<_, Option<u8>>(6)?
                 .map(Seat::try_from)
@@ -150,22 +139,13 @@ pub fn read(row: &Row) -> Result<Record> {
             times_ms: json(row, 19)?,
             info: json(row, 20)?,
             output: json(row, 21)?,
+            movers: movers::read(row.get_ref(22)?.as_str()?)?,
             cause: optional_json(row, 23)?,
             seed: row.get(25)?,
             payoffs: optional_json(row, 26)?,
             scenes: row.get_ref(27)?.as_blob_or_null()?.map(decompressed).transpose()?.unwrap_or_default(),
             ..empty
-        };
-        anyhow::Ok(Record { movers: movers(&record, row.get_ref(22)?.as_str_or_null()?)?, ..record })
+        })
     };
     record().with_context(|| format!("cannot read the stored game {id}"))
-}
-
-fn movers(record: &Record, column: Option<&str>) -> Result<Vec<Mover>> {
-    let Some(letters) = column else {
-        // Version 0.1 did not store them, so here alone they come from the rules, if this program has them.
-        return Ok(record.replay(|_| {}).map(|game| Mover::of_each_move(&game)).unwrap_or_default());
-    };
-    let mover = |letter| MOVERS.iter().find(|&&(own, _)| own == letter).map(|&(_, mover)| mover);
-    letters.chars().map(mover).collect::<Option<_>>().context("its movers are not valid")
 }

@@ -9,6 +9,7 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
 use url::Url;
 
 use super::files::{JOURNAL, LOG, LOG_INDEX, beside};
+use super::movers::add_replay_function;
 use crate::platform::make_writable;
 
 /// "ARNA", in the file's header, marks it as ours.
@@ -53,6 +54,7 @@ pub fn open_to_read(path: &Path) -> Result<Connection> {
 
 pub fn in_memory() -> Result<Connection> {
     let connection = Connection::open_in_memory()?;
+    add_replay_function(&connection)?;
     connection.execute_batch(&MIGRATIONS.concat())?;
     connection.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
     Ok(connection)
@@ -67,6 +69,7 @@ fn open_with(path: &Path, migrations: &[&str]) -> Result<Connection> {
     let mut connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
     if !is_current {
         use_write_ahead_log(&connection)?;
+        add_replay_function(&connection)?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         // Asked again under the lock, since another program may have been quicker.
         for migration in &migrations[version(&transaction, migrations)?..] {

@@ -4,8 +4,8 @@ ALTER TABLE games ADD COLUMN built_in1 INTEGER;
 ALTER TABLE games ADD COLUMN built_in2 INTEGER;
 
 -- A character for each move: the seat that chose it, or `a` and `b` for a pass that was forced on seat 1 and seat 2.
--- NULL in a game that version 0.1 stored.
 ALTER TABLE games ADD COLUMN movers TEXT;
+UPDATE games SET movers = replayed_movers(game, options, moves);
 
 -- The `cause` of a forfeit as JSON, or NULL.
 ALTER TABLE games ADD COLUMN cause TEXT;
