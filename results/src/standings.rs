@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::event::Plan;
+use crate::event::{Counting, Plan};
 use crate::record::Record;
 use crate::report::{Conclusion, EventSummary};
 use crate::stats::Crosstable;
@@ -12,6 +12,7 @@ use crate::store::{Cursor, Filter, Store};
 pub struct EventResults {
     event: String,
     plan: Plan,
+    counting: Counting,
     cursor: Cursor,
     /// Of the games that count.
     pub crosstable: Crosstable,
@@ -33,7 +34,8 @@ impl EventResults {
     /// With no games read yet.
     pub fn new(event: String, plan: Plan) -> Self {
         let (cursor, crosstable, set_aside) = Default::default();
-        Self { event, conclusion: Conclusion::of(&plan), plan, cursor, crosstable, set_aside }
+        let (counting, conclusion) = (plan.counting(), Conclusion::of(&plan));
+        Self { event, plan, counting, cursor, crosstable, conclusion, set_aside }
     }
 
     pub fn plan(&self) -> &Plan {
@@ -42,8 +44,14 @@ impl EventResults {
 
     /// Takes the event's latest plan. If that counts the games differently, they will all be read again.
     pub fn follow(&mut self, plan: Plan) {
-        let counts_alike =
-            plan == self.plan || plan.as_tournament().is_some() && plan.counting() == self.plan.counting();
+        let counts_alike = match (&plan, &mut self.conclusion) {
+            // A resumed match has the same agents, openings and SPRT.
+            (Plan::Match(resumed), Conclusion::Match(duel, _)) if matches!(self.plan, Plan::Match(_)) => {
+                resumed.qualify(duel);
+                true
+            }
+            _ => plan == self.plan || plan.as_tournament().is_some() && plan.counting() == self.counting,
+        };
         self.plan = plan;
         if !counts_alike {
             self.forget_games();
@@ -60,17 +68,29 @@ impl EventResults {
         if self.is_stale(store)? {
             self.forget_games();
         }
-        let counting = self.plan.counting();
-        self.cursor.read_on(store, Filter::of_event(&self.event), |record| {
-            if counting.counts(record) {
-                self.crosstable.add(record);
-                self.conclusion.add(record);
-            } else {
-                self.set_aside += 1;
-            }
+        let mut cursor = self.cursor;
+        let read = cursor.read_on(store, Filter::of_event(&self.event), |record| {
+            self.add(record);
             on_game(record);
             Ok(())
-        })
+        });
+        self.cursor = cursor;
+        read
+    }
+
+    /// Counts one game. A command that has all of its event's games in hand uses this, and never [`Self::read_on`].
+    pub fn add(&mut self, record: &Record) {
+        if self.counting.counts(record) {
+            self.crosstable.add(record);
+            self.conclusion.add(record);
+        } else {
+            self.set_aside += 1;
+        }
+    }
+
+    /// How many games count.
+    pub fn games(&self) -> u64 {
+        self.crosstable.games
     }
 
     pub fn state(&self) -> State {

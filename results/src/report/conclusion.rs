@@ -1,10 +1,12 @@
 //! What a match or a rating shows so far, in the words of the command that plays it.
 
+use anyhow::{Result, bail};
+
 use super::duel::untimed_table;
-use super::{PlaceFigures, RatingReport, Table, verdict};
+use super::{PlaceFigures, RatingReport, Table, fixed, signed, verdict};
 use crate::event::Plan;
 use crate::record::{GameName, Record};
-use crate::stats::Duel;
+use crate::stats::{Duel, FEWEST_PAIRS};
 
 #[derive(Default)]
 pub enum Conclusion {
@@ -38,10 +40,29 @@ impl Conclusion {
         }
     }
 
+    pub fn of_match(&self) -> Result<&Duel> {
+        let Self::Match(duel, _) = self else { bail!("the event is not a match") };
+        Ok(duel)
+    }
+
+    pub fn of_rating(&self) -> Result<&RatingReport> {
+        let Self::Rating(report) = self else { bail!("the event is not a rating") };
+        Ok(report)
+    }
+
     /// Whether an SPRT has stopped the match.
     pub fn ends_early(&self) -> bool {
         let Self::Match(duel, _) = self else { return false };
         duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped())
+    }
+
+    /// One short line, for while the games are played.
+    pub fn so_far(&self) -> String {
+        match self {
+            Self::Match(duel, _) => match_so_far(duel),
+            Self::Rating(report) => report.so_far(),
+            Self::None => String::new(),
+        }
     }
 
     pub fn table(&self) -> Option<Table> {
@@ -64,4 +85,14 @@ impl Conclusion {
             Self::None => Vec::new(),
         }
     }
+}
+
+fn match_so_far(duel: &Duel) -> String {
+    let mut line = format!("{} {}", duel.sides[0].name, duel.tally);
+    let estimate = duel.counted().estimate().filter(|_| duel.counted().total() >= FEWEST_PAIRS);
+    if let Some([Some(elo), Some(low), Some(high)]) = estimate.map(|estimate| estimate.elo()) {
+        let [elo, low, high] = [elo, low, high].map(signed);
+        line += &format!(", Elo {elo} ({low} to {high})");
+    }
+    line + &duel.sprt.as_ref().map(|sprt| format!(", LLR {}", fixed(sprt.llr, 2))).unwrap_or_default()
 }

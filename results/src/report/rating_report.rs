@@ -74,12 +74,17 @@ impl RatingReport {
         }
     }
 
-    pub fn tally(&self) -> Tally {
+    pub(super) fn so_far(&self) -> String {
+        let place = self.place().map(|place| format!(", so far {place}")).unwrap_or_default();
+        format!("{} {}{place}", self.name, self.tally())
+    }
+
+    fn tally(&self) -> Tally {
         self.duels.iter().map(|duel| duel.tally).sum()
     }
 
     /// Such as `between level 4 and level 5`; `None` while there are too few pairs.
-    pub fn place(&self) -> Option<String> {
+    fn place(&self) -> Option<String> {
         let Some(ladder) = self.ladder else {
             let Bracket { stronger_than, weaker_than } = self.bracket();
             let sides = [("stronger", stronger_than), ("weaker", weaker_than)];

@@ -4,7 +4,7 @@ use super::{Filter, Store};
 use crate::record::Record;
 
 /// How far the games have been read, for whoever keeps sums of their results.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Cursor {
     revision: i64,
     /// The number of the last game that was read.

@@ -1,5 +1,4 @@
 use std::io::{Write, stdout};
-
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -7,6 +6,7 @@ use arena_results::event::{Conditions, MatchPlan, Plan};
 use arena_results::ids;
 use arena_results::record::Record;
 use arena_results::report::{self, Forfeits, MatchSummary};
+use arena_results::standings::EventResults;
 use arena_results::stats::{Duel, FEWEST_PAIRS, SprtBounds};
 use arena_results::store::{EventLock, Store};
 use clap::Args;
@@ -59,27 +59,27 @@ impl Match {
         let config =
             EventConfig { event: event.clone(), start, seed: plan.conditions.seed, pace: self.run.pace() };
         let entrants = Entrant::named(&plan.agents, &plan.conditions, &*config.start)?;
-        let mut duel = plan.duel();
+        let mut results = EventResults::new(event.clone(), Plan::Match(plan.clone().into()));
         let mut forfeits = Forfeits::new(self.store.flag());
         store.games_of(&event, |record| {
-            duel.add(&record);
+            results.add(&record);
             forfeits.add(&record);
             Ok(())
         })?;
 
-        let played = duel.tally.games();
+        let played = results.games();
         if plan.pairs.is_some_and(|pairs| 2 * u64::from(pairs) < played) {
             return Err(usage(format!(
                 "-n is the match's total number of games, and it already has {played}"
             )));
         }
 
-        let has_stopped = duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped());
+        let has_stopped = results.conclusion.ends_early();
         if !has_stopped && plan.pairs.is_none_or(|pairs| 2 * u64::from(pairs) > played) {
-            plan.extensions +=
-                u32::from(plan.pairs > earlier_pairs && duel.counted().total() >= FEWEST_PAIRS);
+            let had_verdict = results.conclusion.of_match()?.counted().total() >= FEWEST_PAIRS;
+            plan.extensions += u32::from(plan.pairs > earlier_pairs && had_verdict);
             notice_changes(&mut plan, &entrants, played);
-            plan.qualify(&mut duel);
+            results.follow(Plan::Match(plan.clone().into()));
         }
         let [a, b] = &plan.agents;
         note!("Match {event}: {} against {} at {}, with seed {}", a.name, b.name, config.start, config.seed);
@@ -87,28 +87,28 @@ impl Match {
             note!("Its SPRT has stopped, so there are no more games to play.");
         }
         let mut progress = Progress::new(plan.pairs.map(|pairs| 2 * u64::from(pairs)), self.run.jobs());
-        let on_game = |duel: &Duel, record: &Record| {
+        let on_game = |results: &EventResults, record: &Record| {
             progress.note_forfeits(&mut forfeits, record);
-            progress.show(duel.tally.games(), || standing(duel));
+            progress.show(results.games(), || results.conclusion.so_far());
         };
         let run = self.run.play(
             &config,
             &entrants,
             &Plan::Match(Box::new(plan.clone())),
             &self.store.db,
-            &mut matches::Match::new(&config, &entrants, &plan, &store, &mut duel, on_game),
+            &mut matches::Match::new(&config, &entrants, &plan, &store, &mut results, on_game),
         );
         drop(progress);
 
         let resume = format!("arena match --resume {event}{}", self.store.flag());
-        let kept = report::count(duel.tally.games(), "finished game");
+        let kept = report::count(results.games(), "finished game");
         let run = match run {
-            Err(error) if duel.tally.games() > 0 && store.ensure_in_place().is_ok() => {
+            Err(error) if results.games() > 0 && store.ensure_in_place().is_ok() => {
                 bail!("{error:#}\nThe database has {kept}. To continue: {resume}")
             }
             run => run?,
         };
-        let printed = self.print(&event, &plan, &duel, &forfeits);
+        let printed = self.print(&event, &plan, results.conclusion.of_match()?, &forfeits);
         ensure!(
             run.ending == Ending::Finished,
             "interrupted; the database has {kept}. To continue: {resume}"
@@ -192,14 +192,4 @@ fn sequential(plan: &MatchPlan, duel: &Duel) -> MatchPlan {
     let (elo0, elo1) = if duel.tally.wins < duel.tally.losses { (-SPRT_ELO, 0.0) } else { (0.0, SPRT_ELO) };
     let conditions = Conditions { seed: plan.conditions.seed.wrapping_add(1), ..plan.conditions.clone() };
     MatchPlan { pairs: None, sprt: Some(SprtBounds { elo0, elo1 }), conditions, ..plan.clone() }
-}
-
-fn standing(duel: &Duel) -> String {
-    let mut line = format!("{} {}", duel.sides[0].name, duel.tally);
-    let estimate = duel.counted().estimate().filter(|_| duel.counted().total() >= FEWEST_PAIRS);
-    if let Some([Some(elo), Some(low), Some(high)]) = estimate.map(|estimate| estimate.elo()) {
-        let [elo, low, high] = [elo, low, high].map(report::signed);
-        line += &format!(", Elo {elo} ({low} to {high})");
-    }
-    line + &duel.sprt.as_ref().map(|sprt| format!(", LLR {}", report::fixed(sprt.llr, 2))).unwrap_or_default()
 }

@@ -7,7 +7,8 @@ use arena_agents::BuiltIn;
 use arena_results::event::{Plan, RatingPlan};
 use arena_results::ids;
 use arena_results::record::Record;
-use arena_results::report::{Forfeits, RatingReport, count};
+use arena_results::report::{Forfeits, count};
+use arena_results::standings::EventResults;
 use arena_results::stats::Ladder;
 use clap::Args;
 
@@ -60,13 +61,13 @@ impl Rate {
         let name = &plan.agent.name;
         note!("Rating {event}: {name} against the ladder at {}, with seed {}", config.start, config.seed);
 
-        let (mut report, mut forfeits) = (RatingReport::of(&plan), Forfeits::new(self.store.flag()));
+        let mut results = EventResults::new(event.clone(), Plan::Rating(plan.clone().into()));
+        let mut forfeits = Forfeits::new(self.store.flag());
         let mut progress = Progress::new(Some(2 * u64::from(plan.pairs)), self.run.jobs());
         let on_game = |record: &Record| {
-            report.add(record, None);
+            results.add(record);
             progress.note_forfeits(&mut forfeits, record);
-            let so_far = || report.place().map(|place| format!(", so far {place}")).unwrap_or_default();
-            progress.show(report.tally().games(), || format!("{name} {}{}", report.tally(), so_far()));
+            progress.show(results.games(), || results.conclusion.so_far());
         };
         let run = self.run.play(
             &config,
@@ -77,8 +78,8 @@ impl Rate {
         )?;
         drop(progress);
 
-        let printed = self.print(&event, &plan, &report, &forfeits);
-        let finished = count(report.tally().games(), "finished game");
+        let printed = self.print(&event, &plan, &results, &forfeits);
+        let finished = count(results.games(), "finished game");
         ensure!(
             run.ending == Ending::Finished,
             "interrupted; the result is based on {finished} of {}",
@@ -104,16 +105,16 @@ impl Rate {
         &self,
         event: &str,
         plan: &RatingPlan,
-        report: &RatingReport,
+        results: &EventResults,
         forfeits: &Forfeits,
     ) -> Result<()> {
-        let mut out = stdout().lock();
+        let (mut out, report) = (stdout().lock(), results.conclusion.of_rating()?);
         if self.json {
             return Ok(writeln!(out, "{}", report.summary(event))?);
         }
         // The verdict comes last, where it stays on the screen.
         write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
-        if report.tally().games() > 0 {
+        if results.games() > 0 {
             writeln!(out, "\n{}\n", report.table())?;
         }
         Ok(report.sentences().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?)

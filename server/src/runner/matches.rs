@@ -6,29 +6,30 @@ use anyhow::Result;
 use arena_games::Seat;
 use arena_results::event::MatchPlan;
 use arena_results::record::Record;
-use arena_results::stats::Duel;
+use arena_results::standings::EventResults;
 use arena_results::store::Store;
 
 use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, openings};
 
 pub struct Match<'a, F> {
-    duel: &'a mut Duel,
+    results: &'a mut EventResults,
     config: &'a EventConfig,
     /// Asked which games are played already, where some are.
     store: Option<&'a Store>,
     /// Made as they are needed, so that a long match starts at once.
     games: Box<dyn Iterator<Item = Result<ScheduledGame>> + 'a>,
+    is_sequential: bool,
     on_game: F,
 }
 
-impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
-    /// Goes on from the stored games, which `duel` must have counted. `on_game` is shown those that are played now.
+impl<'a, F: FnMut(&EventResults, &Record)> Match<'a, F> {
+    /// Goes on from the stored games, which `results` must have counted. `on_game` is shown those that are played now.
     pub fn new(
         config: &'a EventConfig,
         entrants: &'a [Arc<Entrant>],
         plan: &MatchPlan,
         store: &'a Store,
-        duel: &'a mut Duel,
+        results: &'a mut EventResults,
         on_game: F,
     ) -> Self {
         let limit = plan.pairs;
@@ -39,8 +40,9 @@ impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
             Err(error) => vec![Err(error)],
         });
         Self {
-            store: (duel.tally.games() > 0).then_some(store),
-            duel,
+            store: (results.games() > 0).then_some(store),
+            is_sequential: plan.sprt.is_some(),
+            results,
             config,
             games: Box::new(games),
             on_game,
@@ -48,9 +50,9 @@ impl<'a, F: FnMut(&Duel, &Record)> Match<'a, F> {
     }
 }
 
-impl<F: FnMut(&Duel, &Record)> Scheduler for Match<'_, F> {
+impl<F: FnMut(&EventResults, &Record)> Scheduler for Match<'_, F> {
     fn next(&mut self) -> Result<Next> {
-        let has_stopped = self.duel.sprt.as_ref().is_some_and(|sprt| sprt.has_stopped());
+        let has_stopped = self.results.conclusion.ends_early();
         for scheduled in &mut self.games {
             let scheduled = scheduled?;
             // A pair that is begun is finished, so that both agents have each seat equally often.
@@ -66,12 +68,12 @@ impl<F: FnMut(&Duel, &Record)> Scheduler for Match<'_, F> {
     }
 
     fn stored(&mut self, record: &Record) -> Result<()> {
-        self.duel.add(record);
-        (self.on_game)(self.duel, record);
+        self.results.add(record);
+        (self.on_game)(self.results, record);
         Ok(())
     }
 
     fn is_sequential(&self) -> bool {
-        self.duel.sprt.is_some()
+        self.is_sequential
     }
 }
