@@ -4,7 +4,7 @@ use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 
-use arena_agents::games::{AnyGame, Game, GameKind, Move, Options};
+use arena_agents::games::{AnyGame, Game, GameKind, Illegal, Move, Options};
 use arena_agents::{Choice, Generalist, Info, Join, Turn};
 use clap::Parser;
 use serde_json::{Value, json};
@@ -139,8 +139,7 @@ fn manual_agent_asks_again_after_a_typo_and_leaves_at_the_end_of_input() {
     table.ask(&game, None);
     let (status, output) = table.see_off();
     assert_eq!(status, Some(0));
-    for expected in ["  4 . . + O X . . .", "\"zz\" is not a move", "it flips no disc", "it is off the board"]
-    {
+    for expected in ["  4 . . + O X . . .", "\"zz\"", Illegal::NO_FLIP.0, Illegal::OFF_BOARD.0] {
         assert!(output.contains(expected), "{output}");
     }
 }

@@ -109,7 +109,7 @@ impl Game for ConnectFour {
         if mv.x() >= WIDTH {
             Some(Illegal::OFF_BOARD)
         } else {
-            (self.resting_cell(mv) == 0).then_some(Illegal("the column is full"))
+            (self.resting_cell(mv) == 0).then_some(Illegal::FULL_COLUMN)
         }
     }
 

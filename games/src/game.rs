@@ -91,11 +91,11 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Says why a move is illegal, if it is.
     fn check(&self, mv: Move) -> Result<(), Illegal> {
         if self.outcome().is_some() {
-            Err(Illegal("the game is over"))
+            Err(Illegal::GAME_OVER)
         } else if mv.is_pass() && Self::ABOUT.passing == Passing::Never {
-            Err(Illegal("this game has no passing"))
+            Err(Illegal::NO_PASSING)
         } else if !mv.is_pass() && mv.fields().len() != Self::ABOUT.action_fields.len() {
-            Err(Illegal("it is a move of another game"))
+            Err(Illegal::OTHER_GAME)
         } else {
             self.objection(mv).map_or(Ok(()), Err)
         }
@@ -192,4 +192,20 @@ pub struct Illegal(pub &'static str);
 impl Illegal {
     pub const OFF_BOARD: Self = Self("it is off the board");
     pub const OCCUPIED: Self = Self("there is already a piece there");
+}
+
+/// The causes in the native games.
+#[doc(hidden)]
+impl Illegal {
+    pub const GAME_OVER: Self = Self("the game is over");
+    pub const NO_PASSING: Self = Self("this game has no passing");
+    pub const OTHER_GAME: Self = Self("it is a move of another game");
+    pub const FULL_COLUMN: Self = Self("the column is full");
+    pub const NO_FLIP: Self = Self("it flips no disc");
+    pub const NEEDLESS_PASS: Self = Self("a player who can move may not pass");
+    pub const CLOSED_SUB_BOARD: Self = Self("that sub-board is closed");
+    pub const OTHER_SUB_BOARD: Self = Self("it is not in the active sub-board");
+    pub const SUICIDE: Self = Self("it is suicide");
+    pub const KO: Self = Self("it retakes the ko at once");
+    pub const SUPERKO: Self = Self("it repeats an earlier position (superko)");
 }

@@ -130,13 +130,13 @@ impl Game for Othello {
 
     fn objection(&self, mv: Move) -> Option<Illegal> {
         if mv.is_pass() {
-            (self.placements != 0).then_some(Illegal("a player who can move may not pass"))
+            (self.placements != 0).then_some(Illegal::NEEDLESS_PASS)
         } else if mv.x() >= 8 || mv.y() >= 8 {
             Some(Illegal::OFF_BOARD)
         } else if square(mv) & (self.mover | self.waiter) != 0 {
             Some(Illegal::OCCUPIED)
         } else {
-            (square(mv) & self.placements == 0).then_some(Illegal("it flips no disc"))
+            (square(mv) & self.placements == 0).then_some(Illegal::NO_FLIP)
         }
     }
 

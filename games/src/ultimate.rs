@@ -122,9 +122,9 @@ impl Game for UltimateTicTacToe {
         } else if cell(mv) & (self.marks.0 | self.marks.1) != 0 {
             Some(Illegal::OCCUPIED)
         } else if cell(mv) & self.open == 0 {
-            Some(Illegal("that sub-board is closed"))
+            Some(Illegal::CLOSED_SUB_BOARD)
         } else {
-            (cell(mv) & self.playable() == 0).then_some(Illegal("it is not in the active sub-board"))
+            (cell(mv) & self.playable() == 0).then_some(Illegal::OTHER_SUB_BOARD)
         }
     }
 

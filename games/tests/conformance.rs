@@ -330,7 +330,7 @@ fn a_game_replays_from_its_text_and_rewinds_to_every_stage() {
             assert_eq!((&rewound, rewound.snapshot()), (stage, stage.snapshot()));
         }
         assert_eq!(&end.rewound(usize::MAX), end);
-        assert_eq!(end.check(Move::PASS), Err(Illegal("the game is over")));
+        assert_eq!(end.check(Move::PASS), Err(Illegal::GAME_OVER));
     }
 }
 

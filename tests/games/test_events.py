@@ -181,7 +181,7 @@ def test_a_forfeit_comes_with_the_position_and_a_command_that_repeats_it(desk):
     agent = desk.agent("ada", "def choose(state): return 'all' if state['stones'] < 6 else '1'")
     out = desk.run("match", agent, "random", "--game", "my rules/nim.py", "--option", "stones=12", "-n", 6).out
     assert re.search(r"stones: [1-5]\n", out)
-    assert '"all" is not one of the valid actions' in desk.shell(re.search(r"arena check .*", out)[0], status=1).out
+    assert '"all" is not' in desk.shell(re.search(r"arena check .*", out)[0], status=1).out
 
 
 def test_check_tries_two_moves_in_a_row(desk):

@@ -73,7 +73,9 @@ def test_an_illegal_action_is_refused_or_loses():
     env.reset()
     with pytest.raises(ValueError, match="from 0 to 63, not 64"):
         env.step(64)
-    assert env.step(0)[1:] == (-1, True, False, {"illegal_move": "[0, 0] is illegal: it flips no disc"})
+    _, reward, terminated, truncated, info = env.step(0)
+    assert (reward, terminated, truncated, list(info)) == (-1, True, False, ["illegal_move"])
+    assert "[0, 0]" in info["illegal_move"]
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(19)
 

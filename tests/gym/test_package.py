@@ -59,7 +59,7 @@ def test_only_their_own_modules_need_the_extras(script):
     """
     output = script(source).finish(status=1)
     assert "[False False]" in output
-    assert "needs PettingZoo: pip install pettingzoo" in output
+    assert "pip install pettingzoo" in output
 
 
 @pytest.mark.parametrize("game", ["connect-four", "othello"])

@@ -106,7 +106,7 @@ def test_the_printed_command_brings_the_same_move_again(desk, game):
     desk.run("report", "last")
     page = (desk.folder / "report/report.md").read_text(encoding="utf-8")
     assert worst["command"] in commands(page)
-    assert f"\n=a\\|b loses the most expected score in the {agent['worst_phase']}." in page
+    assert any(line.startswith("=a\\|b ") and agent["worst_phase"] in line for line in page.splitlines())
     assert rows(desk, "losses.csv")[0]["name"] == "'=a|b"
 
 

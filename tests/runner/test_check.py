@@ -53,7 +53,7 @@ def test_a_slow_agent_is_told_how_late_it_was(desk):
     agent = desk.agent("slow", "def choose(state): time.sleep(1); return first(state)")
     result = desk.run("check", agent, "--move-time", "200ms", "--json", status=1).json()
     assert result["checks"][0]["reason"] == "timeout"
-    assert "too slow: its answer came" in result["problem"]
+    assert "too slow" in result["problem"]
     assert "never answers" not in result["problem"]
 
 

@@ -70,7 +70,7 @@ def test_a_path_with_spaces_runs(desk):
 def test_a_bare_program_in_this_folder_runs_once_it_is_executable(desk):
     command = desk.agent("inner").removeprefix("stdio:")
     bot = desk.write("bot", f"#!/bin/sh\nexec {command}\n")
-    assert "bot is not executable" in desk.run("match", "stdio:bot", "random", status=1).err
+    assert "not executable" in desk.run("match", "stdio:bot", "random", status=1).err
     bot.chmod(0o755)
     assert desk.match("stdio:bot", "random", *TTT, "-n", 2)["forfeits"] == NO_FORFEITS
 

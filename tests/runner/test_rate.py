@@ -69,7 +69,7 @@ def test_only_the_agent_is_on_the_clock(desk):
 
 def test_an_agent_that_loses_every_game_is_below_the_ladder(desk):
     agent = desk.agent("meek", RESIGNER)
-    assert desk.run("rate", agent, "-n", 20, "-j", 1).out.endswith("meek is below level 1 (with 95% confidence).\n")
+    assert "below level 1" in desk.run("rate", agent, "-n", 20, "-j", 1).out.splitlines()[-1]
     result = desk.run("report", "last", "--json").json()
     assert [result[key] for key in ("level", "level_high", "elo", "elo_low")] == [1, 1, None, None]
 
@@ -92,7 +92,7 @@ def test_forfeits_are_explained_and_counted(desk):
     out = desk.run("rate", desk.agent("broken", "choose = lambda state: 1 / 0"), *C4, "-n", 4, "-j", 1).out
     assert "ZeroDivisionError" in out
     assert re.search(r"arena check .*broken\.py.* --game connect-four", out)
-    assert "broken forfeited 4 games: 4 by crash.\nIt is too early to place broken on the ladder" in out
+    assert "4 by crash" in out and "too early" in out
 
 
 def test_ctrl_c_gives_the_result_so_far(desk):

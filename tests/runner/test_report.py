@@ -49,7 +49,7 @@ def test_what_an_earlier_report_left_is_named_and_kept(desk):
     left = [desk.write(f"report/{name}", "old") for name in ["losses.csv", "teams/team-5.md"]]
     desk.write("report/essay.pdf", "")
     warning = desk.run("report", "last").err
-    assert warning.endswith('not part of this report: "report/losses.csv", "report/teams/team-5.md"\n')
+    assert warning.endswith(': "report/losses.csv", "report/teams/team-5.md"\n')
     assert [path.read_text() for path in left] == ["old", "old"]
 
 

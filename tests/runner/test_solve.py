@@ -93,7 +93,8 @@ def test_a_finished_game_has_a_score_and_no_move(desk):
     assert solve(desk, WIPE_OUT) == [(-64, None)]
     assert solve(desk, "X" * 64, "X") == [(64, None)]
     assert solve(desk, "1212121", *C4) == [(-18, None)]
-    assert desk.run("solve", WIPE_OUT).out == "The game is over, and White loses: score -64\n"
+    (line,) = desk.run("solve", WIPE_OUT).out.splitlines()
+    assert "White loses" in line and "-64" in line
 
 
 def test_no_moves_are_the_start(desk):

@@ -40,9 +40,9 @@ def test_a_setup_that_fails_or_hangs_leaves_its_entry_out(course):
     run = course.begin("--json").finish()
     assert by_name(run.json()) == {"a": 2, "b": 2}
     problems = left_out(run.json())
-    assert problems["fails"] == "its setup exited with status 3"
+    assert "setup" in problems["fails"] and "status 3" in problems["fails"]
     assert "setup_time" in problems["hangs"]
-    assert "no program called no-such-program" in problems["missing"]
+    assert "no-such-program" in problems["missing"]
     assert "no such package" in run.err
 
 

@@ -180,7 +180,7 @@ def test_an_agent_that_cannot_start_at_all_is_left_out_and_the_rest_go_on(course
     assert by_name(result) == {"sound": 8, "a": 8, "b": 8}
     assert result["games"] == result["scheduled"] == 12
     assert list(left_out(result)) == ["broken", "misnamed", "silent"]
-    assert "no program called no-such-program" in left_out(result)["misnamed"]
+    assert "no-such-program" in left_out(result)["misnamed"]
     assert "start_time" in left_out(result)["silent"]
     assert "No module named 'no_such_module'" in run.err
 

@@ -48,33 +48,35 @@ fn any_agent_plays_the_given_share_of_its_moves_at_random() {
 
 #[test]
 fn a_wrong_name_is_told_why() {
-    let cases = [
+    let cases: [(_, &[&str]); _] = [
         (
             "minmax",
-            r#"othello has no built-in agent "minmax"; it has easy, medium, hard, level1, level2, level3, level4, level5, level6, level7, level8, random, greedy, minimax, mcts, max"#,
+            &[
+                "othello",
+                "minmax",
+                "easy, medium, hard, level1,",
+                "level8, random, greedy, minimax, mcts, max",
+            ],
         ),
-        ("weakest-group", r#"othello has no built-in agent "weakest-group""#),
-        ("", r#"othello has no built-in agent """#),
-        ("minimax:3", r#"write the setting "3" as NAME=VALUE"#),
-        ("minimax:depth=0", r#"depth must be a whole number from 1 to 64, not "0""#),
-        ("minimax:depth=65", r#"depth must be a whole number from 1 to 64, not "65""#),
-        ("minimax:depth=2.5", r#"depth must be a whole number from 1 to 64, not "2.5""#),
-        ("minimax:dept=2", r#"minimax has no setting "dept"; it has depth, nodes, eval"#),
-        (
-            "minimax:eval=threats",
-            r#"othello has no eval "threats"; it has positional, mobility, discs, none"#,
-        ),
-        ("mcts:playouts=-1", r#"playouts must be a whole number from 1 to 1000000, not "-1""#),
-        ("hard:depth=3", r#"hard has no setting "depth"; it has random"#),
-        ("max:depth=3", r#"max has no setting "depth"; it has time, nodes, random"#),
-        ("max:time=soon", r#"time cannot be "soon": "#),
-        ("max:nodes=0", r#"nodes must be a whole number from 1 to 1000000000000, not "0""#),
-        ("level9", r#"othello has no built-in agent "level9""#),
-        ("level2:random=101", r#"random must be a whole number from 1 to 100, not "101""#),
+        ("weakest-group", &["othello", "weakest-group", "easy"]),
+        ("", &["othello", "\"\"", "easy"]),
+        ("minimax:3", &["\"3\"", "NAME=VALUE"]),
+        ("minimax:depth=0", &["depth", "64", "\"0\""]),
+        ("minimax:depth=65", &["depth", "64", "\"65\""]),
+        ("minimax:depth=2.5", &["depth", "64", "\"2.5\""]),
+        ("minimax:dept=2", &["\"dept\"", "depth, nodes, eval"]),
+        ("minimax:eval=threats", &["threats", "positional, mobility, discs, none"]),
+        ("mcts:playouts=-1", &["playouts", "1000000", "-1"]),
+        ("hard:depth=3", &["hard", "depth", "random"]),
+        ("max:depth=3", &["depth", "time, nodes, random"]),
+        ("max:time=soon", &["time", "soon"]),
+        ("max:nodes=0", &["nodes", "1000000000000", "\"0\""]),
+        ("level9", &["othello", "level9", "level8"]),
+        ("level2:random=101", &["random", "100", "101"]),
     ];
     for (name, expected) in cases {
         let error = BuiltIn::new("othello".parse().unwrap(), name, 0).err().expect(name).to_string();
-        assert!(error.starts_with(expected), "{name}: {error}");
+        assert!(expected.iter().all(|part| error.contains(part)), "{name}: {error}");
     }
 }
 

@@ -104,11 +104,11 @@ impl Go {
             return Some(Illegal::OCCUPIED);
         }
         match self.stones.hash_after(point, self.turn) {
-            None => Some(Illegal("it is suicide")),
-            hash if hash == self.before_capture => Some(Illegal("it retakes the ko at once")),
+            None => Some(Illegal::SUICIDE),
+            hash if hash == self.before_capture => Some(Illegal::KO),
             Some(hash) => {
                 let repeats = self.seen.contains(&self.repetition_key(hash, !self.turn));
-                repeats.then_some(Illegal("it repeats an earlier position (superko)"))
+                repeats.then_some(Illegal::SUPERKO)
             }
         }
     }

@@ -1,5 +1,5 @@
 use arena_games::connect_four::ConnectFour;
-use arena_games::{Game, Move, Outcome, Seat};
+use arena_games::{Game, Illegal, Move, Outcome, Seat};
 use serde_json::json;
 
 use crate::grid::{self, DIRECTIONS, Grid, Point};
@@ -17,10 +17,10 @@ fn pieces_fall_to_the_bottom_row() {
 #[test]
 fn an_illegal_move_is_told_why() {
     let game = played("connect-four", "111111");
-    assert_eq!(objection(&game, "1"), Some("the column is full"));
-    assert_eq!(objection(&game, "8"), Some("it is off the board"));
-    assert_eq!(objection(&game, "pass"), Some("this game has no passing"));
-    assert_eq!(game.check(Move::at(1, 1)).unwrap_err().0, "it is a move of another game");
+    assert_eq!(objection(&game, "1"), Some(Illegal::FULL_COLUMN));
+    assert_eq!(objection(&game, "8"), Some(Illegal::OFF_BOARD));
+    assert_eq!(objection(&game, "pass"), Some(Illegal::NO_PASSING));
+    assert_eq!(game.check(Move::at(1, 1)), Err(Illegal::OTHER_GAME));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 use arena_games::go::Go;
-use arena_games::{AnyGame, Game, Outcome, Seat};
+use arena_games::{AnyGame, Game, Illegal, MoveError, Outcome, Seat};
 use serde_json::{Value, json};
 
 use crate::{field, grid, objection, played, reference, rng, start};
 
-const KO: Option<&str> = Some("it retakes the ko at once");
-const SUPERKO: Option<&str> = Some("it repeats an earlier position (superko)");
+const KO: Option<Illegal> = Some(Illegal::KO);
+const SUPERKO: Option<Illegal> = Some(Illegal::SUPERKO);
 const KO_RULES: [&str; 3] = ["simple", "situational", "positional"];
 
 /// A game that starts from a drawing, with Black to move.
@@ -26,7 +26,7 @@ fn a1_is_bottom_left_and_there_is_no_column_i() {
     assert_eq!(game.moves_text(), "A1 J9");
     assert_eq!(game.read_move("i5"), None);
     for text in ["a0", "a10", "k1"] {
-        assert_eq!(objection(&game, text), Some("it is off the board"));
+        assert_eq!(objection(&game, text), Some(Illegal::OFF_BOARD));
     }
 }
 
@@ -66,11 +66,11 @@ fn suicide_is_illegal_unless_it_captures() {
          X.O..",
         json!({}),
     );
-    assert_eq!(objection(&game, "B1"), Some("it is suicide"));
+    assert_eq!(objection(&game, "B1"), Some(Illegal::SUICIDE));
     game.play_text("A5").unwrap();
     assert_eq!(grid::of(&game.snapshot().board), grid::drawn("X.X.O .X..X X.... OO... X.O.."));
     assert_eq!(field(&game, "captures"), json!([2, 0]));
-    assert_eq!(objection(&game, "B5"), Some("it is suicide"));
+    assert_eq!(objection(&game, "B5"), Some(Illegal::SUICIDE));
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn the_game_ends_at_four_moves_for_each_point() {
 fn only_a_record_goes_on_after_two_passes() {
     let moves = "E5 pass pass D4";
     let error = played("go", "").play_text(moves).unwrap_err();
-    assert_eq!(error.to_string(), "move 4 (D4) is illegal: the game is over");
+    assert!(matches!(error, MoveError::Illegal { number: 4, reason: Illegal::GAME_OVER, .. }), "{error}");
     let mut record = played("go", "");
     record.replay_text(moves, |_| {}).unwrap();
     assert_eq!((record.moves_text(), record.outcome()), (moves, None));

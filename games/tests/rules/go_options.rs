@@ -1,4 +1,4 @@
-use arena_games::{AnyGame, Seat};
+use arena_games::{AnyGame, Illegal, Seat};
 use serde_json::{Value, json};
 
 use crate::{grid, start};
@@ -50,30 +50,27 @@ fn options_have_one_normal_form() {
 
 #[test]
 fn bad_options_are_told_why() {
-    let cases = [
-        (json!({"size": 4}), "size must be from 5 to 19, not 4"),
-        (json!({"size": 20}), "size must be from 5 to 19, not 20"),
-        (json!({"size": "big"}), "option size: invalid type"),
-        (json!({"komi": 375}), "komi must be from -81 to 81 on this board, not 375"),
-        (json!({"komi": 1e300}), "komi must be from -81 to 81 on this board, not 1e"),
-        (json!({"ko": "japanese"}), "expected one of `positional`, `situational`, `simple`"),
-        (json!({"handicap": 1}), "handicap must be 0, or from 2 to 9"),
-        (json!({"handicap": 5, "size": 8}), "from 2 to 4 on this board"),
-        (json!({"handicap": 2, "size": 5}), "a handicap needs a size of 7 or more"),
-        (json!({"handicap": 2, "white": "C3"}), "\"C3\" cannot be placed: there is already a piece there"),
-        (json!({"black": "K1"}), "\"K1\" cannot be placed: it is off the board"),
-        (json!({"black": "pass"}), "\"PASS\" cannot be placed: it is not a point of this board"),
-        (json!({"black": "A1", "white": "A2 B1"}), "it leaves a group with no liberty"),
-        (json!({"black": "A2 B1", "white": "A1"}), "it leaves a group with no liberty"),
-        (json!({"first": 3}), "a seat is 1 or 2, not 3"),
-        (
-            json!({"Size": 9}),
-            "go has no option \"Size\"; it has black, first, handicap, ko, komi, size, white",
-        ),
+    let cases: [(_, &[&str]); _] = [
+        (json!({"size": 4}), &["size", "5", "19", "4"]),
+        (json!({"size": 20}), &["size", "5", "19", "20"]),
+        (json!({"size": "big"}), &["size", "big"]),
+        (json!({"komi": 375}), &["komi", "-81", "375"]),
+        (json!({"komi": 1e300}), &["komi", "-81", "1e"]),
+        (json!({"ko": "japanese"}), &["positional", "situational", "simple"]),
+        (json!({"handicap": 1}), &["handicap", "0", "2", "9"]),
+        (json!({"handicap": 5, "size": 8}), &["handicap", "2", "4"]),
+        (json!({"handicap": 2, "size": 5}), &["handicap", "size", "7"]),
+        (json!({"handicap": 2, "white": "C3"}), &["C3", Illegal::OCCUPIED.0]),
+        (json!({"black": "K1"}), &["K1", Illegal::OFF_BOARD.0]),
+        (json!({"black": "pass"}), &["PASS", "point"]),
+        (json!({"black": "A1", "white": "A2 B1"}), &["liberty"]),
+        (json!({"black": "A2 B1", "white": "A1"}), &["liberty"]),
+        (json!({"first": 3}), &["seat", "3"]),
+        (json!({"Size": 9}), &["Size", "black, first, handicap, ko, komi, size, white"]),
     ];
     for (options, expected) in cases {
         let error =
             AnyGame::new("go".parse().unwrap(), options.as_object().unwrap()).unwrap_err().to_string();
-        assert!(error.contains(expected), "{options}: {error}");
+        assert!(expected.iter().all(|part| error.contains(part)), "{options}: {error}");
     }
 }

@@ -28,8 +28,8 @@ fn played(name: &str, moves: &str) -> AnyGame {
 }
 
 /// Why this move is illegal, if it is.
-fn objection(game: &AnyGame, text: &str) -> Option<&'static str> {
-    game.check(game.read_move(text).unwrap()).err().map(|Illegal(reason)| reason)
+fn objection(game: &AnyGame, text: &str) -> Option<Illegal> {
+    game.check(game.read_move(text).unwrap()).err()
 }
 
 /// A field of the position, as it is sent.

@@ -1,5 +1,5 @@
 use arena_games::othello::Othello;
-use arena_games::{BySeat, Game, Move, Outcome, Seat};
+use arena_games::{BySeat, Game, Illegal, Move, MoveError, Outcome, Seat};
 use serde_json::json;
 
 use crate::grid::{self, DIRECTIONS, Grid, Point};
@@ -23,10 +23,10 @@ fn the_start_is_as_si2_agents_expect_it() {
 #[test]
 fn an_illegal_move_is_told_why() {
     let game = played("othello", "");
-    assert_eq!(objection(&game, "d4"), Some("there is already a piece there"));
-    assert_eq!(objection(&game, "a1"), Some("it flips no disc"));
-    assert_eq!(objection(&game, "i1"), Some("it is off the board"));
-    assert_eq!(objection(&game, "pass"), Some("a player who can move may not pass"));
+    assert_eq!(objection(&game, "d4"), Some(Illegal::OCCUPIED));
+    assert_eq!(objection(&game, "a1"), Some(Illegal::NO_FLIP));
+    assert_eq!(objection(&game, "i1"), Some(Illegal::OFF_BOARD));
+    assert_eq!(objection(&game, "pass"), Some(Illegal::NEEDLESS_PASS));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_forced_pass_keeps_the_turn_and_may_be_written_or_not() {
     assert_eq!((game.turn(), game.snapshot().skipped), (Seat::Two, Some(Seat::One)));
     assert_eq!(played("othello", &format!("{moves} pass e3")).moves_text(), format!("{moves} e3"));
     let error = played("othello", moves).play_text("pass pass").unwrap_err();
-    assert_eq!(error.to_string(), "move 9 (pass) is illegal: a player who can move may not pass");
+    assert!(matches!(error, MoveError::Illegal { number: 9, reason: Illegal::NEEDLESS_PASS, .. }), "{error}");
 }
 
 #[test]

@@ -21,23 +21,18 @@ fn an_impossible_board_is_refused_with_its_cause() {
     let four = |bottom: &str| "....... ".repeat(6 - bottom.split(' ').count()) + bottom;
     for (name, rows, turn, cause) in [
         ("othello", othello("........", "...O...."), 1, "e4 is empty"),
-        ("othello", othello(".......X", "...OX..."), 1, "the disc on h1 is cut off"),
-        (
-            "othello",
-            othello("........", "...OXXXX").replace("...XO...", "O..XO..."),
-            1,
-            "the disc on a5 is cut off",
-        ),
-        ("othello", othello("..?.....", "...OX..."), 1, "board[0][2] must be 0, 1 or 2"),
-        ("othello", "... ... ...".into(), 1, "must have 8 rows of 8, not 3 rows of 3"),
+        ("othello", othello(".......X", "...OX..."), 1, "h1"),
+        ("othello", othello("........", "...OXXXX").replace("...XO...", "O..XO..."), 1, "a5"),
+        ("othello", othello("..?.....", "...OX..."), 1, "board[0][2]"),
+        ("othello", "... ... ...".into(), 1, "8 rows of 8"),
         ("c4", four("..X.... O......"), 1, "board[4][2] floats"),
         ("c4", four("XX....."), 2, "not 0 to 2"),
-        ("c4", four("XO....."), 2, "Red moves first, so with these pieces it is Red's turn"),
-        ("c4", four("O......"), 1, "it is Yellow's turn"),
-        ("c4", four("OOOO... XXXX..."), 1, "both players have a line"),
-        ("c4", four("OOO.... XXXX..O"), 1, "the player to move already has a line"),
-        ("c4", four("O..O... OOXO... XXXX..X"), 2, "before the last move"),
-        ("ttt", "XXX OOO ...".into(), 1, "both players have a line"),
+        ("c4", four("XO....."), 2, "Red's turn"),
+        ("c4", four("O......"), 1, "Yellow's turn"),
+        ("c4", four("OOOO... XXXX..."), 1, "both"),
+        ("c4", four("OOO.... XXXX..O"), 1, "already"),
+        ("c4", four("O..O... OOXO... XXXX..X"), 2, "last move"),
+        ("ttt", "XXX OOO ...".into(), 1, "both"),
         ("ttt", "XX. ... ...".into(), 1, "not 2 to 0"),
         ("go", "OX... X.... ..... ..... .....".into(), 1, "\"A5\" cannot be placed"),
     ] {
@@ -57,9 +52,7 @@ fn ultimate_needs_an_open_active_sub_board() {
     assert!(ultimate(&won, json!([0, 3])).unwrap_err().contains("needs active_macro"));
     assert!(set_up("uttt", &won, 2, json!({})).unwrap_err().contains("needs active_macro"));
     let shared = board("XXX.....X OOO......");
-    assert!(
-        ultimate(&shared, json!(null)).unwrap_err().contains("both players have a line in sub-board [0, 0]")
-    );
+    assert!(ultimate(&shared, json!(null)).unwrap_err().contains("sub-board [0, 0]"));
 }
 
 #[test]

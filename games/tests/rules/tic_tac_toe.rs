@@ -2,7 +2,7 @@
 
 use arena_games::tic_tac_toe::TicTacToe;
 use arena_games::ultimate::UltimateTicTacToe;
-use arena_games::{AnyGame, Game, Move, Outcome, Seat};
+use arena_games::{AnyGame, Game, Illegal, Move, Outcome, Seat};
 use serde_json::json;
 
 use crate::{field, objection, played, rng};
@@ -55,7 +55,7 @@ fn being_sent_to_a_closed_sub_board_gives_a_free_choice_of_the_others() {
     let game = ultimate(&FIRST_SUB_BOARD_WON[..12]);
     assert_eq!(field(&game, "active_macro"), json!(null));
     assert_eq!(game.snapshot().valid_actions.len(), 8 * 9 - 8);
-    assert_eq!(objection(&game, "b2"), Some("that sub-board is closed"));
+    assert_eq!(objection(&game, "b2"), Some(Illegal::CLOSED_SUB_BOARD));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn the_active_sub_board_is_told_row_first() {
     let game = ultimate(&[(4, 5)]);
     assert_eq!(field(&game, "active_macro"), json!([1, 2]));
     assert_eq!(objection(&game, "g4"), None);
-    assert_eq!(objection(&game, "d7"), Some("it is not in the active sub-board"));
+    assert_eq!(objection(&game, "d7"), Some(Illegal::OTHER_SUB_BOARD));
 }
 
 #[test]

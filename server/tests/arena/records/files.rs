@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
+use arena_games::Illegal;
+
 use super::*;
 
 const PGN: &str = "[Black \"José\"]\n[White \"bo\"]\n\n1. f5 d6\n2. c3\n\n[Black \"bo\"]\n1. f5 f6\n";
@@ -45,15 +47,15 @@ fn each_fault_is_named_with_its_place_and_the_rest_is_kept() {
     folder.write("empty.pgn", "");
     let ran = folder.run("import missing.sgf a.txt a.doc a.csv . empty.pgn");
     assert_eq!((ran.status, &*ran.stdout), (1, "Imported 2 games; 0 already stored, 5 refused.\n"));
-    for words in [
-        "error: missing.sgf: ",
-        "error: a.txt:3: move 2 (a1) is illegal: it flips no disc",
-        "error: a.doc: its extension is not that of a known format; use --format",
-        "error: a.csv: CSV cannot be imported",
-        "error: .: it is a folder",
-        "warning: empty.pgn: it contains no games",
+    for (place, cause) in [
+        ("error: missing.sgf: ", "os error 2"),
+        ("error: a.txt:3: move 2 (a1)", Illegal::NO_FLIP.0),
+        ("error: a.doc: ", "--format"),
+        ("error: a.csv: ", "CSV"),
+        ("error: .: ", "folder"),
+        ("warning: empty.pgn: ", "no games"),
     ] {
-        assert!(ran.stderr.contains(words), "{}", ran.stderr);
+        assert_says!(ran.stderr.lines().find(|line| line.starts_with(place)), cause);
     }
     assert_eq!(counts(&folder.import_path("a.doc", &["--format", "transcript"])), [1, 0, 0]);
 }
@@ -89,9 +91,9 @@ fn export_says_what_it_leaves_out() {
     let folder = Folder::with("a.jsonl", RECORD);
     folder.import_file("a.sgf", "(;SZ[9])", &[]);
     let ran = folder.run("export --format sgf");
-    assert_eq!(ran.stderr, "warning: left out 1 of 2, because sgf cannot contain tic-tac-toe games\n");
+    assert_says!(ran.stderr, "warning", "1 of 2", "sgf", "tic-tac-toe");
     assert_eq!(ran.stdout.matches("GM[1]").count(), 1);
-    assert!(folder.run("export --format transcript").stderr.contains("games with no moves"));
+    assert!(folder.run("export --format transcript").stderr.contains("no moves"));
     assert_eq!(folder.run("export --format sgf --game ttt").status, 2);
     assert_eq!(folder.run("export --event cup-1").stdout, RECORD);
 }

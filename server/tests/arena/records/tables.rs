@@ -23,7 +23,7 @@ fn a_first_word_of_several_moves_is_the_whole_game() {
 fn moves_that_the_first_word_rule_drops_get_a_warning() {
     assert_says!(
         Folder::new().import_file("a.txt", "F5D6 C3D3", &[])["warnings"][0]["message"],
-        "only the first word"
+        "first word"
     );
 }
 

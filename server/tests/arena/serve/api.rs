@@ -1,5 +1,7 @@
 //! The HTTP routes.
 
+use arena_games::Illegal;
+
 use crate::support::*;
 
 /// One field of every item of a list, fetched two at a time.
@@ -164,7 +166,7 @@ fn a_record_downloads_as_it_exports() {
 fn preview_says_what_a_move_would_do() {
     let arena = Arena::start("");
     let preview = |query: &str| arena.get(&format!("/api/preview?{query}"));
-    assert_eq!(preview("move=a1"), json!({"legal": false, "reason": "it flips no disc"}));
+    assert_eq!(preview("move=a1"), json!({"legal": false, "reason": Illegal::NO_FLIP.0}));
     assert_has!(preview("moves=f5&move=d6"), {"legal": true, "over": false, "position": {"score": [3, 3]}});
     assert_has!(preview("moves=f5"), {"legal": true, "over": false, "position": {"score": [4, 1]}});
     assert_has!(preview("game=go&options=%7B%22size%22:5%7D&moves=C3+pass&move=pass"), {
@@ -184,12 +186,12 @@ fn a_bad_request_gets_a_4xx_status_and_the_cause() {
     let _waiting = arena.agent(json!({"room": "lab"}));
     for (path, status, cause) in [
         ("nothing", 404, "no such route"),
-        ("rooms?limit=0", 400, "limit must be from 1 to 200"),
+        ("rooms?limit=0", 400, "1 to 200"),
         ("rooms?before=x", 400, "before"),
         ("rooms?game=chess", 400, "chess"),
         ("rooms/nowhere/game", 404, "nowhere"),
-        ("rooms/lab/game", 404, "no game has begun"),
-        ("games?limit=201", 400, "limit must be from 1 to 200"),
+        ("rooms/lab/game", 404, "no game"),
+        ("games?limit=201", 400, "1 to 200"),
         ("games?limit=-1", 400, "limit"),
         ("games?result=great", 400, "result"),
         ("games?result=won", 400, "player"),

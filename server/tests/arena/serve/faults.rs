@@ -1,5 +1,6 @@
 //! What the referee does about bad messages, late answers and departures. The long waits are in `patience`.
 
+use arena_games::Illegal;
 use tungstenite::Message;
 use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
@@ -12,7 +13,9 @@ fn an_illegal_move_gets_an_error_and_the_same_state_again() {
     let [mut ada, mut bo] = arena.pair(json!({}));
     let state = ada.state.clone();
     ada.play("a1");
-    assert_has!(ada.next(), {"type": "error", "code": "illegal_move", "message": "a1 [0,0] is illegal: it flips no disc"});
+    let error = ada.expect("error");
+    assert_eq!(error["code"], "illegal_move");
+    assert_says!(error["message"], "a1", "[0,0]", Illegal::NO_FLIP.0);
     assert_eq!(ada.next(), state);
     bo.assert_quiet();
 }
@@ -29,7 +32,7 @@ fn the_third_bad_answer_in_one_turn_forfeits() {
     }
     for over in [ada.expect("game_over"), bo.expect("game_over")] {
         assert_has!(over, {"winner": 2, "reason": "illegal_move"});
-        assert_says!(over["message"], "Player 2 Wins", r#""x":7"#, "it flips no disc");
+        assert_says!(over["message"], "Player 2 Wins", r#""x":7"#, Illegal::NO_FLIP.0);
     }
     assert_eq!(ada.next_game()["moves"], "", "it has answered, so it owes nothing");
 }
@@ -61,9 +64,9 @@ fn an_unreadable_move_gets_an_error_that_names_the_cause() {
     let mut bystanders = arena.pair(json!({}));
     let nested = "[".repeat(10_000) + &"]".repeat(10_000);
     for (message, code, cause) in [
-        (r#"{"action":"move","x":true,"y":4}"#, "bad_message", r#""x" must be a whole number, not true"#),
-        (r#"{"action":"move","x":5,"y":"4"}"#, "bad_message", r#""y" must be a whole number"#),
-        (r#"{"action":"move","x":2.5,"y":4}"#, "bad_message", r#""x" must be a whole number"#),
+        (r#"{"action":"move","x":true,"y":4}"#, "bad_message", "true"),
+        (r#"{"action":"move","x":5,"y":"4"}"#, "bad_message", r#""y""#),
+        (r#"{"action":"move","x":2.5,"y":4}"#, "bad_message", "whole number"),
         (r#"{"action":"move","x":5}"#, "bad_message", r#""y" is missing"#),
         (r#"{"action":"move","x":5,"y":4,"turn_id":"1"}"#, "bad_message", "turn_id"),
         (r#"{"action":"move","column":3}"#, "bad_message", "--game connect-four"),

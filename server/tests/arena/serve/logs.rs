@@ -1,3 +1,5 @@
+use arena_games::Illegal;
+
 use crate::support::*;
 
 #[test]
@@ -13,7 +15,7 @@ fn each_join_fault_and_result_has_a_line_and_a_move_has_none() {
     assert_eq!(log.len(), 4);
     assert_says!(log[0], "INFO", "ada joined", "lab");
     assert_says!(log[1], "INFO", "bo joined", "lab");
-    assert_says!(log[2], "WARN", "ada", "it flips no disc", "lab");
+    assert_says!(log[2], "WARN", "ada", Illegal::NO_FLIP.0, "lab");
     assert_says!(log[3], "INFO", "bo wins (resign)", text(&over["game_id"]));
 }
 
