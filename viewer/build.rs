@@ -1,4 +1,4 @@
 fn main() {
-    // rust-embed notices changed files, but not new ones.
+    // `include_dir!` notices changed files, but not new ones.
     println!("cargo::rerun-if-changed=static");
 }

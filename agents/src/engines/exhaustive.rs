@@ -50,10 +50,9 @@ impl<G: Game> Exhaustive<G> {
 
 /// A move that ends the game comes first, and the others are the quicker to prove the less they allow.
 fn fewest_replies_first<G: Game>(position: &G) -> impl Iterator<Item = Move> + use<G> {
-    let mut moves: Vec<_> =
-        position.legal_moves().map(|mv| (position.after(mv).legal_moves().count(), mv)).collect();
-    moves.sort_by_key(|&(replies, _)| replies);
-    moves.into_iter().map(|(_, mv)| mv)
+    let mut moves: Vec<_> = position.legal_moves().collect();
+    moves.sort_by_cached_key(|&mv| position.after(mv).legal_moves().count());
+    moves.into_iter()
 }
 
 impl<G: Game> Prover<G> for Exhaustive<G> {

@@ -6,7 +6,8 @@ mod time;
 use arena_games::go::Go;
 use arena_games::othello::Othello;
 use arena_games::{AnyGame, GameKind, Move, Seat};
-use arena_protocol::{ErrorCode, Message, MoveExtras, Request, State, TimeLeft};
+use arena_protocol::{ErrorCode, MoveExtras, Request, State, TimeLeft};
+use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
@@ -24,6 +25,14 @@ const GO: GameKind = GameKind::of::<Go>();
 
 /// Those that the protocol is spoken for.
 pub const GAMES: [GameKind; 2] = [GO, GameKind::of::<Othello>()];
+
+/// Those of the table's messages that matter to an engine.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Message {
+    Setup { player_id: Seat },
+    State(Box<State<'static>>),
+}
 
 /// Sets an engine's board up before a game begins, and so on no clock.
 pub struct Handle(mpsc::Sender<NewGame>);
@@ -83,8 +92,8 @@ impl Engine {
                 }
             };
             let Some(text) = text else { break };
-            match serde_json::from_slice::<Message>(text.json()) {
-                Ok(Message::Setup(setup)) => id = setup.player_id,
+            match serde_json::from_slice(text.json()) {
+                Ok(Message::Setup { player_id }) => id = player_id,
                 Ok(Message::State(state)) if state.position.current_turn == id => {
                     let reply = match refusal.take() {
                         Some(refusal) => Err(refusal),
