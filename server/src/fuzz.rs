@@ -5,6 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arena_agents::{BuiltIn, parse_duration, parse_option};
 use arena_games::{AnyGame, GameKind, Options};
+use arena_host::referee::request::Request;
+use arena_host::rules::{Reply, native};
+use arena_host::web::{Access, CheckedHello, proxy_user_name};
 use arena_results::formats::{Exporter, Format, positions};
 use arena_results::time_control::GameClock;
 use axum::http::header::PROXY_AUTHORIZATION;
@@ -14,11 +17,8 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::referee::request::Request;
-use crate::rules::{Reply, native};
 use crate::runner::gtp;
 use crate::runner::tournament::TournamentFile;
-use crate::web::{Access, CheckedHello, proxy_user_name};
 
 /// What parsers tend to trip over.
 #[rustfmt::skip]
@@ -79,14 +79,16 @@ fn in_any_game(holds: impl FnMut(&AnyGame) -> bool) -> bool {
 
 fn imports(format: Format, file: &[u8]) -> bool {
     let start = AnyGame::new(GameKind::default(), &Options::new()).unwrap();
-    let records = format.read(file, &start, None).into_iter().flatten().filter_map(|entry| entry.record.ok());
+    let records =
+        format.read(Box::new(file), &start, None).into_iter().flatten().filter_map(|entry| entry.record.ok());
     let checked = records.inspect(|record| {
         record.replay(|_| {}).expect("an imported game is legal");
         for format in Format::of(&record.game) {
             let mut file = Vec::new();
             Exporter::new(format, &mut file).unwrap().write(record).unwrap();
             if format == Format::Jsonl {
-                let again = format.read(&file[..], &start, None).unwrap().next().unwrap().record.unwrap();
+                let again =
+                    format.read(Box::new(&file[..]), &start, None).unwrap().next().unwrap().record.unwrap();
                 assert_eq!(serde_json::json!(again), serde_json::json!(record));
             }
         }

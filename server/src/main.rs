@@ -3,19 +3,10 @@
 // These panic on a closed pipe or a full disk.
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 
-mod background;
 mod cli;
-mod connection;
 #[cfg(test)]
 mod fuzz;
-mod lobby;
-mod platform;
-mod referee;
-mod rules;
 mod runner;
-mod table;
-mod time;
-mod web;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -80,7 +80,7 @@ impl Format {
     /// that of a file with no byte order mark.
     pub fn read<'a>(
         self,
-        file: impl Read + 'a,
+        file: Box<dyn Read + 'a>,
         start: &AnyGame,
         encoding: Option<&'static Encoding>,
     ) -> Result<Box<dyn Iterator<Item = Entry> + 'a>> {

@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_agents::{Clock, parse_option};
+use arena_host::platform::{Interruptions, quote};
+use arena_host::rules::loaded::{Rules, SHIPPED};
+use arena_host::rules::{self, start_of};
 use arena_results::analysis::Depth;
 use arena_results::record::Record;
 use arena_results::report::{self, LOSSES_LEGEND, Losses, VALUES_LEGEND, count};
@@ -16,9 +19,6 @@ use tokio::task::JoinSet;
 
 use super::args::{self, StoreArgs, jobs_or_processors};
 use super::progress::Progress;
-use crate::platform::{Interruptions, quote};
-use crate::rules::loaded::{Rules, SHIPPED};
-use crate::rules::{self, start_of};
 
 const EFFORTS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(200);

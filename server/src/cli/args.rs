@@ -6,6 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use arena_agents::parse_option;
 use arena_games::{AnyGame, GameKind};
+use arena_host::platform::quote;
+use arena_host::rules::loaded::SHIPPED;
+use arena_host::rules::{BadChoice, Step, start_of};
 use arena_results::record::GameName;
 use arena_results::report::python_file;
 use arena_results::store::Store;
@@ -13,9 +16,6 @@ use clap::Args;
 use serde_json::Value;
 
 use super::usage;
-use crate::platform::quote;
-use crate::rules::loaded::SHIPPED;
-use crate::rules::{BadChoice, Step, start_of};
 
 const DEFAULT_DB: &str = "arena.db";
 

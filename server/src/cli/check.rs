@@ -4,6 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use arena_host::platform::quote;
+use arena_host::rules::Step;
+use arena_host::table::RoomKind;
 use arena_results::report::{describe_forfeit, output_of};
 use arena_results::time_control::{TimeControl, parse_limit, written};
 use clap::Args;
@@ -14,11 +17,8 @@ use super::conditions::agent_dir;
 use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use super::usage;
-use crate::platform::quote;
-use crate::rules::Step;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::{Agent, Entrant, EventConfig, Runner};
-use crate::table::RoomKind;
 
 /// Test an agent on ordinary and unusual positions, and say what to fix
 ///

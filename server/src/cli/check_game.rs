@@ -4,15 +4,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use arena_agents::parse_option;
 use arena_games::{BySeat, Seat};
+use arena_host::rules::Step;
+use arena_host::rules::loaded::check::{self, Figures, Finding};
+use arena_host::rules::loaded::{FailureKind, Position};
 use arena_results::record::printable;
 use arena_results::report::{clipped, count, fixed};
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::{args, usage};
-use crate::rules::Step;
-use crate::rules::loaded::check::{self, Figures, Finding};
-use crate::rules::loaded::{FailureKind, Position};
 
 /// Unless -n is given, it stops after this many games or this much time.
 const USUAL_GAMES: usize = 1000;

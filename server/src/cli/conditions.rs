@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use arena_host::rules::Step;
 
 use arena_results::event::{AgentPlan, Conditions};
 use arena_results::ids;
@@ -14,7 +15,6 @@ use clap::Args;
 
 use super::args::{self, GameArgs};
 use super::usage;
-use crate::rules::Step;
 use crate::runner::tournament::EntryFiles;
 use crate::runner::{Agent, DEFAULT_START_TIME, SECRET_SEEDS, time_control};
 

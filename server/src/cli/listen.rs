@@ -4,11 +4,10 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, SocketAddr};
 
 use anyhow::{Context, Result, anyhow};
+use arena_host::web::{self, Access, Address, AllowedOrigin, Port, Server};
 use clap::Args;
 use tracing::warn;
 use url::Url;
-
-use crate::web::{self, Access, Address, AllowedOrigin, Port, Server};
 
 /// For agents, and for the page.
 pub const USUAL_PORTS: [u16; 2] = [8765, 8080];

@@ -67,7 +67,10 @@ fn filter(directives: &str) -> Targets {
         parsed.inspect_err(|error| note!("Ignoring `{directive}` in RUST_LOG: {error}")).is_ok()
     };
     let given = directives.split(',').map(str::trim).filter(|directive| !directive.is_empty());
-    let valid: Vec<_> = given.filter(is_valid).collect();
+    // So that `arena::lobby` names that module, whichever crate has it.
+    let in_both_crates =
+        |directive: &str| [directive.to_owned(), directive.replace("arena::", "arena_host::")];
+    let valid: Vec<_> = given.filter(is_valid).flat_map(in_both_crates).collect();
     valid.join(",").parse().unwrap_or_default()
 }
 
@@ -110,7 +113,7 @@ mod tests {
     fn levels(directives: &str) -> [Option<Level>; 2] {
         let filter = filter(directives);
         let all = [Level::TRACE, Level::DEBUG, Level::INFO, Level::WARN, Level::ERROR];
-        ["arena::store::writer", "arena::lobby"]
+        ["arena::store::writer", "arena_host::lobby"]
             .map(|target| all.into_iter().find(|level| filter.would_enable(target, level)))
     }
 
@@ -120,6 +123,7 @@ mod tests {
         assert_eq!(levels("off"), [None; 2]);
         assert_eq!(levels("arena=DEBUG"), [Some(Level::DEBUG); 2]);
         assert_eq!(levels("arena::store"), [Some(Level::TRACE), None]);
+        assert_eq!(levels("arena::lobby=info"), [None, Some(Level::INFO)]);
         assert_eq!(levels("error, arena::store=warn"), [Some(Level::WARN), Some(Level::ERROR)]);
     }
 

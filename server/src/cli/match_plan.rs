@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use arena_host::rules::Step;
 
 use arena_results::event::{AgentPlan, MAX_GAMES, MatchPlan, Openings};
 use arena_results::stats::SprtBounds;
@@ -12,7 +13,6 @@ use clap::Args;
 
 use super::conditions::{ConditionArgs, agent_plan, differs, parse_name};
 use super::usage;
-use crate::rules::Step;
 use crate::runner::named_openings;
 
 const DEFAULT_GAMES: u32 = 100;

@@ -2,6 +2,7 @@ use std::io::{Write, stdout};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use arena_host::rules::{Step, start_of_event};
 use arena_results::event::{Conditions, MatchPlan, Plan};
 use arena_results::ids;
 use arena_results::record::Record;
@@ -17,7 +18,6 @@ use super::match_plan::PlanArgs;
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
-use crate::rules::{Step, start_of_event};
 use crate::runner::{Ending, Entrant, EventConfig, matches};
 
 /// The lead that the suggested test looks for, which takes it a few hundred games.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use arena_games::GameKind;
+use arena_host::platform::quote;
 use arena_results::report::python_file;
 use clap::{Args, Subcommand};
 
 use super::usage;
-use crate::platform::quote;
 
 const GAME_TEMPLATE: &str = include_str!("../../templates/game.py");
 const TEMPLATE_CLASS: &str = "MyGame";

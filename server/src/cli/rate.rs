@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use arena_agents::BuiltIn;
+use arena_host::rules::Step;
 use arena_results::event::{Plan, RatingPlan};
 use arena_results::ids;
 use arena_results::record::Record;
@@ -17,7 +18,6 @@ use super::conditions::{ConditionArgs, agent_plan, parse_name};
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::usage;
-use crate::rules::Step;
 use crate::runner::rating::{self, Rating};
 use crate::runner::{Ending, EventConfig};
 

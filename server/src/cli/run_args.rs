@@ -6,6 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use arena_agents::parse_duration;
+use arena_host::lobby::Settings;
+use arena_host::platform::Interruptions;
+use arena_host::rules::Step;
+use arena_host::runtime::block_on;
+use arena_host::table::RoomKind;
+use arena_host::web::{RunEnding, Server};
 
 use arena_results::event::Plan;
 use arena_results::store::Store;
@@ -15,12 +21,7 @@ use tokio::runtime::Runtime;
 
 use super::args::jobs_or_processors;
 use super::listen::{ListenArgs, USUAL_PORTS};
-use crate::lobby::Settings;
-use crate::platform::Interruptions;
-use crate::rules::Step;
 use crate::runner::{Ending, Entrant, EventConfig, Runner, Scheduler};
-use crate::table::RoomKind;
-use crate::web::{RunEnding, Server};
 
 pub const INTERRUPTED_AGAIN: &str = "interrupted again before the last games were stored";
 
@@ -160,7 +161,7 @@ impl RunArgs {
             event: Some(event.map_or("check", |(_, id)| id).to_owned()),
         };
         let viewer_port = self.is_watched().then_some(self.viewer_port.unwrap_or(USUAL_PORTS[1]));
-        tokio::spawn(crate::time::watch_for_stalls());
+        tokio::spawn(arena_host::time::watch_for_stalls());
         let server = Server::start(settings, event.map(|(db, _)| db), listen.bind(port, viewer_port)?)?;
         let page = format!("http://{}", listen.own_address(server.ports[1]));
         if self.is_watched() {
@@ -207,13 +208,15 @@ struct EventServer {
 
 impl EventServer {
     fn run<T>(&mut self, work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>) -> Result<T> {
-        self.runtime
-            .block_on(self.second_interruption.cuts_short(work(&self.server, &mut self.interruptions)))
+        block_on(
+            &self.runtime,
+            self.second_interruption.cuts_short(work(&self.server, &mut self.interruptions)),
+        )
     }
 
     /// Stops the server. An error in `outcome` comes before one in that.
     fn close<T>(mut self, outcome: Result<T>) -> Result<T> {
-        let stopped = self.runtime.block_on(self.second_interruption.cuts_short(self.server.stop()));
+        let stopped = block_on(&self.runtime, self.second_interruption.cuts_short(self.server.stop()));
         // A built-in agent may still be thinking about a game that was cut short.
         self.runtime.shutdown_background();
         outcome.and_then(|value| stopped.map(|()| value))

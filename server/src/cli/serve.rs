@@ -4,6 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use arena_agents::parse_duration;
+use arena_host::lobby::{Destination, Settings};
+use arena_host::platform::Interruptions;
+use arena_host::rules::{BuiltInAgent, Step};
+use arena_host::runtime::block_on;
+use arena_host::table::RoomKind;
+use arena_host::web::Server;
 use arena_results::time_control::{GameClock, TimeControl, parse_limit};
 use clap::Args;
 use tracing::info;
@@ -11,11 +17,6 @@ use tracing::info;
 use super::args::{GameArgs, StoreArgs};
 use super::listen::{ListenArgs, USUAL_PORTS};
 use super::run_args::INTERRUPTED_AGAIN;
-use crate::lobby::{Destination, Settings};
-use crate::platform::Interruptions;
-use crate::rules::{BuiltInAgent, Step};
-use crate::table::RoomKind;
-use crate::web::Server;
 
 /// Evenly enough matched to be worth watching, and light on the processor.
 const DEMO_AGENTS: [&str; 2] = ["minimax", "mcts"];
@@ -59,7 +60,7 @@ impl Serve {
         let _ = rlimit::increase_nofile_limit(u64::MAX);
         let usual = self.game.start()?;
         // One thread carries tens of thousands of moves a second, and each costs less than it would on several.
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(self.serve(usual))
+        block_on(&tokio::runtime::Builder::new_current_thread().enable_all().build()?, self.serve(usual))
     }
 
     async fn serve(self, usual: Arc<dyn Step>) -> Result<()> {
@@ -75,7 +76,7 @@ impl Serve {
         let settings = Settings { usual, time, pace: self.pace, pause: self.pause, event: None };
         let address = self.listen.bind(self.port, Some(self.viewer_port))?;
         let mut interruptions = Interruptions::catch()?;
-        tokio::spawn(crate::time::watch_for_stalls());
+        tokio::spawn(arena_host::time::watch_for_stalls());
         let server = Server::start(settings, Some(&self.store.db), address)?;
         if self.demo {
             let room = Destination { room: Some("demo".to_owned()), ..Destination::default() };

@@ -3,6 +3,8 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use arena_host::platform::quote;
+use arena_host::web::Server;
 use arena_results::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
 use clap::Args;
 
@@ -11,10 +13,8 @@ use super::listen::{ListenArgs, USUAL_PORTS};
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::{tournament_check, usage};
-use crate::platform::quote;
 use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, TournamentFile, tokens_file};
 use crate::runner::{Ending, EventConfig};
-use crate::web::Server;
 
 /// Rank the agents that a tournament file lists
 ///

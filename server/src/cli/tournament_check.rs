@@ -4,6 +4,7 @@ use std::io::{Write, stdout};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use arena_host::table::RoomKind;
 
 use arena_results::report::{Table, count, forfeit_in_brief};
 
@@ -15,7 +16,6 @@ use super::run_args::RunArgs;
 use crate::runner::check::{Findings, Trial};
 use crate::runner::tournament::{self, Submission, TournamentFile};
 use crate::runner::{Entrant, Runner};
-use crate::table::RoomKind;
 
 pub fn run(file: &TournamentFile, submissions: &[Submission], run: &RunArgs, json: bool) -> Result<()> {
     let config = file.config(Duration::ZERO);

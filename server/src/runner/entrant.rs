@@ -5,6 +5,9 @@ use std::time::Duration;
 
 use arena_agents::BuiltIn;
 use arena_games::{GameKind, Seat};
+use arena_host::platform::CAN_LIMIT_MEMORY;
+use arena_host::rules::{BuiltInAgent, Step};
+use arena_host::table::Profile;
 use arena_protocol::PlayerKind;
 use arena_results::event::{AgentPlan, Conditions};
 use arena_results::ids;
@@ -12,9 +15,6 @@ use arena_results::record::MAX_NAME_CHARS;
 use arena_results::time_control::{GameClock, TimeControl};
 
 use super::launch::{Program, SeatAddress, Wire, gtp};
-use crate::platform::CAN_LIMIT_MEMORY;
-use crate::rules::{BuiltInAgent, Step};
-use crate::table::Profile;
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
 pub const DEFAULT_START_TIME: Duration = Duration::from_secs(30);

@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use arena_games::{BySeat, Seat};
+use arena_host::referee::{Heading, Limits};
+use arena_host::rules::{BuiltInAgent, Seed, Step};
 
 use arena_results::ids;
 use arena_results::record::{Cause, Record};
 use jiff::Timestamp;
 
 use super::entrant::{Agent, Entrant};
-use crate::referee::{Heading, Limits};
-use crate::rules::{BuiltInAgent, Seed, Step};
 
 /// Too many to try them all, and each is exact in any JSON reader.
 pub const SECRET_SEEDS: Range<u64> = 1_000_000_000_000..1 << 53;

@@ -5,19 +5,18 @@ use std::time::Duration;
 
 use anyhow::Context;
 use arena_games::{BySeat, Seat};
+use arena_host::platform::Exit;
+use arena_host::process::{Output, Process};
+use arena_host::referee::{Forfeit, GameResult, Referee};
+use arena_host::table::{GameSetup, Readiness, RunnerTable};
 use arena_protocol::Reason;
 use arena_results::record::Record;
 use futures_util::future::{join_all, try_join_all};
 use tokio::time::{sleep, timeout};
 
 use super::event_config::ScheduledGame;
-use super::launch::{Output, Process};
 use super::player::{LateOutput, Player, RunError};
 use super::{Entrant, Runner};
-
-use crate::platform::Exit;
-use crate::referee::{Forfeit, GameResult, Referee};
-use crate::table::{GameSetup, Readiness, RunnerTable};
 
 /// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
 const EXIT_GRACE: Duration = Duration::from_secs(5);

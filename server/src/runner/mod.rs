@@ -4,7 +4,6 @@
 //! keeps its players' processes from one game to the next.
 
 pub mod check;
-mod direct;
 mod entrant;
 mod event_config;
 mod game_slot;
@@ -29,6 +28,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use arena_host::lobby::Lobby;
+use arena_host::table::{EnginePool, Room, RoomKind, RunnerTable};
+use arena_host::web::Server;
 
 use arena_games::Seat;
 use arena_results::record::Record;
@@ -48,9 +50,6 @@ use self::remote_queue::RemoteQueue;
 use self::rules_copy::RulesCopy;
 pub use self::start_failure::StartFailure;
 use self::worker::{GameSaver, Worker};
-use crate::lobby::Lobby;
-use crate::table::{EnginePool, Room, RoomKind, RunnerTable};
-use crate::web::Server;
 
 /// How many games may wait for the disk, which is what lets quick ones share a commit.
 const UNCOUNTED_GAMES: usize = 512;

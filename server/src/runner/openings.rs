@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::AnyGame;
+use arena_host::rules::{self, Step, Viewer};
 use arena_results::event::Openings;
 use arena_results::formats::{Entry, Format, lines_of_moves};
-
-use crate::rules::{self, Step, Viewer};
 
 const MAX_OPENINGS: usize = 100_000;
 const DRAWN_AHEAD: usize = 8;
@@ -55,7 +54,9 @@ fn transcript(file: File, start: &AnyGame) -> Result<Box<dyn Iterator<Item = (us
         ensure!(is_same, "it is not an opening of {start}");
         Ok(record.moves)
     };
-    Ok(Box::new(Format::Transcript.read(file, start, None)?.map(move |entry| (entry.line, moves(entry)))))
+    Ok(Box::new(
+        Format::Transcript.read(Box::new(file), start, None)?.map(move |entry| (entry.line, moves(entry))),
+    ))
 }
 
 /// A file's openings come round again. If a game offers none to draw, each pair plays from its start.

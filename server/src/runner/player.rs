@@ -4,19 +4,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
+use arena_host::platform::{Exit, is_out_of_resources};
+use arena_host::process::Process;
+use arena_host::rules::{BuiltInAgent, Step};
+use arena_host::table::{Engine, Occupant, Profile, TableHandle, Transport};
 use arena_protocol::PlayerKind;
 
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
 use super::entrant::{Agent, Entrant};
-use super::launch::{Process, gtp};
+use super::launch::gtp;
 use super::remote_queue::ReturnPath;
 use super::start_failure::{Milestone, StartFailure};
 use super::startup::{Failure, Launched, launch, within_start_time};
-use crate::platform::{Exit, is_out_of_resources};
-use crate::rules::{BuiltInAgent, Step};
-use crate::table::{Engine, Occupant, Profile, TableHandle, Transport};
 
 pub struct Player {
     pub entrant: Arc<Entrant>,

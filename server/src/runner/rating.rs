@@ -5,12 +5,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
 use arena_games::Seat;
+use arena_host::rules::{self, BuiltInAgent, Step};
 use arena_results::event::{Openings, RatingPlan};
 use arena_results::record::Record;
 use arena_results::stats::LevelPicker;
 
 use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, openings};
-use crate::rules::{self, BuiltInAgent, Step};
 
 /// The agent is the first entrant, and level N the N-th after it. A clock would weaken the levels, so they have none.
 pub fn entrants(plan: &RatingPlan, game: &dyn Step) -> Result<Vec<Arc<Entrant>>> {

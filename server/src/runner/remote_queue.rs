@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use arena_host::connection::CloseCode;
+use arena_host::lobby::{Arrival, Token};
+use arena_host::table::{Occupant, Profile, Readiness, RunnerTable, TableHandle, Transport};
 use arena_protocol::ErrorCode;
 use tokio::sync::{Notify, mpsc, oneshot, watch};
 
 use super::start_failure::StartCause;
-use crate::connection::CloseCode;
-use crate::lobby::{Arrival, Token};
-use crate::table::{Occupant, Profile, Readiness, RunnerTable, TableHandle, Transport};
 
 /// A game slot's request for the entry: its table, and where to say how to give the entry back.
 type SeatRequest = (TableHandle, oneshot::Sender<ReturnPath>);

@@ -4,10 +4,9 @@ use std::cell::OnceCell;
 use std::io;
 use std::path::PathBuf;
 
+use arena_host::rules::Step;
+use arena_host::rules::loaded::Source;
 use tempfile::TempDir;
-
-use crate::rules::Step;
-use crate::rules::loaded::Source;
 
 #[derive(Default)]
 pub struct RulesCopy(OnceCell<TempDir>);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
+use arena_host::platform::Exit;
 use arena_results::event::Problem;
 use arena_results::record::{GameName, printable};
 use arena_results::report::{Symptom, last_words, output_and_advice};
@@ -11,7 +12,6 @@ use arena_results::time_control::written;
 
 use super::Entrant;
 use super::launch::{Program, Wire};
-use crate::platform::Exit;
 
 #[derive(Debug)]
 pub struct StartFailure {

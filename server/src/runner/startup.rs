@@ -5,22 +5,22 @@ use std::io;
 use std::pin::pin;
 use std::time::Duration;
 
+use arena_host::connection::{CloseCode, Pipe};
+use arena_host::lobby::{Arrival, Token};
+use arena_host::platform::{is_out_of_resources, relay_outwards};
+use arena_host::process::{Process, Started, stdio};
+use arena_host::table::{Occupant, Profile, TableHandle, Transport};
+use arena_host::time;
 use arena_protocol::ErrorCode;
 use arena_results::ids;
-
 use futures_util::future::{FutureExt, OptionFuture, join};
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
-use super::launch::{self, Process, Program, SeatAddress, Started, Wire, gtp};
+use super::launch::{Program, SeatAddress, Wire, gtp};
 use super::start_failure::{Milestone, StartCause};
-use crate::connection::{CloseCode, Pipe};
-use crate::lobby::{Arrival, Token};
-use crate::platform::{is_out_of_resources, relay_outwards};
-use crate::table::{Occupant, Profile, TableHandle, Transport};
-use crate::time;
 
 /// How long an agent's hello may still be on its way after the agent has exited.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -88,7 +88,7 @@ pub async fn launch(
                 gtp = Some(handle);
                 tokio::spawn(bridge)
             }
-            _ => tokio::spawn(launch::stdio_bridge(&mut process, pipes, end, tell_started)),
+            _ => stdio::bridge(&mut process, pipes, end, tell_started),
         };
         (process, bridge)
     };

@@ -1,12 +1,12 @@
 use std::sync::mpsc;
 
 use arena_games::{AnyGame, Options};
+use arena_host::lobby::Settings;
+use arena_host::rules::native;
+use arena_host::web::{Access, Address};
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::*;
-use crate::lobby::Settings;
-use crate::rules::native;
-use crate::web::{Access, Address};
 
 /// Plays a pair between two entrants, and meanwhile prepares a third, which then plays the first.
 struct Growing {

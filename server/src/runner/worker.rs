@@ -4,19 +4,19 @@ use std::mem::take;
 
 use anyhow::{Context, Result, anyhow};
 use arena_games::{BySeat, Seat};
+use arena_host::direct;
+use arena_host::referee::Referee;
+use arena_host::time;
 use arena_protocol::Reason;
 use arena_results::record::Record;
 use arena_results::store::Writer;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
+use super::Runner;
 use super::event_config::ScheduledGame;
 use super::game_slot::GameSlot;
 use super::player::{LateOutput, RunError};
-use super::{Runner, direct};
-use crate::referee::Referee;
-
-use crate::time;
 
 /// A timeout stands after this many tries that each met a stall, so that a struggling machine still finishes.
 const TRIES: usize = 4;

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use arena_agents::{Clock, Effort};
+use arena_host::platform::Interruptions;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
 use crate::cli::progress::{BAR_PERIOD, LINE_PERIOD};
-use crate::platform::Interruptions;
 
 /// A search that is over sooner than this is never shown.
 const QUIET: Duration = Duration::from_secs(1);

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use arena_games::{BySeat, Seat};
+use arena_host::referee::Referee;
+use arena_host::rules::Step;
 use arena_protocol::Reason;
 use arena_results::record::{Cause, Record};
 use tokio::time::timeout;
@@ -15,8 +17,6 @@ use self::probes::Probe;
 use super::game_slot::GameSlot;
 use super::player::RunError;
 use super::{Entrant, Runner, ScheduledGame, StartFailure};
-use crate::referee::Referee;
-use crate::rules::Step;
 
 /// The longest that an answer is waited for after its deadline, to tell a slow agent from a silent one.
 const LATE_WAIT: Duration = Duration::from_secs(5);

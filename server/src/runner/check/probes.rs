@@ -5,9 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use arena_agents::{BuiltIn, Choice, Clock};
 use arena_games::{AnyGame, Move, Passing, Seat, Snapshot};
-
-use crate::rules::loaded::Position;
-use crate::rules::{Step, native};
+use arena_host::rules::loaded::Position;
+use arena_host::rules::{Step, native};
 
 /// Enough for the rarest of them to turn up in Othello, and quick even in Go.
 const MOVES_SEARCHED: usize = 5000;

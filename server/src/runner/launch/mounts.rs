@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use crate::platform::copy_link;
+use arena_host::platform::copy_link;
 
 /// Where the sandbox has its own `tmp`, which it can write to, and which lasts from one process to the next.
 pub const TEMP_FOLDERS: [&str; 2] = ["/tmp", "/dev/shm"];

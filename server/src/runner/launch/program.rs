@@ -4,11 +4,12 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use arena_host::platform::{limit_memory, quote, split};
+use arena_host::process::{java, output};
 use serde::Serialize;
 use tokio::process::Command;
 
-use super::{Confinement, Network, Sandbox, java, output, proxy, sandbox};
-use crate::platform::{limit_memory, quote, split};
+use super::{Confinement, Network, Sandbox, proxy, sandbox};
 
 /// How a program plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

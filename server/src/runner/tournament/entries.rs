@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use arena_host::rules::Step;
 use arena_results::event::Pairings;
 use arena_results::record::{composed, printable};
 use encoding_rs::Encoding;
@@ -14,7 +15,6 @@ use toml::Value;
 use super::roster;
 use super::settings::{Settings, flag};
 use super::text_file::read_text;
-use crate::rules::Step;
 use crate::runner::Agent;
 use crate::runner::launch::Program;
 

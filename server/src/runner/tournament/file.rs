@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::{GameKind, Options};
+use arena_host::rules::loaded::Source;
+use arena_host::rules::{BadChoice, Step, start_of};
 use arena_results::event::{MAX_GAMES, Openings, Pairings};
 use arena_results::record::checked_name;
 use encoding_rs::{Encoding, UTF_8};
@@ -15,8 +17,6 @@ use toml::{Spanned, Value};
 use super::entries::{Entry, Reader};
 use super::settings::{Settings, text};
 use super::text_file::read_text;
-use crate::rules::loaded::Source;
-use crate::rules::{BadChoice, Step, start_of};
 use crate::runner::named_openings;
 
 type Keys = BTreeMap<Spanned<String>, Value>;

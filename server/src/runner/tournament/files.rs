@@ -5,10 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use arena_host::platform::{copy_link, make_writable};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
-
-use crate::platform::{copy_link, make_writable};
 
 /// Room for a folder with PyTorch installed in it.
 const MAX_BYTES: u64 = 8 << 30;

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use arena_host::platform::quote;
+use arena_host::rules::loaded::Position;
 use arena_results::event::{EntryPlan, Openings, Plan, Schedule, TournamentPlan};
 use arena_results::ids;
 use arena_results::record::composed;
@@ -13,8 +15,6 @@ use arena_results::store::{Filter, Store};
 
 use super::history::History;
 use super::{Entry, TournamentFile};
-use crate::platform::quote;
-use crate::rules::loaded::Position;
 
 use crate::runner::{Agent, Entrant, EventConfig};
 

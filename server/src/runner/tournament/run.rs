@@ -5,6 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+use arena_host::table::RoomKind;
+use arena_host::web::Server;
 use arena_results::event::{Plan, TournamentPlan};
 use arena_results::report::EventSummary;
 use arena_results::standings::EventResults;
@@ -16,8 +18,6 @@ use super::share::Share;
 use super::tokens::tokens;
 use super::{News, Shard, Submission, TournamentFile, identity};
 use crate::runner::{Ending, Entrant, EventConfig, Runner};
-use crate::table::RoomKind;
-use crate::web::Server;
 
 pub struct RunOptions<'a> {
     /// The path of the database, beside which the tokens of remote entries are kept.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use arena_games::BySeat;
+use arena_host::rules::{self, Step, Viewer};
 use arena_results::event::Openings;
 use arena_results::record::Record;
 use arena_results::store::Store;
@@ -12,7 +13,6 @@ use futures_util::stream::{self, LocalBoxStream, StreamExt};
 
 use super::share::Share;
 use super::{News, Submission};
-use crate::rules::{self, Step, Viewer};
 use crate::runner::{Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
 
 pub struct TournamentScheduler<'a, F> {

@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use arena_host::platform::keep_private;
 use tempfile::TempDir;
-
-use crate::platform::keep_private;
 
 const PREFIX: &str = "arena-run-";
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use arena_host::platform::split;
 use arena_results::record::checked_name;
 use arena_results::time_control::{GameClock, parse_limit};
 use bytesize::ByteSize;
 use toml::Value;
 
-use crate::platform::split;
 use crate::runner::launch::Wire;
 
 /// The file's own keys. One that is added at its end falls into the last table.

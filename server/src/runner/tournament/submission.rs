@@ -5,13 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use arena_host::platform::is_out_of_resources;
+use arena_host::process::Process;
 use arena_results::ids;
 
 use super::files::EntryFiles;
 use super::workspace::Workspace;
 use super::{Entry, TournamentFile};
-use crate::platform::is_out_of_resources;
-use crate::runner::launch::{Confinement, Network, Process, Program, Sandbox, SeatAddress, Wire};
+use crate::runner::launch::{Confinement, Network, Program, Sandbox, SeatAddress, Wire};
 use crate::runner::start_failure::StartCause;
 use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
 

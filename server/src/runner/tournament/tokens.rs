@@ -6,9 +6,8 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use arena_host::platform::{keep_private, owner_only};
 use arena_results::ids;
-
-use crate::platform::{keep_private, owner_only};
 
 pub fn tokens_file(db: &Path) -> PathBuf {
     db.with_added_extension("tokens")

@@ -6,6 +6,9 @@ mod time;
 use arena_games::go::Go;
 use arena_games::othello::Othello;
 use arena_games::{AnyGame, GameKind, Move, Seat};
+use arena_host::connection::{Departure, PipeEnd};
+use arena_host::process::{Output, Process, Started};
+use arena_host::rules::excerpt;
 use arena_protocol::{ErrorCode, MoveExtras, Request, State, TimeLeft};
 use serde::Deserialize;
 use tokio::io::AsyncWriteExt;
@@ -16,10 +19,6 @@ use self::responses::Response;
 pub use self::responses::listen;
 use self::time::Limits;
 pub use self::time::warning as time_warning;
-use super::output::Output;
-use super::{Process, Started};
-use crate::connection::{Departure, PipeEnd};
-use crate::rules::excerpt;
 
 const GO: GameKind = GameKind::of::<Go>();
 

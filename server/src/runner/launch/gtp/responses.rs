@@ -1,9 +1,8 @@
 //! Tells an engine's responses from all else that it prints.
 
+use arena_host::process::Output;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
-
-use crate::runner::launch::output::Output;
 
 /// A longer line, such as a progress bar, is read in pieces. No answer to our commands comes near it.
 const PIECE_BYTES: u64 = 4096;

@@ -6,12 +6,12 @@ use futures_util::StreamExt;
 use tokio::io::AsyncWriteExt;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use tokio_util::bytes::Bytes;
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 
-use super::output::Output;
-use super::{Process, Started, java};
+use super::{Output, Process, Started, java};
 use crate::connection::{Departure, Frame, MAX_MESSAGE_BYTES, PipeEnd};
 use crate::platform::has_unread_input;
 
@@ -25,9 +25,9 @@ pub fn bridge(
     (stdin, stdout): (ChildStdin, ChildStdout),
     pipe: PipeEnd,
     started: Started,
-) -> impl Future<Output = ()> + use<> {
+) -> JoinHandle<()> {
     process.read_with(|output| listen(stdout, output, pipe.to_table));
-    feed(stdin, pipe.from_table, started)
+    tokio::spawn(feed(stdin, pipe.from_table, started))
 }
 
 /// Ends, and so closes the program's input, when the table lets go of it.

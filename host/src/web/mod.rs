@@ -35,12 +35,10 @@ use tracing::warn;
 
 pub use self::access::{Access, AllowedOrigin, is_loopback};
 pub use self::api::RunEnding;
-#[cfg(test)]
 pub use self::hello::CheckedHello;
 pub use self::listener::{Port, addresses};
 pub use self::server::{Address, Server};
 use self::tunnel::Secret;
-#[cfg(test)]
 pub use self::tunnel::user_name as proxy_user_name;
 use crate::background::Queue;
 use crate::lobby::Lobby;

@@ -188,7 +188,7 @@ impl Printed {
 
     fn add(&self, line: &[u8]) {
         let line = String::from_utf8_lossy(line.trim_ascii_end()).into_owned();
-        info!(target: "arena::rules", "the rules print: {line}");
+        info!("the rules print: {line}");
         let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if lines.len() == KEPT_LINES {
             lines.pop_front();

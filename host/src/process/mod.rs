@@ -1,3 +1,9 @@
+//! An agent's process, and its pipes.
+
+pub mod java;
+pub mod output;
+pub mod stdio;
+
 use std::io;
 use std::process::Stdio;
 use std::time::Duration;
@@ -6,7 +12,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use super::output::Output;
+pub use self::output::Output;
 use crate::platform::{Exit, Family, async_reader, is_at_work};
 
 /// The pipes of a dead process end at once, unless something that escaped its group holds them.
@@ -15,6 +21,9 @@ const DRAIN: Duration = Duration::from_millis(500);
 /// How long an agent that has been told a result is waited for, to be done with it, and how often it is looked at.
 const IDLE_WAIT: Duration = Duration::from_secs(1);
 const IDLE_POLL: Duration = Duration::from_millis(1);
+
+/// Told once an agent is ready to play.
+pub type Started = tokio::sync::oneshot::Sender<()>;
 
 /// A running agent. Dropping it kills it, and all that it started.
 pub struct Process {
