@@ -77,6 +77,11 @@ pub fn event() -> String {
 
 /// 128 bits that follow from these parts alone, on every machine and in every version.
 pub fn hash(parts: impl Serialize) -> u128 {
-    let digest = Sha256::digest(serde_json::to_vec(&parts).expect("the parts are plain data"));
+    hash_bytes(&serde_json::to_vec(&parts).expect("the parts are plain data"))
+}
+
+/// Not generic, so that it is optimised also for the runner, which calls it for each game.
+fn hash_bytes(bytes: &[u8]) -> u128 {
+    let digest = Sha256::digest(bytes);
     u128::from_be_bytes(std::array::from_fn(|index| digest[index]))
 }
