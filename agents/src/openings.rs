@@ -188,7 +188,7 @@ fn plausible_moves<G: Game>(position: &G) -> Vec<Move> {
     }
     let mut valued: Vec<_> =
         moves.into_iter().map(|mv| (value(&position.after(mv), 0, -WIN, WIN), mv)).collect();
-    valued.sort_by_cached_key(|&(for_opponent, _)| for_opponent);
+    valued.sort_by_key(|&(for_opponent, _)| for_opponent);
     let median = valued[valued.len() / 2].0;
     valued.into_iter().take_while(|&(for_opponent, _)| for_opponent <= median).map(|(_, mv)| mv).collect()
 }

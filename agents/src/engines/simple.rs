@@ -45,7 +45,7 @@ impl<G: Game> Agent<G> for Greedy<G> {
         let moves = tactics::shuffled_candidates(turn.position, &mut self.rng);
         let mut values: Vec<_> =
             moves.into_iter().map(|mv| (mv, -value_of(turn.position.after(mv)))).collect();
-        values.sort_by_cached_key(|&(_, value)| Reverse(value));
+        values.sort_by_key(|&(_, value)| Reverse(value));
         let info = Info {
             depth: Some(1),
             nodes: Some(values.len() as u64),

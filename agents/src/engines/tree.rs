@@ -92,7 +92,7 @@ impl<'a, G: Game> Tree<'a, G> {
 
     fn ranked(&self) -> Vec<&Node> {
         let mut children: Vec<_> = self.nodes[self.nodes[ROOT].children()].iter().collect();
-        children.sort_by_cached_key(|child| Reverse((child.proof, child.visits, child.half_points)));
+        children.sort_by_key(|child| Reverse((child.proof, child.visits, child.half_points)));
         children
     }
 
