@@ -28,7 +28,9 @@ fn it_fails_no_listing() {
     assert_eq!(names(&folder.records()), newest_first);
     assert_eq!(folder.export("csv").lines().count(), 6);
     assert_eq!(folder.run("export --format transcript").stdout, "# arena: connect-four\n4453\n");
-    let id = text(&folder.records()[1]["id"]).to_owned();
+    // The games are played side by side, so any of them may have started first.
+    let greedy_first = folder.records().into_iter().find(|game| game["players"][0] == "greedy").unwrap();
+    let id = text(&greedy_first["id"]);
     let shown = folder.output(&format!("games {id}")).split_whitespace().collect::<Vec<_>>().join(" ");
     assert_says!(shown, "1 greedy 3 100 2 greedy 1 300 3 random 2 7");
 
