@@ -124,7 +124,7 @@ def test_what_is_not_an_action_is_named(arena):
 def test_an_illegal_move_is_explained_and_asked_for_again(arena, caplog):
     tries = iter([(0, 0), (5, 4), RESIGN])
     assert play(arena, lambda *_: next(tries))["moves"].startswith("f5")
-    assert "a1 [0,0]" in caplog.text
+    assert "a1 [0,0]" in caplog.text and "no disc" in caplog.text
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -75,7 +75,7 @@ def test_an_illegal_action_is_refused_or_loses():
         env.step(64)
     _, reward, terminated, truncated, info = env.step(0)
     assert (reward, terminated, truncated, list(info)) == (-1, True, False, ["illegal_move"])
-    assert "[0, 0]" in info["illegal_move"]
+    assert "[0, 0]" in info["illegal_move"] and "no disc" in info["illegal_move"]
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(19)
 

@@ -193,7 +193,7 @@ def test_resuming_an_unknown_event_fails(desk):
 
 def test_resuming_another_kind_of_event_names_it(desk):
     desk.run("rate", "random", *TTT, "-n", 2)
-    assert "rating" in desk.run("match", "--resume", "last", status=1).err
+    assert 'rating "random against the ladder"' in desk.run("match", "--resume", "last", status=1).err
 
 
 @pytest.mark.parametrize(

@@ -42,14 +42,14 @@ fn an_inconsistent_or_unsafe_record_is_refused_with_the_cause() {
     let deep = (0..40).fold(json!({}), |inner, _| json!({"a": inner}));
     for (changes, cause) in [
         (json!({"moves": "a1 b1 a1"}), "move 3 (a1) is illegal"),
-        (json!({"moves": "a1 b1 a3"}), "board"),
-        (json!({"score": [1, 0]}), "score is [1,0]"),
+        (json!({"moves": "a1 b1 a3"}), "board is not"),
+        (json!({"score": [1, 0]}), "score is [1,0], but the moves lead to null"),
         (json!({"reason": "finished"}), "not over"),
         (json!({"reason": "aborted"}), "aborted"),
         (json!({"reason": "resign", "winner": null}), "needs a winner"),
         (json!({"winner": 3}), "winner: "),
         (json!({"opening_plies": 4}), "opening_plies is 4"),
-        (json!({"times_ms": [1]}), "times_ms has 1"),
+        (json!({"times_ms": [1]}), "times_ms has 1 entries for 3 moves"),
         (json!({"info": [null]}), "info has 1 entries"),
         (json!({"info": [null, 7, null]}), "move 2: \"info\""),
         (json!({"info": [null, {"a": "x".repeat(20_000)}, null]}), "16384"),
@@ -61,7 +61,7 @@ fn an_inconsistent_or_unsafe_record_is_refused_with_the_cause() {
         (json!({"event": "a\"b"}), "event: "),
         (json!({"players": ["a\u{1b}[2J", "b"]}), "control character"),
         (json!({"players": ["a".repeat(65), "b"]}), "up to 64 characters"),
-        (json!({"detail": "\u{1b}[2J"}), "detail: "),
+        (json!({"detail": "\u{1b}[2J"}), "detail: it contains a control character"),
         (json!({"game": "go", "moves": "pass ".repeat(5001)}), "up to 5000 moves"),
     ] {
         assert_refused("a.jsonl", record_with(changes), cause);
@@ -71,7 +71,7 @@ fn an_inconsistent_or_unsafe_record_is_refused_with_the_cause() {
 #[test]
 fn a_finished_game_must_have_the_winner_that_the_rules_give() {
     let file = Folder::with("a.txt", WIPE_OUT).export("jsonl").replace(r#""winner":1"#, r#""winner":2"#);
-    assert_refused("a.jsonl", file, "winner is 2");
+    assert_refused("a.jsonl", file, "winner is 2, but by the rules it is 1");
 }
 
 #[test]

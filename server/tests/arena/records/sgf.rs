@@ -108,7 +108,7 @@ fn a_bad_game_in_a_collection_spoils_no_other() {
         ("(;GM[1];B[a", "cut off"),
         ("(;GM[1];B[aa]);W[bb])", "moves follow"),
         ("(;GM[1]PB[bot[3k]];B[aa])", "outside any value"),
-        ("(;GM[1];B[aa];AW[bb])", "AW"),
+        ("(;GM[1];B[aa];AW[bb])", "AW changes the board after move 1"),
         ("(;GM[2];B[aa])", "not Go"),
         ("(;SZ[9:13])", "square board"),
         ("(;SZ[21])", "5 to 19"),

@@ -64,9 +64,9 @@ fn an_unreadable_move_gets_an_error_that_names_the_cause() {
     let mut bystanders = arena.pair(json!({}));
     let nested = "[".repeat(10_000) + &"]".repeat(10_000);
     for (message, code, cause) in [
-        (r#"{"action":"move","x":true,"y":4}"#, "bad_message", "true"),
-        (r#"{"action":"move","x":5,"y":"4"}"#, "bad_message", r#""y""#),
-        (r#"{"action":"move","x":2.5,"y":4}"#, "bad_message", "whole number"),
+        (r#"{"action":"move","x":true,"y":4}"#, "bad_message", r#""x" must be a whole number, not true"#),
+        (r#"{"action":"move","x":5,"y":"4"}"#, "bad_message", r#""y" must be a whole number"#),
+        (r#"{"action":"move","x":2.5,"y":4}"#, "bad_message", r#""x" must be a whole number"#),
         (r#"{"action":"move","x":5}"#, "bad_message", r#""y" is missing"#),
         (r#"{"action":"move","x":5,"y":4,"turn_id":"1"}"#, "bad_message", "turn_id"),
         (r#"{"action":"move","column":3}"#, "bad_message", "--game connect-four"),
