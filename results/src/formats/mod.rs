@@ -77,7 +77,7 @@ impl Format {
     }
 
     /// Reads a file's games one by one. `start` is the game of a transcript that names none, and `encoding`
-    /// that of a file with no byte order mark.
+    /// that of a file with no byte order mark. The file is boxed so that the parsers are compiled here, optimised.
     pub fn read<'a>(
         self,
         file: Box<dyn Read + 'a>,
