@@ -57,6 +57,15 @@ class Game:
     current_turn: int
     """The seat to move, 1 or 2."""
 
+    seats: int = 2
+    """Set this to 1 in the class of a solo game."""
+
+    hidden: bool = False
+    """Set this to True in the class if the seats do not see everything. They then get only their `view`."""
+
+    ranked_by: str = "wins"
+    """Set this to "score" in the class if the size of a payoff matters. In a solo game it always does."""
+
     random = CHANCE
     """A seeded `random.Random`. All chance must come from it."""
 
@@ -105,23 +114,25 @@ class Game:
 
     @_Derived
     def winner(self) -> int | None:
-        """The seat that has won. It is None after a draw, and while the game goes on."""
+        """The seat that has won. It is None after a draw, while the game goes on, and in a solo game."""
         payoffs = self.payoffs()
-        if payoffs is None or payoffs[0] == payoffs[1]:
+        if payoffs is None or len(payoffs) == 1 or payoffs[0] == payoffs[1]:
             return None
         return 1 if payoffs[0] > payoffs[1] else 2
 
     @classmethod
     def from_state(cls: type[G], message: Message) -> G:
-        """Returns the position that a `state` message describes."""
+        """Returns the position that a `state` message describes. In a hidden game, each call makes a new guess."""
         from ._inspection import has_chance
         from ._options import as_arguments
 
-        if has_chance(cls):
+        if cls.hidden or has_chance(cls):
             if from_view := getattr(cls, "from_view", None):
-                guessed: G = from_view(message, message["current_turn"], cls.random)
+                # The position may keep parts of the message, and `apply` would then change them.
+                guessed: G = from_view(deepcopy(message), message["current_turn"], cls.random)
                 return guessed
-            raise ArenaError(f"{cls.__name__} has chance, so its moves do not give the position; it needs `from_view`")
+            cause = "is hidden" if cls.hidden else "has chance"
+            raise ArenaError(f"{cls.__name__} {cause}, so its moves do not give the position; it needs `from_view`")
         game = cls(**as_arguments(cls, message["options"]))
         for action in message["moves"].split():
             game.apply(action)

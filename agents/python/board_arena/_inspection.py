@@ -24,13 +24,25 @@ def name_of(kind: type[Game]) -> str:
 
 def digest_of(kind: type[Game]) -> str:
     """Tells different rules apart. Line endings and the encoding do not matter, and our own games keep their rules."""
+    if isinstance(stated := vars(kind).get("_digest"), str):  # a generated class has no source
+        return stated
     is_shipped = kind.__module__.startswith(SHIPPED_PACKAGE)
     return hashlib.sha256((kind.__module__ if is_shipped else _source_of(kind)).encode()).hexdigest()[:16]
 
 
 def has_chance(kind: type[Game]) -> bool:
     """Whether the source uses a game's `random`. Playing games to find out would miss a rare event."""
-    return any(_uses_random(_source_of(base)) for base in own_classes(kind))
+    for base in own_classes(kind):
+        if isinstance(stated := vars(base).get("_chance"), bool):  # a generated class has no source
+            return stated
+        if _uses_random(_source_of(base)):
+            return True
+    return False
+
+
+def is_scored(kind: type[Game]) -> bool:
+    """Whether the size of a payoff matters, and not only who has more."""
+    return kind.seats == 1 or kind.ranked_by == "score"
 
 
 def own_classes(kind: type[Game]) -> list[type[Game]]:

@@ -1,4 +1,4 @@
-"""Finds the class of a game: in a file, or among the games of this package."""
+"""Finds the class of a game: in a file, among the games of this package, or in OpenSpiel."""
 
 import linecache
 import pkgutil
@@ -14,8 +14,16 @@ from ._types import ArenaError
 
 
 def shipped_game(name: str) -> type[Game] | None:
-    names = [module.name for module in pkgutil.iter_modules(import_module(SHIPPED_PACKAGE).__path__)]
-    return _game_in(import_module(f"{SHIPPED_PACKAGE}.{name}")) if name in names else None
+    for module in pkgutil.iter_modules(import_module(SHIPPED_PACKAGE).__path__):
+        if module.name.replace("_", "-") == name and not module.name.startswith("_"):
+            return _game_in(import_module(f"{SHIPPED_PACKAGE}.{module.name}"))
+    return None
+
+
+def openspiel_game(name: str) -> type[Game]:
+    """OpenSpiel is optional, so this imports it only when it is needed."""
+    kind: type[Game] = import_module(".openspiel", __package__).game(name)
+    return kind
 
 
 def game_in_file(path: str, code: bytes) -> type[Game]:

@@ -8,23 +8,28 @@ from pathlib import Path
 
 from ._game import Game
 from ._inspection import digest_of, name_of
-from ._loading import game_in_file, shipped_game
+from ._loading import game_in_file, openspiel_game, shipped_game
 from ._types import ArenaError
 
 log = logging.getLogger(__package__)
 
 
 def chosen_game(game: str | type[Game] | None) -> tuple[str | None, type[Game] | None]:
-    """Returns the name for the hello, and the class if `game` is one, or is the path of a file that has one."""
-    kind = _read(game) if isinstance(game, str) and game.lower().endswith(".py") else game
-    return (name_of(kind), kind) if isinstance(kind, type) else (kind, None)
+    """Returns the name for the hello, and the class if `game` is one, a game's file or `openspiel:NAME`."""
+    if isinstance(game, str) and game.lower().startswith("openspiel:"):
+        game = openspiel_game(game.partition(":")[2])
+    elif isinstance(game, str) and game.lower().endswith(".py"):
+        game = _read(game)
+    return (name_of(game), game) if isinstance(game, type) else (game, None)
 
 
 def rules_for(game: str, chosen: type[Game] | None) -> type[Game]:
-    """Without a chosen class, it takes the file that the arena gives to agents that it starts, or one of our games."""
+    """Without a chosen class, it takes the file that the arena gives to agents that it starts, or goes by the name."""
     given = os.environ.get("ARENA_RULES")
     if kind := chosen or (_read(given) if given else shipped_game(game)):
         return kind
+    if game.startswith("openspiel-"):
+        return openspiel_game(game.removeprefix("openspiel-"))
     raise ArenaError(f"this agent needs the rules of {game}: run it with --game FILE.py, or set GAME")
 
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from .._game import CHANCE, Game, UncopiedRandom
-from .._inspection import digest_of, has_chance, name_of, own_classes
-from .._loading import game_in_file, shipped_game
+from .._inspection import digest_of, has_chance, is_scored, name_of, own_classes
+from .._loading import game_in_file, openspiel_game, shipped_game
 from .._options import BadOptions, as_arguments, options_of
 from .._types import ArenaError, Message
 from .failures import describe_refusal
 from .other_language import game_behind
+from .traits import check_class, check_instance
 
 # A game that is no longer kept is replayed from its moves, so this limits only the memory.
 MOST_KEPT = 4096
@@ -32,6 +33,7 @@ class Playing:
             kind.__init__(self.game, **arguments)
         except ValueError as error:
             raise BadOptions(describe_refusal(error)) from None
+        check_instance(self.game)
         self.random.seed(f"moves of {seed}")
 
     def take_chance(self) -> None:
@@ -58,10 +60,13 @@ class Rules:
             return cls(game_behind(request["command"], request["options"]), {}, {"chance": False})
         if "code" in request:
             kind = game_in_file(request["file"], base64.b64decode(request["code"]))
+        elif "openspiel" in request:
+            kind = openspiel_game(request["openspiel"])
         elif shipped := shipped_game(request["shipped"]):
             kind = shipped
         else:
             raise ArenaError("the Python library board-arena is older than the arena. Install it again")
+        check_class(kind)
         arguments = as_arguments(kind, request["options"])
         paths = {name: value for name, value in arguments.items() if isinstance(value, Path)}
         return cls(kind, paths, _describe(kind, arguments, paths))
@@ -82,12 +87,6 @@ class Rules:
 
 
 def _describe(kind: type[Game], arguments: dict[str, Any], paths: dict[str, Path]) -> Message:
-    if (
-        getattr(kind, "hidden", False) is True
-        or getattr(kind, "seats", 2) != 2
-        or getattr(kind, "ranked_by", "wins") != "wins"
-    ):
-        raise ArenaError("this arena plays only games for two seats, with nothing hidden, that are ranked by wins")
     return {
         "name": name_of(kind),
         "title": getattr(kind, "title", None) or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", kind.__name__),
@@ -96,7 +95,12 @@ def _describe(kind: type[Game], arguments: dict[str, Any], paths: dict[str, Path
         "options": arguments | {name: path.name for name, path in paths.items()},
         "choices": {name: option.choices for name, option in options_of(kind).items() if option.choices},
         "digest": "-".join([digest_of(kind), *(_digest_of_files(name, path) for name, path in paths.items())]),
+        "seats": kind.seats,
+        "hidden": kind.hidden,
+        "ranked_by": "score" if is_scored(kind) else "wins",
         "chance": has_chance(kind),
+        "from_view": hasattr(kind, "from_view"),
+        "reads_actions": hasattr(kind, "read_action"),
         "allows": kind.allows is not Game.allows,
         "evaluates": callable(getattr(kind, "evaluate", None)),
         "warnings": _warnings(kind, paths),
@@ -108,7 +112,12 @@ def _warnings(kind: type[Game], paths: dict[str, Path]) -> list[str]:
     warnings = [
         f"Agents get only the name of the file {name}, so `self.position` needs their own copy of it." for name in paths
     ]
-    if has_chance(kind) and not hasattr(kind, "from_view"):
+    if kind.hidden and not hasattr(kind, "from_view"):
+        warnings.append(
+            "The game is hidden and has no `from_view`, so the only built-in agent is `random`, and agents cannot use "
+            "`self.position`."
+        )
+    elif has_chance(kind) and not hasattr(kind, "from_view"):
         warnings.append("The game has chance and no `from_view`, so agents cannot use `self.position`.")
     if not all(part.isidentifier() for part in kind.__module__.split(".")):
         warnings.append(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._game import Game
+from .._inspection import is_scored
 from .._types import ArenaError, Message
 
 # The attributes that say how a board is drawn, by the names that the arena has for them.
@@ -17,41 +18,64 @@ BOARD_ATTRIBUTES = {
 
 def describe(game: Game) -> Message:
     """The arena checks what the rules return, so this passes it on even if it is wrong."""
-    payoffs = game.payoffs()
-    if not hasattr(game, "current_turn"):
-        raise ArenaError("the game has no current_turn. Set self.current_turn = 1 in __init__")
-    reply: Message = {"current_turn": game.current_turn}
-    if payoffs is None:
-        reply["valid_actions"] = game.valid_actions()
-    else:
-        is_list = isinstance(payoffs, list | tuple)
-        reply["payoffs"] = [int(one) if isinstance(one, bool) else one for one in payoffs] if is_list else payoffs
-        if game.current_turn not in (1, 2):  # nobody is to move, so the rules need not name a seat
-            reply["current_turn"] = 1
+    seats = range(1, type(game).seats + 1)
+    reply = _turn(game, seats)
 
-    board = _listed(getattr(game, "board", None))
+    board = None if type(game).hidden else _listed(getattr(game, "board", None))
     reply["view"] = shared = {} if board is None else {"board": board}
+    views = []
     if type(game).view is not Game.view:
-        reply["view"], *views = (_view(shared, game.view(seat)) for seat in (None, 1, 2))
-        if views != [reply["view"]] * 2:
+        reply["view"], *views = (_view(shared, game.view(seat)) for seat in (None, *seats))
+        if views != [reply["view"]] * len(seats):
             reply["seat_views"] = views
 
     if picture := getattr(game, "picture", None):
         reply["drawing"] = drawing = {"picture": picture(None)}
-        if (pictures := [picture(1), picture(2)]) != [drawing["picture"]] * 2:
+        if (pictures := [picture(seat) for seat in seats]) != [drawing["picture"]] * len(seats):
             drawing["seat_pictures"] = pictures
-    elif "board" in reply["view"]:
+    elif any("board" in view for view in (reply["view"], *views)):
         given = {key: value for key, name in BOARD_ATTRIBUTES.items() if (value := getattr(game, name, None))}
         if given:
             reply["drawing"] = given
     return reply
 
 
+def setup_of(game: Game) -> Message:
+    """Returns what the starting position has beside its description."""
+    setup_fields = getattr(game, "setup_fields", None)
+    return {"setup": _fields("setup_fields", setup_fields())} if setup_fields else {}
+
+
+def _turn(game: Any, seats: range) -> Message:
+    """Returns who is to move and what they can do, or how the game has ended."""
+    payoffs = game.payoffs()
+    if not hasattr(game, "current_turn"):
+        raise ArenaError("the game has no current_turn. Set self.current_turn = 1 in __init__")
+    if payoffs is not None:
+        if isinstance(payoffs, list | tuple):
+            payoffs = [int(one) if isinstance(one, bool) else one for one in payoffs]
+        # Nobody is to move, so the rules need not name a seat.
+        return {"current_turn": game.current_turn if game.current_turn in seats else 1, "payoffs": payoffs}
+
+    turn = {"current_turn": game.current_turn, "valid_actions": (actions := game.valid_actions())}
+    if hasattr(game, "write_actions") and isinstance(actions, list | tuple):
+        turn["written_actions"] = written = _listed(game.write_actions(list(actions)))
+        if not isinstance(written, list | tuple) or len(written) != len(actions):
+            raise ArenaError("write_actions must return a list with one item for each action, in the same order")
+    if is_scored(type(game)):
+        turn["forfeit_scores"] = [game.forfeit_score(seat) for seat in seats]
+    return turn
+
+
 def _view(shared: Message, fields: object) -> Message:
-    if not isinstance(fields, Mapping):
-        raise ArenaError(f"view must return a dict, not {type(fields).__name__}")
-    view = shared | {name: _listed(value) for name, value in fields.items()}
+    view = shared | _fields("view", fields)
     return {name: value for name, value in view.items() if name != "board" or value is not None}
+
+
+def _fields(method: str, returned: object) -> Message:
+    if not isinstance(returned, Mapping):
+        raise ArenaError(f"{method} must return a dict, not {type(returned).__name__}")
+    return {name: _listed(value) for name, value in returned.items()}
 
 
 def _listed(value: Any) -> object:
