@@ -1,6 +1,5 @@
 """The four games that come with the arena agree with OpenSpiel, move by move."""
 
-import pkgutil
 import random
 import re
 from pathlib import Path
@@ -14,7 +13,7 @@ from board_arena.games.breakthrough import Breakthrough
 from board_arena.games.hex import Hex
 from board_arena.games.kalah import Kalah
 
-SHIPPED = [module.name for module in pkgutil.iter_modules(board_arena.games.__path__)]
+OPEN_GAMES = ["amazons", "breakthrough", "hex", "kalah"]
 
 
 def named(state):
@@ -87,7 +86,7 @@ def test_random_games_agree(kind, options, peer, moves_of, games):
     assert "swap" in played or options != {"size": 5}
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", OPEN_GAMES)
 def test_the_arena_knows_it_finds_no_fault_and_has_an_opponent_for_it(desk, name):
     assert desk.run("check-game", name, "-n", 2, "--json").json()["ok"]
     result = desk.match("greedy", "random", "--game", name, "-n", 4, "--seed", 1)

@@ -1,1 +1,1 @@
-"""The games that come with the arena. Each is one file, which you can copy and change."""
+"""The games that come with the arena. You can copy a game's file and change it. Maze and Wumpus share some modules."""
