@@ -1,11 +1,15 @@
 // Plays random moves in any game, with no library. With Node 20, put --experimental-websocket before the file name.
 //   node random-agent.mjs "ws://localhost:8765/?opponent=easy&games=2"
 
-/** @typedef {number | number[]} Action A column, or [x, y]. */
-/** @typedef {{ board: number[][], current_turn: number, valid_actions: Action[], turn_id: number }} State */
+/** @typedef {number | number[] | string} Action A column, [x, y], or a name in a game that is not native. */
+/** @typedef {{ board?: number[][], valid_actions: Action[], arena?: { actions?: string[] } }} State */
 
-/** @type {(state: State) => Action} */
-const deliberate = ({ valid_actions }) => valid_actions[Math.floor(Math.random() * valid_actions.length)];
+/** @param {State} state */
+function deliberate({ valid_actions, arena }) {
+  // Where a game writes its actions in its own way, as Battleship does, `arena.actions` has their names.
+  const actions = arena?.actions ?? valid_actions;
+  return actions[Math.floor(Math.random() * actions.length)];
+}
 
 const socket = new WebSocket(process.argv[2] ?? process.env.SERVER_URI ?? "ws://localhost:8765");
 /** @type {(message: object) => void} */
@@ -19,8 +23,8 @@ socket.addEventListener("message", ({ data }) => {
   if (message.type === "setup") setup = message;
   if (message.type === "game_over" || message.type === "error") console.log(message.message);
   if (message.type === "state" && message.current_turn === setup.player_id) {
-    const numbers = [deliberate(message)].flat();
-    const fields = Object.fromEntries(setup.action_fields.map((field, index) => [field, numbers[index]]));
+    const values = [deliberate(message)].flat();
+    const fields = Object.fromEntries(setup.action_fields.map((field, index) => [field, values[index]]));
     send({ action: "move", ...fields, turn_id: message.turn_id });
   }
 });

@@ -49,7 +49,7 @@ def test_a_missing_python_or_library_says_what_to_install(desk):
         ("nim.py", NIM + "    pass\nclass Other(Base): pass", "Nim and Other"),
         ("nim.py", "from board_arena import Game\nclass Nim(Game): pass", "needs a method valid_actions"),
         ("nim.py", "import helper\n" + NIM + "    pass", "one file"),
-        ("nim.py", NIM + "    hidden = True", "nothing hidden"),
+        ("nim.py", NIM + "    seats = 3", "seats must be 1 or 2"),
         ("nim.py", NIM + "    name = 'a b'", "the game's name"),
         ("nim.py", NIM + "    sides = 'ab'", "sides"),
         ("nim.py", NIM + "    board, board_style = [[0]], 'round'", "checkered"),

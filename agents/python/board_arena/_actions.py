@@ -1,6 +1,8 @@
 """Converts the return value of `deliberate` to a message."""
 
+import json
 import reprlib
+from contextlib import suppress
 
 from ._types import PASS, RESIGN, ArenaError, Message
 
@@ -24,10 +26,19 @@ def numbers_of(action: object) -> list[int] | None:
     return numbers
 
 
+def name_if_written(state: Message, action: object) -> object:
+    """Some games write `valid_actions` in their own way, such as `[x, y]`. For one of those, this returns its name."""
+    if names := state.get("arena", {}).get("actions"):
+        with suppress(TypeError, ValueError):
+            # As JSON, a tuple or an array is a list.
+            return names[state["valid_actions"].index(json.loads(json.dumps(action, default=plain)))]
+    return action
+
+
 def request(action: object, fields: list[str], state: Message) -> Message:
     """Returns the message for an action. The referee checks whether a move is legal, because it can say why not."""
-    if fields == NAMED_FIELDS and isinstance(action, str | int) and action != RESIGN:
-        return {"action": "move", "move": str(action), "turn_id": state["turn_id"]}
+    if fields == NAMED_FIELDS and isinstance(name := name_if_written(state, action), str | int) and name != RESIGN:
+        return {"action": "move", "move": str(name), "turn_id": state["turn_id"]}
     if isinstance(action, str) and action in (PASS, RESIGN):
         return {"action": action, "turn_id": state["turn_id"]}
     numbers = numbers_of(action)

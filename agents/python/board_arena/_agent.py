@@ -58,7 +58,10 @@ class BaseAgent:
 
     @cached_property
     def position(self) -> Any:
-        """In a game that is a `Game` class, the position of the current turn, as an object of that class."""
+        """In a game that is a `Game` class, the position of the current turn, as an object of that class.
+
+        In a hidden game it is a guess, which the game's `from_view` makes once in each turn.
+        """
         if "digest" not in self.__setup:
             raise AttributeError("there is no position in a native game; board_arena_gym has one for those")
         self.__has_position = True
@@ -203,10 +206,11 @@ def _default_url() -> str:
 
 def _describe(state: Message) -> str:
     player = state["current_turn"]
+    moves = state["moves"] if "moves" in state else f"{state['arena']['plies']} so far, which are hidden"
     return (
         f"{diagram(state)}\n"
         f"game: {state['game']}, as player {player} (shown here as {MARKS[player]}, whichever seat it has)\n"
-        f"moves: {state['moves'] or 'none yet'}\n"
+        f"moves: {moves or 'none yet'}\n"
         f"board = {state.get('board')}\n"
         f"valid_actions = {state['valid_actions'][:MOST_ACTIONS_SHOWN]}\n"
     )

@@ -40,6 +40,10 @@ def has_chance(kind: type[Game]) -> bool:
     return False
 
 
+def seats_of(kind: type[Game]) -> range:
+    return range(1, kind.seats + 1)
+
+
 def is_scored(kind: type[Game]) -> bool:
     """Whether the size of a payoff matters, and not only who has more."""
     return kind.seats == 1 or kind.ranked_by == "score"

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import traceback
 from functools import cache
 from pathlib import Path
@@ -28,9 +29,11 @@ def rules_for(game: str, chosen: type[Game] | None) -> type[Game]:
     given = os.environ.get("ARENA_RULES")
     if kind := chosen or (_read(given) if given else shipped_game(game)):
         return kind
-    if game.startswith("openspiel-"):
-        return openspiel_game(game.removeprefix("openspiel-"))
-    raise ArenaError(f"this agent needs the rules of {game}: run it with --game FILE.py, or set GAME")
+    # Further hyphens stand for parameters, which the name does not give exactly.
+    if plain := re.fullmatch(r"openspiel-(\w+)", game):
+        return openspiel_game(plain[1])
+    source = "openspiel:NAME" if game.startswith("openspiel-") else "FILE.py"
+    raise ArenaError(f"this agent needs the rules of {game}: run it with --game {source}, or set GAME")
 
 
 def warn_of_other_rules(kind: type[Game], digest: str) -> None:

@@ -94,6 +94,7 @@ class Session:
             raise ArenaError("this server is not a Board Arena server: its setup message has no action_fields")
         if any(setup[key] != self._setup.get(key) for key in ("room", "opponent")):
             company = f"against {setup['opponent']}" if setup["opponent"] else "waiting for an opponent"
+            company = "alone" if setup.get("arena", {}).get("seats") == 1 else company
             log.info("%s plays %s in room %s, %s", setup["name"], setup["game"], setup["room"], company)
         self._setup, self._seated = setup, True
         if key := setup.get("resume_key"):
@@ -116,6 +117,9 @@ class Session:
             self._connection.send({"action": "ready"})
 
     def _verdict(self, result: Message) -> str:
+        payoffs = result.get("arena", {}).get("payoffs")
+        if payoffs and (len(payoffs) == 1 or self._setup.get("arena", {}).get("ranked_by") == "score"):
+            return f"Scored {payoffs[self._setup['player_id'] - 1]:.10g} in"
         if result["winner"] is None:
             return "No result" if result["reason"] == "aborted" else "Drew"
         return "Won" if result["winner"] == self._setup["player_id"] else "Lost"

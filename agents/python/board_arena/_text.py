@@ -3,7 +3,7 @@
 import json
 from string import ascii_lowercase
 
-from ._actions import numbers_of
+from ._actions import name_if_written, numbers_of
 from ._types import Action, Message
 
 GO_COLUMNS = "ABCDEFGHJKLMNOPQRST"
@@ -20,7 +20,7 @@ def notation(state: Message, action: Action) -> str:
     """Returns an action in the game's notation: `f5`, `D4` in Go, or a column counted from 1 in Connect Four."""
     match numbers_of(action):
         case _ if _has_named_actions(state):
-            return str(action)
+            return str(name_if_written(state, action))
         case [column]:
             return str(column + 1)
         case [x, y] if 0 <= x < len(state["board"][0]):
@@ -55,7 +55,7 @@ def _loaded_diagram(state: Message) -> str:
     """Returns the board, if the game is drawn as one, and a line for each other field of the view."""
     drawing, lines = state["arena"], []
     view = {name: value for name, value in state.items() if name not in PROTOCOL_FIELDS}
-    if "board_style" in drawing:
+    if "board_style" in drawing and "board" in view:
         board = view.pop("board")
         lines.append(f"    {' '.join(ascii_lowercase[: len(board[0])])}")
         for y, row in enumerate(board):
@@ -63,4 +63,13 @@ def _loaded_diagram(state: Message) -> str:
             indent = " " * y if drawing["board_style"] == "hexagons" else ""
             marks = (" " if cell is None else MARKS[cell] if cell in (0, 1, 2) else str(cell)[:1] for cell in row)
             lines.append(f"{indent}{label:>3} {' '.join(marks)}")
-    return "\n".join(lines + [f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in view.items()])
+    return "\n".join(lines + [_field(name, value) for name, value in view.items()])
+
+
+def _field(name: str, value: object) -> str:
+    """A text of several lines, or a grid, is shown in lines of its own."""
+    if isinstance(value, str) and "\n" in value:
+        return f"{name}:\n{value.rstrip()}"
+    if isinstance(value, list) and value and all(isinstance(row, list) and len(row) == len(value) > 2 for row in value):
+        return "\n  ".join([f"{name}:", *(json.dumps(row, ensure_ascii=False) for row in value)])
+    return f"{name}: {json.dumps(value, ensure_ascii=False)}"

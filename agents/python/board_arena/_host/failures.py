@@ -12,9 +12,9 @@ ONE_FILE = ". Install it, or if it is your own module, put its code into the gam
 
 
 def describe_failure(error: BaseException) -> Message:
-    """An `ArenaError` is our own message, which needs no traceback."""
+    """An `ArenaError` is our own message, which needs no traceback but that of its cause."""
     if isinstance(error, ArenaError):
-        return {"error": str(error)}
+        return (describe_failure(error.__cause__) if error.__cause__ else {}) | {"error": str(error)}
     details = traceback.TracebackException.from_exception(error)
     details.stack = _without_ours(details.stack)
     message = list(details.format_exception_only())[-1].strip()

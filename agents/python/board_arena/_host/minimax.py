@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from .._game import Game
-from .searching import Finding, OutOfBudget, Timer, no_actions, points_of_seat_1
+from .searching import Finding, Goal, OutOfBudget, Timer, no_actions, play_out
 
 # Above any evaluation. A win is worth this, less the moves that it takes.
 WIN = 1e12
@@ -21,7 +21,10 @@ MOST_HINTS = 200_000
 
 
 class Minimax:
-    def __init__(self, game: Game, random: Random, timer: Timer) -> None:
+    """In a game that is ranked by score, a value is the root's score, which the other seat is taken to minimise."""
+
+    def __init__(self, game: Game, goal: Goal, random: Random, timer: Timer) -> None:
+        self._goal = goal
         self._game, self._seat, self._random, self._timer = game, game.current_turn, random, timer
         self._evaluate, self._key = (getattr(game, name, None) for name in ("evaluate", "key"))
         self._nodes, self._most_nodes, self._was_cut = 0, math.inf, False
@@ -41,11 +44,14 @@ class Minimax:
                 self._search_root(actions, reached + 1, deeper)
                 values, reached, self._most_nodes = deeper, reached + 1, nodes
                 actions.sort(key=lambda action: -values.get(action, -math.inf))
-                if not self._was_cut or abs(values[actions[0]]) > WIN / 2:
+                if not self._was_cut or self._outcome(values[actions[0]]):
                     break
         best = max(values, key=values.__getitem__, default=actions[0])
-        shown = {action: _shown(value) for action, value in values.items()}
-        return Finding(best, shown, self._nodes, reached, round(values.get(best, 0) / WIN))
+        shown = values if self._goal.is_scored else {action: _shown(value) for action, value in values.items()}
+        return Finding(best, shown, self._nodes, reached, self._outcome(values.get(best, 0)))
+
+    def _outcome(self, value: float) -> int:
+        return 0 if self._goal.is_scored else round(value / WIN)
 
     def _search_root(self, actions: list[str], depth: int, values: dict[str, float]) -> None:
         alpha = -math.inf
@@ -66,10 +72,12 @@ class Minimax:
         game: Any = before.copy()
         game.apply(action)
         if (payoffs := game.payoffs()) is not None:
-            return (2 * points_of_seat_1(payoffs) - 1) * (WIN - ply) * (1 if self._seat == 1 else -1)
+            return self._goal.results(payoffs)[self._seat - 1] * (1 if self._goal.is_scored else WIN - ply)
         if depth == 0:
             self._was_cut = True
-            return float(game.evaluate(self._seat)) if callable(self._evaluate) else 0.0
+            if callable(self._evaluate):
+                return float(game.evaluate(self._seat))
+            return self._sample(game) if self._goal.is_scored else 0.0
 
         if not (actions := game.valid_actions()):
             raise no_actions()
@@ -86,6 +94,12 @@ class Minimax:
             if alpha >= beta:
                 break
         return alpha if is_own else beta
+
+    def _sample(self, game: Game) -> float:
+        """Guesses the score from one playout. No constant would do, since it may be above or below all real scores."""
+        results, moves, _ = play_out(game, self._goal, self._random, self._timer)
+        self._nodes += moves
+        return results[self._seat - 1]
 
 
 def _shown(value: float) -> float:

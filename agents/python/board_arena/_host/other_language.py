@@ -24,9 +24,11 @@ def game_behind(command: list[str], given_options: Message) -> type[Game]:
                     return reply
         raise ArenaError("the process of the rules exited during a search")
 
-    ask({"type": "load", "options": given_options})
+    about = ask({"type": "load", "options": given_options})
 
     class OtherLanguage(Game):
+        seats, hidden, ranked_by = about.get("seats", 2), about.get("hidden", False), about.get("ranked_by", "wins")
+
         def __init__(self, **options: Any) -> None:
             # The number tells the rules which of their kept games they may continue, so it follows from the options.
             self.request = {"type": "step", "game": hash(str(options)) % 2**31, "options": options, "seed": "0"}
@@ -49,6 +51,9 @@ def game_behind(command: list[str], given_options: Message) -> type[Game]:
 
         def payoffs(self) -> list[float] | None:
             return self.position().get("payoffs")
+
+        def forfeit_score(self, seat: int) -> float:
+            return float(self.position()["forfeit_scores"][seat - 1])
 
         def copy(self) -> "OtherLanguage":
             copy = OtherLanguage.__new__(OtherLanguage)

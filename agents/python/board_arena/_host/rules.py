@@ -71,11 +71,14 @@ class Rules:
         paths = {name: value for name, value in arguments.items() if isinstance(value, Path)}
         return cls(kind, paths, _describe(kind, arguments, paths))
 
+    def start(self, options: Message, seed: str) -> Playing:
+        return Playing(self.kind, options | self._paths, seed)
+
     def take(self, request: Message, moves: str) -> Playing:
         """Returns the request's game after these moves. `keep` it afterwards, unless the rules have failed."""
         playing = self._kept.pop(request["game"], None)
         if playing is None or (playing.moves and not f"{moves} ".startswith(f"{playing.moves} ")):
-            playing = Playing(self.kind, request["options"] | self._paths, request["seed"])
+            playing = self.start(request["options"], request["seed"])
         playing.take_chance()
         playing.advance(moves)
         return playing

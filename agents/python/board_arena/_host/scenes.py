@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from .._game import Game
-from .._inspection import is_scored
+from .._inspection import is_scored, name_of, seats_of
 from .._types import ArenaError, Message
+from .lines import encode
 
 # The attributes that say how a board is drawn, by the names that the arena has for them.
 BOARD_ATTRIBUTES = {
@@ -18,32 +19,56 @@ BOARD_ATTRIBUTES = {
 
 def describe(game: Game) -> Message:
     """The arena checks what the rules return, so this passes it on even if it is wrong."""
-    seats = range(1, type(game).seats + 1)
-    reply = _turn(game, seats)
-
-    board = None if type(game).hidden else _listed(getattr(game, "board", None))
-    reply["view"] = shared = {} if board is None else {"board": board}
-    views = []
-    if type(game).view is not Game.view:
-        reply["view"], *views = (_view(shared, game.view(seat)) for seat in (None, *seats))
-        if views != [reply["view"]] * len(seats):
-            reply["seat_views"] = views
-
+    reply = _undrawn(game)
     if picture := getattr(game, "picture", None):
         reply["drawing"] = drawing = {"picture": picture(None)}
-        if (pictures := [picture(seat) for seat in seats]) != [drawing["picture"]] * len(seats):
+        if (pictures := [picture(seat) for seat in seats_of(type(game))]) != [drawing["picture"]] * len(pictures):
             drawing["seat_pictures"] = pictures
-    elif any("board" in view for view in (reply["view"], *views)):
+    elif "board" in reply["view"] or any("board" in view for view in reply.get("seat_views", ())):
         given = {key: value for key, name in BOARD_ATTRIBUTES.items() if (value := getattr(game, name, None))}
         if given:
             reply["drawing"] = given
     return reply
 
 
+def seen(game: Game) -> str:
+    """Returns the description as JSON, which later moves cannot change."""
+    return encode(describe(game))
+
+
+def seen_undrawn(game: Game) -> str:
+    """A position that `from_view` has made need not know all that a picture shows."""
+    return encode(_undrawn(game))
+
+
 def setup_of(game: Game) -> Message:
     """Returns what the starting position has beside its description."""
     setup_fields = getattr(game, "setup_fields", None)
     return {"setup": _fields("setup_fields", setup_fields())} if setup_fields else {}
+
+
+def state_of_mover(game: Game, options: Message, moves: str) -> str:
+    """Returns the JSON of the `state` that the seat to move gets, without its clock and how to draw it."""
+    scene = _undrawn(game)
+    view = scene["seat_views"][game.current_turn - 1] if "seat_views" in scene else scene["view"]
+    state = {"type": "state", "game": name_of(type(game)), "options": options, "first_player": 1, **view}
+    state |= {"current_turn": game.current_turn, "valid_actions": scene.get("written_actions", scene["valid_actions"])}
+    state["arena"] = {"plies": len(moves.split())}
+    if "written_actions" in scene:
+        state["arena"]["actions"] = scene["valid_actions"]
+    return encode(state if type(game).hidden else state | {"moves": moves})
+
+
+def _undrawn(game: Game) -> Message:
+    seats = seats_of(type(game))
+    reply = _turn(game, seats)
+    board = None if type(game).hidden else _listed(getattr(game, "board", None))
+    reply["view"] = shared = {} if board is None else {"board": board}
+    if type(game).view is not Game.view:
+        reply["view"], *views = (_view(shared, game.view(seat)) for seat in (None, *seats))
+        if views != [reply["view"]] * len(seats):
+            reply["seat_views"] = views
+    return reply
 
 
 def _turn(game: Any, seats: range) -> Message:

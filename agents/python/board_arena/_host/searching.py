@@ -3,8 +3,12 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from time import monotonic
+from typing import Any
 
+from .._game import Game
+from .._inspection import is_scored, seats_of
 from .._types import ArenaError
 
 # The arena aborts a game that is longer.
@@ -32,6 +36,18 @@ class Timer:
         self.next_look = min(self._deadline, monotonic() + LOOK_SECONDS)
 
 
+class Goal:
+    """What the seats play for. A seat's result is its score if `is_scored`, and otherwise 1, 0 or -1."""
+
+    def __init__(self, kind: type[Game]) -> None:
+        self.seats, self.is_scored = seats_of(kind), is_scored(kind)
+
+    def results(self, payoffs: Sequence[float]) -> Sequence[float]:
+        if self.is_scored:
+            return [float(payoffs[seat - 1]) for seat in self.seats]
+        return (1, -1) if payoffs[0] > payoffs[1] else (-1, 1) if payoffs[0] < payoffs[1] else (0, 0)
+
+
 @dataclass
 class Finding:
     best: str
@@ -48,5 +64,16 @@ def no_actions() -> ArenaError:
     return ArenaError("valid_actions is empty, but payoffs says that the game goes on")
 
 
-def points_of_seat_1(payoffs: Sequence[float]) -> float:
-    return 1.0 if payoffs[0] > payoffs[1] else 0.0 if payoffs[0] < payoffs[1] else 0.5
+def play_out(game: Any, goal: Goal, random: Random, timer: Timer) -> tuple[Sequence[float], int, int]:
+    """Plays random moves to the end. Returns the results, the number of moves, and that of the actions on offer."""
+    draw, work = random.random, 1
+    for moves in range(LONGEST_GAME):
+        if monotonic() > timer.next_look:
+            timer.look()
+        if (payoffs := game.payoffs()) is not None:
+            return goal.results(payoffs), moves, work
+        if not (actions := game.valid_actions()):
+            raise no_actions()
+        work += (count := len(actions))
+        game.apply(actions[int(draw() * count)])
+    return [float(game.forfeit_score(seat)) if goal.is_scored else 0 for seat in goal.seats], LONGEST_GAME, work

@@ -28,7 +28,7 @@ def step(rules: Rules, request: Message) -> Message:
         moves = f"{before} {action}".lstrip()
     playing = rules.take(request, moves)
     if request.get("check"):
-        check(playing, request, has_chance=rules.about["chance"])
+        check(rules, playing, request)
     reply |= describe(playing.game)
     if not moves:
         reply |= setup_of(playing.game)

@@ -20,7 +20,7 @@ class ManualAgent(BaseAgent):
         choices |= {PASS: PASS, RESIGN: RESIGN} if self.state.get("can_pass") else {RESIGN: RESIGN}
 
         print(f"\n{diagram(self.state)}\n\n{self.describe()}")
-        if isinstance(valid_actions[0], str):
+        if "arena" in self.state:  # it is not a native game
             print(f"Your moves: {' '.join(names[:MOST_LISTED])}{' ...' if len(names) > MOST_LISTED else ''}")
         while (text := ask()) not in choices and tidied(text) not in choices:
             print(f"{tidied(text)!r} is not a legal move. Try {names[0]}, resign or quit.")
@@ -28,11 +28,11 @@ class ManualAgent(BaseAgent):
 
     def describe(self) -> str:
         facts = [f"You are {'X' if self.player_id == 1 else 'O'}."]
-        if score := self.state.get("score"):
+        if isinstance(score := self.state.get("score"), list) and len(score) == 2:
             facts.append(f"The board score is {score[self.player_id - 1]} to {score[2 - self.player_id]}.")
         if self.state.get("skipped"):
             facts.append("Your opponent could not move.")
-        elif moves := self.state["moves"].split():
+        elif moves := self.state.get("moves", "").split():
             facts.append(f"The last move was {moves[-1]}.")
         if time_left := self.state.get("time_left_ms"):
             facts.append(f"You have {time_left / 1000:.0f} s.")

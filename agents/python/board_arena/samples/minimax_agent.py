@@ -1,4 +1,4 @@
-"""Plays Othello, Connect Four, tic-tac-toe and any game in a Python file, by alpha-beta with iterative deepening."""
+"""Plays Othello, Connect Four, tic-tac-toe and Python games for two seats, by alpha-beta with iterative deepening."""
 
 import heapq
 import math
@@ -23,7 +23,9 @@ class MinimaxAgent(BaseAgent):
         position: Position
         if self.state["game"] in POSITIONS:
             position = POSITIONS[self.state["game"]](board, self.player_id, last_move=None)
-        elif isinstance(valid_actions[0], str):
+        elif "arena" in self.state:  # it is not a native game
+            if type(self.position).seats == 1:
+                sys.exit(f"error: this agent needs an opponent, but {self.state['game']} is a solo game")
             position = GamePosition(self.position)
         else:
             sys.exit(f"error: this agent plays {', '.join(POSITIONS)}, not {self.state['game']}")
