@@ -60,6 +60,9 @@ pub enum Search {
 impl SearchPlan {
     pub const ALGORITHMS: [&str; 4] = ["random", "greedy", "minimax", "mcts"];
 
+    /// The others would need to see what is hidden.
+    pub const FOR_HIDDEN_GAMES: [&str; 2] = ["random", "mcts"];
+
     /// Reads a level, or an algorithm with its settings. `evaluates` is whether the game has an `evaluate`.
     pub fn read(game: &str, name: &str, evaluates: bool) -> Result<Self, String> {
         let name = name.to_lowercase();

@@ -1,11 +1,11 @@
-//! A game between two built-in agents, which drive the referee themselves, with no table between them.
+//! A game of built-in agents, which drive the referee themselves, with no table between them.
 
 use std::future::poll_fn;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use arena_agents::Clock;
-use arena_games::BySeat;
+use arena_protocol::Seated;
 use arena_results::record::Record;
 use futures_util::FutureExt;
 use tokio::task::JoinHandle;
@@ -19,7 +19,7 @@ pub fn start(
     heading: Heading,
     limits: Limits,
     opening: Arc<dyn Step>,
-    agents: BySeat<BuiltInAgent>,
+    agents: Seated<BuiltInAgent>,
 ) -> JoinHandle<Record> {
     let is_loaded = opening.loaded().is_some();
     let game = async move { play(Referee::start(heading, limits, opening, time::now()), agents).await };
@@ -31,7 +31,7 @@ pub fn start(
     }
 }
 
-async fn play(mut referee: Referee, mut agents: BySeat<BuiltInAgent>) -> Record {
+async fn play(mut referee: Referee, mut agents: Seated<BuiltInAgent>) -> Record {
     let mut now = time::now();
     loop {
         if let Some(record) = referee.record() {

@@ -6,6 +6,8 @@ use arena_games::{GameKind, Move, Options, Seat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Seated;
+
 /// A client's first message.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Hello {
@@ -30,9 +32,9 @@ pub struct Hello {
     /// Play this built-in agent at once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<String>,
-    /// For a spectator: open a room in which these two built-in agents play.
+    /// For a spectator: open a room in which these built-in agents play, one for each seat.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub agents: Option<[String; 2]>,
+    pub agents: Option<Seated<String>>,
     /// Keep this seat in every game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seat: Option<Seat>,
@@ -98,6 +100,10 @@ pub enum Request {
     TakeBack,
     Chat {
         text: String,
+    },
+    /// It is no move, and gets no answer. The last one is the next move's `info`, unless that has its own.
+    Telemetry {
+        data: serde_json::Map<String, serde_json::Value>,
     },
     /// Answered with `pong`. A spectator may send it too.
     Ping,

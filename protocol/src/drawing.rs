@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use arena_games::{BySeat, Seat};
+use arena_games::Seat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
+use crate::Seated;
+
 /// With neither a `board_style` nor a `picture`, the view is shown as text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Drawing {
-    /// In a message, it is there exactly if the view's `board` is drawn.
+    /// In a message, it is there exactly if the `board` of a view is drawn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub board_style: Option<BoardStyle>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -22,12 +24,12 @@ pub struct Drawing {
     /// The colours of the board's edges.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edges: Option<Arc<BTreeMap<Edge, Colour>>>,
-    /// Only spectators get the pictures.
+    /// Spectators get the pictures. So does a person who plays a hidden game, whose picture is their own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Arc<[Shape]>>,
     /// Where a seat's picture differs from the spectators'.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub seat_pictures: Option<BySeat<Arc<[Shape]>>>,
+    pub seat_pictures: Option<Seated<Arc<[Shape]>>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -9,13 +9,17 @@ mod client;
 mod drawing;
 mod info;
 mod loaded;
+mod seated;
 mod server;
 mod update;
 
 pub use client::{ClientKind, Hello, MoveExtras, Request};
 pub use drawing::{BoardStyle, Drawing};
 pub use info::{MAX_JSON_DEPTH, json_depth, read_info};
-pub use loaded::{LoadedPosition, NAMED_ACTION_FIELDS, ViewFields};
+pub use loaded::{
+    Actions, ArenaFields, LoadedPosition, NAMED_ACTION_FIELDS, RankedBy, RulesKind, ViewFields,
+};
+pub use seated::Seated;
 pub use server::{ErrorCode, Fault, GameOver, Keyed, Message, Reason, Setup, State, TimeLeft};
 pub use update::{ChatLine, PlayerKind, PlayerView, Presence, RoomStatus, Update, Verdict};
 

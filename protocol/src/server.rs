@@ -9,7 +9,7 @@ use arena_games::{BySeat, GameKind, Options, Seat, Snapshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{ChatLine, Update};
+use crate::{ChatLine, RulesKind, Update, ViewFields};
 
 /// Anything that the server sends.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -17,6 +17,8 @@ use crate::{ChatLine, Update};
 #[non_exhaustive]
 pub enum Message<'a, G = GameKind, P = Snapshot> {
     Setup(Setup<G>),
+    /// Follows `setup` before each solo game.
+    Reset,
     State(State<'a, G, P>),
     GameOver(GameOver<P>),
     Error(Fault),
@@ -61,12 +63,18 @@ pub struct Setup<G = GameKind> {
     /// In a game that is not native: tells its rules from others of the same name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// In the same games: what kind of game it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arena: Option<RulesKind>,
     /// The client's own name.
     pub name: String,
     pub opponent: Option<String>,
     /// For a `protocol` client: takes the seat back after a drop.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resume_key: Option<String>,
+    /// Those that a loaded game adds.
+    #[serde(flatten)]
+    pub fields: Option<ViewFields>,
 }
 
 /// Sent to both players at each turn.
@@ -76,8 +84,9 @@ pub struct State<'a, G = GameKind, P = Snapshot> {
     pub options: Cow<'a, Options>,
     pub first_player: Seat,
     pub turn_id: u64,
-    /// The game so far in text notation, joined by spaces.
-    pub moves: Cow<'a, str>,
+    /// The game so far in text notation, joined by spaces. It is absent while the moves are secret.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Cow<'a, str>>,
     #[serde(flatten)]
     pub time: TimeLeft,
     #[serde(flatten)]

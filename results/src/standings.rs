@@ -44,10 +44,9 @@ impl EventResults {
 
     /// Takes the event's latest plan. If that counts the games differently, they will all be read again.
     pub fn follow(&mut self, plan: Plan) {
-        let counts_alike = match (&plan, &mut self.conclusion) {
-            // A resumed match has the same agents, openings and SPRT.
-            (Plan::Match(resumed), Conclusion::Match(duel, _)) if matches!(self.plan, Plan::Match(_)) => {
-                resumed.qualify(duel);
+        let counts_alike = match &plan {
+            Plan::Match(resumed) if matches!(self.plan, Plan::Match(_)) => {
+                self.conclusion.resume(resumed);
                 true
             }
             _ => plan == self.plan || plan.as_tournament().is_some() && plan.counting() == self.counting,

@@ -41,8 +41,8 @@ impl Generalist for Person {
     }
 
     fn choose_named(&mut self, NamedTurn { position, moves, clock }: &NamedTurn) -> Option<NamedChoice> {
-        let actions = &position.valid_actions;
-        print!("\n{}\nYou are {}.", position.diagram(), MARKS[position.current_turn]);
+        let actions = position.action_names();
+        print!("\n{}\nYou are {}.", position.diagram(), MARKS[position.current_turn?]);
         moves.split_whitespace().last().inspect(|last| print!(" The last move was {last}."));
         clock.time_left().inspect(|time| print!(" You have {:.0} s.", time.as_secs_f64()));
         let more = if actions.len() > MOST_LISTED { " ..." } else { "" };

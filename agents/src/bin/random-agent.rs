@@ -22,7 +22,7 @@ impl Generalist for &Random {
     }
 
     fn choose_named(&mut self, turn: &NamedTurn) -> Option<NamedChoice> {
-        turn.position.valid_actions.choose(&mut rand::rng()).cloned().map(NamedChoice::Play)
+        turn.position.action_names().choose(&mut rand::rng()).cloned().map(NamedChoice::Play)
     }
 }
 

@@ -18,7 +18,8 @@ pub fn of_generalist(agent: &mut impl Generalist, state: State) -> Result<Reques
     }
     let (clock, turn_id) = (Clock::start(state.time), Some(state.turn_id));
     let position = serde_json::from_value(state.position.into()).map_err(out_of_step)?;
-    match agent.choose_named(&NamedTurn { position: &position, moves: &state.moves, clock: &clock }) {
+    let moves = state.moves.as_deref().unwrap_or_default();
+    match agent.choose_named(&NamedTurn { position: &position, moves, clock: &clock }) {
         Some(NamedChoice::Play(action)) => {
             Ok(Request::play_named(action, MoveExtras { turn_id, info: None }))
         }
@@ -38,7 +39,7 @@ fn in_native_game(
         return Err(End::Failed(format!("this agent plays {kind}, not {}", state.game)));
     }
     let mut game = AnyGame::new(kind, &state.options).map_err(out_of_step)?;
-    game.play_text(&state.moves).map_err(out_of_step)?;
+    game.play_text(state.moves.as_deref().unwrap_or_default()).map_err(out_of_step)?;
     match think(&game, &clock).ok_or_else(|| out_of_step(format!("{game:?} has no move for this agent")))? {
         Choice::Play(mv, info) => Ok(Request::play(kind, mv, MoveExtras { turn_id, info: info.to_json() })),
         Choice::Resign => Ok(Request::Resign { turn_id }),

@@ -140,10 +140,11 @@ impl<'a, F: FnMut(State) -> Result<Request, End>> Session<'a, F> {
     fn sit(&mut self, setup: Setup<String>) {
         if self.setup.as_ref().is_none_or(|old| (&old.room, &old.opponent) != (&setup.room, &setup.opponent))
         {
-            let company = setup
-                .opponent
-                .as_ref()
-                .map_or("waiting for an opponent".into(), |name| format!("against {name}"));
+            let company = match &setup.opponent {
+                Some(name) => format!("against {name}"),
+                None if is_solo(&setup) => "alone".to_owned(),
+                None => "waiting for an opponent".to_owned(),
+            };
             eprintln!("{} plays {} in room {}, {company}", setup.name, setup.game, setup.room);
         }
         self.hello.resume_key.clone_from(&setup.resume_key);
@@ -157,6 +158,7 @@ impl<'a, F: FnMut(State) -> Result<Request, End>> Session<'a, F> {
         }
         let verdict = match result.winner {
             None if result.reason == Reason::Aborted => "No result",
+            None if self.setup.as_ref().is_some_and(is_solo) => "Played",
             None => "Drew",
             winner if winner == self.id() => "Won",
             Some(_) => "Lost",
@@ -169,4 +171,8 @@ impl<'a, F: FnMut(State) -> Result<Request, End>> Session<'a, F> {
         }
         Ok(())
     }
+}
+
+fn is_solo(setup: &Setup<String>) -> bool {
+    setup.arena.is_some_and(|kind| kind.seats == 1)
 }

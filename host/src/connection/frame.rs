@@ -83,7 +83,7 @@ mod tests {
                 options: Default::default(),
                 first_player: Seat::One,
                 turn_id: 1,
-                moves: "".into(),
+                moves: Some("".into()),
                 time: TimeLeft::default(),
                 position: game.snapshot(),
             })

@@ -5,7 +5,7 @@ use arena_protocol::{ErrorCode, Fault};
 
 use arena_results::record::GameName;
 
-use crate::rules::{Step, Viewer, native};
+use crate::rules::{Step, native};
 
 /// What a hello says of the game to play. What it leaves out is the room's or the server's to say.
 #[derive(Clone, Default)]
@@ -66,11 +66,7 @@ impl GameRequest {
         let mut game = AnyGame::new(kind, &options).map_err(|error| ErrorCode::BadOptions.because(error))?;
 
         let same_board = usual.filter(|usual| usual.options() == game.options());
-        let opening = self
-            .opening
-            .as_deref()
-            .or(same_board.map(|usual| usual.moves(Viewer::Spectator)))
-            .unwrap_or_default();
+        let opening = self.opening.as_deref().or(same_board.map(|usual| usual.moves())).unwrap_or_default();
         // It may come from a record of Go that goes on after two passes.
         game.replay_text(opening, |_| {})
             .map_err(|error| ErrorCode::BadOpening.because(format!("in the opening, {error}")))?;

@@ -11,7 +11,7 @@ mod tokens;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena_protocol::{ErrorCode, Fault};
+use arena_protocol::{ErrorCode, Fault, Seated};
 use arena_results::store::Writer;
 use arena_results::time_control::TimeControl;
 use tokio::sync::{Semaphore, mpsc, oneshot, watch};
@@ -63,7 +63,7 @@ enum Command {
         reply: oneshot::Sender<RunnerTable>,
     },
     Show {
-        agents: [String; 2],
+        agents: Seated<String>,
         at: Destination,
         kind: RoomKind,
         reply: oneshot::Sender<Result<String, Fault>>,
@@ -141,8 +141,13 @@ impl Lobby {
         table.await.ok()
     }
 
-    /// Opens a room in which two built-in agents play, unless they already do there, and returns its code.
-    pub async fn show(&self, agents: [String; 2], at: Destination, kind: RoomKind) -> Result<String, Fault> {
+    /// Opens a room in which built-in agents play, unless they already do there, and returns its code.
+    pub async fn show(
+        &self,
+        agents: Seated<String>,
+        at: Destination,
+        kind: RoomKind,
+    ) -> Result<String, Fault> {
         let (reply, code) = oneshot::channel();
         let _ = self.mailbox.send(Command::Show { agents, at, kind, reply }).await;
         code.await.unwrap_or_else(|_| Err(ErrorCode::ServerFull.because(STOPPING)))

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use arena_games::Seat;
-use arena_protocol::{ErrorCode, Fault, PlayerKind};
+use arena_protocol::{ErrorCode, Fault, PlayerKind, Seated};
 use arena_results::ids;
 use arena_results::record::checked_name;
 use tokio::sync::watch;
@@ -14,7 +14,7 @@ use tracing::{error, warn};
 use super::directory::Listing;
 use super::{Destination, Directory, STOPPING};
 use crate::connection::{CloseCode, Socket};
-use crate::rules::Step;
+use crate::rules::{Step, bad};
 use crate::table::{
     Engine, EnginePool, Occupant, Profile, Room, RoomKind, RunnerTable, Table, TableConfig, TableHandle,
     Transport, no_held_seat,
@@ -92,7 +92,7 @@ impl Rooms {
 
     pub async fn show(
         &mut self,
-        agents: [String; 2],
+        agents: Seated<String>,
         at: Destination,
         kind: RoomKind,
     ) -> Result<String, Fault> {
@@ -108,10 +108,15 @@ impl Rooms {
             >= MAX_EXHIBITIONS
         {
             return Err(ErrorCode::ServerFull
-                .because(format!("{MAX_EXHIBITIONS} pairs of built-in agents are playing already")));
+                .because(format!("{MAX_EXHIBITIONS} rooms have only built-in agents already")));
         }
         let start = at.game_request.start(&self.usual)?;
-        let engines = [self.built_in(&agents[0], &start)?, self.built_in(&agents[1], &start)?];
+        let game = start.game();
+        if agents.seats() != game.seats() {
+            let wanted = if game.is_solo() { "one name" } else { "two names" };
+            return Err(bad(format!("in {game}, \"agents\" must have {wanted}")));
+        }
+        let engines = agents.iter().map(|name| self.built_in(name, &start)).collect::<Result<Vec<_>, _>>()?;
         let code = self.open(at.room, start, kind)?;
         for engine in engines {
             self.seat(&code, engine).await;
@@ -192,16 +197,28 @@ impl Rooms {
     ) -> Result<(String, Option<Occupant>), Fault> {
         let Some(entry) = to.room.as_ref().and_then(|code| self.by_code.get(code)) else {
             let start = to.game_request.start(&self.usual)?;
+            let game = start.game();
+            if game.is_solo() && to.opponent.is_some() {
+                return Err(ErrorCode::UnknownOpponent
+                    .because(format!("{game} is a solo game, so it has no opponent")));
+            } else if game.is_solo() && newcomer.keeps == Some(Seat::Two) {
+                return Err(
+                    ErrorCode::SeatTaken.because(format!("{game} is a solo game, so it has only seat 1"))
+                );
+            }
             let opponent = to.opponent.map(|name| self.built_in(&name, &start)).transpose()?;
             let kind = if to.unlisted { RoomKind::Unlisted } else { RoomKind::Private };
             return match (to.room, opponent) {
-                (None, None) if !to.unlisted => Ok((self.pooled_room(start, newcomer.keeps)?, None)),
+                (None, None) if !to.unlisted && !game.is_solo() => {
+                    Ok((self.pooled_room(start, newcomer.keeps)?, None))
+                }
                 (code, opponent) => Ok((self.open(code, start, kind)?, opponent)),
             };
         };
         let Room { code, start, .. } = &entry.room;
-        if entry.members.len() == 2 {
-            Err(ErrorCode::RoomFull.because(format!("room {code} has two players already")))
+        if entry.members.len() == start.game().seats().len() {
+            let players = if start.game().is_solo() { "its one player" } else { "two players" };
+            Err(ErrorCode::RoomFull.because(format!("room {code} has {players} already")))
         } else if to.opponent.is_some() {
             Err(in_use(code))
         } else if !to.game_request.start(start)?.starts_like(&**start) {

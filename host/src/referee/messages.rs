@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use arena_games::{BySeat, Seat};
 use arena_protocol::{GameOver, Reason, TimeLeft};
-use arena_results::record::GameName;
+use arena_results::record::{GameName, Shown, figure};
 
 use super::Referee;
 use crate::rules::{Step, View, Viewer};
@@ -15,12 +15,13 @@ pub type Message<'a> = arena_protocol::Message<'a, GameName, View>;
 pub type State<'a> = arena_protocol::State<'a, GameName, View>;
 
 fn state(step: &dyn Step, viewer: Viewer, turn_id: u64, time: TimeLeft) -> State<'_> {
+    let game = step.game();
     State {
-        game: step.game(),
+        moves: viewer.may_know_moves(&game).then(|| step.moves().into()),
+        game,
         options: Cow::Borrowed(step.options()),
         first_player: viewer.id_of(Seat::One),
         turn_id,
-        moves: Cow::Borrowed(step.moves(viewer)),
         time,
         position: step.view(viewer),
     }
@@ -28,27 +29,53 @@ fn state(step: &dyn Step, viewer: Viewer, turn_id: u64, time: TimeLeft) -> State
 
 /// A game that nobody is playing, for spectators.
 pub fn idle_state(step: &dyn Step) -> State<'_> {
-    let mut state = state(step, Viewer::Spectator, 0, TimeLeft::default());
+    let mut state = state(step, Viewer::onlooker(&step.game()), 0, TimeLeft::default());
     state.position.clear_actions();
     state
 }
 
 impl Referee {
     pub fn state(&self, viewer: Viewer, now: Instant) -> State<'_> {
-        state(&*self.step, viewer, self.turn.id, self.time_left(self.step.mover(), now))
+        let mut state = state(&*self.step, viewer, self.turn.id, self.time_left(self.step.mover(), now));
+        if self.verdict().is_some() {
+            state.position.end_with(self.payoffs());
+        }
+        state
+    }
+
+    /// What the player of a solo game gets before `game_over`. SI2's agents would answer it unless the rules have ended
+    /// the game, so there is none after a forfeit.
+    pub fn last_state(&self, viewer: Viewer, now: Instant) -> Option<State<'_>> {
+        self.verdict().filter(|verdict| verdict.reason == Reason::Finished && self.step.game().is_solo())?;
+        let mut state = self.state(viewer, now);
+        if let View::Loaded(position) = &mut state.position {
+            position.current_turn = None;
+        }
+        Some(state)
     }
 
     /// `None` while the game goes on. `wins` are the series', by seats.
     pub fn game_over(&self, viewer: Viewer, wins: BySeat<u32>) -> Option<GameOver<View>> {
         let verdict = self.verdict()?;
         let mut position = self.step.view(viewer);
-        position.clear_actions();
+        position.end_with(self.payoffs());
         let winner = verdict.winner.map(|seat| viewer.id_of(seat));
-        let detail = verdict.detail.as_deref().unwrap_or("no reason given");
-        let score = position.score().map(|BySeat(one, two)| format!(" ({one}-{two})")).unwrap_or_default();
+        // It may quote a move.
+        let is_secret = matches!(viewer, Viewer::Spectator(shown) if shown != Shown::Everything);
+        let detail = verdict.detail.as_deref().filter(|_| !is_secret).unwrap_or("no reason given");
+        let (game, payoffs) = (self.step.game(), self.payoffs().unwrap_or_default());
+        let payoffs = payoffs.iter().map(|payoff| figure(payoff.0)).collect::<Vec<_>>().join(" to ");
+        let score = match position.score() {
+            _ if game.is_ranked_by_score() => format!(" ({payoffs})"),
+            score => score.map(|BySeat(one, two)| format!(" ({one}-{two})")).unwrap_or_default(),
+        };
         let message = match (winner, verdict.reason) {
             (None, Reason::Aborted) => format!("Game aborted: {detail}."),
-            (None, _) if self.step.seats().len() == 1 => "Game over.".to_owned(),
+            (None, Reason::Finished) if game.is_solo() => format!("Game over. The score is {payoffs}."),
+            (None, Reason::Resign) if game.is_solo() => {
+                format!("The player resigned. The score is {payoffs}.")
+            }
+            (None, _) if game.is_solo() => format!("The player forfeits: {detail}. The score is {payoffs}."),
             (None, _) => format!("Draw{score}!"),
             (Some(winner), Reason::Finished) => format!("Player {winner} Wins{score}!"),
             (Some(winner), Reason::Resign) => format!("Player {winner} Wins! Player {} resigned.", !winner),

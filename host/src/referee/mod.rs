@@ -18,8 +18,8 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
-use arena_games::{BySeat, Seat};
-use arena_protocol::{Reason, TimeLeft, Verdict};
+use arena_games::{BySeat, Score, Seat};
+use arena_protocol::{Reason, Seated, TimeLeft, Verdict};
 use arena_results::record::{Cause, Info, Record};
 use arena_results::time_control::TimeControl;
 use futures_util::future::BoxFuture;
@@ -40,7 +40,7 @@ pub const LONG_SILENCE: Duration = Duration::from_secs(30);
 pub struct Heading {
     pub id: String,
     pub event: Option<String>,
-    pub players: BySeat<String>,
+    pub players: Seated<String>,
     pub started_at: Timestamp,
     pub seed: Seed,
 }
@@ -214,7 +214,22 @@ impl Referee {
     pub fn record(&self) -> Option<Record> {
         let GameResult { verdict, cause } = self.result()?.clone();
         let seed = self.step.native().is_none().then(|| self.heading.seed.to_string());
-        Some(Record { cause, seed, ..self.unfinished_record().with_verdict(verdict) })
+        let payoffs = self.step.native().map_or_else(|| self.payoffs(), |_| None);
+        Some(Record { cause, seed, payoffs, ..self.unfinished_record().with_verdict(verdict) })
+    }
+
+    /// Of a game that was played to its end, or that is ranked by score and has any result.
+    fn payoffs(&self) -> Option<Vec<Score>> {
+        let Verdict { winner, reason, .. } = *self.verdict()?;
+        let after_forfeit = |&seat: &Seat| match winner {
+            Some(winner) if winner == seat => self.step.forfeit_score(!seat).map(|lost| Score(0.0 - lost.0)),
+            _ => self.step.forfeit_score(seat),
+        };
+        match reason {
+            Reason::Finished => self.step.payoffs(),
+            Reason::Aborted => None,
+            _ => self.heading.players.seats().iter().map(after_forfeit).collect(),
+        }
     }
 
     fn result(&self) -> Option<&GameResult> {

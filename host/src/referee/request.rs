@@ -3,7 +3,7 @@
 use arena_protocol::{ErrorCode, Fault, read_info};
 use arena_results::record::{Cause, Info};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::rules::{Action, Fields, Mistake, Step, bad, quoted, whole_number};
 
@@ -20,6 +20,8 @@ pub enum Request<'a> {
     Restart,
     TakeBack,
     Ping,
+    /// The next move's `info`, if it is fit to be one.
+    Telemetry(Option<Info>),
     Chat(Result<String, Fault>),
 }
 
@@ -58,6 +60,7 @@ impl<'a> Request<'a> {
             (Some("restart"), _) => Self::Restart,
             (Some("take_back"), _) => Self::TakeBack,
             (Some("ping"), _) => Self::Ping,
+            (Some("telemetry"), _) => Self::Telemetry(fields.get("data").and_then(read_telemetry)),
             (Some("chat"), _) => Self::Chat(read_chat(&fields)),
             (_, Err(fault)) => unreadable(fault.into()),
             (Some("resign"), Ok(turn_id)) => Self::Resign { turn_id },
@@ -99,6 +102,13 @@ fn why_no_object(message: &[u8]) -> Mistake {
             Mistake { fault, cause: Some(Cause::NotJson) }
         }
     }
+}
+
+/// Telemetry gets no answer, so what is wrong with it takes its place.
+fn read_telemetry(data: &Value) -> Option<Info> {
+    let note =
+        |fault: Fault| read_info(&json!({ "note": format!("the telemetry is not kept: {}", fault.message) }));
+    read_info(data).or_else(note).ok()
 }
 
 fn read_chat(fields: &Fields) -> Result<String, Fault> {

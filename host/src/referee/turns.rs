@@ -194,7 +194,7 @@ impl Referee {
     }
 
     fn result_of(&self, loser: Seat, forfeit: &Forfeit) -> GameResult {
-        forfeit.result(self.step.seats().iter().copied().find(|&seat| seat != loser))
+        forfeit.result(self.heading.players.seats().iter().copied().find(|&seat| seat != loser))
     }
 
     fn end(&mut self, result: GameResult, mover_is_done: bool) -> Ruling {

@@ -4,7 +4,7 @@ use std::fmt;
 use arena_protocol::Fault;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{bad, quoted};
 
@@ -23,6 +23,10 @@ impl Fields<'_> {
             .rfind(|(other, _)| other.0 == name)
             .map(|(_, value)| value)
             .filter(|value| !value.is_null())
+    }
+
+    pub fn to_map(&self) -> Map<String, Value> {
+        self.0.iter().map(|(name, value)| (name.0.to_string(), value.clone())).collect()
     }
 }
 

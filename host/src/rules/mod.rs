@@ -17,7 +17,8 @@ use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Result, bail};
 use arena_agents::Clock;
-use arena_games::{AnyGame, BySeat, Move, Options, Score, Seat};
+use arena_games::{AnyGame, Move, Options, Score, Seat};
+use arena_protocol::{Seated, ViewFields};
 use arena_results::analysis::Analysis;
 use arena_results::record::{GameName, Record};
 use futures_util::future::BoxFuture;
@@ -46,9 +47,6 @@ pub trait Step: Display + Send + Sync {
     /// The fields of a `move` message.
     fn action_fields(&self) -> &[&str];
 
-    /// Both, or in a solo game only the first.
-    fn seats(&self) -> &[Seat];
-
     /// Whether everybody sees the same. An agent then keeps one id in all its games, and its view exchanges the
     /// players if that id is not its seat. Otherwise its id is its seat.
     fn has_one_view(&self) -> bool;
@@ -61,14 +59,14 @@ pub trait Step: Display + Send + Sync {
     /// How many moves its record has.
     fn plies(&self) -> usize;
 
-    /// The moves that this viewer may know, in text notation.
-    fn moves(&self, viewer: Viewer) -> &str;
+    /// In text notation. Not every viewer may know them.
+    fn moves(&self) -> &str;
 
     /// The position as this viewer may see it, with `current_turn` and the mover's `valid_actions`.
     fn view(&self, viewer: Viewer) -> View;
 
     /// A record with the moves so far, and no result.
-    fn record(&self, id: String, players: BySeat<String>) -> Record;
+    fn record(&self, id: String, players: Seated<String>) -> Record;
 
     /// The first step of a new game that starts here. Any number of games may start from one step.
     fn begin(self: Arc<Self>, seed: Seed) -> Reply;
@@ -82,6 +80,16 @@ pub trait Step: Display + Send + Sync {
     }
 
     // The rest is what a game may offer.
+
+    /// In a game that is ranked by score: the payoff of a seat that forfeits now.
+    fn forfeit_score(&self, _seat: Seat) -> Option<Score> {
+        None
+    }
+
+    /// What a game that starts here adds to `setup`.
+    fn setup_fields(&self) -> Option<ViewFields> {
+        None
+    }
 
     /// Undoes the last move of this seat, or of either, and all later moves, but none of the first `kept`
     /// ones. An error says why it cannot.
@@ -111,15 +119,9 @@ pub trait Step: Display + Send + Sync {
 }
 
 impl dyn Step + '_ {
-    pub fn has_chance(&self) -> bool {
-        self.loaded().is_some_and(|position| position.rules.about.chance)
-    }
-
     /// Whether games that start from the two are the same game, with the same options and opening.
     pub fn starts_like(&self, other: &dyn Step) -> bool {
-        self.game() == other.game()
-            && self.options() == other.options()
-            && self.moves(Viewer::Spectator) == other.moves(Viewer::Spectator)
+        self.game() == other.game() && self.options() == other.options() && self.moves() == other.moves()
     }
 }
 

@@ -63,17 +63,20 @@ fn source_of(named: &str, dir: &Path) -> Result<Option<Source>, String> {
             Ok(Some(Source::Command(words)))
         };
     }
+    if let Some(name) = named.strip_prefix("openspiel:") {
+        return Ok(Some(Source::OpenSpiel(name.trim().to_owned())));
+    }
     if let Some(path) = python_file(named) {
         return Source::file(dir.join(path)).map(Some).map_err(|error| format!("{error:#}"));
     }
     let Err(unknown) = named.parse::<GameKind>() else { return Ok(None) };
-    match SHIPPED.into_iter().find(|name| name.eq_ignore_ascii_case(named)) {
+    match SHIPPED.into_iter().find(|name| name.eq_ignore_ascii_case(&named.replace('_', "-"))) {
         Some(name) => Ok(Some(Source::Shipped(name))),
         None if dir.join(format!("{named}.py")).is_file() => {
             Err(format!("to name a game's file, write {named}.py"))
         }
         None => Err(format!(
-            "{unknown}, {}. You can also name a Python file, such as my_game.py",
+            "{unknown}, {}. You can also name a Python file, such as my_game.py, or a game of OpenSpiel, such as openspiel:chess",
             SHIPPED.join(", ")
         )),
     }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use arena_games::{AnyGame, BySeat, Options, Score, Seat};
+use arena_games::{AnyGame, Options, Score, Seat};
+use arena_protocol::Seated;
 use arena_results::record::{GameName, Record};
 
 use super::native_action::{illegal, read_move};
@@ -29,10 +30,6 @@ impl Step for Native {
         self.0.kind().about().action_fields
     }
 
-    fn seats(&self) -> &[Seat] {
-        &Seat::BOTH
-    }
-
     fn has_one_view(&self) -> bool {
         true
     }
@@ -50,7 +47,7 @@ impl Step for Native {
         self.0.moves().len()
     }
 
-    fn moves(&self, _: Viewer) -> &str {
+    fn moves(&self) -> &str {
         self.0.moves_text()
     }
 
@@ -62,7 +59,7 @@ impl Step for Native {
         View::Native(position)
     }
 
-    fn record(&self, id: String, players: BySeat<String>) -> Record {
+    fn record(&self, id: String, players: Seated<String>) -> Record {
         Record::new(id, players, &self.0)
     }
 

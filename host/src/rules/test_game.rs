@@ -7,9 +7,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena_games::{BySeat, Options, Score, Seat};
-use arena_protocol::{Drawing, ErrorCode, LoadedPosition};
-use arena_results::record::{GameName, Mover, Record};
+use arena_games::{Options, Score, Seat};
+use arena_protocol::{Actions, ArenaFields, ErrorCode, LoadedPosition, RankedBy, RulesKind, Seated};
+use arena_results::record::{GameName, Mover, Record, RulesLabel};
 use serde_json::{Map, Value, json};
 
 use super::{Action, Reply, Seed, Step, View, Viewer};
@@ -48,7 +48,15 @@ impl Nim {
 
 impl Step for Nim {
     fn game(&self) -> GameName {
-        "nim".into()
+        let ranked_by = if self.seats.len() == 1 { RankedBy::Score } else { RankedBy::Wins };
+        let label = RulesLabel {
+            digest: "1".to_owned(),
+            title: "Nim".to_owned(),
+            sides: Seated::from_fn(self.seats, |seat| seat.to_string()),
+            kind: RulesKind { seats: self.seats.len(), hidden: true, ranked_by },
+            chance: false,
+        };
+        GameName::Loaded("nim".into(), Some(label.into()))
     }
 
     fn options(&self) -> &Options {
@@ -57,10 +65,6 @@ impl Step for Nim {
 
     fn action_fields(&self) -> &[&str] {
         &["move"]
-    }
-
-    fn seats(&self) -> &[Seat] {
-        self.seats
     }
 
     fn has_one_view(&self) -> bool {
@@ -80,25 +84,29 @@ impl Step for Nim {
         self.moves.split_whitespace().count()
     }
 
-    fn moves(&self, _: Viewer) -> &str {
-        ""
+    fn moves(&self) -> &str {
+        self.moves.trim()
     }
 
     fn view(&self, viewer: Viewer) -> View {
         let seen_by = if let Viewer::Player { seat, .. } = viewer { Some(seat) } else { None };
         let actions = ["1", "2"].map(str::to_owned).into_iter().filter(|_| seen_by == Some(self.mover()));
         View::Loaded(LoadedPosition {
-            current_turn: self.mover(),
-            valid_actions: actions.collect(),
-            arena: Drawing::default(),
+            current_turn: Some(self.mover()),
+            valid_actions: Actions::Names(actions.collect()),
+            arena: ArenaFields::default(),
             view: Arc::new(Map::from_iter([("seen_by".to_owned(), json!(seen_by))])),
         })
     }
 
-    fn record(&self, id: String, players: BySeat<String>) -> Record {
+    fn record(&self, id: String, players: Seated<String>) -> Record {
         let movers =
             (0..self.plies()).map(|ply| Mover { seat: self.seat_at(ply), was_forced: false }).collect();
         Record { moves: self.moves.trim().to_owned(), movers, ..Record::empty(id, players, self.game()) }
+    }
+
+    fn forfeit_score(&self, _: Seat) -> Option<Score> {
+        (self.seats.len() == 1).then_some(Score(-1.0))
     }
 
     fn begin(self: Arc<Self>, _: Seed) -> Reply {

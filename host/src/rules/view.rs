@@ -2,22 +2,36 @@
 
 use arena_games::{BySeat, Score, Seat, Snapshot};
 use arena_protocol::LoadedPosition;
+use arena_results::record::{GameName, Shown};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Viewer {
-    Spectator,
+    Spectator(Shown),
     /// `id` is the `player_id` under which it knows itself.
     Player {
         seat: Seat,
         id: Seat,
+        is_person: bool,
     },
 }
 
 impl Viewer {
+    /// A spectator of a game that has not ended.
+    pub fn onlooker(game: &GameName) -> Self {
+        Self::Spectator(if game.is_hidden() { Shown::Public } else { Shown::Everything })
+    }
+
+    pub fn may_know_moves(self, game: &GameName) -> bool {
+        match self {
+            Self::Spectator(shown) => shown == Shown::Everything,
+            Self::Player { .. } => !game.is_hidden(),
+        }
+    }
+
     /// Whether it knows each seat under the other's number.
     pub fn is_exchanged(self) -> bool {
-        matches!(self, Self::Player { seat, id } if seat != id)
+        matches!(self, Self::Player { seat, id, .. } if seat != id)
     }
 
     /// The id under which it knows a seat.
@@ -39,7 +53,15 @@ impl View {
     pub fn clear_actions(&mut self) {
         match self {
             Self::Native(position) => position.valid_actions.clear(),
-            Self::Loaded(position) => position.valid_actions = Default::default(),
+            Self::Loaded(position) => (position.valid_actions, position.arena.actions) = Default::default(),
+        }
+    }
+
+    /// For a game that is over. Only a loaded game's position has its payoffs.
+    pub fn end_with(&mut self, payoffs: Option<Vec<Score>>) {
+        self.clear_actions();
+        if let Self::Loaded(position) = self {
+            position.arena.payoffs = payoffs;
         }
     }
 

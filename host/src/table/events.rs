@@ -134,7 +134,7 @@ impl Table {
                     if !self.shows_info() {
                         record.info.fill(None);
                     }
-                    let _ = reply.send(record);
+                    let _ = reply.send((record, self.shown()));
                 }
             }
             Command::Call(call) => self.calls.push(call),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
-use arena_protocol::Setup;
+use arena_protocol::{Seated, Setup};
 
 use super::occupant::Profile;
 use super::{CurrentGame, Table};
@@ -23,7 +23,7 @@ pub struct GameSetup {
     pub heading: Heading,
     pub limits: Limits,
     pub opening: Arc<dyn Step>,
-    pub players: BySeat<Profile>,
+    pub players: Seated<Profile>,
 }
 
 impl Table {
@@ -36,13 +36,16 @@ impl Table {
                 wins[seat] = last.wins[old_seat];
             }
             occupant.ready = !occupant.is_human();
-            (occupant.fault, occupant.last_result) = (None, None);
+            (occupant.fault, occupant.last_result, occupant.telemetry) = (None, None, None);
         }
         let (kinds, now) = (players.map(|player| player.kind), super::now());
         let referee = Referee::start(heading, limits, opening, now);
         self.current = Some(CurrentGame { referee, kinds, wins, announced: false, restarted: false });
         (0..self.occupants.len()).for_each(|index| self.send_setup(index));
-        match self.room.start.seats().iter().copied().find(|&seat| self.index_at(seat).is_none()) {
+        if self.is_solo() {
+            self.occupants.iter_mut().for_each(|occupant| occupant.send(&Message::Reset));
+        }
+        match kinds.seats().iter().copied().find(|&seat| self.index_at(seat).is_none()) {
             Some(seat) => self.rule(None, Event::Forfeit(seat, Forfeit::LeftBeforeStart), now),
             None => self.begin_turn(now),
         }
@@ -63,9 +66,11 @@ impl Table {
             options: start.options().clone(),
             action_fields: start.action_fields().iter().map(|&field| field.into()).collect(),
             digest: start.loaded().map(|position| position.rules.digest().to_owned()),
+            arena: start.game().label().map(|label| label.kind),
             name: occupant.name().to_owned(),
             opponent: self.opponent_of(index).map(|opponent| opponent.name().to_owned()),
             resume_key: occupant.profile.resumable.then(|| occupant.profile.key.clone()),
+            fields: start.setup_fields(),
         };
         self.occupants[index].send(&Message::Setup(setup));
     }
@@ -79,11 +84,11 @@ impl Table {
         }
         for occupant in &mut self.occupants {
             let Some(seat) = occupant.seat else { continue };
-            let Some(result) =
-                current.referee.game_over(occupant.viewer(seat, &*self.room.start), current.wins)
-            else {
-                continue;
-            };
+            let viewer = occupant.viewer(seat, &*self.room.start);
+            let Some(result) = current.referee.game_over(viewer, current.wins) else { continue };
+            if let Some(state) = current.referee.last_state(viewer, super::now()) {
+                occupant.send(&Message::State(state));
+            }
             let (frame, _) = occupant.last_result.insert((encode(&Message::GameOver(result)), seat));
             occupant.transport.send(|| frame.clone());
             occupant.games_left = occupant.games_left.map(|games| games - u32::from(!current.restarted));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use arena_protocol::Fault;
-use arena_results::record::{GameName, Record};
+use arena_results::record::{GameName, Record, Shown};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::occupant::{Occupant, Transport};
@@ -27,7 +27,7 @@ pub(super) enum Command {
     Resume(Box<(String, Transport)>),
     TurnedAway(Box<Fault>),
     Update(oneshot::Sender<Frame>),
-    Record(oneshot::Sender<Record>),
+    Record(oneshot::Sender<(Record, Shown)>),
     Close { cause: &'static str },
     Call(Call),
 }
@@ -82,7 +82,7 @@ impl TableHandle {
         }
     }
 
-    /// The caller keeps count, and never sends a third.
+    /// The caller keeps count, and never sends more than the game has seats.
     pub async fn join(&self, occupant: Occupant) {
         self.post(Command::Join(Box::new(occupant))).await;
     }
@@ -106,8 +106,8 @@ impl TableHandle {
         self.ask(Command::Update).await
     }
 
-    /// The present or last game, if there is one.
-    pub async fn record(&self) -> Option<Record> {
+    /// The present or last game, if there is one, and how much of it may be shown.
+    pub async fn record(&self) -> Option<(Record, Shown)> {
         self.ask(Command::Record).await
     }
 

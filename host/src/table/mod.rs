@@ -1,4 +1,4 @@
-//! The task that runs a room: it owns two seats for a whole series, and carries messages between them and the
+//! The task that runs a room: it owns the seats for a whole series, and carries messages between them and the
 //! referee. Whatever it waits for, it waits in [`Table::serve`], so that pings and spectators are always answered.
 //!
 //! - `events`: the one wait
@@ -34,8 +34,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use arena_games::{BySeat, Seat};
-use arena_protocol::PlayerKind;
-use arena_results::record::Record;
+use arena_protocol::{PlayerKind, Seated};
+use arena_results::record::{Record, Shown};
 use arena_results::store::Writer;
 use arena_results::time_control::TimeControl;
 use futures_util::FutureExt;
@@ -91,7 +91,7 @@ pub enum RoomKind {
     Private,
     /// The same, and on no list. Only its players read its chat.
     Unlisted,
-    /// Two built-in agents, who play for as long as somebody watches.
+    /// Built-in agents, who play for as long as somebody watches.
     Exhibition,
     /// A table of the runner, which seats the players itself.
     Match,
@@ -131,7 +131,7 @@ pub struct Table {
 struct CurrentGame {
     referee: Referee,
     /// Kept here, so that spectators still see a player who has left.
-    kinds: BySeat<PlayerKind>,
+    kinds: Seated<PlayerKind>,
     wins: BySeat<u32>,
     /// Whether the result is stored and told. Until then, the game shows as being played.
     announced: bool,
@@ -142,7 +142,7 @@ struct CurrentGame {
 impl CurrentGame {
     /// Adds to the referee's record who was a person, and who a built-in agent.
     fn with_kinds(&self, record: Record) -> Record {
-        let are = |wanted| self.kinds.map(|kind| kind == wanted);
+        let are = |wanted| self.kinds.map(|&kind| kind == wanted);
         let built_in = record.event.is_none().then(|| are(PlayerKind::Builtin));
         Record { humans: are(PlayerKind::Human), built_in, ..record }
     }
@@ -210,10 +210,27 @@ impl Table {
         self.occupants.iter().position(|occupant| occupant.profile.key == key)
     }
 
-    /// Whether spectators may see the `info` of the present or last game.
+    fn is_solo(&self) -> bool {
+        self.room.start.game().is_solo()
+    }
+
+    fn is_announced(&self) -> bool {
+        self.current.as_ref().is_some_and(|current| current.announced)
+    }
+
+    /// How much spectators may see of the present or last game. In a solo event, the next entry gets the same seed.
+    fn shown(&self) -> Shown {
+        match self.room.kind {
+            RoomKind::Tournament if self.is_solo() => Shown::in_solo_tournament(&self.room.start.game()),
+            RoomKind::Match if self.is_solo() => Shown::Public,
+            _ if self.room.start.game().is_hidden() && !self.is_announced() => Shown::Public,
+            _ => Shown::Everything,
+        }
+    }
+
+    /// Whether they may see its `info`.
     fn shows_info(&self) -> bool {
-        self.room.kind != RoomKind::Tournament
-            || self.current.as_ref().is_some_and(|current| current.announced)
+        self.shown() == Shown::Everything && (self.room.kind != RoomKind::Tournament || self.is_announced())
     }
 
     /// Whether two people play each other at one screen.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use arena_games::Seat;
 use arena_protocol::{Fault, PlayerKind};
+use arena_results::record::Info;
 use tungstenite::Bytes;
 
 use super::absence::Absence;
@@ -100,6 +101,8 @@ pub struct Occupant {
     /// Its last `game_over`, which it may have missed if it resumes, and its seat in that game.
     pub(super) last_result: Option<(Frame, Seat)>,
     pub(super) fault: Option<Fault>,
+    /// The last that it has sent since its last move.
+    pub(super) telemetry: Option<Info>,
     /// The highest `request_number` that a person has sent.
     pub(super) last_request: u64,
     /// The id of the last line of chat from before it joined.
@@ -123,6 +126,7 @@ impl Occupant {
             owes_answer: None,
             last_result: None,
             fault: None,
+            telemetry: None,
             last_request: 0,
             joined_after_line: 0,
             chat: RateLimit::default(),
@@ -169,7 +173,7 @@ impl Occupant {
     /// How it sees the game from this seat.
     pub(super) fn viewer(&self, seat: Seat, game: &dyn Step) -> Viewer {
         let own_id = self.id.filter(|_| game.has_one_view() && !self.is_human());
-        Viewer::Player { seat, id: own_id.unwrap_or(seat) }
+        Viewer::Player { seat, id: own_id.unwrap_or(seat), is_person: self.is_human() }
     }
 
     pub(super) fn send(&mut self, message: &Message) {

@@ -14,6 +14,8 @@ use crate::referee::request::{Answer, Request, request_number, stale};
 use crate::referee::{Event, Forfeit, LONG_SILENCE, Message, Ruling};
 use crate::rules::Decision;
 
+const SECRET_ERROR: &str = "it was sent an error, which is not shown here since the game is hidden";
+
 impl Table {
     pub(super) fn hear(&mut self, index: usize, message: &[u8], now: Instant) {
         let occupant = &mut self.occupants[index];
@@ -35,6 +37,7 @@ impl Table {
                 self.spectators.notify();
             }
             Request::Ping => occupant.send(&Message::Pong { request_number: occupant.last_request }),
+            Request::Telemetry(info) => occupant.telemetry = info,
             Request::Restart => self.ask_to_restart(index, now),
             Request::TakeBack => self.take_back(index, now),
             Request::Chat(Ok(text)) => self.say(index, text, now),
@@ -91,7 +94,7 @@ impl Table {
     pub(super) fn send_state(&mut self, indices: std::ops::RangeInclusive<usize>, now: Instant) {
         let Some(referee) = self.current.as_ref().map(|current| &current.referee) else { return };
         let (step, mut frames) = (referee.step(), [None, None]);
-        for occupant in self.occupants.get_mut(indices).into_iter().flatten() {
+        for occupant in self.occupants.iter_mut().take(indices.end() + 1).skip(*indices.start()) {
             let Some(seat) = occupant.seat.filter(|_| referee.thinking_for(now).is_some()) else { continue };
             let viewer = occupant.viewer(seat, &**step);
             let view = if step.has_one_view() { usize::from(viewer.is_exchanged()) } else { seat as usize };
@@ -112,15 +115,20 @@ impl Table {
     pub(super) fn send_error(&mut self, index: usize, fault: Fault, now: Instant) {
         let occupant = &mut self.occupants[index];
         if occupant.logged_faults.spend(now) {
-            warn!(room = %self.room.code, code = %fault.code, "{}: {}", occupant.name(), fault.message);
+            // Whoever reads the log may be the opponent.
+            let message = if self.room.start.game().is_hidden() { SECRET_ERROR } else { &fault.message };
+            warn!(room = %self.room.code, code = %fault.code, "{}: {message}", occupant.name());
         }
         occupant.send(&Message::Error(fault.clone()));
         occupant.fault = Some(fault);
         self.spectators.notify();
     }
 
-    fn answer(&mut self, index: usize, answer: Answer, sent: &[u8], now: Instant) {
+    fn answer(&mut self, index: usize, mut answer: Answer, sent: &[u8], now: Instant) {
         let occupant = &mut self.occupants[index];
+        if let (Ok((_, info @ None)), telemetry) = (&mut answer.play, occupant.telemetry.take()) {
+            *info = telemetry;
+        }
         if occupant.owes_answer.take().is_some() {
             debug!(room = %self.room.code, "dropped the late answer of {}", occupant.name());
             self.spectators.notify();
@@ -186,13 +194,14 @@ impl Table {
     }
 
     fn take_back(&mut self, index: usize, now: Instant) {
-        let plays_the_computer = self.occupants[index].is_human()
-            && self.opponent_of(index).is_some_and(|opponent| opponent.profile.kind == PlayerKind::Builtin);
+        let meets_the_computer =
+            self.opponent_of(index).is_some_and(|other| other.profile.kind == PlayerKind::Builtin);
+        let harms_nobody = self.occupants[index].is_human() && (meets_the_computer || self.is_solo());
         match self.occupants[index].seat.filter(|_| self.is_playing()) {
             Some(_) if self.is_one_screen() => self.rule(Some(index), Event::TakeBack(None), now),
-            Some(seat) if plays_the_computer => self.rule(Some(index), Event::TakeBack(Some(seat)), now),
+            Some(seat) if harms_nobody => self.rule(Some(index), Event::TakeBack(Some(seat)), now),
             _ => {
-                let cause = "only a person may take a move back, and only while playing a built-in agent or at one screen";
+                let cause = "only a person may take a move back, and only while playing alone, against a built-in agent or at one screen";
                 self.send_error(index, ErrorCode::NotAllowed.because(cause), now);
             }
         }

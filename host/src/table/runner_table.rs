@@ -2,7 +2,8 @@
 
 use std::task::{Context, Poll, Waker};
 
-use arena_games::{BySeat, Seat};
+use arena_games::Seat;
+use arena_protocol::Seated;
 use tokio::sync::oneshot;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -44,10 +45,9 @@ impl RunnerTable {
     }
 
     /// Starts a game. Each built-in player gets a new agent, so that the game follows from its own seed.
-    pub async fn begin(&self, setup: GameSetup, agents: BySeat<Option<BuiltInAgent>>) {
+    pub async fn begin(&self, setup: GameSetup, agents: Seated<Option<BuiltInAgent>>) {
         self.call(|table| {
-            for (agent, player) in [agents.0, agents.1].into_iter().zip([&setup.players.0, &setup.players.1])
-            {
+            for (agent, player) in agents.into_iter().zip(setup.players.iter()) {
                 if let Some((agent, index)) = agent.zip(table.index_of(&player.key))
                     && let Transport::Engine(engine) = &mut table.occupants[index].transport
                 {
@@ -59,11 +59,11 @@ impl RunnerTable {
         .await;
     }
 
-    /// Waits until the game is over. After each event, `who_resigns` may end it, before any other move is made.
-    pub async fn until_over(&self, who_resigns: impl Fn(&Referee) -> Option<Seat> + Send + 'static) {
+    /// Waits until the game is over. After each event, `ending` may end it, before any other move is made.
+    pub async fn until_over(&self, ending: impl Fn(&Referee) -> Option<Event<'static>> + Send + 'static) {
         self.when(move |table| {
-            if let Some(seat) = table.referee().and_then(&who_resigns) {
-                table.rule(None, Event::Forfeit(seat, Forfeit::Resigned), now());
+            if let Some(event) = table.referee().and_then(&ending) {
+                table.rule(None, event, now());
             }
             (!table.is_playing()).then_some(())
         })

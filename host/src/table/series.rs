@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use arena_games::{BySeat, Seat};
-
+use arena_protocol::Seated;
 use arena_results::ids;
-use arena_results::record::Record;
+use arena_results::record::{Record, against};
 use jiff::Timestamp;
 use tracing::{error, info};
 
@@ -34,11 +34,15 @@ impl Table {
     fn can_start(&self) -> bool {
         !self.closing
             && self.pause_until.is_none()
-            && self.occupants.iter().filter(|occupant| occupant.can_start()).count() == 2
+            && self.occupants.iter().filter(|occupant| occupant.can_start()).count()
+                == self.room.start.game().seats().len()
     }
 
     /// Where this occupant will sit in the next game.
     pub(super) fn next_seat(&self, index: usize) -> Seat {
+        if self.is_solo() {
+            return Seat::One;
+        }
         let (own, other) = (&self.occupants[index], self.opponent_of(index));
         let wished = own.profile.keeps.or(other.and_then(|other| other.profile.keeps).map(|seat| !seat));
         let last = own.seat.filter(|_| other.is_some_and(|other| other.seat.is_some()));
@@ -50,7 +54,7 @@ impl Table {
         self.spectators.turned_away = None;
         self.occupants.iter_mut().for_each(|occupant| occupant.knows_of_game = false);
         let first = usize::from(self.next_seat(0) != Seat::One);
-        let players = BySeat(&self.occupants[first], &self.occupants[1 - first]);
+        let players = Seated { first: &self.occupants[first], second: self.opponent_of(first) };
         let started_at = Timestamp::now();
         let heading = Heading {
             id: ids::game(started_at),
@@ -62,7 +66,9 @@ impl Table {
         let limits = Limits {
             time: BySeat(self.config.time, self.config.time),
             // A person has no need to follow their own move.
-            pace: players.map(|player| if player.is_human() { Duration::ZERO } else { self.config.pace }),
+            pace: BySeat::from_fn(
+                |seat| if players[seat].is_human() { Duration::ZERO } else { self.config.pace },
+            ),
             strikes: STRIKES,
         };
         let players = players.map(|player| player.profile.clone());
@@ -80,13 +86,14 @@ impl Table {
     pub(super) fn announce_stored(&mut self, stored: Result<Record, String>) {
         self.saving = None;
         let (room, Some(current)) = (&self.room.code, &mut self.current) else { return };
-        let Heading { id: game, players: BySeat(first, second), .. } = current.referee.heading();
+        let Heading { id: game, players, .. } = current.referee.heading();
+        let players = against(players);
         match stored {
             Ok(record) => {
-                info!(%room, %game, detail = record.detail, "{first} against {second}: {}", record.result_text());
+                info!(%room, %game, detail = record.detail, "{players}: {}", record.result_text());
             }
             Err(cause) => {
-                error!(%room, %game, "{first} against {second}: no result, since the game cannot be stored: {cause}");
+                error!(%room, %game, "{players}: no result, since the game cannot be stored: {cause}");
                 current.referee.overrule(GameResult::aborted("the server could not store it"));
             }
         }

@@ -238,7 +238,7 @@ impl Simulation {
         }
         if self.last_turn_id != last_turn_id {
             self.turns += 1;
-            self.begun.extend(self.table.record().await.map(|record| record.id));
+            self.begun.extend(self.table.record().await.map(|(record, _)| record.id));
         }
     }
 

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use arena_games::{BySeat, Seat};
-use arena_protocol::{Fault, PlayerView, Presence, RoomStatus, TimeLeft};
-use arena_results::record::GameName;
+use arena_protocol::{Fault, PlayerView, Presence, RoomStatus, TimeLeft, Verdict};
+use arena_results::record::{GameName, Shown};
 
 use super::handle::Shared;
 use super::occupant::Occupant;
@@ -73,7 +73,7 @@ fn bare_update(room: Option<String>, state: State) -> Update {
         unlisted: false,
         status: RoomStatus::Waiting,
         game_id: None,
-        opening_plies: state.moves.split_whitespace().count(),
+        opening_plies: state.moves.as_ref().map_or(0, |moves| moves.split_whitespace().count()),
         players: BySeat(None, None),
         thinking_ms: None,
         last_time_ms: None,
@@ -154,11 +154,9 @@ impl Table {
 
     fn game_update<'a>(&self, current: &'a CurrentGame, now: Instant) -> Update<'a> {
         let referee = &current.referee;
-        let mut state = referee.state(Viewer::Spectator, now);
-        if referee.verdict().is_some() {
-            state.position.clear_actions();
-        }
+        let (viewer, is_open) = (Viewer::Spectator(self.shown()), self.shown() == Shown::Everything);
         let players = BySeat::from_fn(|seat| {
+            current.kinds.seats().contains(&seat).then_some(())?;
             let gone = || PlayerView {
                 name: referee.heading().players[seat].clone(),
                 kind: current.kinds[seat],
@@ -172,11 +170,12 @@ impl Table {
             };
             let player = self.index_at(seat).map_or_else(gone, |index| player_view(&self.occupants[index]));
             let TimeLeft { time_left_ms, clock_ms, .. } = referee.time_left(seat, now);
-            Some(PlayerView { wins: current.wins[seat], time_left_ms, clock_ms, ..player })
+            let fault = player.fault.filter(|_| is_open);
+            Some(PlayerView { wins: current.wins[seat], time_left_ms, clock_ms, fault, ..player })
         });
-        let last_move = referee.last_move();
-        let game_over =
-            current.announced.then(|| referee.game_over(Viewer::Spectator, current.wins)).flatten();
+        let (last_move, verdict) =
+            (referee.last_move(), referee.verdict().filter(|_| current.announced).cloned());
+        let game_over = current.announced.then(|| referee.game_over(viewer, current.wins)).flatten();
         Update {
             status: if current.announced { RoomStatus::Over } else { RoomStatus::Playing },
             game_id: Some(referee.heading().id.clone()),
@@ -187,11 +186,11 @@ impl Table {
             last_info: last_move
                 .filter(|_| self.shows_info())
                 .and_then(|(_, info)| serde_json::from_str(info?.get()).ok()),
-            result: referee.verdict().filter(|_| current.announced).cloned(),
+            result: verdict.map(|verdict| Verdict { detail: verdict.detail.filter(|_| is_open), ..verdict }),
             match_scores: current.wins.into(),
             scores: current.wins.into(),
             game_over: game_over.map(|result| result.message),
-            ..bare_update(Some(self.room.code.clone()), state)
+            ..bare_update(Some(self.room.code.clone()), referee.state(viewer, now))
         }
     }
 }

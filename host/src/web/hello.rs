@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use arena_games::{GameKind, Options};
-use arena_protocol::{ClientKind, ErrorCode, Fault, Hello, PlayerKind};
+use arena_protocol::{ClientKind, ErrorCode, Fault, Hello, PlayerKind, Seated};
 use arena_results::ids;
 use arena_results::record::{GameName, checked_name};
 use serde_json::{Map, Value};
@@ -30,7 +30,7 @@ pub struct CheckedHello {
     pub games: Option<NonZeroU32>,
     pub resume_key: Option<String>,
     pub token: Option<String>,
-    pub agents: Option<[String; 2]>,
+    pub agents: Option<Seated<String>>,
 }
 
 impl CheckedHello {
@@ -94,7 +94,8 @@ impl CheckedHello {
 
 /// A native game, or the server's own.
 pub fn offered_game(name: &str, usual: &GameName) -> Result<GameName, String> {
-    if name.trim().eq_ignore_ascii_case(usual.as_str()) {
+    // The game that `--game openspiel:chess` loads is called `openspiel-chess`.
+    if name.trim().replace(':', "-").eq_ignore_ascii_case(usual.as_str()) {
         return Ok(usual.clone());
     }
     let own = if usual.native().is_some() { String::new() } else { format!(", {usual}") };

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use arena_games::{BySeat, Seat};
+use arena_games::Seat;
+use arena_protocol::Seated;
 use serde::Serialize;
 
 use super::{Analysis, Depth, Value, is_from_elsewhere};
@@ -19,7 +20,7 @@ const MISTAKE: f64 = 0.15;
 pub struct Review {
     id: String,
     game: GameName,
-    players: BySeat<String>,
+    players: Seated<String>,
     #[serde(flatten)]
     pub depth: Depth,
     pub moves: Vec<ReviewedMove>,

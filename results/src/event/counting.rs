@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use arena_games::{BySeat, Seat};
+use arena_protocol::Seated;
 use serde::Serialize;
 
 use super::{Pairings, Plan, TournamentPlan};
@@ -94,17 +94,16 @@ impl Counting {
 
 impl Field {
     /// The indices of the entries that played a game, where it is one of the schedule's.
-    pub fn seats(&self, record: &Record) -> Result<BySeat<usize>, SetAside> {
-        let entry = |seat| self.entries.get(&record.players[seat]).ok_or(SetAside::NotEntered);
-        let (one, two) = (entry(Seat::One)?, entry(Seat::Two)?);
-        if one.digest != record.digest(Seat::One) || two.digest != record.digest(Seat::Two) {
+    pub fn seats(&self, record: &Record) -> Result<Seated<usize>, SetAside> {
+        let entries = record.players.map(|name| self.entries.get(name)).all().ok_or(SetAside::NotEntered)?;
+        if record.seats().any(|seat| entries[seat].digest != record.digest(seat)) {
             Err(SetAside::OldVersion)
         } else if self.pairs.is_some_and(|pairs| record.pair.unwrap_or(0) >= pairs)
-            || !self.format.pairs_up(one.panel, two.panel)
+            || entries.second.is_some_and(|second| !self.format.pairs_up(entries.first.panel, second.panel))
         {
             Err(SetAside::NotScheduled)
         } else {
-            Ok(BySeat(one.index, two.index))
+            Ok(entries.map(|entry| entry.index))
         }
     }
 }

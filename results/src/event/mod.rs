@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use arena_agents::OpeningSupply;
 use arena_games::Options;
+use arena_protocol::Seated;
 use serde::{Deserialize, Serialize};
 
 pub use self::counting::{Counted, Counting, Counts};
@@ -86,6 +87,7 @@ pub struct MatchPlan {
 pub struct RatingPlan {
     pub agent: AgentPlan,
     pub conditions: Conditions,
+    /// In a solo game, its seeds.
     pub pairs: u32,
     /// The levels' Elo when it was played, since a later version may have other levels. `None` for a loaded
     /// game, whose levels have not been measured.
@@ -140,7 +142,7 @@ pub struct TournamentPlan {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Schedule {
     pub seed: u64,
-    /// For each pairing.
+    /// For each pairing. In a solo game, it is the number of seeds.
     pub pairs: u32,
 }
 
@@ -246,8 +248,8 @@ impl Plan {
             Self::Imported { names, .. } => names.join(" against "),
             Self::Tournament(TournamentPlan { title, id: Some(id), .. }) => format!("{title} ({id})"),
             Self::Tournament(plan) => plan.title.clone(),
-            Self::Rating(plan) => format!("{} against the ladder", plan.agent.name),
-            Self::ImportedRating { name, .. } => format!("{name} against the ladder"),
+            Self::Rating(plan) => rating_title(&plan.agent.name, self.game()),
+            Self::ImportedRating { name, game } => rating_title(name, game),
         }
     }
 
@@ -265,17 +267,37 @@ impl Plan {
     pub fn scheduled(&self, results: &Crosstable) -> Option<u64> {
         match self {
             Self::Match(plan) => plan.pairs.map(|pairs| 2 * u64::from(pairs)),
-            Self::Rating(plan) => Some(2 * u64::from(plan.pairs)),
+            Self::Rating(plan) => Some(plan.games()),
             Self::Imported { .. } | Self::ImportedRating { .. } => None,
             Self::Tournament(plan) => {
                 let pairs = plan.schedule?.pairs;
-                let games = |pairing: [usize; 2]| match pairing.map(|index| &plan.entries[index]) {
-                    [a, b] if a.problem.is_none() && b.problem.is_none() => 2 * u64::from(pairs),
-                    [a, b] => results.between(&a.name, &b.name).map_or(0, |tally| tally.games()),
+                let games = |pairing: Seated<usize>| match pairing.map(|&index| &plan.entries[index]) {
+                    entries if entries.iter().all(|entry| entry.problem.is_none()) => {
+                        games_in(pairs, &plan.game)
+                    }
+                    Seated { first, second: None } => results.games_of(&first.name),
+                    Seated { first, second: Some(second) } => {
+                        results.between(&first.name, &second.name).map_or(0, |tally| tally.games())
+                    }
                 };
                 Some(plan.pairings().into_iter().map(games).sum())
             }
         }
+    }
+}
+
+/// How many games one agent plays in so many pairs: one from each seat.
+fn games_in(pairs: u32, game: &GameName) -> u64 {
+    game.seats().len() as u64 * u64::from(pairs)
+}
+
+fn rating_title(name: &str, game: &GameName) -> String {
+    if game.is_solo() { format!("The score of {name}") } else { format!("{name} against the ladder") }
+}
+
+impl RatingPlan {
+    pub fn games(&self) -> u64 {
+        games_in(self.pairs, &self.conditions.game)
     }
 }
 
@@ -317,10 +339,15 @@ impl TournamentPlan {
         self.schedule.is_none()
     }
 
-    /// The indices of each two entries that meet, ordered by the later one, so that a new entry's come last.
-    pub fn pairings(&self) -> Vec<[usize; 2]> {
+    /// The indices of each two entries that meet, ordered by the later one, so that a new entry's come last. In a solo
+    /// game, each entry is a pairing by itself.
+    pub fn pairings(&self) -> Vec<Seated<usize>> {
+        if self.game.is_solo() {
+            return (0..self.entries.len()).map(Seated::solo).collect();
+        }
         let all = (0..self.entries.len()).flat_map(|later| (0..later).map(move |earlier| [earlier, later]));
-        all.filter(|&[a, b]| self.format.pairs_up(self.entries[a].panel, self.entries[b].panel)).collect()
+        let meet = all.filter(|&[a, b]| self.format.pairs_up(self.entries[a].panel, self.entries[b].panel));
+        meet.map(|[a, b]| Seated::two(a, b)).collect()
     }
 
     pub fn entry(&self, name: &str) -> Option<&EntryPlan> {

@@ -1,8 +1,8 @@
 //! What every imported record must satisfy, so that the rest of the arena can trust the store.
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use arena_games::{AnyGame, BySeat, Outcome, Seat};
-use arena_protocol::{Reason, read_info};
+use arena_games::{AnyGame, Outcome, Seat};
+use arena_protocol::{Reason, Seated, read_info};
 use serde_json::json;
 use serde_json::value::RawValue;
 
@@ -45,18 +45,36 @@ pub fn checked_in_any_game(record: Record, winner: Option<Option<Seat>>) -> Resu
     check_id(&record.id).context("id")?;
     record.event.as_deref().map(check_id).transpose().context("event")?;
     record.detail.as_deref().map(check_detail).transpose().context("detail")?;
-    for seat in Seat::BOTH {
+    check_seats(&record)?;
+    for seat in record.seats() {
         record.digests.as_ref().map(|digests| check_id(&digests[seat])).transpose().context("digests")?;
         record.output.as_ref().map(|output| check_detail(&output[seat])).transpose().context("output")?;
     }
     check_lengths(&record)?;
     check_result(&record, winner)?;
-    let players =
-        record.players.clone().map(|name| checked_name(&name).map_err(Error::msg).context("players"));
+    let mut players = record.players.clone();
+    for seat in record.seats() {
+        players[seat] = checked_name(&players[seat]).map_err(Error::msg).context("players")?;
+    }
     let info = record.info.into_iter().zip(1..).map(|(info, number)| {
         info.as_deref().map(checked_info).transpose().with_context(|| format!("move {number}"))
     });
-    Ok(Record { players: BySeat(players.0?, players.1?), info: info.collect::<Result<_>>()?, ..record })
+    Ok(Record { players, info: info.collect::<Result<_>>()?, ..record })
+}
+
+fn check_seats(record: &Record) -> Result<()> {
+    let seats = record.game.seats();
+    let lists = [
+        ("players", Some(record.players.seats())),
+        ("humans", record.humans.iter().any(|&is_human| is_human).then(|| record.humans.seats())),
+        ("built_in", record.built_in.as_ref().map(Seated::seats)),
+        ("digests", record.digests.as_ref().map(Seated::seats)),
+        ("output", record.output.as_ref().map(Seated::seats)),
+    ];
+    for (list, own) in lists {
+        ensure!(own.is_none_or(|own| own == seats), "{list} must have an item for each of the game's seats");
+    }
+    Ok(())
 }
 
 /// Ids go into URLs, file names and command lines as they are.
@@ -110,6 +128,12 @@ fn check_lengths(record: &Record) -> Result<()> {
 
 fn check_result(record: &Record, by_rules: Option<Option<Seat>>) -> Result<()> {
     let Record { winner, reason, .. } = *record;
+    let is_solo = record.game.is_solo();
+    ensure!(!is_solo || winner.is_none(), "a solo game has no winner");
+    ensure!(
+        !record.game.is_ranked_by_score() || !record.has_result() || record.payoffs.is_some(),
+        "a game that is ranked by score needs payoffs"
+    );
     match reason {
         Reason::Finished => {
             let by_rules = by_rules.context("reason is finished, but the game is not over")?;
@@ -121,7 +145,7 @@ fn check_result(record: &Record, by_rules: Option<Option<Seat>>) -> Result<()> {
             );
         }
         Reason::Aborted => ensure!(winner.is_none(), "an aborted game has no winner"),
-        Reason::Resign | Reason::IllegalMove => {
+        Reason::Resign | Reason::IllegalMove if !is_solo => {
             ensure!(winner.is_some(), "a game that ends by {reason} needs a winner");
         }
         // Both agents may fail at once, and a file may name a winner but not how it won.

@@ -14,17 +14,26 @@ const COLUMNS: &[Column] = &[
     ("game", |record| record.game.to_string()),
     ("options", |record| json!(record.options).to_string()),
     ("player1", |record| text(&record.players[Seat::One])),
-    ("player2", |record| text(&record.players[Seat::Two])),
+    ("player2", |record| optional(record.players.second.as_deref().map(text))),
     ("winner", |record| optional(record.winner)),
     ("reason", |record| record.reason.to_string()),
     ("detail", |record| optional(record.detail.as_deref().map(text))),
-    ("score1", |record| optional(record.score.map(|score| score[Seat::One]))),
-    ("score2", |record| optional(record.score.map(|score| score[Seat::Two]))),
+    ("score1", |record| score(record, Seat::One)),
+    ("score2", |record| score(record, Seat::Two)),
     ("started_at", |record| optional(record.started_at)),
     ("plies", |record| record.plies().to_string()),
     ("opening_plies", |record| record.opening_plies.to_string()),
     ("moves", |record| text(&record.moves)),
 ];
+
+/// The payoff, in a game that is ranked by it.
+fn score(record: &Record, seat: Seat) -> String {
+    if record.game.is_ranked_by_score() {
+        optional(record.score_of(seat))
+    } else {
+        optional(record.score.map(|score| score[seat]))
+    }
+}
 
 pub fn header() -> Result<Vec<u8>> {
     row(COLUMNS.iter().map(|(name, _)| name))

@@ -35,7 +35,8 @@ pub fn record(
         warnings.push(format!("a name is cut to {MAX_NAME_CHARS} characters"));
     }
     let started_at = date::midnight(said.date, warnings);
-    let mut record = Record { started_at, ..Record::new(String::new(), players, game).with_verdict(verdict) };
+    let mut record =
+        Record { started_at, ..Record::new(String::new(), players.into(), game).with_verdict(verdict) };
     match said.stamp.split_whitespace().collect::<Vec<_>>()[..] {
         [id, reason, stamped] if stamped == fingerprint(&record) => {
             (record.id, record.reason) = (id.to_owned(), serde_json::from_value(reason.into())?);

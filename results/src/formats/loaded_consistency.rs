@@ -1,7 +1,6 @@
 //! What an imported record of a loaded game must satisfy. Its rules are never run, so its moves are taken on trust.
 
 use anyhow::{Context, Result, ensure};
-use arena_games::Seat;
 use arena_protocol::{MAX_JSON_DEPTH, json_depth};
 
 use super::consistency;
@@ -24,10 +23,11 @@ pub fn checked(record: Record) -> Result<Record> {
         moves.len()
     );
     check_fields(&record)?;
+    record.payoffs.as_ref().map(|payoffs| label.check_payoffs("payoffs", payoffs)).transpose()?;
 
     let (mut scenes, mut movers, mut score, mut bytes) = (Vec::new(), Vec::new(), None, 0);
     for (index, text) in record.scenes.iter().enumerate() {
-        let checked = Scene::read(text).and_then(|scene| scene.checked(&mut bytes));
+        let checked = Scene::read(text).and_then(|scene| scene.checked(label, &mut bytes));
         let (scene, text) = checked.with_context(|| format!("scenes[{index}]"))?;
         movers.push(Mover { seat: scene.current_turn, was_forced: false });
         score = scene.score();
@@ -43,10 +43,6 @@ pub fn checked(record: Record) -> Result<Record> {
 
 fn check_fields(record: &Record) -> Result<()> {
     ensure!(record.board.is_none(), "board must be null, since the scenes have the boards");
-    ensure!(
-        record.payoffs.as_ref().is_none_or(|payoffs| payoffs.len() == Seat::BOTH.len()),
-        "payoffs must have a number for each of the two seats"
-    );
     ensure!(
         record
             .seed

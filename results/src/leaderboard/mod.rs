@@ -4,9 +4,10 @@ mod player;
 
 use std::borrow::{Borrow, BorrowMut};
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use arena_games::{BySeat, Options, Seat};
+use arena_games::Options;
+use arena_protocol::Seated;
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
@@ -14,12 +15,14 @@ use serde_json::json;
 use self::player::Player;
 use crate::event::Plan;
 use crate::record::{GameName, Record};
-use crate::stats::{Crosstable, Rating, Standing, ranked};
+use crate::stats::{Crosstable, Measure, Rating, Standing, ranked};
 
 #[derive(Default)]
 pub struct Leaderboard {
     /// In place of names it has the keys of `agents`.
     results: Crosstable,
+    /// The same of games that are ranked by score, by their options and rules. Those need no games to connect agents.
+    scores: BTreeMap<String, Crosstable>,
     agents: HashMap<String, Agent>,
 }
 
@@ -62,16 +65,26 @@ struct LadderRating {
 impl Leaderboard {
     /// `plan` is that of the game's event, if the store has it.
     pub fn add(&mut self, record: &Record, plan: Option<&Plan>) {
-        let [Some(one), Some(two)] = Seat::BOTH.map(|seat| Player::of(record, seat, plan)) else { return };
-        let keys = BySeat(one, two).map(|player| {
-            let digest = record.rules.as_ref().map(|rules| rules.digest.clone());
+        let players = Seated::from_fn(record.players.seats(), |seat| Player::of(record, seat, plan));
+        let Some(players) = players.all() else { return };
+        let digest = record.rules.as_ref().map(|rules| &rules.digest);
+        let keys = players.map(|player| {
             let key = json!([player.name, player.source, player.version, record.options, digest]).to_string();
-            let new = || Agent { player, options: record.options.clone(), digest, last_played: None };
+            let new = || Agent {
+                player: player.clone(),
+                options: record.options.clone(),
+                digest: digest.cloned(),
+                last_played: None,
+            };
             let agent = self.agents.entry(key.clone()).or_insert_with(new);
             agent.last_played = agent.last_played.max(record.started_at);
             key
         });
-        self.results.add_as(record, &keys);
+        let results = match record.game.is_ranked_by_score() {
+            true => self.scores.entry(json!([record.options, digest]).to_string()).or_default(),
+            false => &mut self.results,
+        };
+        results.add_as(record, &keys);
     }
 
     pub fn agents(&self) -> usize {
@@ -79,7 +92,7 @@ impl Leaderboard {
     }
 
     pub fn games(&self) -> u64 {
-        self.results.games
+        self.results.games + self.scores.values().map(|results| results.games).sum::<u64>()
     }
 
     /// The one with the most agents first.
@@ -92,8 +105,11 @@ impl Leaderboard {
         };
         let (parts, keep_names) =
             (self.results.connected(|key| known_elo(key).is_some()), self.name_keepers());
-        let mut groups: Vec<_> =
-            parts.iter().filter_map(|part| self.group(part, known_elo, &keep_names)).collect();
+        let mut groups: Vec<_> = parts
+            .iter()
+            .chain(self.scores.values())
+            .filter_map(|part| self.group(part, known_elo, &keep_names))
+            .collect();
         groups.sort_by_key(|group| Reverse((group.rows.len(), group.games)));
         groups
     }
@@ -112,8 +128,7 @@ impl Leaderboard {
                 / standings.len() as f64;
             for standing in &mut standings {
                 let Rating { elo, margin } = ratings[standing.name.as_str()];
-                [standing.elo, standing.elo_low, standing.elo_high] =
-                    Rating { elo: elo - mean, margin }.figures();
+                standing.measure = Measure::elo(Rating { elo: elo - mean, margin }.figures());
             }
         }
         let Agent { options, digest, .. } = &self.agents[&standings.first()?.name];
@@ -130,7 +145,7 @@ impl Leaderboard {
             options: options.clone(),
             digest: digest.clone(),
             games: results.games,
-            rows: ranked(rows.collect(), |row| (true, row.rating()[0])),
+            rows: ranked(rows.collect(), |row| (true, row.measure().figures()[0])),
         })
     }
 
@@ -147,11 +162,11 @@ impl Leaderboard {
 }
 
 impl Row {
-    /// The Elo that it is ranked by, and the two ends of its interval.
-    pub fn rating(&self) -> [f64; 3] {
+    /// What it is ranked by.
+    pub fn measure(&self) -> Measure {
         match self.on_ladder {
-            Some(rating) => [rating.ladder_elo, rating.ladder_elo_low, rating.ladder_elo_high],
-            None => [self.standing.elo, self.standing.elo_low, self.standing.elo_high],
+            Some(rating) => Measure::elo([rating.ladder_elo, rating.ladder_elo_low, rating.ladder_elo_high]),
+            None => self.standing.measure,
         }
     }
 }

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use arena_games::{AnyGame, BySeat, GameKind, Options};
+use arena_games::{AnyGame, GameKind, Options, Seat};
+use arena_protocol::{RankedBy, RulesKind, Seated};
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::RulesLabel;
@@ -51,13 +52,53 @@ impl GameName {
         }
     }
 
-    /// What its two seats are called.
-    pub fn sides(&self) -> BySeat<&str> {
+    /// What its seats are called.
+    pub fn sides(&self) -> Seated<&str> {
         match self {
-            Self::Native(kind) => kind.about().sides,
-            Self::Loaded(_, Some(label)) => BySeat(&label.sides.0, &label.sides.1),
-            Self::Loaded(_, None) => BySeat("Player 1", "Player 2"),
+            Self::Native(kind) => kind.about().sides.into(),
+            Self::Loaded(_, Some(label)) => label.sides.map(String::as_str),
+            Self::Loaded(_, None) => Seated::two("Player 1", "Player 2"),
         }
+    }
+
+    pub fn kind(&self) -> RulesKind {
+        self.label().map(|label| label.kind).unwrap_or_default()
+    }
+
+    pub fn seats(&self) -> &'static [Seat] {
+        if self.is_solo() { &[Seat::One] } else { &Seat::BOTH }
+    }
+
+    pub fn is_solo(&self) -> bool {
+        self.kind().seats == 1
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.kind().hidden
+    }
+
+    pub fn is_ranked_by_score(&self) -> bool {
+        self.kind().ranked_by == RankedBy::Score
+    }
+
+    pub fn has_chance(&self) -> bool {
+        self.label().is_some_and(|label| label.chance)
+    }
+
+    /// Why its games cannot be analysed, if they cannot. It follows its name.
+    pub fn why_no_analysis(&self) -> Option<&'static str> {
+        let reasons = [
+            (self.has_chance(), "has chance, so an analysis cannot tell a bad move from bad luck"),
+            (self.is_hidden(), "is a hidden game, so an analysis cannot tell a bad move from a bad guess"),
+            (self.is_ranked_by_score(), "is ranked by score, and an analysis looks only for wins"),
+        ];
+        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
+    }
+
+    /// Why a game cannot begin after given moves, or go back to an earlier position, if it cannot. It follows its name.
+    pub fn why_no_openings(&self) -> Option<&'static str> {
+        let reasons = [(self.has_chance(), "has chance"), (self.is_hidden(), "is a hidden game")];
+        reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
     }
 }
 

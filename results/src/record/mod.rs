@@ -4,12 +4,13 @@ mod cause;
 mod game_name;
 mod loaded;
 mod scene;
+mod secrecy;
 mod text;
 
 use std::sync::Arc;
 
 use arena_games::{AnyGame, Board, BySeat, Options, Score, Seat};
-use arena_protocol::{Reason, Verdict};
+use arena_protocol::{Reason, Seated, Verdict};
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
@@ -20,6 +21,7 @@ pub use self::cause::Cause;
 pub use self::game_name::GameName;
 pub use self::loaded::{MAX_LOADED_PLIES, RulesLabel, check_action_name};
 pub use self::scene::{Scene, SceneText};
+pub use self::secrecy::Shown;
 pub use self::text::{MAX_NAME_CHARS, checked_name, composed, printable};
 
 /// The `format` of the records of native games, and that of loaded games.
@@ -38,12 +40,13 @@ pub struct Record {
     pub format: u32,
     pub id: String,
     pub event: Option<String>,
-    /// Within the event: the number of the opening, from 0, that the two play once from each seat.
+    /// Within the event: the number of the opening, from 0, that the two play once from each seat. In a solo game, it
+    /// is the number of the seed, which each entry plays once.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pair: Option<u32>,
     /// In a tournament: what each player's code and settings were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub digests: Option<BySeat<String>>,
+    pub digests: Option<Seated<String>>,
     pub game: GameName,
     pub options: Options,
     /// In a loaded game, as are `seed`, `payoffs` and `scenes`.
@@ -51,13 +54,13 @@ pub struct Record {
     pub rules: Option<Arc<RulesLabel>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
-    pub players: BySeat<String>,
+    pub players: Seated<String>,
     /// Which of the players were people.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub humans: BySeat<bool>,
+    #[serde(default, skip_serializing_if = "is_nobody")]
+    pub humans: Seated<bool>,
     /// Which were built-in agents, since anybody may take their names. `None` in an event, whose plan tells.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub built_in: Option<BySeat<bool>>,
+    pub built_in: Option<Seated<bool>>,
     pub moves: String,
     pub opening_plies: usize,
     pub winner: Option<Seat>,
@@ -67,7 +70,7 @@ pub struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Cause>,
     pub score: Option<BySeat<Score>>,
-    /// Of a game that was played to its end.
+    /// Of a game that was played to its end. One that is ranked by score has them after a forfeit too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub payoffs: Option<Vec<Score>>,
     /// `None` in a loaded game.
@@ -78,7 +81,7 @@ pub struct Record {
     pub info: Vec<Option<Info>>,
     /// The end of what each launched agent printed during the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output: Option<BySeat<String>>,
+    pub output: Option<Seated<String>>,
     /// The start, and then the position after each move.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scenes: Vec<SceneText>,
@@ -102,13 +105,13 @@ impl Mover {
     }
 }
 
-fn is_default(humans: &BySeat<bool>) -> bool {
-    *humans == BySeat::default()
+fn is_nobody(humans: &Seated<bool>) -> bool {
+    humans.iter().all(|&is_human| !is_human)
 }
 
 impl Record {
     /// Holds this game's moves and position, and no result.
-    pub fn new(id: String, players: BySeat<String>, game: &AnyGame) -> Self {
+    pub fn new(id: String, players: Seated<String>, game: &AnyGame) -> Self {
         Self {
             options: game.options().clone(),
             moves: game.moves_text().to_owned(),
@@ -120,7 +123,7 @@ impl Record {
     }
 
     /// Has no moves, no position and no result.
-    pub fn empty(id: String, players: BySeat<String>, game: GameName) -> Self {
+    pub fn empty(id: String, players: Seated<String>, game: GameName) -> Self {
         Self {
             format: if game.native().is_some() { NATIVE_FORMAT } else { LOADED_FORMAT },
             rules: game.label().cloned(),
@@ -134,7 +137,7 @@ impl Record {
             game,
             options: Options::new(),
             players,
-            humans: BySeat::default(),
+            humans: Seated::default(),
             built_in: None,
             moves: String::new(),
             opening_plies: 0,
@@ -173,7 +176,18 @@ impl Record {
     /// Who lost by a fault: nobody, the loser, or both.
     pub fn forfeiters(&self) -> impl Iterator<Item = Seat> {
         let is_forfeit = self.has_result() && ![Reason::Finished, Reason::Resign].contains(&self.reason);
-        Seat::BOTH.into_iter().filter(move |&seat| is_forfeit && self.winner != Some(seat))
+        self.seats().filter(move |&seat| is_forfeit && self.winner != Some(seat))
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        self.players.seats().iter().copied()
+    }
+
+    /// What this seat scored, if the game is ranked by score and has a result.
+    pub fn score_of(&self, seat: Seat) -> Option<f64> {
+        let payoffs =
+            self.payoffs.as_ref().filter(|_| self.game.is_ranked_by_score() && self.has_result())?;
+        payoffs.get(seat as usize).map(|payoff| payoff.0)
     }
 
     /// The index and the mover of each move that a player chose: none of the opening, and no forced pass.
@@ -197,9 +211,10 @@ impl Record {
     }
 
     /// The last position as text, if the record or the compiled-in rules give it. `with_moves` marks a native game's.
-    pub fn diagram(&self, with_moves: bool) -> Option<String> {
+    /// A loaded game's is as `seat` sees it, or else as spectators do.
+    pub fn diagram(&self, with_moves: bool, seat: Option<Seat>) -> Option<String> {
         match self.scenes.last() {
-            Some(text) => Some(Scene::read(text).ok()?.position(None, Arc::default()).diagram()),
+            Some(text) => Some(Scene::read(text).ok()?.diagram(seat)),
             None => Some(self.replay(|_| {}).ok()?.diagram(with_moves)),
         }
     }
@@ -208,10 +223,6 @@ impl Record {
     pub fn bulk(&self) -> usize {
         let info = self.info.iter().flatten().map(|info| info.get().len());
         info.chain(self.scenes.iter().map(|scene| scene.get().len())).sum()
-    }
-
-    pub fn has_chance(&self) -> bool {
-        self.rules.as_ref().is_some_and(|rules| rules.chance)
     }
 
     /// What this player printed during the game.
@@ -236,8 +247,12 @@ impl Record {
         (start.time() == Time::midnight() && self.times_ms.is_empty()).then(|| start.date())
     }
 
-    /// The result in words: `ada wins 43-21`, `bo wins (timeout)`, `bo wins (W+25.5)`, `draw`.
+    /// The result in words: `ada wins 43-21`, `bo wins (timeout)`, `bo wins (W+25.5)`, `draw`, `score -12`.
     pub fn result_text(&self) -> String {
+        if let Some(score) = self.score_of(Seat::One).filter(|_| self.game.is_solo()) {
+            let reason = (self.reason != Reason::Finished).then(|| format!(" ({})", self.reason));
+            return format!("score {}{}", figure(score), reason.unwrap_or_default());
+        }
         let (verdict, first) = match (self.winner, self.reason) {
             (Some(winner), _) => (format!("{} wins", self.players[winner]), winner),
             (None, Reason::Aborted) => return "aborted".to_owned(),
@@ -247,6 +262,11 @@ impl Record {
         };
         if let Some(recorded) = self.recorded_result() {
             return format!("{verdict} ({recorded})");
+        }
+        if let (Reason::Finished, [Some(own), Some(other)]) =
+            (self.reason, [first, !first].map(|seat| self.score_of(seat)))
+        {
+            return format!("{verdict} ({} to {})", figure(own), figure(other));
         }
         match (self.reason, self.score) {
             (Reason::Finished, Some(score)) => format!("{verdict} {}-{}", score[first], score[!first]),
@@ -267,6 +287,7 @@ impl Record {
             winner: self.winner,
             reason: self.reason,
             score: self.score,
+            payoffs: self.payoffs.clone(),
             recorded_result: self.recorded_result().map(str::to_owned),
             started_at: self.started_at,
             date: self.date_without_time(),
@@ -283,16 +304,28 @@ pub struct Summary {
     options: Options,
     #[serde(skip_serializing_if = "Option::is_none")]
     rules: Option<Arc<RulesLabel>>,
-    players: BySeat<String>,
+    players: Seated<String>,
     plies: usize,
     winner: Option<Seat>,
     reason: Reason,
     score: Option<BySeat<Score>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    payoffs: Option<Vec<Score>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     recorded_result: Option<String>,
     started_at: Option<Timestamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<Date>,
+}
+
+/// `ada against bo`, or in a solo game `ada`.
+pub fn against(players: &Seated<String>) -> String {
+    players.iter().map(String::as_str).collect::<Vec<_>>().join(" against ")
+}
+
+/// A score for people to read, without the noise that sums of fractions leave in the last digits.
+pub fn figure(score: f64) -> String {
+    (format!("{score:.11e}").parse().unwrap_or(score) + 0.0).to_string()
 }
 
 /// The seat with the higher payoff. A solo game has no winner.

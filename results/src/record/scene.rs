@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use arena_games::{BySeat, Score, Seat};
-use arena_protocol::{Drawing, LoadedPosition, MAX_JSON_DEPTH, ViewFields, json_depth};
+use arena_protocol::{ArenaFields, Drawing, LoadedPosition, MAX_JSON_DEPTH, Seated, ViewFields, json_depth};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
+
+use super::{RulesLabel, Shown};
 
 /// As JSON: of one position, and of all the positions of a game.
 const MAX_SCENE_BYTES: usize = 256 << 10;
@@ -35,7 +37,7 @@ pub struct Scene {
     pub view: ViewFields,
     /// Where a seat's view differs from that.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub seat_views: Option<BySeat<ViewFields>>,
+    pub seat_views: Option<Seated<ViewFields>>,
     #[serde(default)]
     pub drawing: Drawing,
 }
@@ -47,15 +49,22 @@ impl Scene {
 
     /// Checks a scene from the rules or from a file, and settles whether its board is drawn. `game_bytes` counts the
     /// scenes of its game so far.
-    pub fn checked(mut self, game_bytes: &mut usize) -> Result<(Self, SceneText)> {
-        let is_board_drawn = self.drawing.picture.is_none() && self.view.contains_key("board");
-        self.drawing.board_style = is_board_drawn.then(|| self.drawing.board_style.unwrap_or_default());
-        for view in self.seat_views.iter().flat_map(|views| [&views.0, &views.1]).chain([&self.view]) {
-            check_view(view)?;
-            if is_board_drawn {
-                check_board(view.get("board").unwrap_or(&Value::Null), &self.drawing)?;
-            }
+    pub fn checked(mut self, rules: &RulesLabel, game_bytes: &mut usize) -> Result<(Self, SceneText)> {
+        let seat_lists = [
+            ("seat_views", self.seat_views.as_ref().map(Seated::seats)),
+            ("seat_pictures", self.drawing.seat_pictures.as_ref().map(Seated::seats)),
+        ];
+        for (list, seats) in seat_lists {
+            seats.map(|seats| rules.check_seats(list, seats.len())).transpose()?;
         }
+        let is_solo = rules.kind.seats == 1;
+        ensure!(!is_solo || self.current_turn == Seat::One, "in a solo game, current_turn must be 1");
+        self.views().try_for_each(|view| check_view(view, is_solo))?;
+        if self.drawing.picture.is_none() {
+            self.boards().try_for_each(|board| check_board(board, &self.drawing))?;
+        }
+        self.drawing.board_style.get_or_insert_default();
+        self.settle_board_style();
         let text: SceneText = serde_json::value::to_raw_value(&self)?.into();
         let bytes = text.get().len();
         ensure!(
@@ -72,25 +81,73 @@ impl Scene {
         Ok((self, text))
     }
 
-    /// As it is sent to this seat, or to spectators.
-    pub fn position(&self, seat: Option<Seat>, valid_actions: Arc<[String]>) -> LoadedPosition {
-        let view = seat.zip(self.seat_views.as_ref()).map_or(&self.view, |(seat, views)| &views[seat]);
-        let mut arena = self.drawing.clone();
-        if seat.is_some() {
-            (arena.picture, arena.seat_pictures) = (None, None);
+    /// What one seat sees, with its picture or without.
+    #[must_use]
+    pub fn for_seat(mut self, seat: Seat, with_picture: bool) -> Self {
+        if let Some(views) = self.seat_views.take() {
+            self.view = Arc::clone(&views[seat]);
         }
-        LoadedPosition { current_turn: self.current_turn, valid_actions, arena, view: Arc::clone(view) }
+        self.settle_board_style();
+        let own_picture = self.drawing.seat_pictures.take().map(|pictures| Arc::clone(&pictures[seat]));
+        self.drawing.picture = own_picture.or(self.drawing.picture).filter(|_| with_picture);
+        self
+    }
+
+    #[must_use]
+    pub fn for_spectators(mut self, shown: Shown) -> Self {
+        if shown != Shown::Everything {
+            (self.seat_views, self.drawing.seat_pictures) = (None, None);
+        }
+        if matches!(shown, Shown::PublicFields | Shown::Score) {
+            self.drawing = Drawing::default();
+            Arc::make_mut(&mut self.view)
+                .retain(|name, _| name == "score" || shown != Shown::Score && name != "board");
+        }
+        self.settle_board_style();
+        self
+    }
+
+    /// As a message has it, with no actions yet. `plies` moves have led to it.
+    pub fn position(self, plies: usize) -> LoadedPosition {
+        let Self { current_turn, view, seat_views, drawing } = self;
+        let arena = ArenaFields { plies, seat_views, drawing, ..ArenaFields::default() };
+        LoadedPosition { current_turn: Some(current_turn), valid_actions: Default::default(), arena, view }
     }
 
     pub fn score(&self) -> Option<BySeat<Score>> {
-        self.position(None, Arc::default()).score()
+        BySeat::deserialize(self.view.get("score")?).ok()
+    }
+
+    /// What this seat sees, or else spectators, as text.
+    pub fn diagram(self, seat: Option<Seat>) -> String {
+        seat.into_iter().fold(self, |scene, seat| scene.for_seat(seat, false)).position(0).diagram()
+    }
+
+    fn views(&self) -> impl Iterator<Item = &ViewFields> {
+        self.seat_views.iter().flat_map(Seated::iter).chain([&self.view])
+    }
+
+    fn boards(&self) -> impl Iterator<Item = &Value> {
+        self.views().filter_map(|view| view.get("board"))
+    }
+
+    /// Keeps it only if a board is drawn.
+    fn settle_board_style(&mut self) {
+        if self.drawing.picture.is_some() || self.boards().next().is_none() {
+            self.drawing.board_style = None;
+        }
     }
 }
 
-fn check_view(view: &Map<String, Value>) -> Result<()> {
+fn check_view(view: &Map<String, Value>, is_solo: bool) -> Result<()> {
     for (name, value) in view {
         match name.as_str() {
             "board" => {}
+            "score" if is_solo => {
+                let is_valid =
+                    value.is_null() || value.is_number() || <[Score; 1]>::deserialize(value).is_ok();
+                ensure!(is_valid, "in a solo game, the view's score must be one number");
+            }
             "score" => ensure!(
                 value.is_null() || BySeat::<Score>::deserialize(value).is_ok(),
                 "the view's score must be a number for each seat, such as [3, 5]"

@@ -72,7 +72,7 @@ impl Advice {
 
 #[cfg(test)]
 mod tests {
-    use arena_games::BySeat;
+    use arena_protocol::Seated;
 
     use super::*;
 
@@ -80,8 +80,8 @@ mod tests {
     fn advice_follows_from_the_cause_and_never_from_the_words_of_the_detail() {
         let advice = |reason, cause, output: &str| {
             let detail = Some("it sent \"--game status 0 not JSON are x and y swapped?\"".to_owned());
-            let output = Some(BySeat(output.to_owned(), String::new()));
-            let empty = Record::empty(String::new(), BySeat::default(), "othello".into());
+            let output = Some(Seated::two(output.to_owned(), String::new()));
+            let empty = Record::empty(String::new(), Seated::default(), "othello".into());
             Advice::on(&Record { reason, cause, detail, output, ..empty }, Seat::One)
         };
         assert_eq!(advice(Reason::IllegalMove, None, ""), Advice::PlayAValidAction);

@@ -72,7 +72,9 @@ impl Losses {
     /// A section of a report. `command` is the one that analyses the event.
     pub(super) fn section(&self, command: &str, is_detailed: impl Fn(&str) -> bool) -> Result<String> {
         let (mut page, command) = ("## Analysis\n\n".to_owned(), code_block(command));
-        if self.analyzed == 0 {
+        if self.games == 0 {
+            return Ok(String::new());
+        } else if self.analyzed == 0 {
             write!(
                 page,
                 "To see where the games were lost, run this and write the report again:\n\n{command}\n"

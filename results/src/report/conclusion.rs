@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::duel::untimed_table;
-use super::{PlaceFigures, RatingReport, Table, fixed, signed, verdict};
-use crate::event::Plan;
+use super::{PlaceFigures, RatingReport, ScoreMatch, ScoreRating, Table, fixed, signed, verdict};
+use crate::event::{MatchPlan, Plan};
 use crate::record::{GameName, Record};
 use crate::stats::{Duel, FEWEST_PAIRS};
 
@@ -12,6 +12,9 @@ use crate::stats::{Duel, FEWEST_PAIRS};
 pub enum Conclusion {
     Match(Box<Duel>, GameName),
     Rating(Box<RatingReport>),
+    /// The same two in a game that is ranked by score.
+    ScoreMatch(Box<ScoreMatch>),
+    ScoreRating(Box<ScoreRating>),
     /// A tournament's standings speak for themselves.
     #[default]
     None,
@@ -19,7 +22,14 @@ pub enum Conclusion {
 
 impl Conclusion {
     pub fn of(plan: &Plan) -> Self {
+        let is_by_score = plan.game().is_ranked_by_score();
+        let score_match = |names| Self::ScoreMatch(ScoreMatch::new(names, plan).into());
+        let score_rating = |name| Self::ScoreRating(ScoreRating::new(name, plan).into());
         match plan {
+            Plan::Match(own) if is_by_score => score_match(own.names()),
+            Plan::Imported { names, .. } if is_by_score => score_match(names.clone()),
+            Plan::Rating(own) if is_by_score => score_rating(&own.agent.name),
+            Plan::ImportedRating { name, .. } if is_by_score => score_rating(name),
             Plan::Match(plan) => Self::Match(plan.duel().into(), plan.conditions.game.clone()),
             Plan::Imported { game, names } => {
                 Self::Match(Duel::new(names.clone(), None).into(), game.clone())
@@ -36,7 +46,27 @@ impl Conclusion {
         match self {
             Self::Match(duel, _) => _ = duel.add(record),
             Self::Rating(report) => report.add(record, None),
+            Self::ScoreMatch(report) => report.add(record),
+            Self::ScoreRating(report) => report.add(record),
             Self::None => {}
+        }
+    }
+
+    /// Takes the plan of a match that is resumed, which has the same agents, openings and SPRT.
+    pub fn resume(&mut self, plan: &MatchPlan) {
+        match self {
+            Self::Match(duel, _) => plan.qualify(duel),
+            Self::ScoreMatch(report) => report.plan = Plan::Match(plan.clone().into()),
+            _ => {}
+        }
+    }
+
+    /// Whether a match has enough games for a verdict.
+    pub fn has_verdict(&self) -> bool {
+        match self {
+            Self::Match(duel, _) => duel.counted().total() >= FEWEST_PAIRS,
+            Self::ScoreMatch(report) => report.duel.has_enough_pairs(),
+            _ => false,
         }
     }
 
@@ -61,6 +91,8 @@ impl Conclusion {
         match self {
             Self::Match(duel, _) => match_so_far(duel),
             Self::Rating(report) => report.so_far(),
+            Self::ScoreMatch(report) => report.so_far(),
+            Self::ScoreRating(report) => report.so_far(),
             Self::None => String::new(),
         }
     }
@@ -69,6 +101,8 @@ impl Conclusion {
         match self {
             Self::Match(duel, game) => Some(untimed_table(duel, game)),
             Self::Rating(report) => Some(report.table()),
+            Self::ScoreMatch(report) => Some(report.table()),
+            Self::ScoreRating(report) => Some(report.table()),
             Self::None => None,
         }
     }
@@ -82,6 +116,8 @@ impl Conclusion {
         match self {
             Self::Match(duel, game) => verdict(duel, game),
             Self::Rating(report) => report.sentences().into_iter().rev().collect(),
+            Self::ScoreMatch(report) => report.sentences(),
+            Self::ScoreRating(report) => report.sentences(),
             Self::None => Vec::new(),
         }
     }

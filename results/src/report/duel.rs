@@ -18,12 +18,7 @@ pub fn verdict(duel: &Duel, game: &GameName) -> Vec<String> {
     if duel.extensions > 0 && duel.sprt.is_none() {
         sentences.push(format!("This is verdict number {} for this match, which got more games after each earlier verdict. Each verdict is another chance of an error, so this one is less than 95% sure. To be sure, play a new match with --sprt.", duel.extensions + 1));
     }
-    sentences.extend(duel.sides.iter().filter(|side| side.has_changed).map(|side| {
-        format!(
-            "The files of {} changed during the match, so this result mixes several versions of it.",
-            side.name
-        )
-    }));
+    sentences.extend(duel.sides.iter().filter(|side| side.has_changed).map(|side| changed_files(&side.name)));
     if duel.pairs.total() > counted {
         sentences.push(format!(
             "Only {} of the {games} games differ. Pairs of games with exactly the same moves count once, which leaves {} of {}.",
@@ -35,6 +30,10 @@ pub fn verdict(duel: &Duel, game: &GameName) -> Vec<String> {
     sentences.extend(duel.sides.iter().filter_map(|side| forfeited(&side.name, &side.forfeits)));
     sentences.extend(sequential_test(duel));
     sentences
+}
+
+pub(super) fn changed_files(name: &str) -> String {
+    format!("The files of {name} changed during the match, so this result mixes several versions of it.")
 }
 
 /// A sentence on an agent's forfeits, which are counted by reason, if it has any.

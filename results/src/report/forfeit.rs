@@ -38,7 +38,11 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
         if record.moves.is_empty() { "at the start".to_owned() } else { format!("after {}", record.moves) };
     let cause = record.detail.as_deref().unwrap_or("no cause is recorded");
     let mut text = format!("  Cause: {cause}\n  Position: it played {side} ({}), {after}", MARKS[loser]);
-    record.diagram(true).unwrap_or_default().lines().for_each(|line| _ = write!(text, "\n  {line}"));
+    record
+        .diagram(true, Some(loser))
+        .unwrap_or_default()
+        .lines()
+        .for_each(|line| _ = write!(text, "\n  {line}"));
     let advice = Advice::on(record, loser).text(record);
     let _ = write!(text, "\n{}\n  {advice}", output_of(record, loser));
     if let Some(agent) = agent {
@@ -51,7 +55,11 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
 /// name the game too.
 pub(super) fn check_command(agent: &str, record: &Record, moves: &str) -> String {
     let game = record.game.native().map(|kind| game_flags(kind.name(), &record.options)).unwrap_or_default();
-    let position = if record.has_chance() { String::new() } else { format!(" --position {}", quote(moves)) };
+    let position = if record.game.why_no_openings().is_some() {
+        String::new()
+    } else {
+        format!(" --position {}", quote(moves))
+    };
     format!("arena check {agent}{game}{position}")
 }
 

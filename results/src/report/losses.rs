@@ -26,7 +26,7 @@ const SOME_AGENT: &str = "AGENT";
 
 #[derive(Default)]
 pub struct Losses {
-    /// How many games were added, and how many of those had an analysis.
+    /// How many games were added that can be analysed, and how many of those had an analysis.
     pub games: u64,
     pub analyzed: u64,
     pub(super) agents: BTreeMap<String, AgentLosses>,
@@ -81,7 +81,7 @@ impl Losses {
         review: Option<&Review>,
         arguments: impl Fn(&str) -> Option<String>,
     ) {
-        self.games += 1;
+        self.games += u64::from(record.game.why_no_analysis().is_none());
         let Some(review) = review else { return };
         let start = record.game.start(&record.options).ok();
         self.analyzed += 1;

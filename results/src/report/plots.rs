@@ -63,7 +63,7 @@ pub(super) fn valid_xml(svg: &str) -> String {
     svg.replace(|c| !is_allowed(c), "\u{fffd}")
 }
 
-fn short(number: f64) -> String {
+pub(super) fn short(number: f64) -> String {
     let (scale, suffix) = [(1e9, "G"), (1e6, "M"), (1e4, "k")]
         .into_iter()
         .find(|&(from, _)| number.abs() >= from)

@@ -65,8 +65,9 @@ impl RatingReport {
     }
 
     pub fn add(&mut self, record: &Record, review: Option<&Review>) {
-        let players = [&record.players.0, &record.players.1];
-        let is_played = |duel: &&mut Duel| duel.sides.iter().all(|side| players.contains(&&side.name));
+        let is_played = |duel: &&mut Duel| {
+            duel.sides.iter().all(|side| record.players.iter().any(|name| *name == side.name))
+        };
         if let Some(duel) = self.duels.iter_mut().find(is_played) {
             duel.add(record);
             self.forfeits.add(record);

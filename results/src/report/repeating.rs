@@ -11,6 +11,15 @@ use crate::platform::quote;
 use crate::time_control::written;
 
 impl Plan {
+    /// The command that plays a match or a rating again.
+    pub(super) fn command(&self) -> Option<String> {
+        match self {
+            Self::Match(plan) => Some(plan.command()),
+            Self::Rating(plan) => Some(plan.command()),
+            _ => None,
+        }
+    }
+
     /// The arguments that name an agent to `arena check` on the machine that ran the event, where they are known.
     pub fn check_arguments(&self, name: &str) -> Option<String> {
         match self {
@@ -41,7 +50,7 @@ impl MatchPlan {
         };
         [
             format!("arena match {} {}", quote(&a.agent), quote(&b.agent)),
-            self.conditions.flags(self.pairs),
+            self.conditions.flags(self.pairs.map(|pairs| 2 * u64::from(pairs))),
             flag("sprt", self.sprt),
             flag("openings", openings),
             a.flags("-a"),
@@ -62,8 +71,13 @@ impl RatingPlan {
     }
 
     pub(super) fn command(&self) -> String {
-        let Self { agent, conditions, pairs, .. } = self;
-        format!("arena rate {}{}{}", quote(&agent.agent), conditions.flags(Some(*pairs)), agent.flags(""))
+        let Self { agent, conditions, .. } = self;
+        format!(
+            "arena rate {}{}{}",
+            quote(&agent.agent),
+            conditions.flags(Some(self.games())),
+            agent.flags("")
+        )
     }
 }
 
@@ -126,12 +140,12 @@ impl Conditions {
         self.rules.as_ref().map(RulesPlan::flags).unwrap_or_default()
     }
 
-    fn flags(&self, pairs: Option<u32>) -> String {
+    fn flags(&self, games: Option<u64>) -> String {
         [
             self.rules
                 .as_ref()
                 .map_or_else(|| game_flags(self.game.as_str(), &self.options), RulesPlan::flags),
-            flag("games", pairs.map(|pairs| 2 * u64::from(pairs))),
+            flag("games", games),
             flag("seed", Some(self.seed)),
             flag("move-time", self.time.move_time.map(written)),
             flag("clock", self.time.clock),

@@ -1,11 +1,14 @@
-//! The moves of an event as CSV.
+//! An event's moves and standings as CSV.
 
 use anyhow::Result;
 
+use super::EventSummary;
 use super::figures::info_number;
 use crate::analysis::{Review, ReviewedMove};
+use crate::event::TournamentPlan;
 use crate::formats::csv::{optional, row, text};
-use crate::record::Record;
+use crate::record::{Record, figure};
+use crate::stats::{Standing, rounded};
 
 const NUMBERS: [&str; 3] = ["eval", "depth", "nodes"];
 const ANALYSIS: [&str; 9] = [
@@ -19,6 +22,63 @@ const ANALYSIS: [&str; 9] = [
     "loss",
     "mark",
 ];
+
+/// It makes a spreadsheet read accents rightly.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+type Column = (&'static str, fn(&Standing) -> String);
+
+const TALLY_COLUMNS: &[Column] = &[
+    ("wins", |standing| optional(standing.tally.map(|tally| tally.wins))),
+    ("draws", |standing| optional(standing.tally.map(|tally| tally.draws))),
+    ("losses", |standing| optional(standing.tally.map(|tally| tally.losses))),
+];
+
+const ELO_COLUMNS: &[Column] = &[
+    ("points", |standing| optional(standing.points)),
+    ("score_percent", |standing| rounded(standing.percent(), 2).to_string()),
+    ("elo", measure::<0>),
+    ("elo_low", measure::<1>),
+    ("elo_high", measure::<2>),
+];
+
+const MEAN_COLUMNS: &[Column] =
+    &[("mean", measure::<0>), ("mean_low", measure::<1>), ("mean_high", measure::<2>)];
+
+fn measure<const FIGURE: usize>(standing: &Standing) -> String {
+    figure(standing.measure.figures()[FIGURE])
+}
+
+/// A row for every entry, ranked or not.
+pub(super) fn grade_book(summary: &EventSummary, plan: &TournamentPlan) -> Result<String> {
+    let tally = if plan.game.is_solo() { &[] } else { TALLY_COLUMNS };
+    let measure = if plan.game.is_ranked_by_score() { MEAN_COLUMNS } else { ELO_COLUMNS };
+    let columns = [tally, measure, &[("forfeits", |standing| standing.forfeits.to_string())]].concat();
+    let names = ["rank", "name", "games"].into_iter().chain(columns.iter().map(|&(name, _)| name));
+    let mut sheet = [BYTE_ORDER_MARK.into(), row(names.chain(["panel", "problem"]))?].concat();
+    let ranked = summary.standings.iter().map(|standing| (&standing.name, standing.panel, Some(standing)));
+    let unranked =
+        plan.entries.iter().filter(|entry| summary.standings.iter().all(|other| other.name != entry.name));
+    for (name, panel, standing) in ranked.chain(unranked.map(|entry| (&entry.name, entry.panel, None))) {
+        let (rank, games) = (standing.map(|own| own.rank), standing.map_or(0, |own| own.games));
+        let figures = columns.iter().map(|&(_, cell)| standing.map(cell).unwrap_or_default());
+        let problem = summary.left_out.iter().find(|out| out.name == *name).map(|out| text(&out.in_brief));
+        let cells = [optional(rank), text(name), games.to_string()].into_iter().chain(figures);
+        sheet.extend(row(cells.chain([panel.to_string(), optional(problem)]))?);
+    }
+    Ok(String::from_utf8(sheet)?)
+}
+
+pub(super) fn crosstable(summary: &EventSummary) -> Result<String> {
+    let name = |index: usize| text(&summary.standings[index].name);
+    let mut sheet = BYTE_ORDER_MARK.as_bytes().to_vec();
+    sheet.extend(row(std::iter::once("name".to_owned()).chain(summary.columns().map(name)))?);
+    for index in 0..summary.standings.len() {
+        let cells = summary.columns().map(|column| summary.cell(index, column));
+        sheet.extend(row(std::iter::once(name(index)).chain(cells))?);
+    }
+    Ok(String::from_utf8(sheet)?)
+}
 
 pub fn moves_header() -> Result<Vec<u8>> {
     row(["game_id", "move_number", "seat", "player", "move", "time_ms"]
@@ -38,7 +98,7 @@ pub fn moves_rows(record: &Record, review: Option<&Review>) -> Result<Vec<u8>> {
             number,
             seat.to_string(),
             text(&record.players[seat]),
-            optional(moves.get(ply)),
+            optional(moves.get(ply).copied().map(text)),
             time,
         ];
         let numbers = NUMBERS.map(|key| optional(info_number(record, ply, key)));

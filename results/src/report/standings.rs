@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use arena_protocol::RankedBy;
 use serde::Serialize;
 
 use super::Table;
+use super::scores::mean_figures;
 use crate::event::{Pairings, Plan, Problem};
 use crate::record::GameName;
-use crate::stats::{Crosstable, Standing, Tally, rounded};
+use crate::stats::{Crosstable, Measure, Standing, Tally, rounded};
 
 /// What `tournament --json` prints, and the API's answer about any event.
 #[derive(Serialize)]
@@ -16,14 +18,34 @@ pub struct EventSummary {
     kind: &'static str,
     pub title: String,
     pub game: GameName,
+    seats: usize,
+    ranked_by: RankedBy,
     pub format: Option<Pairings>,
     pub games: u64,
     pub scheduled: Option<u64>,
     pub standings: Vec<Standing>,
-    crosstable: Vec<Vec<Option<Tally>>>,
+    /// Empty in a solo game.
+    crosstable: Vec<Vec<Option<Meeting>>>,
     pub left_out: Vec<LeftOut>,
     /// The entries that are neither in the standings nor left out.
     pub yet_to_play: Vec<String>,
+}
+
+/// One agent's games against another.
+#[derive(Clone, Copy, Serialize)]
+struct Meeting {
+    #[serde(flatten)]
+    tally: Tally,
+    /// Its mean score, in a game that is ranked by that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean: Option<f64>,
+}
+
+impl Meeting {
+    /// What the crosstable shows of it.
+    fn figure(self) -> String {
+        self.mean.map_or_else(|| self.tally.points().to_string(), |mean| fixed(mean, 2))
+    }
 }
 
 /// The cause and the brief of a [`Problem`].
@@ -51,24 +73,34 @@ impl LeftOut {
 
 /// The rounded figures of a standing, for the terminal and the page alike.
 #[derive(Serialize)]
-pub struct PrintedStanding {
-    elo: String,
-    interval: String,
-    score: String,
+#[serde(untagged)]
+pub enum PrintedStanding {
+    Elo { elo: String, interval: String, score: String },
+    Score { mean: String, interval: String },
 }
 
 impl PrintedStanding {
     pub fn of(standing: &Standing) -> Self {
-        Self::with_rating(standing, [standing.elo, standing.elo_low, standing.elo_high])
+        Self::with_measure(standing, standing.measure)
     }
 
-    /// `rating` is an Elo, and the two ends of its interval.
-    pub fn with_rating(standing: &Standing, rating: [f64; 3]) -> Self {
-        let [elo, low, high] = rating.map(signed);
-        Self {
+    pub fn with_measure(standing: &Standing, measure: Measure) -> Self {
+        if measure.ranked_by() == RankedBy::Score {
+            let [mean, low, high] = mean_figures(measure.figures());
+            return Self::Score { mean, interval: format!("{low} to {high}") };
+        }
+        let [elo, low, high] = measure.figures().map(signed);
+        Self::Elo {
             elo,
             interval: format!("{low} to {high}"),
             score: format!("{}%", fixed(standing.percent(), 1)),
+        }
+    }
+
+    fn cells(self) -> Vec<String> {
+        match self {
+            Self::Elo { elo, interval, score } => vec![elo, interval, score],
+            Self::Score { mean, interval } => vec![mean, interval],
         }
     }
 }
@@ -81,8 +113,10 @@ impl EventSummary {
                 .panel_standings(|name| plan.entries.iter().any(|entry| entry.panel && entry.name == name)),
             None => results.standings(),
         };
-        let row =
-            |own: &Standing| standings.iter().map(|other| results.between(&own.name, &other.name)).collect();
+        let meeting = |own: &str, other: &str| {
+            Some(Meeting { tally: results.between(own, other)?, mean: results.mean_between(own, other) })
+        };
+        let row = |own: &Standing| standings.iter().map(|other| meeting(&own.name, &other.name)).collect();
         let entries = || tournament.into_iter().flat_map(|plan| &plan.entries);
         let ranked: HashSet<_> = standings.iter().map(|standing| &standing.name).collect();
         let yet_to_play = entries().filter(|entry| entry.problem.is_none() && !ranked.contains(&entry.name));
@@ -99,10 +133,12 @@ impl EventSummary {
             kind: plan.kind(),
             title: plan.title(),
             game: plan.game().clone(),
+            seats: plan.game().kind().seats,
+            ranked_by: plan.game().kind().ranked_by,
             format: tournament.map(|plan| plan.format),
             games: results.games,
             scheduled: plan.scheduled(results),
-            crosstable: standings.iter().map(row).collect(),
+            crosstable: standings.iter().filter(|_| !plan.game().is_solo()).map(row).collect(),
             yet_to_play: yet_to_play.map(|entry| entry.name.clone()).collect(),
             left_out: left_out.collect(),
             standings,
@@ -110,29 +146,32 @@ impl EventSummary {
     }
 
     pub fn standings_table(&self) -> Table {
-        let mut table = Table::new([
-            "rank",
-            "agent",
-            "Elo",
-            "95% interval",
-            "score",
-            "games",
-            "wins",
-            "draws",
-            "losses",
-            "forfeits",
-        ]);
-        for standing in &self.standings {
-            let Standing { rank, games, tally, forfeits, .. } = standing;
+        let measure: &[_] = match self.ranked_by {
+            RankedBy::Wins => &["Elo", "95% interval", "score"],
+            RankedBy::Score => &["mean score", "95% interval"],
+        };
+        let tally: &[_] = if self.game.is_solo() { &[] } else { &["wins", "draws", "losses"] };
+        let mut table = Table::new([&["rank", "agent"], measure, &["games"], tally, &["forfeits"]].concat());
+        for standing @ Standing { rank, games, tally, forfeits, .. } in &self.standings {
             let name = format!("{}{}", standing.name, if standing.panel { " (panel)" } else { "" });
-            let PrintedStanding { elo, interval, score } = PrintedStanding::of(standing);
-            let counts = [games, &tally.wins, &tally.draws, &tally.losses, forfeits].map(u64::to_string);
-            table.push([rank.to_string(), name].into_iter().chain([elo, interval, score]).chain(counts));
+            let tally = tally.iter().flat_map(|tally| [&tally.wins, &tally.draws, &tally.losses]);
+            let counts = [games].into_iter().chain(tally).chain([forfeits]).map(u64::to_string);
+            table.push(
+                [rank.to_string(), name]
+                    .into_iter()
+                    .chain(PrintedStanding::of(standing).cells())
+                    .chain(counts),
+            );
         }
         table
     }
 
-    /// Each row's points against each column. Rows and columns are numbered alike, since names would not fit above.
+    /// What a cell of the crosstable is.
+    pub fn cell_name(&self) -> &'static str {
+        if self.ranked_by == RankedBy::Score { "mean score" } else { "points" }
+    }
+
+    /// Each row's results against each column. Rows and columns are numbered alike, since names would not fit above.
     pub fn crosstable(&self) -> Table {
         let columns = self.columns();
         let mut table = Table::new(
@@ -144,7 +183,7 @@ impl EventSummary {
             table.push(
                 [(index + 1).to_string(), standing.name.clone()]
                     .into_iter()
-                    .chain(columns.clone().map(|column| self.points(index, column))),
+                    .chain(columns.clone().map(|column| self.cell(index, column))),
             );
         }
         table
@@ -152,26 +191,22 @@ impl EventSummary {
 
     /// The indices of the crosstable's columns: in a panel, only the staff have opponents worth one.
     pub fn columns(&self) -> std::ops::Range<usize> {
-        self.standings.iter().position(|standing| standing.panel).unwrap_or(0)..self.standings.len()
+        self.standings.iter().position(|standing| standing.panel).unwrap_or(0)..self.crosstable.len()
     }
 
     /// Empty where the two have not met.
-    pub fn points(&self, row: usize, column: usize) -> String {
-        self.crosstable[row][column].map(|tally| tally.points().to_string()).unwrap_or_default()
+    pub fn cell(&self, row: usize, column: usize) -> String {
+        self.crosstable[row][column].map(Meeting::figure).unwrap_or_default()
     }
 
     /// One agent's results against each opponent that it met.
     pub fn opponents_table(&self, row: usize) -> Table {
-        let mut table = Table::new(["opponent", "points", "games", "wins", "draws", "losses"]);
-        for (opponent, tally) in self
-            .standings
-            .iter()
-            .zip(&self.crosstable[row])
-            .filter_map(|(opponent, tally)| Some((opponent, (*tally)?)))
-        {
+        let mut table = Table::new(["opponent", self.cell_name(), "games", "wins", "draws", "losses"]);
+        for (opponent, meeting) in self.standings.iter().zip(self.crosstable.get(row).into_iter().flatten()) {
+            let Some(meeting @ Meeting { tally, .. }) = *meeting else { continue };
             let counts =
                 [tally.games(), tally.wins, tally.draws, tally.losses].map(|count| count.to_string());
-            table.push([opponent.name.clone(), tally.points().to_string()].into_iter().chain(counts));
+            table.push([opponent.name.clone(), meeting.figure()].into_iter().chain(counts));
         }
         table
     }
@@ -179,8 +214,14 @@ impl EventSummary {
     /// How to read the standings.
     pub fn legend(&self) -> &'static str {
         match self.format {
+            _ if self.game.is_solo() => {
+                "Every entry plays the same seeds. If two intervals overlap a lot, more games might swap those ranks."
+            }
             Some(Pairings::Panel) => {
                 "Entries are ranked by their score against the panel, which does not depend on other entries."
+            }
+            _ if self.ranked_by == RankedBy::Score => {
+                "Entries are ranked by their mean score. If two intervals overlap a lot, more games might swap those ranks."
             }
             _ => {
                 "Elo is relative to the mean of all agents. If two intervals overlap a lot, more games might swap those ranks."

@@ -4,16 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use anyhow::Result;
-use arena_games::Seat;
 
 use super::markdown::{code_block, escape};
-use super::standings::signed;
-use super::{EventSummary, Forfeits, LOSSES_LEGEND, Losses, Table, count, ratings_plot};
+use super::scores::{INTERVAL_METHOD, worst_table};
+use super::{
+    EventSummary, Forfeits, LOSSES_LEGEND, Losses, PrintedStanding, Table, count, ratings_plot, sheets,
+};
 use crate::analysis::Review;
 use crate::event::{EntryPlan, Plan, TournamentPlan};
-use crate::formats::csv::{optional, row, text};
 use crate::record::{Record, composed};
-use crate::stats::{Crosstable, Standing, Timing};
+use crate::stats::{Crosstable, ScoreSheet, Standing, Timing};
 
 /// A crosstable with more columns than this is only in its CSV file.
 pub const MOST_COLUMNS: usize = 40;
@@ -27,12 +27,13 @@ pub struct TournamentReport {
     forfeits: Forfeits,
     losses: Losses,
     timings: HashMap<String, Timing>,
+    score_sheets: HashMap<String, ScoreSheet>,
 }
 
 impl TournamentReport {
     pub fn new(plan: TournamentPlan) -> Self {
-        let (results, forfeits, losses, timings) = Default::default();
-        Self { plan, results, forfeits, losses, timings }
+        let (results, forfeits, losses, timings, score_sheets) = Default::default();
+        Self { plan, results, forfeits, losses, timings, score_sheets }
     }
 
     /// Takes a game that counts in the standings.
@@ -40,13 +41,14 @@ impl TournamentReport {
         self.results.add(record);
         self.forfeits.add(record);
         self.losses.add(record, review, |name| self.plan.teams_check_arguments(name));
-        for seat in Seat::BOTH {
-            let timing = self.timings.entry(record.players[seat].clone()).or_default();
-            record
-                .chosen_moves()
-                .filter(|&(_, mover)| mover == seat)
-                .filter_map(|(ply, _)| record.times_ms.get(ply))
-                .for_each(|&time| timing.add(time));
+        for (seat, name) in record.seats().zip(record.players.iter()) {
+            self.timings.entry(name.clone()).or_default().add_moves(record, seat);
+            if record.game.is_ranked_by_score() {
+                self.score_sheets
+                    .entry(name.clone())
+                    .or_insert_with(|| ScoreSheet::new(name.clone()))
+                    .add(record);
+            }
         }
     }
 
@@ -59,12 +61,17 @@ impl TournamentReport {
         let pages = page_names(self.plan.entries.iter().map(|entry| entry.name.as_str()));
         let mut files = vec![
             ("report.md".to_owned(), self.main_page(summary, &pages, analyze)?),
-            ("standings.csv".to_owned(), self.grade_book(summary)?),
-            ("crosstable.csv".to_owned(), crosstable_sheet(summary)?),
+            ("standings.csv".to_owned(), sheets::grade_book(summary, &self.plan)?),
         ];
+        if !self.plan.game.is_solo() {
+            files.push(("crosstable.csv".to_owned(), sheets::crosstable(summary)?));
+        }
         files.extend(self.losses.file()?);
         if !summary.standings.is_empty() {
-            files.push(("ratings.svg".to_owned(), ratings_plot::draw(&summary.standings)?));
+            files.push((
+                "ratings.svg".to_owned(),
+                ratings_plot::draw(&summary.standings, self.plan.game.kind().ranked_by)?,
+            ));
         }
         for (entry, page) in self.plan.entries.iter().zip(pages) {
             files.push((page, self.team_page(summary, entry)?));
@@ -83,7 +90,7 @@ impl TournamentReport {
             "# {}\n\n{}, {}: {played}.\n\n",
             escape(&summary.title),
             self.plan.game.title(),
-            self.plan.format
+            if self.plan.game.is_solo() { "played alone".to_owned() } else { self.plan.format.to_string() }
         );
         if self.plan.is_guessed() {
             write!(page, "**{GUESSED}**\n\n")?;
@@ -99,7 +106,8 @@ impl TournamentReport {
         if (1..=MOST_COLUMNS).contains(&summary.columns().len()) {
             write!(
                 page,
-                "## Crosstable\n\nEach row's points against each column.\n\n{}\n",
+                "## Crosstable\n\nEach row's {} against each column.\n\n{}\n",
+                summary.cell_name(),
                 summary.crosstable().markdown()
             )?;
         }
@@ -132,15 +140,30 @@ impl TournamentReport {
             .try_for_each(|(entry, file)| writeln!(page, "- [{}]({file})", escape(&entry.name)))?;
         write!(
             page,
-            "\n## Method\n\nEvery pairing played the same openings, each once from each seat{}. A forfeit counts as a loss, and a game in which both agents crashed at the start as a draw. The ratings \
-             are Bradley-Terry strengths, fitted to all games at once with a draw as half a win and a Gaussian prior of 1000 Elo.\n\n\
-             [standings.csv](standings.csv) is for a grade book; [crosstable.csv](crosstable.csv), [games.csv](games.csv) and \
+            "\n## Method\n\n{}\n\n[standings.csv](standings.csv) is for a grade book; {}[games.csv](games.csv) and \
              [moves.csv](moves.csv) have the rest of event {}. Made by Board Arena {}.\n",
-            self.plan.schedule.map(|schedule| format!(", with seed {}", schedule.seed)).unwrap_or_default(),
+            self.method(),
+            if self.plan.game.is_solo() { "" } else { "[crosstable.csv](crosstable.csv), " },
             escape(&summary.event),
             env!("CARGO_PKG_VERSION")
         )?;
         Ok(page)
+    }
+
+    fn method(&self) -> String {
+        let seed =
+            self.plan.schedule.map(|schedule| format!(", with seed {}", schedule.seed)).unwrap_or_default();
+        let schedule = match self.plan.game.is_solo() {
+            true => format!("Every entry played the same games{seed}."),
+            false => format!("Every pairing played the same openings, each once from each seat{seed}."),
+        };
+        match self.plan.game.is_ranked_by_score() {
+            true => format!("{schedule} Each game is one sample. {INTERVAL_METHOD}"),
+            false => format!(
+                "{schedule} A forfeit counts as a loss, and a game in which both agents crashed at the start as a draw. The ratings \
+                 are Bradley-Terry strengths, fitted to all games at once with a draw as half a win and a Gaussian prior of 1000 Elo."
+            ),
+        }
     }
 
     /// It holds no other team's output, so it can be handed to the team.
@@ -149,14 +172,20 @@ impl TournamentReport {
         let mut page =
             format!("# {}\n\n{}, {}.\n\n", escape(name), escape(&summary.title), self.plan.game.title());
         match summary.standings.iter().enumerate().find(|(_, standing)| standing.name == name) {
-            Some((index, standing @ Standing { rank, tally, elo, elo_low, elo_high, .. })) => {
+            Some((index, standing @ Standing { rank, tally, .. })) => {
                 let field = summary.standings.iter().filter(|other| standing.panel || !other.panel).count();
-                let [elo, low, high] = [elo, elo_low, elo_high].map(|&elo| signed(elo));
-                write!(
-                    page,
-                    "Rank {rank} of {field}, with {:.1}% of the points ({tally}): {elo} Elo (95% interval {low} to {high}).",
-                    standing.percent()
-                )?;
+                match PrintedStanding::of(standing) {
+                    PrintedStanding::Elo { elo, interval, score } => write!(
+                        page,
+                        "Rank {rank} of {field}, with {score} of the points ({}): {elo} Elo (95% interval {interval}).",
+                        tally.unwrap_or_default()
+                    ),
+                    PrintedStanding::Score { mean, interval } => write!(
+                        page,
+                        "Rank {rank} of {field}, with a mean score of {mean} in {} (95% interval {interval}).",
+                        count(standing.games, "game")
+                    ),
+                }?;
                 if let Some((timing, mean)) =
                     self.timings.get(name).and_then(|timing| Some((timing, timing.mean_ms()?)))
                 {
@@ -166,9 +195,16 @@ impl TournamentReport {
                         timing.longest_ms
                     )?;
                 }
-                write!(page, "\n\n{}\n", summary.opponents_table(index).markdown())?;
+                page += "\n\n";
+                let opponents = summary.opponents_table(index);
+                if !opponents.is_empty() {
+                    writeln!(page, "{}", opponents.markdown())?;
+                }
             }
             None => page += "It played no games.\n\n",
+        }
+        if let Some(sheet) = self.score_sheets.get(name) {
+            write!(page, "## Its worst games\n\n{}\n", worst_table(sheet).markdown())?;
         }
         if let Some(problem) = &entry.problem {
             write!(page, "## Why it was left out\n\n{}\n", code_block(&problem.in_full))?;
@@ -184,58 +220,6 @@ impl TournamentReport {
         }
         Ok(page)
     }
-
-    /// A row for every entry, ranked or not. The byte order mark makes a spreadsheet read accents rightly.
-    fn grade_book(&self, summary: &EventSummary) -> Result<String> {
-        let header = "rank,name,games,wins,draws,losses,points,score_percent,elo,elo_low,elo_high,forfeits,panel,problem";
-        let mut sheet = format!("\u{feff}{header}\n").into_bytes();
-        let problem = |name: &str| {
-            optional(summary.left_out.iter().find(|out| out.name == name).map(|out| text(&out.in_brief)))
-        };
-        for standing @ Standing {
-            rank,
-            name,
-            games,
-            tally,
-            points,
-            elo,
-            elo_low,
-            elo_high,
-            forfeits,
-            panel,
-        } in &summary.standings
-        {
-            let counts = [games, &tally.wins, &tally.draws, &tally.losses].map(u64::to_string);
-            let figures = [*points, crate::stats::rounded(standing.percent(), 2), *elo, *elo_low, *elo_high]
-                .map(|figure| figure.to_string());
-            let cells = [rank.to_string(), text(name)].into_iter().chain(counts).chain(figures);
-            sheet.extend(row(cells.chain([forfeits.to_string(), panel.to_string(), problem(name)]))?);
-        }
-        for entry in self
-            .plan
-            .entries
-            .iter()
-            .filter(|entry| summary.standings.iter().all(|standing| standing.name != entry.name))
-        {
-            let cells = [String::new(), text(&entry.name), "0".to_owned()]
-                .into_iter()
-                .chain(std::iter::repeat_n(String::new(), 9));
-            sheet.extend(row(cells.chain([entry.panel.to_string(), problem(&entry.name)]))?);
-        }
-        Ok(String::from_utf8(sheet)?)
-    }
-}
-
-fn crosstable_sheet(summary: &EventSummary) -> Result<String> {
-    let name = |index: usize| text(&summary.standings[index].name);
-    let mut sheet = "\u{feff}".as_bytes().to_vec();
-    sheet.extend(row(std::iter::once("name".to_owned()).chain(summary.columns().map(name)))?);
-    for index in 0..summary.standings.len() {
-        sheet
-            .extend(row(std::iter::once(name(index))
-                .chain(summary.columns().map(|column| summary.points(index, column))))?);
-    }
-    Ok(String::from_utf8(sheet)?)
 }
 
 /// A file for each name, which stays in its folder and differs from the others even where letter case and Unicode

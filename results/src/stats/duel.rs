@@ -84,11 +84,8 @@ impl Duel {
         let seat = self.seat_of_a(record);
         self.tally.add(record, seat);
         self.by_seat[seat].add(record, seat);
-        for (mover, time_ms) in
-            record.chosen_moves().filter_map(|(ply, mover)| Some((mover, *record.times_ms.get(ply)?)))
-        {
-            self.sides[usize::from(mover != seat)].timing.add(time_ms);
-        }
+        self.sides[0].timing.add_moves(record, seat);
+        self.sides[1].timing.add_moves(record, !seat);
         for loser in record.forfeiters() {
             *self.sides[usize::from(loser != seat)].forfeits.entry(record.reason.to_string()).or_default() +=
                 1;
@@ -96,7 +93,7 @@ impl Duel {
 
         // With chance, two games with the same moves are still two samples.
         let course =
-            (seat, &record.moves, record.winner, record.seed.as_ref().filter(|_| record.has_chance()));
+            (seat, &record.moves, record.winner, record.seed.as_ref().filter(|_| record.game.has_chance()));
         let moves = record.forfeiters().next().is_none().then(|| hash(course));
         self.distinct_games += u64::from(moves.is_none_or(|moves| self.seen_games.is_new(moves)));
         let half = Pair { half_points: record.half_points(seat), moves };

@@ -29,11 +29,6 @@ impl LevelPicker {
         Self { ladder, chosen: 0, heeded: 0, results: Default::default(), open: HashMap::new() }
     }
 
-    /// How many pairs have been given a level.
-    pub fn chosen(&self) -> u32 {
-        self.chosen
-    }
-
     /// The index of the next pair's level; `None` while it waits for a result.
     pub fn choose(&mut self) -> Option<usize> {
         while self.heeded < 2 * self.chosen / 3 {

@@ -5,8 +5,10 @@ mod duel;
 mod ladder;
 mod level_picker;
 mod likelihood;
+mod mean;
 mod pentanomial;
 mod ratings;
+mod scores;
 mod sprt;
 mod standings;
 mod tally;
@@ -17,10 +19,12 @@ pub use self::bracket::Bracket;
 pub use self::duel::{Duel, Stronger};
 pub use self::ladder::{LEVELS, Ladder, Place, Strength};
 pub use self::level_picker::LevelPicker;
+pub use self::mean::Mean;
 pub use self::pentanomial::{Estimate, Pentanomial};
 pub use self::ratings::Rating;
+pub use self::scores::{ScoreDuel, ScoreSheet};
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
-pub use self::standings::{Crosstable, Standing, ranked};
+pub use self::standings::{Crosstable, Measure, Standing, ranked};
 pub use self::tally::{Tally, Timing};
 
 /// Fewer pairs than this give no verdict, since an interval over so few misses the truth too often.

@@ -4,11 +4,12 @@ use std::borrow::BorrowMut;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use arena_games::{BySeat, Seat};
+use arena_games::Seat;
+use arena_protocol::{RankedBy, Seated};
 use serde::Serialize;
 
-use super::Tally;
 use super::ratings::{self, Meeting, Rating};
+use super::{Mean, Tally};
 use crate::record::Record;
 
 /// Fitting takes the cube of their number.
@@ -21,13 +22,18 @@ pub struct Crosstable {
     agents: Vec<Agent>,
     /// By the two indices, the lower first, and from its side.
     meetings: HashMap<(usize, usize), Tally>,
+    /// In a game that is ranked by score: the sum of the first agent's scores against the second.
+    totals: HashMap<(usize, usize), f64>,
 }
 
 #[derive(Clone, Debug, Default)]
 struct Agent {
     name: String,
+    games: u64,
     tally: Tally,
     forfeits: u64,
+    /// Empty unless the game is ranked by score.
+    scores: Vec<f64>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -35,21 +41,48 @@ pub struct Standing {
     pub rank: usize,
     pub name: String,
     pub games: u64,
+    /// `None` in a solo game, as is `points`.
     #[serde(flatten)]
-    pub tally: Tally,
-    pub points: f64,
+    pub tally: Option<Tally>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     pub forfeits: u64,
-    pub elo: f64,
-    pub elo_low: f64,
-    pub elo_high: f64,
+    #[serde(flatten)]
+    pub measure: Measure,
     /// Whether it is one of the staff's agents in a panel.
     pub panel: bool,
+}
+
+/// How strong an agent is, with its 95% interval.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Measure {
+    Elo { elo: f64, elo_low: f64, elo_high: f64 },
+    Score { mean: f64, mean_low: f64, mean_high: f64 },
+}
+
+impl Measure {
+    pub fn elo([elo, elo_low, elo_high]: [f64; 3]) -> Self {
+        Self::Elo { elo, elo_low, elo_high }
+    }
+
+    pub fn ranked_by(self) -> RankedBy {
+        if let Self::Elo { .. } = self { RankedBy::Wins } else { RankedBy::Score }
+    }
+
+    /// The estimate, and the two ends of its interval.
+    pub fn figures(self) -> [f64; 3] {
+        match self {
+            Self::Elo { elo, elo_low, elo_high } => [elo, elo_low, elo_high],
+            Self::Score { mean, mean_low, mean_high } => [mean, mean_low, mean_high],
+        }
+    }
 }
 
 impl Standing {
     /// Its share of the points, from 0 to 100.
     pub fn percent(&self) -> f64 {
-        100.0 * self.points / self.games as f64
+        100.0 * self.points.unwrap_or_default() / self.games as f64
     }
 }
 
@@ -60,17 +93,25 @@ impl Crosstable {
     }
 
     /// The same, with other names for its players.
-    pub fn add_as(&mut self, record: &Record, names: &BySeat<String>) {
-        if !record.has_result() || names.0 == names.1 {
+    pub fn add_as(&mut self, record: &Record, names: &Seated<String>) {
+        if !record.has_result() || names.second.as_ref() == Some(&names.first) {
             return;
         }
         self.games += 1;
-        let [one, two] = Seat::BOTH.map(|seat| {
-            let index = self.index(&names[seat]);
-            self.agents[index].tally.add(record, seat);
-            self.agents[index].forfeits += u64::from(record.forfeiters().any(|loser| loser == seat));
-            index
-        });
+        let indices = names.map(|name| self.index(name));
+        for seat in record.seats() {
+            let agent = &mut self.agents[indices[seat]];
+            agent.games += 1;
+            agent.forfeits += u64::from(record.forfeiters().any(|loser| loser == seat));
+            agent.scores.extend(record.score_of(seat));
+        }
+        let Seated { first: one, second: Some(two) } = indices else { return };
+        for seat in Seat::BOTH {
+            self.agents[indices[seat]].tally.add(record, seat);
+            if let Some(score) = record.score_of(seat) {
+                *self.totals.entry((indices[seat], indices[!seat])).or_default() += score;
+            }
+        }
         self.meetings
             .entry((one.min(two), one.max(two)))
             .or_default()
@@ -81,6 +122,16 @@ impl Crosstable {
         self.agents.len()
     }
 
+    pub fn games_of(&self, name: &str) -> u64 {
+        self.indices.get(name).map_or(0, |&index| self.agents[index].games)
+    }
+
+    /// One agent's mean score against another, if they have met in a game that is ranked by score.
+    pub fn mean_between(&self, name: &str, opponent: &str) -> Option<f64> {
+        let (&own, &other) = self.indices.get(name).zip(self.indices.get(opponent))?;
+        Some(self.totals.get(&(own, other))? / self.between(name, opponent)?.games() as f64)
+    }
+
     /// One agent's results against another; `None` where they have not met.
     pub fn between(&self, name: &str, opponent: &str) -> Option<Tally> {
         let (&own, &other) = self.indices.get(name).zip(self.indices.get(opponent))?;
@@ -88,16 +139,19 @@ impl Crosstable {
         Some(if own < other { tally } else { tally.reversed() })
     }
 
-    /// The best first, by rating.
+    /// The best first, by rating or by mean score.
     pub fn standings(&self) -> Vec<Standing> {
-        ranked(self.rated(), |standing| (true, standing.elo))
+        ranked(self.rated(), |standing| (true, standing.measure.figures()[0]))
     }
 
-    /// For a panel: entries by their share of the points, which no classmate's games can move, and then the staff.
+    /// For a panel: entries by their share of the points or their mean score, which no classmate's games can move, and then the staff.
     pub fn panel_standings(&self, is_staff: impl Fn(&str) -> bool) -> Vec<Standing> {
         let marked =
             self.rated().into_iter().map(|standing| Standing { panel: is_staff(&standing.name), ..standing });
-        ranked(marked.collect(), |standing: &Standing| (!standing.panel, standing.percent()))
+        ranked(marked.collect(), |standing: &Standing| match standing.measure {
+            Measure::Elo { .. } => (!standing.panel, standing.percent()),
+            Measure::Score { mean, .. } => (!standing.panel, mean),
+        })
     }
 
     /// By name, on the scale of the agents whose Elo is known; `None` where nobody's is.
@@ -154,7 +208,7 @@ impl Crosstable {
     fn most_active(&self) -> (Vec<&Agent>, Vec<Meeting>) {
         // A fixed order of agents and meetings makes even the rounding errors the same.
         let mut chosen: Vec<_> = (0..self.agents.len()).collect();
-        chosen.sort_by_key(|&index| (Reverse(self.agents[index].tally.games()), &self.agents[index].name));
+        chosen.sort_by_key(|&index| (Reverse(self.agents[index].games), &self.agents[index].name));
         chosen.truncate(MOST_RATED);
         let mut places = vec![None; self.agents.len()];
         chosen.iter().enumerate().for_each(|(place, &index)| places[index] = Some(place));
@@ -171,12 +225,24 @@ impl Crosstable {
 
     fn rated(&self) -> Vec<Standing> {
         let (agents, meetings) = self.most_active();
-        let standing = |(&&Agent { ref name, tally, forfeits }, rating): (&&Agent, Rating)| {
-            let ([elo, elo_low, elo_high], name, games, points) =
-                (rating.figures(), name.clone(), tally.games(), tally.points());
-            Standing { rank: 0, name, games, tally, points, forfeits, elo, elo_low, elo_high, panel: false }
+        let means: Option<Vec<_>> = agents.iter().map(|agent| Mean::of(&agent.scores)).collect();
+        let measures: Vec<_> = match means {
+            Some(means) => {
+                let measure =
+                    |Mean { mean, low, high }| Measure::Score { mean, mean_low: low, mean_high: high };
+                means.into_iter().map(measure).collect()
+            }
+            None => ratings::fit(agents.len(), &meetings)
+                .into_iter()
+                .map(|fit| Measure::elo(fit.figures()))
+                .collect(),
         };
-        agents.iter().zip(ratings::fit(agents.len(), &meetings)).map(standing).collect()
+        let standing = |(&&Agent { ref name, games, tally, forfeits, .. }, measure)| {
+            let tally = Some(tally).filter(|tally| tally.games() > 0);
+            let (name, points) = (name.clone(), tally.map(Tally::points));
+            Standing { rank: 0, name, games, tally, points, forfeits, measure, panel: false }
+        };
+        agents.iter().zip(measures).map(standing).collect()
     }
 }
 

@@ -64,10 +64,14 @@ pub struct Timing {
 }
 
 impl Timing {
-    pub fn add(&mut self, time_ms: u32) {
-        self.moves += 1;
-        self.total_ms += u64::from(time_ms);
-        self.longest_ms = self.longest_ms.max(time_ms);
+    /// Counts the moves that this seat chose.
+    pub fn add_moves(&mut self, record: &Record, seat: Seat) {
+        let own = record.chosen_moves().filter(|&(_, mover)| mover == seat);
+        for &time_ms in own.filter_map(|(ply, _)| record.times_ms.get(ply)) {
+            self.moves += 1;
+            self.total_ms += u64::from(time_ms);
+            self.longest_ms = self.longest_ms.max(time_ms);
+        }
     }
 
     pub fn mean_ms(self) -> Option<f64> {

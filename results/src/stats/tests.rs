@@ -224,7 +224,7 @@ fn sweep(pairs: impl IntoIterator<Item = (u32, Reason)>) -> Duel {
     let mut duel = Duel::new(["a", "b"].map(str::to_owned), Some(SprtBounds { elo0: 0.0, elo1: 5.0 }));
     for ((moves, reason), pair) in pairs.into_iter().zip(0..) {
         for (players, winner) in [(BySeat("a", "b"), Seat::One), (BySeat("b", "a"), Seat::Two)] {
-            let record = Record::new(String::new(), players.map(str::to_owned), &start);
+            let record = Record::new(String::new(), players.map(str::to_owned).into(), &start);
             duel.add(&Record {
                 pair: Some(pair),
                 moves: moves.to_string(),

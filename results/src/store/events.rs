@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
-use arena_games::Seat;
 use rusqlite::OptionalExtension;
 
 use super::{Filter, Store};
@@ -44,7 +43,7 @@ impl Store {
         let mut latest = BTreeMap::new();
         let mut game = None;
         self.results(&Filter::of_event(event), |_, record| {
-            for seat in Seat::BOTH {
+            for seat in record.seats() {
                 let seen = latest.entry(record.players[seat].clone()).or_default();
                 *seen =
                     std::cmp::max(std::mem::take(seen), (record.started_at, record.digest(seat).to_owned()));
@@ -58,7 +57,9 @@ impl Store {
             let others: Vec<_> =
                 names.iter().filter(|name| !BuiltIn::LADDER.contains(&name.as_str())).collect();
             // The games do not tell which agent was named first.
-            if let [first, last] | [first @ last] = &names[..] {
+            if let ([name], true) = (&names[..], game.is_solo()) {
+                return Ok(Plan::ImportedRating { game, name: name.clone() });
+            } else if let [first, last] | [first @ last] = &names[..] {
                 return Ok(Plan::Imported { game, names: [first, last].map(String::clone) });
             } else if let [name] = others[..] {
                 return Ok(Plan::ImportedRating { game, name: name.clone() });

@@ -27,6 +27,14 @@ impl Store {
         Ok(self.connection.prepare_cached("SELECT 1 FROM games WHERE id = ?")?.exists([id])?)
     }
 
+    /// The event of a game, if it is a solo game and has one.
+    pub fn solo_event_of(&self, id: &str) -> Result<Option<String>> {
+        let sql = format!("SELECT {} FROM games WHERE id = ?", self.columns.brief);
+        let record =
+            self.connection.prepare_cached(&sql)?.query([id])?.next()?.map(rows::read).transpose()?;
+        Ok(record.filter(|record| record.game.is_solo()).and_then(|record| record.event))
+    }
+
     /// The loaded games that have been played, each with the label of its last game.
     pub fn loaded_games(&self) -> Result<Vec<GameName>> {
         let mut next = self.connection.prepare_cached("SELECT min(game) FROM games WHERE game > ?")?;
@@ -45,7 +53,8 @@ impl Store {
     /// The game that a user names in order to filter by it: a native one, or a loaded one that is stored here.
     pub fn find_game(&self, name: &str) -> Result<Result<GameName, String>> {
         let Err(unknown) = name.parse::<GameKind>() else { return Ok(Ok(name.into())) };
-        let (stored, file) = (self.loaded_games()?, Path::new(name.trim()).file_stem().unwrap_or_default());
+        let name = name.trim().replace("openspiel:", "openspiel-");
+        let (stored, file) = (self.loaded_games()?, Path::new(&name).file_stem().unwrap_or_default());
         let is_meant = |game: &&GameName| {
             file.eq_ignore_ascii_case(game.as_str())
                 || file.eq_ignore_ascii_case(game.as_str().replace('-', "_"))

@@ -1,7 +1,8 @@
 //! Between a [`Record`] and its row.
 
 use anyhow::{Context, Result};
-use arena_games::{BySeat, Seat};
+use arena_games::Seat;
+use arena_protocol::Seated;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 use serde::de::DeserializeOwned;
@@ -60,11 +61,11 @@ pub fn replace(connection: &Connection, record: &Record) -> Result<()> {
     write(connection, &format!("UPDATE games SET {WRITTEN} = {VALUES} WHERE id = ?1"), record).map(drop)
 }
 
-pub fn append_output(connection: &Connection, id: &str, more: BySeat<String>) -> Result<()> {
+pub fn append_output(connection: &Connection, id: &str, more: Seated<String>) -> Result<()> {
     let stored: String =
         connection.query_one("SELECT output FROM games WHERE id = ?", [id], |row| row.get(0))?;
-    let stored = serde_json::from_str::<Option<BySeat<String>>>(&stored)?.unwrap_or_default();
-    let output = BySeat(stored.0 + &more.0, stored.1 + &more.1);
+    let stored = serde_json::from_str::<Option<Seated<String>>>(&stored)?.unwrap_or_default();
+    let output = Seated::from_fn(more.seats(), |seat| format!("{}{}", stored[seat], more[seat]));
     connection.execute("UPDATE games SET output = ? WHERE id = ?", [&to_string(&output)?, id])?;
     Ok(())
 }
@@ -76,8 +77,8 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
         record.event,
         record.game.as_str(),
         to_string(&record.options)?,
-        record.players.0,
-        record.players.1,
+        record.players.first,
+        record.players.second.as_deref().unwrap_or_default(),
         record.winner.map(u8::from),
         record.reason.to_string(),
         record.detail,
@@ -89,8 +90,8 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
         record.pair,
         to_string(&record.digests)?,
         to_string(&record.humans)?,
-        record.built_in.map(|seats| seats.0),
-        record.built_in.map(|seats| seats.1),
+        record.built_in.map(|seats| seats.first),
+        record.built_in.and_then(|seats| seats.second),
         to_string(&record.times_ms)?,
         to_string(&record.info)?,
         to_string(&record.output)?,
@@ -116,7 +117,8 @@ pub fn read(row: &Row) -> Result<Record> {
     let id: String = row.get(0)?;
     let record = || {
         let game = GameName::from(row.get_ref(2)?.as_str()?).labelled(optional_json(row, 24)?.as_ref());
-        let empty = Record::empty(id.clone(), BySeat(row.get(4)?, row.get(5)?), game);
+        let players = Seated { first: row.get(4)?, second: Some(row.get(5)?).filter(|_| !game.is_solo()) };
+        let (empty, second_built_in) = (Record::empty(id.clone(), players, game), row.get(18)?);
         anyhow::Ok(Record {
             event: row.get(1)?,
             options: json(row, 3)?,
@@ -135,7 +137,7 @@ pub fn read(row: &Row) -> Result<Record> {
             pair: row.get(14)?,
             digests: json(row, 15)?,
             humans: json(row, 16)?,
-            built_in: row.get::<_, Option<bool>>(17)?.zip(row.get(18)?).map(|(one, two)| BySeat(one, two)),
+            built_in: row.get::<_, Option<bool>>(17)?.map(|first| Seated { first, second: second_built_in }),
             times_ms: json(row, 19)?,
             info: json(row, 20)?,
             output: json(row, 21)?,

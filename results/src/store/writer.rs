@@ -4,7 +4,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use arena_games::BySeat;
+use arena_protocol::Seated;
 use tokio::sync::{mpsc, oneshot};
 use tracing::warn;
 
@@ -88,7 +88,7 @@ impl Writer {
     }
 
     /// Adds what the players printed after a game was stored. It does not wait for the disk.
-    pub async fn append_output(&self, game_id: String, output: BySeat<String>) {
+    pub async fn append_output(&self, game_id: String, output: Seated<String>) {
         let append = move |store: &Store| {
             let appended = store.write(|store| rows::append_output(store, &game_id, output));
             let _ = appended

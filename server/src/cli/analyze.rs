@@ -129,7 +129,7 @@ impl Analyze {
             Some(name) if losses.games == 0 => {
                 let mut names = BTreeSet::new();
                 store.results(&Filter::of_event(event), |_, Record { players, .. }| {
-                    names.extend([players.0, players.1]);
+                    names.extend(players);
                     Ok(())
                 })?;
                 let names = Vec::from_iter(names).join(", ");
@@ -187,6 +187,9 @@ impl Analyze {
     /// Loads the rules of a game that is not native. A record never says which code to run, since it may be anybody's.
     fn rules_of(&self, store: &Store, record: &Record) -> Result<Option<Arc<Rules>>> {
         let (game, Some(label)) = (&record.game, &record.rules) else { return Ok(None) };
+        if let Some(reason) = game.why_no_analysis() {
+            bail!("{game} {reason}");
+        }
         let plan = record.event.as_deref().map(|event| store.plan(event)).transpose()?.flatten();
         let start = match (&self.game, plan.as_ref().and_then(|plan| plan.rules())) {
             (Some(named), _) => args::start(named, &self.options)?,

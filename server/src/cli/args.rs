@@ -61,7 +61,8 @@ impl StoreArgs {
 
 #[derive(Args)]
 pub struct GameArgs {
-    /// The game: othello, connect4, ttt, uttt, go, amazons, breakthrough, hex, kalah, a Python file such as
+    /// The game: othello, connect4, ttt, uttt, go, amazons, battleship, breakthrough, hex, kalah, leduc-poker, maze,
+    /// wumpus, openspiel:NAME, a Python file such as
     /// my_game.py, or stdio:COMMAND [default: othello]
     #[arg(long = "game", value_name = "GAME", id = "game")]
     pub named: Option<String>,

@@ -1,15 +1,16 @@
+use std::fmt;
 use std::io::{Write, stdout};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use arena_agents::parse_option;
-use arena_games::{BySeat, Seat};
 use arena_host::rules::Step;
 use arena_host::rules::loaded::check::{self, Figures, Finding};
 use arena_host::rules::loaded::{FailureKind, Position};
-use arena_results::record::printable;
+use arena_results::record::{figure, printable};
 use arena_results::report::{clipped, count, fixed};
 use clap::Args;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{args, usage};
@@ -32,7 +33,7 @@ const MAX_MOVES_CHARS: usize = 2000;
   arena check-game my_game.py
   arena check-game hex --option size=7 -n 100")]
 pub struct CheckGame {
-    /// A Python file, one of the arena's Python games, or stdio:COMMAND
+    /// A Python file, one of the arena's Python games, openspiel:NAME or stdio:COMMAND
     #[arg(required_unless_present = "flag")]
     game: Option<String>,
     /// The same, as the other commands take it
@@ -123,19 +124,36 @@ impl CheckGame {
         let draws = games - wins.0 - wins.1;
         let first_share = (wins.0 as f64 + draws as f64 / 2.0) / games as f64;
         let playouts = check::playouts_a_second(start);
-        let (game, chance, warnings) =
-            (start.game(), start.rules.about.chance, warnings(start, figures, playouts));
+        let (game, warnings) = (start.game(), warnings(start, figures, playouts));
+        let payoffs: Vec<_> = game.seats().iter().map(|&seat| Spread::of(&figures.payoffs[seat])).collect();
         if self.json {
+            let two_seats = !game.is_solo();
             return json!({
                 "game": game, "ok": true, "games": games,
                 "length": { "mean": mean_length, "min": shortest, "max": longest },
                 "branching": { "mean": mean_actions, "max": actions.1 },
-                "wins": wins, "draws": draws, "first_seat_score": first_share,
-                "playouts_per_second": playouts.map(f64::round), "chance": chance, "warnings": warnings,
+                "wins": two_seats.then_some(wins), "draws": two_seats.then_some(draws),
+                "first_seat_score": two_seats.then_some(first_share), "payoffs": payoffs,
+                "playouts_per_second": playouts.map(f64::round), "chance": game.has_chance(),
+                "hidden": game.is_hidden(), "seats": game.seats().len(), "warnings": warnings,
             })
             .to_string();
         }
-        let BySeat(first, second) = game.sides();
+        let (sides, yes_or_no) = (game.sides(), |holds| if holds { "yes" } else { "no" });
+        let results = match sides.second.filter(|_| !game.is_ranked_by_score()) {
+            Some(second) => format!(
+                "  Advantage   {} scores {}% against {second}: {} wins, {draws} draws and {} losses\n",
+                sides.first,
+                fixed(100.0 * first_share, 0),
+                wins.0,
+                wins.1
+            ),
+            None => sides
+                .iter()
+                .zip(&payoffs)
+                .map(|(side, spread)| format!("  Score       {side} gets {spread}\n"))
+                .collect(),
+        };
         let speed =
             playouts.map(|speed| format!("\n  Speed       mcts makes {} playouts a second", fixed(speed, 0)));
         format!(
@@ -143,30 +161,53 @@ impl CheckGame {
 
   Length      {} moves on average, from {shortest} to {longest}
   Branching   {} actions on average, and at most {}
-  Advantage   {first} scores {}% against {second}: {} wins, {draws} draws and {} losses
-  Chance      {}{}{}",
+{results}  Chance      {}
+  Secrets     {}{}{}",
             count(games as u64, "random game"),
             game.title(),
             fixed(mean_length, 1),
             fixed(mean_actions, 1),
             actions.1,
-            fixed(100.0 * first_share, 0),
-            wins.0,
-            wins.1,
-            if chance { "yes" } else { "no" },
+            yes_or_no(game.has_chance()),
+            yes_or_no(game.is_hidden()),
             speed.unwrap_or_default(),
             warnings.iter().map(|warning| format!("\n\nwarning: {}", printable(warning))).collect::<String>(),
         )
     }
 }
 
+/// A seat's payoffs.
+#[derive(Serialize)]
+struct Spread {
+    mean: f64,
+    min: f64,
+    max: f64,
+}
+
+impl Spread {
+    fn of(payoffs: &[f64]) -> Self {
+        let [min, max] =
+            [f64::min, f64::max].map(|pick| payoffs.iter().copied().reduce(pick).unwrap_or_default());
+        Self { mean: payoffs.iter().sum::<f64>() / payoffs.len() as f64, min, max }
+    }
+}
+
+impl fmt::Display for Spread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on average, from {} to {}", fixed(self.mean, 2), figure(self.min), figure(self.max))
+    }
+}
+
 /// What is no fault, but is probably not what the author wants.
 fn warnings(start: &Position, figures: &Figures, playouts: Option<f64>) -> Vec<String> {
-    let about = &start.rules.about;
-    let idle = Seat::BOTH.into_iter().filter(|&seat| !figures.has_moved[seat]);
+    let (about, game) = (&start.rules.about, start.game());
+    let idle = game.seats().iter().filter(|&&seat| !figures.has_moved[seat]);
     let idle = idle.map(|seat| format!("Seat {seat} never moved. Does `apply` set `current_turn`?"));
-    let slow = playouts.filter(|&speed| speed < SLOW_PLAYOUTS && !about.evaluates).map(|_| {
+    let slow = playouts.filter(|&speed| speed < SLOW_PLAYOUTS && !about.evaluates && !game.is_hidden()).map(|_| {
         "The higher levels will take many seconds for each move. With an `evaluate`, they are faster and stronger.".to_owned()
     });
-    about.warnings.iter().cloned().chain(idle).chain(slow).collect()
+    let same_view = (game.is_hidden() && !figures.has_private_view).then(|| {
+        "The game is hidden, but `view` always gives the seats and the spectators the same. Does it use `seat`?".to_owned()
+    });
+    about.warnings.iter().cloned().chain(idle).chain(same_view).chain(slow).collect()
 }

@@ -45,7 +45,11 @@ impl ConditionArgs {
     pub fn afresh(&self) -> Result<(Conditions, Arc<dyn Step>)> {
         let start = self.game.start()?;
         // Short enough to type, unless it must stay secret.
-        let seeds = if start.has_chance() { SECRET_SEEDS } else { 0..1_000_000_000 };
+        let seeds = if start.game().has_chance() || start.game().is_hidden() {
+            SECRET_SEEDS
+        } else {
+            0..1_000_000_000
+        };
         let conditions = Conditions {
             game: start.game(),
             rules: start.loaded().map(|start| start.rules.plan.clone()),

@@ -1,7 +1,7 @@
 use std::io::{BufWriter, Write, stdout};
 
 use anyhow::{Context, Result};
-use arena_games::Seat;
+use arena_protocol::Seated;
 use arena_results::event::{Counted, Counts};
 use arena_results::record::Record;
 use arena_results::report::Table;
@@ -82,7 +82,8 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
             let started = started(&record, "%F %T").unwrap_or_default();
             let result = record.result_text() + &mark(counter.counts(&record)?);
             let (game, plies) = (record.game.to_string(), record.plies().to_string());
-            rows.push([record.id, started, game, record.players.0, record.players.1, plies, result]);
+            let Seated { first, second } = record.players;
+            rows.push([record.id, started, game, first, second.unwrap_or_default(), plies, result]);
         }
     }
     if found == 0 {
@@ -135,7 +136,7 @@ fn show(out: &mut impl Write, record: &Record, counts: Option<Counts>) -> Result
     };
     let started = started(record, "%F %T UTC").map(|time| format!(", started {time}")).unwrap_or_default();
     writeln!(out, "{}{options}, game {}{started}", record.game.title(), record.id)?;
-    for seat in Seat::BOTH {
+    for seat in record.seats() {
         writeln!(
             out,
             "{} ({}): {}",
@@ -147,7 +148,11 @@ fn show(out: &mut impl Write, record: &Record, counts: Option<Counts>) -> Result
     let detail = record.detail.as_ref().filter(|_| record.recorded_result().is_none());
     let detail = detail.map(|detail| format!(": {detail}")).unwrap_or_default();
     writeln!(out, "Result: {}{detail}{}\n", record.result_text(), mark(counts))?;
-    if let Some(diagram) = record.diagram(false) {
+    if record.game.is_hidden() {
+        for (seat, side) in record.seats().zip(record.game.sides()) {
+            writeln!(out, "As {side} sees it:\n{}", record.diagram(false, Some(seat)).unwrap_or_default())?;
+        }
+    } else if let Some(diagram) = record.diagram(false, None) {
         writeln!(out, "{diagram}")?;
     }
 
@@ -164,7 +169,7 @@ fn show(out: &mut impl Write, record: &Record, counts: Option<Counts>) -> Result
     if !rows.is_empty() {
         writeln!(out, "{rows}")?;
     }
-    for seat in Seat::BOTH {
+    for seat in record.seats() {
         if let Some(output) =
             record.output.as_ref().map(|output| output[seat].trim_end()).filter(|text| !text.is_empty())
         {

@@ -54,6 +54,12 @@ impl PlanArgs {
     /// With the start of its game.
     pub fn new_plan(&self) -> Result<(MatchPlan, Arc<dyn Step>)> {
         let (conditions, start) = self.conditions.afresh()?;
+        if self.sprt.is_some() && conditions.game.is_ranked_by_score() {
+            return Err(usage(format!(
+                "--sprt compares wins, but {} is ranked by score. Use -n",
+                conditions.game
+            )));
+        }
         let games = self.games.or(self.sprt.is_none().then_some(DEFAULT_GAMES));
         let plan = MatchPlan {
             agents: self.agents(&*start)?,

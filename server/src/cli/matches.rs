@@ -6,7 +6,7 @@ use arena_host::rules::{Step, start_of_event};
 use arena_results::event::{Conditions, MatchPlan, Plan};
 use arena_results::ids;
 use arena_results::record::Record;
-use arena_results::report::{self, Forfeits, MatchSummary};
+use arena_results::report::{self, Conclusion, Forfeits, MatchSummary};
 use arena_results::standings::EventResults;
 use arena_results::stats::{Duel, FEWEST_PAIRS, SprtBounds};
 use arena_results::store::{EventLock, Store};
@@ -25,7 +25,7 @@ const SPRT_ELO: f64 = 50.0;
 
 /// Find out whether agent A is stronger than agent B
 ///
-/// The two play each opening twice, with the seats swapped. Several games run at once. A command runs without a shell.
+/// The two play each opening twice, with the seats swapped. In a solo game, each plays the same seeds. Several games run at once. A command runs without a shell.
 /// It finds the arena's address in the variable SERVER_URI, or in the place of {uri} in the command.
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -76,7 +76,7 @@ impl Match {
 
         let has_stopped = results.conclusion.ends_early();
         if !has_stopped && plan.pairs.is_none_or(|pairs| 2 * u64::from(pairs) > played) {
-            let had_verdict = results.conclusion.of_match()?.counted().total() >= FEWEST_PAIRS;
+            let had_verdict = results.conclusion.has_verdict();
             plan.extensions += u32::from(plan.pairs > earlier_pairs && had_verdict);
             notice_changes(&mut plan, &entrants, played);
             results.follow(Plan::Match(plan.clone().into()));
@@ -108,7 +108,7 @@ impl Match {
             }
             run => run?,
         };
-        let printed = self.print(&event, &plan, results.conclusion.of_match()?, &forfeits);
+        let printed = self.print(&event, &plan, &results.conclusion, &forfeits);
         ensure!(
             run.ending == Ending::Finished,
             "interrupted; the database has {kept}. To continue: {resume}"
@@ -144,23 +144,36 @@ impl Match {
         }
     }
 
-    fn print(&self, event: &str, plan: &MatchPlan, duel: &Duel, forfeits: &Forfeits) -> Result<()> {
+    fn print(
+        &self,
+        event: &str,
+        plan: &MatchPlan,
+        conclusion: &Conclusion,
+        forfeits: &Forfeits,
+    ) -> Result<()> {
         let (mut out, Conditions { game, seed, .. }) = (stdout().lock(), &plan.conditions);
+        let (summary, table) = match conclusion {
+            Conclusion::ScoreMatch(report) => (report.summary(event).to_string(), report.table()),
+            _ => {
+                let duel = conclusion.of_match()?;
+                (
+                    serde_json::to_string(&MatchSummary::new(event, game, Some(*seed), duel))?,
+                    report::results_table(duel, game),
+                )
+            }
+        };
         if self.json {
-            return Ok(writeln!(
-                out,
-                "{}",
-                serde_json::to_string(&MatchSummary::new(event, game, Some(*seed), duel))?
-            )?);
+            return Ok(writeln!(out, "{summary}")?);
         }
         // The verdict comes last, where it stays on the screen.
         write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
-        writeln!(out, "\n{}\n", report::results_table(duel, game))?;
-        report::verdict(duel, game).iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        writeln!(out, "\n{table}\n")?;
+        conclusion.sentences().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
         let db = self.store.flag();
         writeln!(out, "\nPlots and tables:  arena report {event} --out report{db}")?;
-        if let Some(more) =
-            duel.games_needed().filter(|_| plan.sprt.is_none() && duel.pairs == duel.counted())
+        if let Conclusion::Match(duel, _) = conclusion
+            && let Some(more) =
+                duel.games_needed().filter(|_| plan.sprt.is_none() && duel.pairs == duel.counted())
         {
             let total = (duel.tally.games() + more).min(10 * duel.tally.games()).max(2 * FEWEST_PAIRS);
             writeln!(out, "To settle it:      {}{db}", sequential(plan, duel).command())?;

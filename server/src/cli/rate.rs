@@ -8,7 +8,7 @@ use arena_host::rules::Step;
 use arena_results::event::{Plan, RatingPlan};
 use arena_results::ids;
 use arena_results::record::Record;
-use arena_results::report::{Forfeits, count};
+use arena_results::report::{Conclusion, Forfeits, count};
 use arena_results::standings::EventResults;
 use arena_results::stats::Ladder;
 use clap::Args;
@@ -24,7 +24,8 @@ use crate::runner::{Ending, EventConfig};
 /// Find out how strong an agent is, compared with the built-in levels
 ///
 /// The agent plays pairs of games against the levels that are nearest to its strength. Only the agent has a time limit,
-/// so each level is equally strong on every machine.
+/// so each level is equally strong on every machine. In a solo game, or any other that is ranked by score, it gives the
+/// agent's mean score and its worst games.
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena rate \"python my_agent.py\"
@@ -32,7 +33,7 @@ use crate::runner::{Ending, EventConfig};
 pub struct Rate {
     /// A command, stdio:COMMAND, gtp:COMMAND or a built-in agent
     agent: String,
-    /// How many games to play, rounded up to an even number
+    /// How many games to play, rounded up to an even number unless the game is solo
     #[arg(short = 'n', long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     games: u32,
     #[command(flatten)]
@@ -58,12 +59,12 @@ impl Rate {
         let config =
             EventConfig { event: event.clone(), start, seed: plan.conditions.seed, pace: self.run.pace() };
         let entrants = rating::entrants(&plan, &*config.start)?;
-        let name = &plan.agent.name;
-        note!("Rating {event}: {name} against the ladder at {}, with seed {}", config.start, config.seed);
+        let (name, company) = (&plan.agent.name, if entrants.len() > 1 { " against the ladder" } else { "" });
+        note!("Rating {event}: {name}{company} at {}, with seed {}", config.start, config.seed);
 
         let mut results = EventResults::new(event.clone(), Plan::Rating(plan.clone().into()));
         let mut forfeits = Forfeits::new(self.store.flag());
-        let mut progress = Progress::new(Some(2 * u64::from(plan.pairs)), self.run.jobs());
+        let mut progress = Progress::new(Some(plan.games()), self.run.jobs());
         let on_game = |record: &Record| {
             results.add(record);
             progress.note_forfeits(&mut forfeits, record);
@@ -83,7 +84,7 @@ impl Rate {
         ensure!(
             run.ending == Ending::Finished,
             "interrupted; the result is based on {finished} of {}",
-            2 * plan.pairs
+            plan.games()
         );
         run.close().and(printed)
     }
@@ -91,14 +92,15 @@ impl Rate {
     fn plan(&self) -> Result<(RatingPlan, Arc<dyn Step>)> {
         let (conditions, start) = self.conditions.afresh()?;
         let mut agent = agent_plan(&self.agent, self.name.as_deref(), self.dir.as_deref(), &*start)?;
-        if BuiltIn::LADDER.contains(&agent.name.as_str()) {
+        if rating::opponents(&*start)?.contains(&agent.name.as_str()) {
             if self.name.is_some() {
                 return Err(usage(format!("--name cannot be {}, which is one of its opponents", agent.name)));
             }
             agent.name += "-a";
         }
         let ladder = conditions.game.native().map(BuiltIn::ladder_elo).map(Ladder);
-        Ok((RatingPlan { agent, conditions, pairs: self.games.div_ceil(2), ladder }, start))
+        let pairs = self.games.div_ceil(conditions.game.seats().len() as u32);
+        Ok((RatingPlan { agent, conditions, pairs, ladder }, start))
     }
 
     fn print(
@@ -108,15 +110,26 @@ impl Rate {
         results: &EventResults,
         forfeits: &Forfeits,
     ) -> Result<()> {
-        let (mut out, report) = (stdout().lock(), results.conclusion.of_rating()?);
+        let (mut out, conclusion) = (stdout().lock(), &results.conclusion);
+        let (summary, worst) = match conclusion {
+            Conclusion::ScoreRating(report) => (report.summary(event), Some(report.worst_games())),
+            _ => (conclusion.of_rating()?.summary(event), None),
+        };
         if self.json {
-            return Ok(writeln!(out, "{}", report.summary(event))?);
+            return Ok(writeln!(out, "{summary}")?);
         }
         // The verdict comes last, where it stays on the screen.
         write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
-        if results.games() > 0 {
-            writeln!(out, "\n{}\n", report.table())?;
+        if let Some(table) = conclusion.table().filter(|_| results.games() > 0) {
+            if let Some(worst) = worst {
+                let db = self.store.flag();
+                writeln!(
+                    out,
+                    "\nIts worst games. To see one, run `arena games ID{db}`, or open it in the viewer.\n{worst}"
+                )?;
+            }
+            writeln!(out, "\n{table}\n")?;
         }
-        Ok(report.sentences().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?)
+        Ok(conclusion.sentences().iter().rev().try_for_each(|sentence| writeln!(out, "{sentence}"))?)
     }
 }

@@ -7,7 +7,7 @@ use arena_results::analysis::Review;
 use arena_results::event::{Counting, MatchPlan, Plan, TournamentPlan};
 use arena_results::formats::{Exporter, Format};
 use arena_results::record::{GameName, Record};
-use arena_results::report::{self, MatchReport, MatchSummary, RatingReport, TournamentReport};
+use arena_results::report::{self, Conclusion, MatchReport, MatchSummary, TournamentReport};
 use arena_results::store::Store;
 use clap::Args;
 use serde_json::{Value, json};
@@ -58,12 +58,25 @@ impl Report {
             counting: plan.counting(),
             folder: ReportFolder::new(&self.out),
         };
-        let (mut summary, files) = match plan {
-            Plan::Match(plan) => writing.of_match(plan.names(), plan.conditions.game.clone(), Some(*plan))?,
-            Plan::Imported { game, names } => writing.of_match(names, game, None)?,
-            Plan::Tournament(plan) => writing.of_tournament(plan)?,
-            Plan::Rating(plan) => writing.of_rating(RatingReport::of(&plan))?,
-            Plan::ImportedRating { game, name } => writing.of_rating(RatingReport::imported(&name, game))?,
+        let (mut summary, files) = match (Conclusion::of(&plan), plan) {
+            (Conclusion::Rating(mut report), _) => {
+                writing.write_sheets(|record, review| report.add(record, review))?;
+                (report.summary(&event), report.files(&event, &writing.analyze_command())?)
+            }
+            (Conclusion::ScoreRating(mut report), _) => {
+                writing.write_sheets(|record, _| report.add(record))?;
+                (report.summary(&event), report.files(&event)?)
+            }
+            (Conclusion::ScoreMatch(mut report), _) => {
+                writing.write_sheets(|record, _| report.add(record))?;
+                (report.summary(&event), report.files(&event)?)
+            }
+            (_, Plan::Match(plan)) => {
+                writing.of_match(plan.names(), plan.conditions.game.clone(), Some(*plan))?
+            }
+            (_, Plan::Imported { game, names }) => writing.of_match(names, game, None)?,
+            (_, Plan::Tournament(plan)) => writing.of_tournament(plan)?,
+            (_, Plan::Rating(_) | Plan::ImportedRating { .. }) => unreachable!("a rating has a conclusion"),
         };
         files.iter().try_for_each(|(name, text)| writing.folder.write(name, text))?;
         let others: Vec<_> = writing.folder.finish()?.iter().map(|path| format!("{path:?}")).collect();
@@ -111,11 +124,6 @@ impl Writing<'_> {
         self.write_sheets(|record, review| report.add(record, review))?;
         let summary = report.summary(self.event);
         Ok((json!(summary), report.files(&summary, &self.analyze_command())?))
-    }
-
-    fn of_rating(&mut self, mut report: RatingReport) -> Result<Made> {
-        self.write_sheets(|record, review| report.add(record, review))?;
-        Ok((report.summary(self.event), report.files(self.event, &self.analyze_command())?))
     }
 
     /// Writes the CSV files of the games that count, one game at a time, and shows each to `take`.

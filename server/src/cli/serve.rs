@@ -10,6 +10,7 @@ use arena_host::rules::{BuiltInAgent, Step};
 use arena_host::runtime::block_on;
 use arena_host::table::RoomKind;
 use arena_host::web::Server;
+use arena_protocol::Seated;
 use arena_results::time_control::{GameClock, TimeControl, parse_limit};
 use clap::Args;
 use tracing::info;
@@ -47,7 +48,7 @@ pub struct Serve {
     /// Each player's time for a game, and its increment, such as 1m+1s [default: none]
     #[arg(long, value_name = "TIME+TIME")]
     clock: Option<GameClock>,
-    /// Let two built-in agents play in the room "demo"
+    /// Let built-in agents play in the room "demo"
     #[arg(long)]
     demo: bool,
     #[command(flatten)]
@@ -71,8 +72,10 @@ impl Serve {
             // If no search can start, the first game that needs one says why.
             let _ = start.rules.warm_up(1).await;
         }
-        let demo_agents =
-            DEMO_AGENTS.map(|name| if BuiltInAgent::new(&*usual, name, 0).is_ok() { name } else { "random" });
+        let demo_agents = Seated::from_fn(usual.game().seats(), |seat| {
+            let can_play = |name: &&str| BuiltInAgent::new(&*usual, name, 0).is_ok();
+            DEMO_AGENTS[seat as usize..].iter().copied().find(can_play).unwrap_or("random").to_owned()
+        });
         let settings = Settings { usual, time, pace: self.pace, pause: self.pause, event: None };
         let address = self.listen.bind(self.port, Some(self.viewer_port))?;
         let mut interruptions = Interruptions::catch()?;
@@ -80,7 +83,7 @@ impl Serve {
         let server = Server::start(settings, Some(&self.store.db), address)?;
         if self.demo {
             let room = Destination { room: Some("demo".to_owned()), ..Destination::default() };
-            let shown = server.lobby.show(demo_agents.map(String::from), room, RoomKind::Private).await;
+            let shown = server.lobby.show(demo_agents, room, RoomKind::Private).await;
             shown.map_err(|fault| anyhow!(fault.message))?;
         }
         // Whoever started the server may have closed its output, which is no reason to stop.
@@ -96,11 +99,15 @@ impl Serve {
 
     fn welcome(&self, server: &Server) -> std::io::Result<()> {
         let [agents, page] = server.ports.map(|port| self.listen.own_address(port));
-        let url_flag =
-            if agents == "localhost:8765" { String::new() } else { format!(" --url ws://{agents}") };
         let others = server.share_url.as_deref().unwrap_or("cannot connect; use --host 0.0.0.0 to let them");
         let game = server.lobby.usual.game();
         let (title, agent) = (game.title(), if game.native().is_some() { "minimax" } else { "random" });
+        let flags = [
+            (!game.is_solo()).then(|| " --opponent random".to_owned()),
+            (agents != "localhost:8765").then(|| format!(" --url ws://{agents}")),
+        ];
+        let flags: String = flags.into_iter().flatten().collect();
+        let flags = if flags.is_empty() { flags } else { format!(" --{flags}") };
         write!(
             stdout(),
             "Board Arena is up, with {title} as its default game.
@@ -112,7 +119,7 @@ impl Serve {
 
 Next, open the page. Then try an agent, from the project's folder in another terminal:
 
-  cargo run --release --bin {agent}-agent -- --opponent random{url_flag}
+  cargo run --release --bin {agent}-agent{flags}
 
 Ctrl-C stops the arena.
 ",

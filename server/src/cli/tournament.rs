@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use arena_host::platform::quote;
 use arena_host::web::Server;
+use arena_results::record::against;
 use arena_results::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
 use clap::Args;
 
@@ -124,7 +125,7 @@ impl Tournament {
                     progress.note_forfeits(&mut forfeits, record);
                     progress.set_total(total);
                     progress.show(done, || {
-                        format!("{} against {}: {}", record.players.0, record.players.1, record.result_text())
+                        format!("{}: {}", against(&record.players), record.result_text())
                     });
                 }
                 News::LeftOut(failure) => progress.note(&format!("{} is left out of this run: {failure}", failure.entrant.name)),
@@ -162,7 +163,12 @@ impl Tournament {
             return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);
         }
         if (1..=MOST_COLUMNS).contains(&summary.columns().len()) {
-            writeln!(out, "\nEach row's points against each column:\n{}", summary.crosstable())?;
+            writeln!(
+                out,
+                "\nEach row's {} against each column:\n{}",
+                summary.cell_name(),
+                summary.crosstable()
+            )?;
         }
         if !summary.standings.is_empty() {
             writeln!(out, "\n{}\n\n{}", summary.standings_table(), summary.legend())?;

@@ -9,6 +9,7 @@ use arena_games::{BySeat, Seat};
 use arena_host::referee::{Heading, Limits};
 use arena_host::rules::{BuiltInAgent, Seed, Step};
 
+use arena_protocol::Seated;
 use arena_results::ids;
 use arena_results::record::{Cause, Record};
 use jiff::Timestamp;
@@ -17,6 +18,9 @@ use super::entrant::{Agent, Entrant};
 
 /// Too many to try them all, and each is exact in any JSON reader.
 pub const SECRET_SEEDS: Range<u64> = 1_000_000_000_000..1 << 53;
+
+/// In a solo game, a worker gets this many seeds of an entrant at once, so that it need not start a program for each.
+pub const SEEDS_IN_A_ROW: usize = 10;
 
 #[derive(Clone)]
 pub struct EventConfig {
@@ -32,45 +36,52 @@ pub struct EventConfig {
 #[derive(Clone)]
 pub struct ScheduledGame {
     pub pair: u32,
-    pub players: BySeat<Arc<Entrant>>,
+    pub players: Seated<Arc<Entrant>>,
     pub opening: Arc<dyn Step>,
 }
 
 impl ScheduledGame {
-    /// The two games of a pair.
-    pub fn pair(pair: u32, [a, b]: [&Arc<Entrant>; 2], opening: &Arc<dyn Step>) -> [Self; 2] {
-        [BySeat(a, b), BySeat(b, a)].map(|players| Self {
+    /// The two games of a pair, or the one game of an entrant that plays alone.
+    pub fn pair(pair: u32, entrants: Seated<&Arc<Entrant>>, opening: &Arc<dyn Step>) -> Vec<Self> {
+        let swapped = entrants.second.map(|second| Seated::two(second, entrants.first));
+        let game = |players: Seated<&Arc<Entrant>>| Self {
             pair,
-            players: players.map(Arc::clone),
+            players: players.map(|&player| Arc::clone(player)),
             opening: Arc::clone(opening),
-        })
-    }
-
-    pub fn entrants(&self) -> BySeat<&Arc<Entrant>> {
-        BySeat(&self.players.0, &self.players.1)
+        };
+        std::iter::once(entrants).chain(swapped).map(game).collect()
     }
 }
 
 impl EventConfig {
     pub fn seed_warning(&self) -> Option<String> {
-        (self.start.has_chance() && self.seed < SECRET_SEEDS.start).then(|| {
-            let (game, seed, better) = (self.start.game(), self.seed, rand::random_range(SECRET_SEEDS));
-            format!("{game} has chance, and an agent that guesses the seed {seed} can compute all of it. For grading, use a secret seed such as {better}.")
+        let (game, seed, better) = (self.start.game(), self.seed, rand::random_range(SECRET_SEEDS));
+        let (reason, known) = match (game.has_chance(), game.is_hidden()) {
+            (true, _) => ("has chance", "all of it"),
+            (false, true) => ("is a hidden game", "the moves of built-in agents"),
+            (false, false) => return None,
+        };
+        (seed < SECRET_SEEDS.start).then(|| {
+            format!("{game} {reason}, and an agent that guesses the seed {seed} can compute {known}. For grading, use a secret seed such as {better}.")
         })
     }
 
     /// It follows from what the game is, so that a game is stored once, whichever run or shard plays it. The pair
     /// comes last, so that the ids of one pairing sit together in the store's index.
     pub fn game_id(&self, scheduled: &ScheduledGame) -> String {
-        let players = scheduled.entrants().map(|player| (&player.name, &player.digest));
+        let players = scheduled.players.map(|player| (&player.name, &player.digest));
         ids::digits(ids::hash((&self.event, players)), 10) + &ids::digits(scheduled.pair.into(), 6)
     }
 
     pub fn heading(&self, scheduled: &ScheduledGame) -> Heading {
-        let players = scheduled.entrants().map(|player| player.name.clone());
-        let seed = Seed {
-            setup: ids::hash(("setup", self.seed, scheduled.pair)) as u64,
-            moves: ids::hash(("moves", self.seed, scheduled.pair, &players)) as u64,
+        let (game, players) = (self.start.game(), scheduled.players.map(|player| player.name.clone()));
+        let shared = |part| ids::hash((part, self.seed, scheduled.pair)) as u64;
+        let own = |part| ids::hash((part, self.seed, scheduled.pair, &players)) as u64;
+        let seed = match (game.is_solo(), game.is_hidden()) {
+            (true, _) => Seed { setup: shared("setup"), moves: shared("moves") },
+            // An agent would remember the other seat's cards.
+            (false, true) => Seed { setup: own("setup"), moves: own("moves") },
+            (false, false) => Seed { setup: shared("setup"), moves: own("moves") },
         };
         Heading {
             id: self.game_id(scheduled),
@@ -84,7 +95,7 @@ impl EventConfig {
     /// The first bad answer forfeits: an agent that needs a second try is not finished.
     pub fn limits(&self, scheduled: &ScheduledGame) -> Limits {
         Limits {
-            time: scheduled.entrants().map(|player| player.time),
+            time: BySeat::from_fn(|seat| scheduled.players[seat].time),
             pace: BySeat(self.pace, self.pace),
             strikes: 1,
         }
@@ -92,7 +103,7 @@ impl EventConfig {
 
     /// The built-in agent in this seat, if it is one, seeded for this game alone.
     pub fn engine(&self, scheduled: &ScheduledGame, seat: Seat) -> Option<BuiltInAgent> {
-        let players = scheduled.entrants();
+        let players = &scheduled.players;
         let Agent::BuiltIn(name) = &players[seat].agent else { return None };
         let seed = ids::hash((self.seed, players.map(|player| &player.name), scheduled.pair, seat));
         BuiltInAgent::new(&*self.start, name, seed as u64).ok()
@@ -104,10 +115,9 @@ impl EventConfig {
         if record.cause == Some(Cause::RulesFailed) {
             bail!("{}", record.detail.unwrap_or_default());
         }
-        let BySeat(first, second) = scheduled.entrants().map(|player| player.digest.clone());
         Ok(Record {
             pair: Some(scheduled.pair),
-            digests: first.zip(second).map(|(first, second)| BySeat(first, second)),
+            digests: scheduled.players.map(|player| player.digest.clone()).all(),
             ..record
         })
     }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use arena_games::{BySeat, Seat};
+use arena_games::Seat;
 use arena_host::platform::Exit;
 use arena_host::process::{Output, Process};
-use arena_host::referee::{Forfeit, GameResult, Referee};
+use arena_host::referee::{Event, Forfeit, GameResult, Referee};
 use arena_host::table::{GameSetup, Readiness, RunnerTable};
-use arena_protocol::Reason;
+use arena_protocol::{Reason, Seated};
 use arena_results::record::Record;
-use futures_util::future::{join_all, try_join_all};
+use futures_util::future::{join_all, select_all, try_join_all};
 use tokio::time::{sleep, timeout};
 
 use super::event_config::ScheduledGame;
@@ -52,7 +52,7 @@ impl<'a> GameSlot<'a> {
     /// Gets the scheduled game's players to the table, keeping those who are there and fit, and begins its game.
     pub async fn begin(&mut self, scheduled: &ScheduledGame) -> Result<(), RunError> {
         self.runner.warm_up(scheduled).await?;
-        let wanted = [&scheduled.players.0, &scheduled.players.1];
+        let wanted = &scheduled.players;
         let is_wanted = |player: &Player| wanted.iter().any(|entrant| player.is(entrant));
         let kept = self.players.iter().filter(|player| is_wanted(player));
         let waits = kept.map(|player| self.table.until(&player.profile.key, |now| now != Readiness::Busy));
@@ -62,8 +62,7 @@ impl<'a> GameSlot<'a> {
         let have_played = self.players.iter_mut().filter(|player| player.last_game.is_some());
         join_all(have_played.filter_map(|player| player.process.as_mut()).map(Process::end_output)).await;
 
-        let missing =
-            wanted.into_iter().filter(|entrant| !self.players.iter().any(|player| player.is(entrant)));
+        let missing = wanted.iter().filter(|entrant| !self.players.iter().any(|player| player.is(entrant)));
         self.start(missing.collect()).await?;
         let set_ups = self.players.iter_mut().map(|player| player.set_up(&*scheduled.opening));
         if let Err(error) = try_join_all(set_ups).await {
@@ -75,40 +74,38 @@ impl<'a> GameSlot<'a> {
                 return Err(RunError::Absent);
             }
         }
-        self.players.sort_by_key(|player| !player.is(wanted[0]));
+        self.players.sort_by_key(|player| !player.is(&wanted.first));
         let config = &self.runner.config;
         let setup = GameSetup {
             heading: config.heading(scheduled),
             limits: config.limits(scheduled),
             opening: Arc::clone(&scheduled.opening),
-            players: BySeat::from_fn(|seat| self.player(seat).profile.clone()),
+            players: Seated::from_fn(wanted.seats(), |seat| self.player(seat).profile.clone()),
         };
-        self.table.begin(setup, BySeat::from_fn(|seat| config.engine(scheduled, seat))).await;
+        self.table.begin(setup, Seated::from_fn(wanted.seats(), |seat| config.engine(scheduled, seat))).await;
         Ok(())
     }
 
-    /// Waits until the game is over, which `who_resigns` may bring about. An exit is a crash at once.
-    pub async fn play(&mut self, who_resigns: impl Fn(&Referee) -> Option<Seat> + Send + 'static) {
-        let [first, second] = &mut self.players[..] else { return };
+    /// Waits until the game is over, which `ending` may bring about. An exit is a crash at once.
+    pub async fn play(&mut self, ending: impl Fn(&Referee) -> Option<Event<'static>> + Send + 'static) {
+        let exits = select_all(self.players.iter_mut().map(|player| Box::pin(player.exit())));
         let (seat, exit) = tokio::select! {
             biased;
-            () = self.table.until_over(who_resigns) => return,
-            exit = first.exit() => (Seat::One, exit),
-            exit = second.exit() => (Seat::Two, exit),
+            () = self.table.until_over(ending) => return,
+            (exit, index, _) = exits => (Seat::BOTH[index], exit),
         };
         self.table.forfeit(seat, Forfeit::Exited(exit)).await;
     }
 
     /// The record of the game that has ended, with the true cause of a disconnection, and the agents' output.
     pub async fn record(&mut self, scheduled: &ScheduledGame) -> anyhow::Result<Record> {
-        let record = self.table.ask(Referee::record).await.flatten().context("the game is not over")?;
-        let mut record = self.runner.config.stamp(scheduled, record)?;
+        let mut record = self.referees_record(scheduled).await?;
         for (_, mover) in record.chosen_moves() {
             self.players[mover as usize].is_proven = true;
         }
         if let Some(result) = self.diagnose_crash(&record).await {
-            self.table.overrule(result.clone()).await;
-            record = Record { cause: result.cause, ..record.with_verdict(result.verdict) };
+            self.table.overrule(result).await;
+            record = self.referees_record(scheduled).await?;
         }
         if self.players.iter().any(|player| player.process.is_some()) {
             if record.forfeiters().next().is_some() {
@@ -116,8 +113,16 @@ impl<'a> GameSlot<'a> {
             }
             Output::catch_up().await;
         }
-        let output = BySeat::from_fn(|seat| self.take_output(&record, seat));
-        Ok(Record { output: (output != BySeat::default()).then_some(output), ..record })
+        let output = Seated::from_fn(record.players.seats(), |seat| self.take_output(&record, seat));
+        Ok(Record {
+            output: Some(output).filter(|output| output.iter().any(|text| !text.is_empty())),
+            ..record
+        })
+    }
+
+    async fn referees_record(&self, scheduled: &ScheduledGame) -> anyhow::Result<Record> {
+        let record = self.table.ask(Referee::record).await.flatten().context("the game is not over")?;
+        self.runner.config.stamp(scheduled, record)
     }
 
     /// Tells the result, and ends the processes that may not play on.
@@ -149,7 +154,7 @@ impl<'a> GameSlot<'a> {
         self.retire(Duration::ZERO, |player, _| player.return_path.is_some()).await;
     }
 
-    /// Sends both players away, between games.
+    /// Sends the players away, between games.
     pub async fn clear(&mut self, is_urgent: bool) {
         self.retire(if is_urgent { Duration::ZERO } else { EXIT_GRACE }, |_, _| true).await;
     }
@@ -161,13 +166,13 @@ impl<'a> GameSlot<'a> {
     /// What a player printed in this game. By now it is also known what it printed after the last.
     fn take_output(&mut self, record: &Record, seat: Seat) -> String {
         let player = &mut self.players[seat as usize];
-        let (late, output) = (player.take_late_output(), player.take_output());
+        let (late, output) = (player.take_late_output(record.players.seats()), player.take_output());
         let was_dead = record.reason == Reason::Crash
             && record.winner != Some(seat)
             && record.chosen_moves().all(|(_, mover)| mover != seat);
         // One that died after the last game forfeits this one, which must then show why.
         let last_words = late.as_ref().filter(|_| was_dead && output.is_empty());
-        let output = last_words.map_or(output, |late| format!("{}{}", late.output.0, late.output.1));
+        let output = last_words.map_or(output, |late| late.output.iter().cloned().collect());
         self.late_output.extend(late);
         output
     }
@@ -211,7 +216,7 @@ impl<'a> GameSlot<'a> {
         join_all(processes.map(|process| process.finish(grace))).await;
         for player in &mut leaving {
             player.process.iter().for_each(|process| process.output.end_game());
-            self.late_output.extend(player.take_late_output());
+            self.late_output.extend(player.take_late_output(self.runner.config.start.game().seats()));
         }
     }
 
@@ -222,7 +227,7 @@ impl<'a> GameSlot<'a> {
             return None;
         }
         let winner_has_moved = record.chosen_moves().any(|(_, mover)| mover != loser);
-        let both_failed = !winner_has_moved && self.is_gone_too(!loser).await;
+        let both_failed = record.winner.is_some() && !winner_has_moved && self.is_gone_too(!loser).await;
         let mut exit = None;
         for seat in both_failed.then_some(!loser).into_iter().chain([loser]) {
             exit = self.players[seat as usize].process.as_mut()?.finish(EXIT_GRACE).await;
@@ -233,7 +238,7 @@ impl<'a> GameSlot<'a> {
         Some(if both_failed {
             GameResult::both_crashed()
         } else {
-            Forfeit::Exited(exit?).result(Some(!loser))
+            Forfeit::Exited(exit?).result(record.winner)
         })
     }
 

@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use arena_games::Seat;
+use arena_host::rules;
+use arena_protocol::Seated;
 use arena_results::event::MatchPlan;
 use arena_results::record::Record;
 use arena_results::standings::EventResults;
 use arena_results::store::Store;
 
-use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, openings};
+use super::{Entrant, EventConfig, Next, SEEDS_IN_A_ROW, ScheduledGame, Scheduler, openings};
+
+/// Each item is for one worker.
+type Schedule<'a> = Box<dyn Iterator<Item = Result<Vec<ScheduledGame>>> + 'a>;
 
 pub struct Match<'a, F> {
     results: &'a mut EventResults,
@@ -17,7 +21,7 @@ pub struct Match<'a, F> {
     /// Asked which games are played already, where some are.
     store: Option<&'a Store>,
     /// Made as they are needed, so that a long match starts at once.
-    games: Box<dyn Iterator<Item = Result<ScheduledGame>> + 'a>,
+    games: Schedule<'a>,
     is_sequential: bool,
     on_game: F,
 }
@@ -32,36 +36,64 @@ impl<'a, F: FnMut(&EventResults, &Record)> Match<'a, F> {
         results: &'a mut EventResults,
         on_game: F,
     ) -> Self {
-        let limit = plan.pairs;
-        let pairs = (0..).take_while(move |&pair| limit.is_none_or(|limit| pair < limit));
-        let numbered = pairs.zip(openings::each(&plan.openings, &config.start, config.seed));
-        let games = numbered.flat_map(|(pair, opening)| match opening {
-            Ok(opening) => ScheduledGame::pair(pair, [&entrants[0], &entrants[1]], &opening).map(Ok).into(),
-            Err(error) => vec![Err(error)],
-        });
+        let (pairs, openings) =
+            (plan.pairs.unwrap_or(u32::MAX), openings::each(&plan.openings, &config.start, config.seed));
+        let schedule = if config.start.game().is_solo() { each_alone } else { against_each_other };
         Self {
             store: (results.games() > 0).then_some(store),
             is_sequential: plan.sprt.is_some(),
             results,
             config,
-            games: Box::new(games),
+            games: schedule(entrants, pairs, openings),
             on_game,
         }
     }
 }
 
+fn against_each_other(entrants: &[Arc<Entrant>], pairs: u32, openings: rules::Openings) -> Schedule<'_> {
+    Box::new((0..pairs).zip(openings).flat_map(|(pair, opening)| match opening {
+        Ok(opening) => {
+            let games = ScheduledGame::pair(pair, Seated::two(&entrants[0], &entrants[1]), &opening);
+            games.into_iter().map(|game| Ok(vec![game])).collect()
+        }
+        Err(error) => vec![Err(error)],
+    }))
+}
+
+/// A few seeds for A, and then the same ones for B.
+fn each_alone(entrants: &[Arc<Entrant>], seeds: u32, mut openings: rules::Openings) -> Schedule<'_> {
+    Box::new((0..seeds).step_by(SEEDS_IN_A_ROW).flat_map(move |first| {
+        let starts =
+            (first..seeds).take(SEEDS_IN_A_ROW).zip(&mut openings).map(|(pair, start)| Ok((pair, start?)));
+        let games_of = |entrant, starts: &[_]| {
+            let game = |(pair, start): &(u32, _)| ScheduledGame::pair(*pair, Seated::solo(entrant), start);
+            Ok(starts.iter().flat_map(game).collect())
+        };
+        match starts.collect::<Result<Vec<_>>>() {
+            Ok(starts) => entrants.iter().map(|entrant| games_of(entrant, &starts)).collect(),
+            Err(error) => vec![Err(error)],
+        }
+    }))
+}
+
 impl<F: FnMut(&EventResults, &Record)> Scheduler for Match<'_, F> {
     fn next(&mut self) -> Result<Next> {
         let has_stopped = self.results.conclusion.ends_early();
-        for scheduled in &mut self.games {
-            let scheduled = scheduled?;
+        for games in &mut self.games {
+            let games = games?;
             // A pair that is begun is finished, so that both agents have each seat equally often.
-            if has_stopped && scheduled.players[Seat::One].number == 0 {
+            if has_stopped && games[0].players.first.number == 0 {
                 self.games = Box::new(std::iter::empty());
                 break;
             }
-            if !self.store.map_or(Ok(false), |store| store.has_game(&self.config.game_id(&scheduled)))? {
-                return Ok(Next::Play(vec![scheduled]));
+            let mut missing = Vec::new();
+            for scheduled in games {
+                if !self.store.map_or(Ok(false), |store| store.has_game(&self.config.game_id(&scheduled)))? {
+                    missing.push(scheduled);
+                }
+            }
+            if !missing.is_empty() {
+                return Ok(Next::Play(missing));
             }
         }
         Ok(Next::Done)

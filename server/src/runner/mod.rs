@@ -32,7 +32,6 @@ use arena_host::lobby::Lobby;
 use arena_host::table::{EnginePool, Room, RoomKind, RunnerTable};
 use arena_host::web::Server;
 
-use arena_games::Seat;
 use arena_results::record::Record;
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
@@ -40,6 +39,7 @@ use futures_util::stream::FuturesUnordered;
 use tokio::sync::{Notify, mpsc};
 
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
+use self::event_config::SEEDS_IN_A_ROW;
 pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};
 #[cfg(test)]
 pub use self::launch::gtp;
@@ -56,7 +56,7 @@ const UNCOUNTED_GAMES: usize = 512;
 
 /// What a free worker is to do.
 pub enum Next {
-    /// Games between the same two entrants; at least one.
+    /// Games of the same entrants; at least one.
     Play(Vec<ScheduledGame>),
     /// There is more, but it needs an entrant that is not ready: one that is being prepared, or a remote one.
     Wait,
@@ -153,7 +153,8 @@ impl Runner {
     /// Starts the processes in which a game's built-in agents search, if they need any, before a clock runs.
     async fn warm_up(&self, scheduled: &ScheduledGame) -> Result<()> {
         let Some(start) = self.config.start.loaded() else { return Ok(()) };
-        let mut engines = Seat::BOTH.into_iter().filter_map(|seat| self.config.engine(scheduled, seat));
+        let mut engines =
+            scheduled.players.seats().iter().filter_map(|&seat| self.config.engine(scheduled, seat));
         if engines.any(|engine| engine.searches_elsewhere()) {
             start.rules.warm_up(self.jobs).await.context("the built-in agents cannot search this game")?;
         }

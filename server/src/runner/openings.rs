@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::AnyGame;
-use arena_host::rules::{self, Step, Viewer};
+use arena_host::rules::{self, Step};
 use arena_results::event::Openings;
 use arena_results::formats::{Entry, Format, lines_of_moves};
 
@@ -35,7 +35,7 @@ fn read_openings(path: &Path, start: &dyn Step) -> Result<Openings> {
             let opening = moves
                 .and_then(|moves| start.after_opening(&moves))
                 .with_context(|| format!("line {line}"))?;
-            lines.push(opening.moves(Viewer::Spectator).to_owned());
+            lines.push(opening.moves().to_owned());
         }
         ensure!(!lines.is_empty(), "it contains no openings");
         Ok(Openings::File { path: path.to_owned().into(), lines })

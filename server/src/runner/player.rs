@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use arena_games::{BySeat, Seat};
+use arena_games::Seat;
 use arena_host::platform::{Exit, is_out_of_resources};
 use arena_host::process::Process;
 use arena_host::rules::{BuiltInAgent, Step};
 use arena_host::table::{Engine, Occupant, Profile, TableHandle, Transport};
-use arena_protocol::PlayerKind;
+use arena_protocol::{PlayerKind, Seated};
 
 use tokio_util::task::AbortOnDropHandle;
 
@@ -37,7 +37,7 @@ pub struct Player {
 /// What an agent printed after a game was stored, as in `on_game_over`.
 pub struct LateOutput {
     pub game_id: String,
-    pub output: BySeat<String>,
+    pub output: Seated<String>,
 }
 
 /// Why a game could not be played.
@@ -156,11 +156,11 @@ impl Player {
     }
 
     /// What belongs to its last game, if anything does.
-    pub fn take_late_output(&mut self) -> Option<LateOutput> {
+    pub fn take_late_output(&mut self, seats: &[Seat]) -> Option<LateOutput> {
         let ((game_id, seat), process) = self.last_game.take().zip(self.process.as_ref())?;
-        let mut output = BySeat::default();
+        let mut output = Seated::from_fn(seats, |_| String::new());
         output[seat] = process.output.take_late();
-        (output != BySeat::default()).then_some(LateOutput { game_id, output })
+        (!output[seat].is_empty()).then_some(LateOutput { game_id, output })
     }
 
     pub fn take_output(&self) -> String {

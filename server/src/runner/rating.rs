@@ -1,4 +1,5 @@
-//! A rating: one agent, pair after pair against the levels nearest to it.
+//! A rating: one agent, pair after pair against the levels nearest to it. In a game that is ranked by score, it
+//! meets a few levels in turn, or plays alone.
 
 use std::sync::Arc;
 
@@ -6,24 +7,40 @@ use anyhow::{Context, Result};
 use arena_agents::BuiltIn;
 use arena_games::Seat;
 use arena_host::rules::{self, BuiltInAgent, Step};
+use arena_protocol::Seated;
 use arena_results::event::{Openings, RatingPlan};
 use arena_results::record::Record;
 use arena_results::stats::LevelPicker;
 
 use super::{Entrant, EventConfig, Next, ScheduledGame, Scheduler, openings};
 
-/// The agent is the first entrant, and level N the N-th after it. A clock would weaken the levels, so they have none.
+/// Those that an agent meets in a game that is ranked by score. They are `easy`, `medium` and `hard`.
+const SCORE_LEVELS: [&str; 3] = [BuiltIn::LADDER[2], BuiltIn::LADDER[4], BuiltIn::LADDER[6]];
+
+/// The agent is the first entrant, and the levels follow it. A clock would weaken the levels, so they have none.
 pub fn entrants(plan: &RatingPlan, game: &dyn Step) -> Result<Vec<Arc<Entrant>>> {
     let mut entrants = Entrant::named(std::slice::from_ref(&plan.agent), &plan.conditions, game)?;
-    BuiltInAgent::new(game, BuiltIn::LADDER[0], 0)?;
-    entrants.extend((1..).zip(BuiltIn::LADDER).map(|(number, level)| Entrant::untimed(number, level)));
+    entrants.extend((1..).zip(opponents(game)?).map(|(number, name)| Entrant::untimed(number, name)));
     Ok(entrants)
+}
+
+pub fn opponents(start: &dyn Step) -> Result<&'static [&'static str]> {
+    let has_levels = BuiltInAgent::new(start, BuiltIn::LADDER[0], 0);
+    Ok(match start.game() {
+        game if game.is_solo() => &[],
+        game if game.is_ranked_by_score() => has_levels.map_or(&["random"], |_| &SCORE_LEVELS),
+        _ => has_levels
+            .map(|_| &BuiltIn::LADDER)
+            .context("a rating needs the built-in levels. Use `arena match` instead")?,
+    })
 }
 
 pub struct Rating<'a, F> {
     entrants: &'a [Arc<Entrant>],
     pairs: u32,
-    picker: LevelPicker,
+    begun: u32,
+    /// `None` in a game that is ranked by score.
+    picker: Option<LevelPicker>,
     openings: rules::Openings,
     /// Of the pair that was begun last.
     second_game: Option<ScheduledGame>,
@@ -35,7 +52,8 @@ impl<'a, F: FnMut(&Record)> Rating<'a, F> {
         Self {
             entrants,
             pairs: plan.pairs,
-            picker: LevelPicker::new(plan.ladder),
+            begun: 0,
+            picker: (!config.start.game().is_ranked_by_score()).then(|| LevelPicker::new(plan.ladder)),
             openings: openings::each(&Openings::Auto, &config.start, config.seed),
             second_game: None,
             on_game,
@@ -48,21 +66,26 @@ impl<F: FnMut(&Record)> Scheduler for Rating<'_, F> {
         if let Some(scheduled) = self.second_game.take() {
             return Ok(Next::Play(vec![scheduled]));
         }
-        let pair = self.picker.chosen();
+        let (pair, opponents) = (self.begun, &self.entrants[1..]);
         if pair == self.pairs {
             return Ok(Next::Done);
         }
-        let Some(level) = self.picker.choose() else { return Ok(Next::AwaitResults) };
+        let opponent = match self.picker.as_mut().map(LevelPicker::choose) {
+            Some(Some(level)) => opponents.get(level),
+            Some(None) => return Ok(Next::AwaitResults),
+            None => (pair as usize).checked_rem(opponents.len()).map(|turn| &opponents[turn]),
+        };
         let opening = self.openings.next().context("no more openings can be drawn")??;
-        let [first, second] =
-            ScheduledGame::pair(pair, [&self.entrants[0], &self.entrants[1 + level]], &opening);
-        self.second_game = Some(second);
-        Ok(Next::Play(vec![first]))
+        let mut games =
+            ScheduledGame::pair(pair, Seated { first: &self.entrants[0], second: opponent }, &opening);
+        (self.begun, self.second_game) = (pair + 1, games.drain(1..).next());
+        Ok(Next::Play(games))
     }
 
     fn stored(&mut self, record: &Record) -> Result<()> {
         let seat = if record.players[Seat::One] == self.entrants[0].name { Seat::One } else { Seat::Two };
-        self.picker.add(record.pair.context("a game belongs to no pair")?, record.half_points(seat));
+        let pair = record.pair.context("a game belongs to no pair")?;
+        self.picker.iter_mut().for_each(|picker| picker.add(pair, record.half_points(seat)));
         (self.on_game)(record);
         Ok(())
     }

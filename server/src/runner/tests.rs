@@ -1,9 +1,10 @@
 use std::sync::mpsc;
 
-use arena_games::{AnyGame, Options};
+use arena_games::{AnyGame, Options, Seat};
 use arena_host::lobby::Settings;
 use arena_host::rules::native;
 use arena_host::web::{Access, Address};
+use arena_protocol::Seated;
 use tokio::task::{JoinHandle, spawn_blocking};
 
 use super::*;
@@ -32,12 +33,12 @@ impl Scheduler for Growing {
         let Some(newcomer) = &mut self.newcomer else { return std::future::pending().await };
         let newcomer = newcomer.await?;
         self.newcomer = None;
-        self.queue.extend(ScheduledGame::pair(0, [&self.first, &newcomer], &self.config.start));
+        self.queue.extend(ScheduledGame::pair(0, Seated::two(&self.first, &newcomer), &self.config.start));
         Ok(())
     }
 
     fn stored(&mut self, record: &Record) -> Result<()> {
-        self.played.push(format!("{} {}", record.players.0, record.players.1));
+        self.played.push(format!("{} {}", record.players.first, record.players[Seat::Two]));
         let _ = self.progress.send(());
         Ok(())
     }
@@ -62,7 +63,7 @@ async fn a_scheduler_brings_a_new_entrant_while_games_are_played() {
         Entrant::untimed(2, "easy")
     });
     let (first, second) = (Entrant::untimed(0, "random"), Entrant::untimed(1, "greedy"));
-    let queue = ScheduledGame::pair(0, [&first, &second], &config.start).into();
+    let queue = ScheduledGame::pair(0, Seated::two(&first, &second), &config.start).into();
     let mut scheduler = Growing {
         config: config.clone(),
         first,

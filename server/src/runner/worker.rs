@@ -3,11 +3,10 @@
 use std::mem::take;
 
 use anyhow::{Context, Result, anyhow};
-use arena_games::{BySeat, Seat};
 use arena_host::direct;
 use arena_host::referee::Referee;
 use arena_host::time;
-use arena_protocol::Reason;
+use arena_protocol::{Reason, Seated};
 use arena_results::record::Record;
 use arena_results::store::Writer;
 use tokio::sync::mpsc;
@@ -123,14 +122,12 @@ impl<'a> Worker<'a> {
         let engine = |seat| {
             config.engine(scheduled, seat).filter(|_| !self.runner.is_watched && config.pace.is_zero())
         };
-        let Some((first, second)) = engine(Seat::One).zip(engine(Seat::Two)) else { return Ok(None) };
+        let Some(engines) = Seated::from_fn(scheduled.players.seats(), engine).all() else { return Ok(None) };
         // The players of its last game would only be in the way.
         self.rest().await;
         self.runner.warm_up(scheduled).await?;
         let (heading, limits, opening) =
             (config.heading(scheduled), config.limits(scheduled), scheduled.opening.clone());
-        config
-            .stamp(scheduled, direct::start(heading, limits, opening, BySeat(first, second)).await?)
-            .map(Some)
+        config.stamp(scheduled, direct::start(heading, limits, opening, engines).await?).map(Some)
     }
 }

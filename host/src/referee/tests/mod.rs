@@ -47,7 +47,9 @@ struct Trial {
 
 impl Trial {
     fn new(opening: Arc<dyn Step>, limits: Limits) -> Self {
-        let players = BySeat("ada".to_owned(), "bo".to_owned());
+        let players = arena_protocol::Seated::from_fn(opening.game().seats(), |seat| {
+            BySeat("ada", "bo")[seat].to_owned()
+        });
         let heading = Heading {
             id: "id".to_owned(),
             event: None,

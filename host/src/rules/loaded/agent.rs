@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use arena_agents::{Clock, Info, Search, SearchPlan};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -56,10 +56,15 @@ struct Found {
 impl LoadedAgent {
     pub fn new(rules: &Rules, name: &str, seed: u64) -> Result<Self> {
         let game = rules.game.as_str();
-        let plan = SearchPlan::read(game, name, rules.about.evaluates).map_err(anyhow::Error::msg)?;
+        let is_hidden = rules.game.is_hidden();
+        let plan =
+            SearchPlan::read(game, name, rules.about.evaluates && !is_hidden).map_err(anyhow::Error::msg)?;
+        if let Some(reason) = rules.why_no_search().filter(|_| plan.search.is_some()) {
+            bail!("{game} {reason}, so its only built-in agent is random");
+        }
         ensure!(
-            plan.search.is_none() || rules.can_search(),
-            "{game} has chance and is not written in Python, so its only built-in agent is random"
+            !is_hidden || !matches!(plan.search, Some(Search::Minimax { .. })),
+            "{game} is a hidden game, so its built-in agents are random, mcts and the levels"
         );
         Ok(Self { plan, rng: Xoshiro256PlusPlus::seed_from_u64(seed) })
     }
@@ -149,7 +154,7 @@ impl Position {
         }
 
         ensure!(
-            !self.rules.about.chance,
+            !self.rules.game.has_chance(),
             "{} has chance, so its move sequences cannot be counted",
             self.rules.game
         );

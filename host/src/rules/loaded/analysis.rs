@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use arena_agents::Clock;
 use arena_games::Seat;
 use arena_results::analysis::{self, Analysis, Depth, Value};
@@ -25,12 +25,7 @@ const SUSPECT: f64 = 0.2;
 impl Rules {
     /// Why these rules cannot analyse any game, if they cannot.
     pub fn check_analysis(&self) -> Result<()> {
-        ensure!(
-            !self.about.chance,
-            "{} has chance, so an analysis cannot tell a bad move from bad luck",
-            self.game
-        );
-        Ok(())
+        self.game.why_no_analysis().map_or(Ok(()), |reason| bail!("{} {reason}", self.game))
     }
 
     /// `None` where the clock was stopped. Each position that is done adds 1 to `progress`. It blocks.

@@ -34,6 +34,10 @@ pub struct Figures {
     pub actions: (usize, usize),
     pub wins: BySeat<usize>,
     pub has_moved: BySeat<bool>,
+    /// Those of each game, by seat.
+    pub payoffs: BySeat<Vec<f64>>,
+    /// Whether any seat ever saw something that spectators did not.
+    pub has_private_view: bool,
 }
 
 /// A game that ends in a failure.
@@ -113,6 +117,7 @@ fn play(
         game.push(next);
     }
     repeat(start, seed, &game)?;
+    check_forfeit_scores(&game)?;
     Ok(game)
 }
 
@@ -153,6 +158,22 @@ fn repeat(start: &Position, seed: &str, game: &[Position]) -> Result<(), Box<Fin
         .map_err(|failure| Box::new(Finding { failure, moves: end.so_far.moves.clone(), before: None }))
 }
 
+fn check_forfeit_scores(game: &[Position]) -> Result<(), Box<Finding>> {
+    let Some(end @ Position { payoffs: Some(payoffs), .. }) = game.last() else { return Ok(()) };
+    for (ply, position) in game.iter().enumerate() {
+        let mut scores = Seat::BOTH.into_iter().zip(position.forfeit_scores.iter().zip(payoffs));
+        if let Some((seat, (forfeit, payoff))) = scores.find(|(_, (forfeit, payoff))| forfeit > payoff) {
+            let cause = format!(
+                "quitting pays: after {ply} moves, forfeit_score({seat}) is {forfeit}, but playing on gives {payoff}. \
+                 It must be at most the worst that playing on could give"
+            );
+            let failure = end.so_far.explain(Failure::fault(cause), &end.rules);
+            return Err(Box::new(Finding { failure, moves: end.so_far.moves.clone(), before: None }));
+        }
+    }
+    Ok(())
+}
+
 fn begin(start: &Position, seed: &str, flags: StepFlags) -> Result<Position, Failure> {
     wait_for(Position::start(Arc::clone(&start.rules), Arc::clone(&start.so_far.options), seed.into(), flags))
 }
@@ -177,7 +198,9 @@ impl Figures {
         game.iter()
             .filter(|position| position.payoffs.is_none())
             .for_each(|position| self.has_moved[position.mover()] = true);
-        let winner: Option<Seat> = game.last().and_then(|end| winner_by(end.payoffs.as_ref()?));
-        winner.into_iter().for_each(|winner| self.wins[winner] += 1);
+        self.has_private_view |= game.iter().any(Position::has_private_view);
+        let payoffs = game.last().and_then(|end| end.payoffs.as_deref()).unwrap_or_default();
+        winner_by(payoffs).into_iter().for_each(|winner| self.wins[winner] += 1);
+        Seat::BOTH.into_iter().zip(payoffs).for_each(|(seat, payoff)| self.payoffs[seat].push(payoff.0));
     }
 }

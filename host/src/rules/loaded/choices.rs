@@ -60,7 +60,7 @@ impl Position {
             FailureKind::Refused => {
                 ErrorCode::BadOpening.because(format!("in the opening, {}", failure.message))
             }
-            FailureKind::Fault | FailureKind::Lost => ErrorCode::BadOptions.because(report(&failure)),
+            _ => ErrorCode::BadOptions.because(report(&failure)),
         })
     }
 
@@ -88,10 +88,10 @@ impl Position {
     }
 
     pub(super) async fn with_opening(self, moves: String) -> Result<Self, Failure> {
-        if self.rules.about.chance && !moves.trim().is_empty() {
+        if let Some(reason) = self.rules.game.why_no_openings().filter(|_| !moves.trim().is_empty()) {
             return Err(Failure::new(
                 FailureKind::Refused,
-                "no moves can be given, since the game has chance",
+                format!("no moves can be given, since the game {reason}"),
             ));
         }
         let position = self.after_moves(&moves, StepFlags::default()).await?;
@@ -122,10 +122,10 @@ impl Position {
         Ok(self)
     }
 
-    /// The unfinished positions of one random game after another; none if the game has chance. It blocks.
+    /// The unfinished positions of one random game after another; none if the game has no openings. It blocks.
     pub fn random_positions(&self, count: usize) -> Result<Vec<Self>, Failure> {
         let (mut drawer, mut found) = (Drawer::new(Arc::new(self.clone()), 1), Vec::new());
-        while found.len() < count && !self.rules.about.chance {
+        while found.len() < count && self.rules.game.why_no_openings().is_none() {
             drawer.random_play(count - found.len(), |position| found.push(position.clone()))?;
         }
         Ok(found)

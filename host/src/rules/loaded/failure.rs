@@ -24,6 +24,8 @@ pub enum FailureKind {
     BadOptions,
     /// The same of a move.
     Refused,
+    /// The same of a message that they cannot read.
+    BadMessage,
     /// They raised an exception, or returned nonsense.
     Fault,
     /// Their process has exited, or has been stopped.
@@ -38,6 +40,12 @@ impl Failure {
 
     pub fn fault(message: impl fmt::Display) -> Self {
         Self::new(FailureKind::Fault, message)
+    }
+
+    /// Of the action with this name, if it is known.
+    pub fn refusal(action: Option<&str>) -> Self {
+        let action = action.map_or("it".to_owned(), |name| format!("{:?}", clipped(name, 80)));
+        Self::new(FailureKind::Refused, format!("the rules do not allow {action}"))
     }
 
     /// Adds the end of this text to the details.

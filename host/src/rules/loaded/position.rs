@@ -4,15 +4,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
-use arena_games::{BySeat, Options, Score, Seat};
-use arena_protocol::{ErrorCode, NAMED_ACTION_FIELDS};
-use arena_results::record::{GameName, MAX_LOADED_PLIES, Mover, Record, Scene, SceneText, check_action_name};
+use arena_games::{Options, Score, Seat};
+use arena_protocol::{Actions, ErrorCode, NAMED_ACTION_FIELDS, Seated, ViewFields};
+use arena_results::record::{
+    GameName, MAX_LOADED_PLIES, Mover, Record, Scene, SceneText, Shown, check_action_name,
+};
 use arena_results::report::clipped;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 use tracing::error;
 
 use super::failure::{Failure, FailureKind};
-use super::request::{GameSoFar, StepFlags, StepReply};
+use super::request::{GameSoFar, Prospect, StepFlags, StepReply};
 use super::{Rules, in_background, wait_for};
 use crate::rules::{Action, Mistake, Openings, Reply, Seed, Step, View, Viewer, bad, quoted};
 
@@ -31,7 +33,10 @@ pub struct Position {
     scene: Scene,
     /// Empty once the game is over.
     pub actions: Arc<[String]>,
+    written_actions: Option<Arc<[Value]>>,
     pub(super) payoffs: Option<Vec<Score>>,
+    pub(super) forfeit_scores: Vec<Score>,
+    setup_fields: Option<ViewFields>,
 }
 
 impl Position {
@@ -57,36 +62,75 @@ impl Position {
     ) -> impl Future<Output = Result<Self, Failure>> + use<> {
         let mut so_far = self.so_far.clone();
         so_far.push(action);
-        Self::ask(Arc::clone(&self.rules), so_far, self.history.clone(), flags)
+        let next = Self::ask(Arc::clone(&self.rules), so_far, self.history.clone(), flags);
+        let setup_fields = self.setup_fields.clone();
+        async move { Ok(Self { setup_fields, ..next.await? }) }
+    }
+
+    /// The position after the action that the rules read from an agent's message.
+    async fn after_message(mut self, message: Map<String, Value>) -> Result<Self, Failure> {
+        let request = json!({ "message": message });
+        let reply = self.rules.ask_referee(&self.so_far.request("step", request)).await;
+        let reply = reply.and_then(|reply: StepReply| {
+            let action = reply
+                .r#move
+                .as_deref()
+                .ok_or_else(|| Failure::fault("the answer to a message has no move"))?;
+            self.flags_for(action).map_err(|_| Failure::refusal(Some(action)))?;
+            self.so_far.push(action);
+            Ok(reply)
+        });
+        Self::read(self.rules, self.so_far, self.history, reply)
     }
 
     /// `history` has the positions before this one.
     pub(super) async fn ask(
         rules: Arc<Rules>,
         so_far: GameSoFar,
-        mut history: Vec<(Seat, SceneText)>,
+        history: Vec<(Seat, SceneText)>,
         flags: StepFlags,
     ) -> Result<Self, Failure> {
-        let read = async {
-            let reply: StepReply = rules.ask_referee(&so_far.request("step", flags)).await?;
-            let (scene, (actions, payoffs)) = reply.checked()?;
-            let (scene, text) = scene.checked(&mut history.iter().map(|(_, text)| text.get().len()).sum())?;
-            match (history.len(), &payoffs) {
+        let reply = rules.ask_referee(&so_far.request("step", flags)).await;
+        Self::read(rules, so_far, history, reply)
+    }
+
+    fn read(
+        rules: Arc<Rules>,
+        so_far: GameSoFar,
+        mut history: Vec<(Seat, SceneText)>,
+        reply: Result<StepReply, Failure>,
+    ) -> Result<Self, Failure> {
+        let read = reply.and_then(|reply| {
+            let (scene, prospect) = reply.checked(&rules.plan.label)?;
+            let mut bytes = history.iter().map(|(_, text)| text.get().len()).sum();
+            let (scene, text) = scene.checked(&rules.plan.label, &mut bytes)?;
+            match (history.len(), &prospect.payoffs) {
                 (0, Some(_)) => Err(Failure::fault(
                     "payoffs must be None at the start, so that there is a game to play. Is some state kept in the class, and not made in __init__?",
                 )),
                 (MAX_LOADED_PLIES.., None) => Err(Failure::fault(format!(
                     "the game has not ended after {MAX_LOADED_PLIES} moves. Count the moves, and end it at a limit"
                 ))),
-                _ => Ok((scene, text, actions, payoffs)),
+                _ => Ok((scene, text, prospect)),
             }
-        };
-        let (scene, text, actions, payoffs) = read.await.map_err(|failure| match failure.kind {
+        });
+        let (scene, text, prospect) = read.map_err(|failure| match failure.kind {
             FailureKind::BadOptions if history.is_empty() => failure,
             _ => so_far.explain(failure, &rules),
         })?;
         history.push((scene.current_turn, text));
-        Ok(Self { rules, so_far, history, scene, actions, payoffs })
+        let Prospect { actions, written_actions, payoffs, forfeit_scores, setup_fields } = prospect;
+        Ok(Self {
+            rules,
+            so_far,
+            history,
+            scene,
+            actions,
+            written_actions,
+            payoffs,
+            forfeit_scores,
+            setup_fields,
+        })
     }
 
     /// How to ask the rules about an action, or why it is illegal without asking.
@@ -107,8 +151,14 @@ impl Position {
         ErrorCode::IllegalMove.because(cause).into()
     }
 
+    /// As the mover sees it.
     pub fn diagram(&self) -> String {
-        self.scene.position(None, Arc::default()).diagram()
+        self.scene.clone().diagram(Some(self.mover()))
+    }
+
+    /// Whether any seat sees something that spectators do not.
+    pub(super) fn has_private_view(&self) -> bool {
+        self.scene.seat_views.is_some()
     }
 }
 
@@ -123,10 +173,6 @@ impl Step for Position {
 
     fn action_fields(&self) -> &[&str] {
         &NAMED_ACTION_FIELDS
-    }
-
-    fn seats(&self) -> &[Seat] {
-        &Seat::BOTH
     }
 
     fn has_one_view(&self) -> bool {
@@ -145,16 +191,33 @@ impl Step for Position {
         self.history.len() - 1
     }
 
-    fn moves(&self, _: Viewer) -> &str {
+    fn moves(&self) -> &str {
         &self.so_far.moves
     }
 
     fn view(&self, viewer: Viewer) -> View {
-        let seat = if let Viewer::Player { seat, .. } = viewer { Some(seat) } else { None };
-        View::Loaded(self.scene.position(seat, Arc::clone(&self.actions)))
+        let (scene, is_hidden) = (self.scene.clone(), self.rules.game.is_hidden());
+        let (scene, knows_actions, written) = match viewer {
+            Viewer::Spectator(shown) => (scene.for_spectators(shown), shown == Shown::Everything, None),
+            // In any other game, a person's page draws what spectators get.
+            Viewer::Player { seat, is_person, .. } => (
+                scene.for_seat(seat, is_person && is_hidden),
+                !is_hidden || seat == self.mover(),
+                self.written_actions.clone(),
+            ),
+        };
+        let mut position = scene.position(self.plies());
+        if knows_actions {
+            let names = Arc::clone(&self.actions);
+            (position.valid_actions, position.arena.actions) = match written {
+                Some(written) => (Actions::Written(written), Some(names)),
+                None => (Actions::Names(names), None),
+            };
+        }
+        View::Loaded(position)
     }
 
-    fn record(&self, id: String, players: BySeat<String>) -> Record {
+    fn record(&self, id: String, players: Seated<String>) -> Record {
         let movers = self.history[..self.plies()].iter().map(|&(seat, _)| Mover { seat, was_forced: false });
         Record {
             options: self.options().clone(),
@@ -169,34 +232,56 @@ impl Step for Position {
 
     fn begin(self: Arc<Self>, seed: Seed) -> Reply {
         let (options, seed) = (Arc::clone(&self.so_far.options), seed.to_string().into());
-        if self.rules.about.chance {
-            return later(Self::start(Arc::clone(&self.rules), options, seed, StepFlags::default()), None);
+        if self.rules.game.has_chance() {
+            return later(Self::start(Arc::clone(&self.rules), options, seed, StepFlags::default()), |_| {
+                None
+            });
         }
         let so_far = GameSoFar::new(options, seed, self.so_far.moves.clone());
         Reply::Next(Arc::new(Self { so_far, ..Self::clone(&self) }))
     }
 
     fn play(&self, action: &Action) -> Reply {
-        match read_name(action).and_then(|name| Ok((self.flags_for(&name)?, name))) {
-            Ok((flags, name)) => later(self.after(&name, flags), flags.unlisted.then(|| self.illegal(&name))),
+        let name = read_name(action);
+        if let Action::Sent(fields) = action
+            && self.rules.about.reads_actions
+            && !name.as_ref().is_ok_and(|name| self.actions.contains(name))
+        {
+            return later(self.clone().after_message(fields.to_map()), mistake_in_message);
+        }
+        match name.and_then(|name| Ok((self.flags_for(&name)?, name))) {
+            Ok((flags, name)) => {
+                let refusal = flags.unlisted.then(|| self.illegal(&name));
+                later(self.after(&name, flags), |failure| {
+                    refusal.filter(|_| failure.kind == FailureKind::Refused)
+                })
+            }
             Err(mistake) => Reply::Refused(mistake),
         }
     }
 
     fn check_form(&self, action: &Action) -> Result<(), Mistake> {
-        read_name(action).map(drop)
+        if self.rules.about.reads_actions { Ok(()) } else { read_name(action).map(drop) }
+    }
+
+    fn forfeit_score(&self, seat: Seat) -> Option<Score> {
+        self.forfeit_scores.get(seat as usize).copied()
+    }
+
+    fn setup_fields(&self) -> Option<ViewFields> {
+        self.setup_fields.clone()
     }
 
     fn take_back(&self, seat: Option<Seat>, kept: usize) -> Result<Reply, &'static str> {
-        if self.rules.about.chance {
-            return Err("a game with chance has no take-backs");
+        if self.rules.game.why_no_openings().is_some() {
+            return Err("a game with chance or secrets has no take-backs");
         }
         let is_own = |&ply: &usize| seat.is_none_or(|seat| self.history[ply].0 == seat);
         let ply = (kept..self.plies()).rfind(is_own).ok_or(crate::rules::NO_MOVE_TO_TAKE_BACK)?;
         let mut so_far = self.so_far.clone();
         so_far.moves = so_far.moves.split(' ').take(ply).collect::<Vec<_>>().join(" ");
         let history = self.history[..ply].to_vec();
-        Ok(later(Self::ask(Arc::clone(&self.rules), so_far, history, StepFlags::default()), None))
+        Ok(later(Self::ask(Arc::clone(&self.rules), so_far, history, StepFlags::default()), |_| None))
     }
 
     fn after_opening(&self, moves: &str) -> Result<Arc<dyn Step>> {
@@ -204,7 +289,8 @@ impl Step for Position {
     }
 
     fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Openings> {
-        (!self.rules.about.chance).then(|| self.random_openings(seed))
+        let game = &self.rules.game;
+        (game.why_no_openings().is_none() && !game.is_solo()).then(|| self.random_openings(seed))
     }
 
     fn loaded(&self) -> Option<&Self> {
@@ -212,19 +298,29 @@ impl Step for Position {
     }
 }
 
-/// `refusal` is what to say if the rules refuse the move, which they may do only with an unlisted one.
+/// `as_mistake` tells a failure that is the player's mistake from one of the rules.
 fn later(
     next: impl Future<Output = Result<Position, Failure>> + Send + 'static,
-    refusal: Option<Mistake>,
+    as_mistake: impl FnOnce(&Failure) -> Option<Mistake> + Send + 'static,
 ) -> Reply {
     let next = in_background(next);
     Reply::Later(Box::pin(async move {
-        match (next.await, refusal) {
-            (Ok(next), _) => Reply::Next(Arc::new(next)),
-            (Err(Failure { kind: FailureKind::Refused, .. }), Some(mistake)) => Reply::Refused(mistake),
-            (Err(failure), _) => Reply::Failed(report(&failure)),
+        match next.await {
+            Ok(next) => Reply::Next(Arc::new(next)),
+            Err(failure) => {
+                as_mistake(&failure).map_or_else(|| Reply::Failed(report(&failure)), Reply::Refused)
+            }
         }
     }))
+}
+
+/// The mistake in a message that the rules have read.
+fn mistake_in_message(failure: &Failure) -> Option<Mistake> {
+    match failure.kind {
+        FailureKind::Refused => Some(ErrorCode::IllegalMove.because(&failure.message).into()),
+        FailureKind::BadMessage => Some(bad(&failure.message).into()),
+        _ => None,
+    }
 }
 
 /// Logs a failure in full for the author, and returns what the players are told.

@@ -22,9 +22,12 @@ use crate::platform::{Exit, Family};
 const MAX_REPLY_BYTES: usize = 640 << 10;
 
 /// What the fields that authors often get wrong must be.
-const ADVICE: [(&str, &str); 4] = [
+const ADVICE: [(&str, &str); 7] = [
     ("valid_actions", ". It must be a list of strings, such as [\"a1\", \"pass\"]"),
     ("payoffs", ". It must be None, or a number for each seat, such as (1, 0)"),
+    ("forfeit_scores", ". `forfeit_score` must return a number"),
+    ("written_actions", ". `write_actions` must return a list"),
+    ("setup", ". `setup_fields` must return a dict"),
     ("current_turn", ". It must be 1 or 2"),
     ("drawing.pieces", ". `pieces` says how the board is drawn; if yours means something else, rename it"),
 ];
@@ -60,7 +63,9 @@ struct Envelope {
     traceback: Option<String>,
     later_moves: Option<String>,
     bad_options: Option<String>,
+    bad_message: Option<String>,
     refused: Option<bool>,
+    r#move: Option<String>,
     working: Option<bool>,
 }
 
@@ -152,9 +157,10 @@ impl Envelope {
             Some(failure.with_output(&self.traceback.unwrap_or_default()))
         } else if let Some(cause) = self.bad_options {
             Some(Failure::new(FailureKind::BadOptions, cause))
+        } else if let Some(cause) = self.bad_message {
+            Some(Failure::new(FailureKind::BadMessage, cause))
         } else {
-            (self.refused == Some(true))
-                .then(|| Failure::new(FailureKind::Refused, "the rules do not allow it"))
+            (self.refused == Some(true)).then(|| Failure::refusal(self.r#move.as_deref()))
         }
     }
 }

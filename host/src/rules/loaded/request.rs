@@ -4,17 +4,22 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use anyhow::{Result, ensure};
-use arena_games::{BySeat, Options, Score, Seat};
-use arena_protocol::{Drawing, ViewFields};
+use anyhow::{Context, Result, ensure};
+use arena_games::{Options, Score, Seat};
+use arena_protocol::{Drawing, MAX_JSON_DEPTH, RankedBy, Seated, ViewFields, json_depth};
 use arena_results::platform::quote;
-use arena_results::record::{Scene, check_action_name};
+use arena_results::record::{RulesLabel, Scene, check_action_name};
 use arena_results::report::game_flags;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Failure, Rules};
 
 const MAX_ACTIONS: usize = 20_000;
+
+/// It never grows: later ones go under `arena`.
+const SETUP_FIELDS: &str =
+    "type player_id first_player room game options action_fields digest name opponent resume_key arena";
 
 static NEXT_GAME: AtomicU64 = AtomicU64::new(1);
 
@@ -50,18 +55,31 @@ pub struct StepFlags {
 
 #[derive(Deserialize)]
 pub struct StepReply {
+    /// The action that they have read from a message, and played.
+    pub r#move: Option<String>,
     current_turn: Seat,
     valid_actions: Option<Arc<[String]>>,
+    written_actions: Option<Arc<[Value]>>,
     payoffs: Option<Vec<Score>>,
+    forfeit_scores: Option<Vec<Score>>,
+    setup: Option<ViewFields>,
     #[serde(default)]
     view: ViewFields,
-    seat_views: Option<BySeat<ViewFields>>,
+    seat_views: Option<Seated<ViewFields>>,
     #[serde(default)]
     drawing: Drawing,
 }
 
-/// The actions, of which a finished game has none, and its payoffs.
-pub type Prospect = (Arc<[String]>, Option<Vec<Score>>);
+/// What the rules say of a position beside its scene. A record keeps none of it but the last payoffs.
+pub struct Prospect {
+    /// Empty once the game is over.
+    pub actions: Arc<[String]>,
+    pub written_actions: Option<Arc<[Value]>>,
+    pub payoffs: Option<Vec<Score>>,
+    /// By seat, while a game that is ranked by score goes on. Otherwise it is empty.
+    pub forfeit_scores: Vec<Score>,
+    pub setup_fields: Option<ViewFields>,
+}
 
 impl GameSoFar {
     pub fn new(options: Arc<Options>, seed: Arc<str>, moves: String) -> Self {
@@ -95,20 +113,29 @@ impl GameSoFar {
 }
 
 impl StepReply {
-    pub fn checked(self) -> Result<(Scene, Prospect)> {
-        let Self { current_turn, valid_actions, payoffs, view, seat_views, drawing } = self;
-        let actions = valid_actions.filter(|_| payoffs.is_none()).unwrap_or_default();
+    pub fn checked(self, rules: &RulesLabel) -> Result<(Scene, Prospect)> {
+        let Self { current_turn, payoffs, setup, view, seat_views, drawing, .. } = self;
+        let actions = self.valid_actions.filter(|_| payoffs.is_none()).unwrap_or_default();
+        let written_actions = self.written_actions.filter(|_| payoffs.is_none());
+        let mut forfeit_scores = Vec::new();
         match &payoffs {
-            Some(payoffs) => {
-                ensure!(
-                    payoffs.len() == 2,
-                    "payoffs must have a number for each of the two seats, but it has {}",
-                    payoffs.len()
-                );
-            }
+            Some(payoffs) => rules.check_payoffs("payoffs", payoffs)?,
             None => check_actions(&actions)?,
         }
-        Ok((Scene { current_turn, view, seat_views, drawing }, (actions, payoffs)))
+        if payoffs.is_none() && rules.kind.ranked_by == RankedBy::Score {
+            forfeit_scores =
+                self.forfeit_scores.context("a game that is ranked by score needs forfeit_scores")?;
+            rules.check_payoffs("forfeit_scores", &forfeit_scores)?;
+        }
+        for (name, value) in setup.iter().flat_map(|fields| fields.iter()) {
+            ensure!(
+                !SETUP_FIELDS.split(' ').any(|taken| taken == name),
+                "setup_fields has a field {name:?}, but the protocol uses that name. Choose another"
+            );
+            ensure!(json_depth(value) <= MAX_JSON_DEPTH, "setup_fields is nested too deeply");
+        }
+        let prospect = Prospect { actions, written_actions, payoffs, forfeit_scores, setup_fields: setup };
+        Ok((Scene { current_turn, view, seat_views, drawing }, prospect))
     }
 }
 

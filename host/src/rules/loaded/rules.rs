@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use arena_games::{BySeat, Options};
+use arena_agents::SearchPlan;
+use arena_games::Options;
+use arena_protocol::{RankedBy, RulesKind, Seated};
 use arena_results::event::RulesPlan;
 use arena_results::record::{GameName, RulesLabel};
 use futures_util::future::join_all;
@@ -27,7 +29,9 @@ pub(super) const STEP_TIME: Duration = Duration::from_secs(10);
 pub struct About {
     name: String,
     title: Option<String>,
-    sides: Option<BySeat<String>>,
+    sides: Option<Seated<String>>,
+    #[serde(flatten)]
+    kind: RulesKind,
     digest: Option<String>,
     /// For people to read.
     #[serde(default)]
@@ -39,12 +43,18 @@ pub struct About {
     #[serde(default)]
     pub choices: BTreeMap<String, Vec<Value>>,
     #[serde(default)]
-    pub chance: bool,
+    chance: bool,
     /// Whether they may accept an action that they do not list.
     #[serde(default)]
     pub allows: bool,
     #[serde(default)]
     pub evaluates: bool,
+    /// Whether they can guess a position from a seat's view.
+    #[serde(default)]
+    from_view: bool,
+    /// Whether they read agents' messages themselves.
+    #[serde(default)]
+    pub reads_actions: bool,
     /// For `check-game` to show.
     #[serde(default)]
     pub warnings: Vec<String>,
@@ -78,10 +88,15 @@ impl Rules {
 
     async fn start(source: Source, named: String, dir: PathBuf, options: Options) -> Result<Self, Failure> {
         let (process, about): (_, About) = launch(&source, Role::Referee, &dir, &options).await?;
+        let (kind, usual_sides) = match about.kind.seats {
+            1 => (RulesKind { ranked_by: RankedBy::Score, ..about.kind }, Seated::solo("Player")),
+            _ => (about.kind, Seated::two("Player 1", "Player 2")),
+        };
         let label = Arc::new(RulesLabel {
             digest: source.digest(&dir).or(about.digest.clone()).unwrap_or_default(),
             title: about.title.clone().unwrap_or(about.name.clone()),
-            sides: about.sides.clone().unwrap_or(BySeat("Player 1", "Player 2").map(str::to_owned)),
+            sides: about.sides.clone().unwrap_or(usual_sides.map(|&side| side.to_owned())),
+            kind,
             chance: about.chance,
         });
         label.check(&about.name)?;
@@ -106,9 +121,30 @@ impl Rules {
         &self.plan.label.digest
     }
 
-    /// The searches must not know the chance to come, which only Python's copies can arrange.
+    /// Why no built-in agent can search this game, if none can. It follows the game's name.
+    pub fn why_no_search(&self) -> Option<&'static str> {
+        let is_python = !matches!(self.source, Source::Command(_));
+        if self.game.is_hidden() && !(is_python && self.about.from_view) {
+            Some("is a hidden game with no `from_view` in Python")
+        } else if self.game.has_chance() && !is_python {
+            // Only Python's copies can keep the chance to come from a search.
+            Some("has chance and is not written in Python")
+        } else {
+            None
+        }
+    }
+
     pub fn can_search(&self) -> bool {
-        !(self.about.chance && matches!(self.source, Source::Command(_)))
+        self.why_no_search().is_none()
+    }
+
+    /// Those of the built-in agents that can play it.
+    pub fn algorithms(&self) -> &'static [&'static str] {
+        match (self.can_search(), self.game.is_hidden()) {
+            (false, _) => &["random"],
+            (true, true) => &SearchPlan::FOR_HIDDEN_GAMES,
+            (true, false) => &SearchPlan::ALGORITHMS,
+        }
     }
 
     /// Starts the processes for this many searches at once, so that no clock runs meanwhile. Later calls only wait.

@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 use tokio::process::Command;
 
 /// The games in `board_arena.games`.
-pub const SHIPPED: [&str; 4] = ["amazons", "breakthrough", "hex", "kalah"];
+pub const SHIPPED: [&str; 8] =
+    ["amazons", "battleship", "breakthrough", "hex", "kalah", "leduc-poker", "maze", "wumpus"];
 
 const MAX_FILE_BYTES: u64 = 4 << 20;
 
@@ -35,6 +36,7 @@ main(sys.argv[1])
 
 pub enum Source {
     Shipped(&'static str),
+    OpenSpiel(String),
     /// It is read once, so that every process runs the same rules even if the file changes.
     File {
         path: PathBuf,
@@ -75,6 +77,7 @@ impl Source {
         };
         match self {
             Self::Shipped(name) => load["shipped"] = json!(name),
+            Self::OpenSpiel(name) => load["openspiel"] = json!(name),
             Self::File { path, code } => {
                 (load["file"], load["code"]) =
                     (json!(path.to_string_lossy()), json!(BASE64_STANDARD.encode(code)));

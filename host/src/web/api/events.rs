@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use arena_games::Options;
-
-use arena_results::record::GameName;
+use arena_results::event::Plan;
+use arena_results::record::{GameName, Shown};
 use arena_results::report::{EventSummary, PlaceFigures, PrintedStanding, Table};
 use arena_results::standings::{EventResults, State};
 use arena_results::store::Filter;
@@ -101,6 +101,29 @@ pub(super) async fn final_answer(worker: &Worker, id: String) -> Result<Bytes> {
     worker.run(move |job| results.answer(job, &site.kept.plans, &id)).await
 }
 
+/// How much of a stored game may be shown. The entries of a solo event all play the same seeds, so its games are secret
+/// while any are missing, on any server that reads the store. A rating has one entry, and cannot be resumed.
+pub(super) async fn shown_of_game(worker: &Worker, game_id: &str) -> Result<Shown> {
+    let game_id = game_id.to_owned();
+    let Some(id) = worker.run(move |job| Ok(job.store.solo_event_of(&game_id)?)).await? else {
+        return Ok(Shown::Everything);
+    };
+    let site = Arc::clone(&worker.site);
+    let is_running_here = site.lobby.event.as_ref() == Some(&id) && site.run_ending.borrow().is_none();
+    let mut kept = worker.site.kept.events.lock(id.clone()).await;
+    let decide = move |job: &Job| {
+        let results = kept.read_on(job, &site.kept.plans, &id)?;
+        let is_open = is_running_here || results.state() == State::Unfinished;
+        Ok(match results.plan() {
+            Plan::Tournament(plan) if is_open => Shown::in_solo_tournament(&plan.game),
+            Plan::Match(_) if is_open => Shown::Public,
+            _ if is_running_here => Shown::Public,
+            _ => Shown::Everything,
+        })
+    };
+    worker.run(decide).await
+}
+
 #[derive(Default)]
 pub(super) struct KeptEvent {
     results: Option<EventResults>,
@@ -124,7 +147,8 @@ struct Standings<'a> {
 }
 
 impl KeptEvent {
-    fn answer(&mut self, job: &Job, plans: &Plans, id: &str) -> Result<Bytes> {
+    /// Counts the games that are new, and drops a fit that they make wrong.
+    fn read_on(&mut self, job: &Job, plans: &Plans, id: &str) -> Result<&EventResults> {
         let plan = plans.of(job, id)?;
         let results = self.results.get_or_insert_with(|| EventResults::new(id.to_owned(), plan.clone()));
         if *results.plan() != plan || results.is_stale(job.store)? {
@@ -132,6 +156,12 @@ impl KeptEvent {
         }
         results.follow(plan);
         results.read_on(job.store, |_| {})?;
+        Ok(results)
+    }
+
+    fn answer(&mut self, job: &Job, plans: &Plans, id: &str) -> Result<Bytes> {
+        self.read_on(job, plans, id)?;
+        let results = self.results.as_ref().expect("it has just been read");
         let state = results.state();
         let basis = Basis {
             agents: results.crosstable.agents(),

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use arena_results::event::{Counted, Counting};
 use arena_results::formats::{Exporter, Format};
-use arena_results::record::{Record, Summary};
+use arena_results::record::{Record, Shown, Summary};
 use arena_results::store::{Filter, ResultFilter};
 use axum::Json;
+use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 
 use super::plans::Plans;
 use super::replay::{self, ReplayQuery};
-use super::{Error, Job, Named, Parameters, Result, Worker, named_game, page_size};
+use super::{Error, Job, Named, Parameters, Result, Worker, events, named_game, page_size};
 
 #[derive(Deserialize)]
 pub struct GamesQuery {
@@ -119,12 +120,12 @@ pub async fn replay(
     Named(id): Named,
     Parameters(query): Parameters<ReplayQuery>,
 ) -> Result<Response> {
-    let site = Arc::clone(&worker.site);
+    let (site, shown) = (Arc::clone(&worker.site), events::shown_of_game(&worker, &id).await?);
     let answer = move |job: &Job| {
         let (record, analyzed) = (stored(job, &id)?, job.store.analysis_depth(&id)?.is_some());
         let plan = record.event.as_deref().map(|event| site.kept.plans.of(job, event)).transpose()?;
         let counts = plan.map(|plan| plan.counting().of(&record));
-        replay::answer(&site, job, record, analyzed, counts, query)
+        replay::answer(&site, job, (record, shown), analyzed, counts, query)
     };
     worker.answer(answer).await
 }
@@ -140,6 +141,10 @@ pub async fn download(
     Named(id): Named,
     Parameters(DownloadQuery { format }): Parameters<DownloadQuery>,
 ) -> Result<Response> {
+    if events::shown_of_game(&worker, &id).await? != Shown::Everything {
+        let cause = "this game is secret until its event is finished, since every entry plays the same seeds";
+        return Err(Error::Status(StatusCode::FORBIDDEN, cause.into()));
+    }
     let answer = move |job: &Job| {
         let record = stored(job, &id)?;
         if !format.holds(&record.game) {

@@ -67,7 +67,7 @@ fn page(groups: &[Group], game: &GameName, query: &LeaderboardQuery, limit: u32)
     }
     let rows = group.map_or(&[][..], |group| &group.rows);
     let shown: Vec<_> = rows.iter().skip(query.offset).take(limit as usize).collect();
-    let printed = shown.iter().map(|row| PrintedStanding::with_rating(&row.standing, row.rating()));
+    let printed = shown.iter().map(|row| PrintedStanding::with_measure(&row.standing, row.measure()));
     let summaries =
         groups.iter().zip(1..=MOST_GROUPS).map(|(Group { options, digest, games, rows }, group)| {
             let names = rows.iter().take(MOST_NAMES).map(|row| row.standing.name.as_str()).collect();
@@ -82,6 +82,7 @@ fn page(groups: &[Group], game: &GameName, query: &LeaderboardQuery, limit: u32)
         });
     Ok(json!({
         "game": game,
+        "ranked_by": rows.first().map_or(game.kind().ranked_by, |row| row.measure().ranked_by()),
         "group": number,
         "options": group.map(|group| &group.options),
         "games": group.map_or(0, |group| group.games),

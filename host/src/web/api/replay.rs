@@ -1,9 +1,7 @@
-use std::sync::Arc;
-
 use arena_games::Seat;
 use arena_results::analysis::Depth;
 use arena_results::event::Counts;
-use arena_results::record::{Record, Scene};
+use arena_results::record::{Record, Scene, Shown};
 use axum::Json;
 use axum::response::{IntoResponse, Response};
 use jiff::civil::Date;
@@ -35,6 +33,8 @@ struct Replay<'a> {
     date: Option<Date>,
     movers: Vec<Seat>,
     positions: Vec<View>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    secret: bool,
     analyzed: bool,
     analysis_depths: Vec<Depth>,
 }
@@ -42,13 +42,14 @@ struct Replay<'a> {
 pub fn answer(
     site: &Site,
     job: &Job,
-    mut record: Record,
+    (record, shown): (Record, Shown),
     analyzed: bool,
     counts: Option<Counts>,
     ReplayQuery { from }: ReplayQuery,
 ) -> Result<Response> {
     let cells = record.plies().saturating_sub(from) * record.cells();
     job.go_slow_if(cells > LARGE_REPLAY || is_bulky(&record))?;
+    let (mut record, secret) = (record.shown(shown)?, shown != Shown::Everything);
     let positions = positions(&record, from)?;
     record.scenes.clear();
     let record = &record;
@@ -56,16 +57,27 @@ pub fn answer(
     let analysis_depths = rules_to_analyze(site, record)
         .map_or(Vec::new(), |_| affordable_efforts(record).map(Depth::of).into());
     let (recorded_result, date) = (record.recorded_result(), record.date_without_time());
-    Ok(Json(Replay { record, counts, recorded_result, date, movers, positions, analyzed, analysis_depths })
-        .into_response())
+    Ok(Json(Replay {
+        record,
+        counts,
+        recorded_result,
+        date,
+        movers,
+        positions,
+        secret,
+        analyzed,
+        analysis_depths,
+    })
+    .into_response())
 }
 
 fn positions(record: &Record, from: usize) -> anyhow::Result<Vec<View>> {
     if record.game.native().is_none() {
-        let scenes = record.scenes.iter().skip(from);
-        return scenes
-            .map(|text| Ok(View::Loaded(Scene::read(text)?.position(None, Arc::default()))))
-            .collect();
+        let scenes = record.scenes.iter().enumerate().skip(from);
+        let views = scenes.map(|(plies, text)| Ok(View::Loaded(Scene::read(text)?.position(plies))));
+        let mut positions = views.collect::<anyhow::Result<Vec<_>>>()?;
+        positions.last_mut().into_iter().for_each(|last| last.end_with(record.payoffs.clone()));
+        return Ok(positions);
     }
     let mut positions = Vec::new();
     record.replay(|game| {

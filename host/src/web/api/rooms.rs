@@ -62,10 +62,10 @@ pub async fn replay(
 ) -> Result<Response> {
     let table = worker.site.lobby.directory.borrow().room(&code.to_lowercase()).cloned();
     let table = table.ok_or_else(|| Error::not_found(format!("there is no room {code:?}")))?;
-    let record = table
+    let game = table
         .record()
         .await
         .ok_or_else(|| Error::not_found(format!("no game has begun in room {code:?}")))?;
     let site = Arc::clone(&worker.site);
-    worker.answer(move |job| replay::answer(&site, job, record.clone(), false, None, query)).await
+    worker.answer(move |job| replay::answer(&site, job, game.clone(), false, None, query)).await
 }

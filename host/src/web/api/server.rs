@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use arena_agents::{BuiltIn, SearchPlan};
+use arena_agents::BuiltIn;
 use arena_games::GameKind;
 use arena_results::formats::Format;
 use arena_results::record::GameName;
@@ -42,7 +42,15 @@ fn description(site: &Site, stored: &[GameName]) -> Json<Value> {
     });
     let games = games.chain(site.lobby.usual.loaded().map(loaded_game));
     let stored = stored.iter().filter(|&game| *game != site.lobby.usual.game()).map(|game| {
-        json!({ "name": game, "title": game.title(), "sides": game.sides(), "formats": Format::of(game).collect::<Vec<_>>() })
+        json!({
+            "name": game,
+            "title": game.title(),
+            "sides": game.sides(),
+            "formats": Format::of(game).collect::<Vec<_>>(),
+            "seats": game.kind().seats,
+            "hidden": game.is_hidden(),
+            "ranked_by": game.kind().ranked_by,
+        })
     });
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
@@ -67,12 +75,15 @@ fn loaded_game(start: &Position) -> Value {
         "options": start.options(),
         "levels": searching(&BuiltIn::LEVELS),
         "ladder": searching(&BuiltIn::LADDER),
-        "algorithms": if rules.can_search() { &SearchPlan::ALGORITHMS[..] } else { &["random"] },
+        "algorithms": rules.algorithms(),
         "formats": Format::of(game).collect::<Vec<_>>(),
-        "start": start.view(Viewer::Spectator),
+        "start": start.view(Viewer::onlooker(game)),
         "rules": rules.about.rules,
         "choices": rules.about.choices,
-        "chance": rules.about.chance,
+        "chance": game.has_chance(),
+        "seats": game.kind().seats,
+        "hidden": game.is_hidden(),
+        "ranked_by": game.kind().ranked_by,
         "digest": rules.digest(),
     })
 }

@@ -62,7 +62,10 @@ impl Filter {
             None => "TRUE",
             Some(ResultFilter::First) => "winner = 1",
             Some(ResultFilter::Second) => "winner = 2",
-            Some(ResultFilter::Draw) => "winner IS NULL AND reason = 'finished'",
+            // A solo game is no draw. An imported game may have no second name either, but then it has a board.
+            Some(ResultFilter::Draw) => {
+                "winner IS NULL AND reason = 'finished' AND (player2 <> '' OR board <> 'null')"
+            }
             Some(ResultFilter::Forfeit) => "reason IN ('timeout', 'illegal_move', 'disconnect', 'crash')",
             Some(ResultFilter::Aborted) => "reason = 'aborted'",
             Some(ResultFilter::Won) => "CASE winner WHEN 1 THEN player1 WHEN 2 THEN player2 END = :player",

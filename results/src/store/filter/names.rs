@@ -18,7 +18,8 @@ impl Store {
     pub fn names_beginning(&self, text: &str, limit: usize) -> Result<Vec<String>> {
         let mut names = Vec::new();
         for spelling in self.stored_spellings(text)? {
-            let mut from = spelling.clone();
+            // The second name of a solo game is empty.
+            let mut from = spelling.clone().max("\0".to_owned());
             for _ in 0..limit {
                 let Some(name) = self.first_name(&spelling, &from)? else { break };
                 from = format!("{name}\0");

@@ -1,4 +1,4 @@
-//! Tries an agent on a few ordinary and awkward positions, against `random`. Nothing is stored.
+//! Tries an agent on a few ordinary and awkward positions, against `random` or alone. Nothing is stored.
 
 mod probes;
 
@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use arena_games::{BySeat, Seat};
-use arena_host::referee::Referee;
+use arena_games::Seat;
+use arena_host::referee::{Event, Forfeit, Referee};
 use arena_host::rules::Step;
-use arena_protocol::Reason;
+use arena_protocol::{Reason, Seated};
 use arena_results::record::{Cause, Record};
 use tokio::time::timeout;
 
@@ -80,8 +80,9 @@ pub async fn check(
     let opponent = Entrant::untimed(entrant.number + 1, "random");
     let mut findings = Findings::default();
     for (probe, pair) in positions.0.iter().zip(0..) {
+        let seats = probe.position.game().seats();
         let players =
-            BySeat::from_fn(|seat| Arc::clone(if seat == probe.seat { entrant } else { &opponent }));
+            Seated::from_fn(seats, |seat| Arc::clone(if seat == probe.seat { entrant } else { &opponent }));
         match try_probe(&mut slot, probe, &ScheduledGame { pair, players, opening: probe.position.clone() })
             .await
         {
@@ -107,12 +108,15 @@ async fn try_probe(
     scheduled: &ScheduledGame,
 ) -> Result<Trial, RunError> {
     let Probe { seat, moves, .. } = *probe;
-    let opponent_resigns = move |referee: &Referee| {
+    let ending = move |referee: &Referee| {
         let played = referee.unfinished_record().chosen_moves().filter(|&(_, mover)| mover == seat).count();
-        (played >= moves).then_some(!seat)
+        (played >= moves).then(|| match referee.step().game().is_solo() {
+            true => Event::Abort("the check has seen enough"),
+            false => Event::Forfeit(!seat, Forfeit::Resigned),
+        })
     };
     slot.begin(scheduled).await?;
-    slot.play(opponent_resigns).await;
+    slot.play(ending).await;
 
     let mut late_by = None;
     if slot.table.ask(|referee| referee.verdict().map(|verdict| verdict.reason)).await

@@ -56,14 +56,13 @@ impl Probe {
     /// Those that the game has.
     pub fn all(start: &Arc<dyn Step>) -> Result<Vec<Self>> {
         let first = start.mover();
+        let (second_title, second) = match start.game().is_solo() {
+            true => ("a second game", first),
+            false => ("a second game, from the other seat", !first),
+        };
         let mut probes = vec![
             Self { title: "the first move", position: start.clone(), seat: first, moves: 2 },
-            Self {
-                title: "a second game, from the other seat",
-                position: start.clone(),
-                seat: !first,
-                moves: 2,
-            },
+            Self { title: second_title, position: start.clone(), seat: second, moves: 2 },
         ];
         probes.extend(start.native().into_iter().flat_map(Self::awkward));
         probes.extend(start.loaded().map(Self::in_loaded_game).transpose()?.into_iter().flatten());

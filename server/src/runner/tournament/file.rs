@@ -19,6 +19,8 @@ use super::settings::{Settings, text};
 use super::text_file::read_text;
 use crate::runner::named_openings;
 
+const DEFAULT_GAMES: u32 = 20;
+
 type Keys = BTreeMap<Spanned<String>, Value>;
 
 #[derive(Deserialize)]
@@ -52,7 +54,7 @@ pub struct TournamentFile {
     pub sources: Vec<PathBuf>,
     pub start: Arc<dyn Step>,
     pub format: Pairings,
-    /// For each pairing.
+    /// For each pairing. In a solo game, it is the number of seeds.
     pub pairs: u32,
     pub seed: u64,
     pub openings: Openings,
@@ -141,7 +143,10 @@ impl TournamentFile {
                 .flat_map(|source| source.canonicalize())
                 .collect(),
             format: written.format,
-            pairs: written.games.map_or(10, |games| games.get_ref().div_ceil(2)),
+            pairs: written
+                .games
+                .map_or(DEFAULT_GAMES, Spanned::into_inner)
+                .div_ceil(start.game().seats().len() as u32),
             seed: written.seed,
             openings: named_openings(
                 written.openings.as_deref().unwrap_or("auto".as_ref()),

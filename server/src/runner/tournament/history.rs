@@ -3,7 +3,6 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
-use arena_games::Seat;
 use arena_results::event::TournamentPlan;
 use arena_results::standings::EventResults;
 use arena_results::store::Store;
@@ -27,7 +26,7 @@ impl History {
         let (field, mut played_as) = (plan.field(), HashMap::<_, BTreeSet<_>>::new());
         results.read_on(store, |record| {
             if let Some(digests) = &record.digests {
-                for seat in Seat::BOTH {
+                for seat in record.seats() {
                     played_as.entry(record.players[seat].clone()).or_default().insert(digests[seat].clone());
                 }
             }

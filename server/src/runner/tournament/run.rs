@@ -140,7 +140,7 @@ fn note_problems(plan: &mut TournamentPlan, left_out: &mut HashSet<String>, news
         }
         News::Game { record, .. } => {
             let has_recovered = |name: &String| {
-                !left_out.contains(name) && [&record.players.0, &record.players.1].contains(&name)
+                !left_out.contains(name) && record.players.iter().any(|player| player == name)
             };
             let recovered =
                 plan.entries.iter_mut().filter(|entry| entry.problem.is_some() && has_recovered(&entry.name));

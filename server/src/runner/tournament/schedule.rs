@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
-use arena_games::BySeat;
-use arena_host::rules::{self, Step, Viewer};
+use arena_host::rules::{self, Step};
 use arena_results::event::Openings;
 use arena_results::record::Record;
 use arena_results::store::Store;
@@ -13,7 +12,7 @@ use futures_util::stream::{self, LocalBoxStream, StreamExt};
 
 use super::share::Share;
 use super::{News, Submission};
-use crate::runner::{Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
+use crate::runner::{Next, Runner, SEEDS_IN_A_ROW, ScheduledGame, Scheduler, StartFailure, openings};
 
 pub struct TournamentScheduler<'a, F> {
     runner: &'a Runner,
@@ -82,9 +81,7 @@ impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
         for opening in rest.take((pair as usize + 1).saturating_sub(drawn.len())) {
             let opening = opening?;
             drawn.push(match opening.native() {
-                Some(_) if opening.plies() > 0 => {
-                    KeptOpening::Moves(opening.moves(Viewer::Spectator).to_owned())
-                }
+                Some(_) if opening.plies() > 0 => KeptOpening::Moves(opening.moves().to_owned()),
                 _ => KeptOpening::Whole(opening),
             });
         }
@@ -92,6 +89,23 @@ impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
             KeptOpening::Moves(moves) => self.runner.config.start.after_opening(moves),
             KeptOpening::Whole(opening) => Ok(Arc::clone(opening)),
         }
+    }
+
+    /// Those that are missing of a pairing's next pair, or in a solo game of its next few seeds. It queues the rest.
+    fn take_games(&mut self, pairing: usize, first: u32) -> Result<Vec<ScheduledGame>> {
+        let entrants = self.share.pairings[pairing].map(|&number| &self.submissions[number].entrant);
+        let (mut games, mut next) = (Vec::new(), Some(first));
+        for _ in 0..if entrants.second.is_none() { SEEDS_IN_A_ROW } else { 1 } {
+            let Some(pair) = next else { break };
+            for scheduled in ScheduledGame::pair(pair, entrants, &self.opening(pair)?) {
+                if !self.store.has_game(&self.runner.config.game_id(&scheduled))? {
+                    games.push(scheduled);
+                }
+            }
+            next = self.share.next_pair(pairing, Some(pair));
+        }
+        self.queue.extend(next.map(|pair| (pair, pairing)));
+        Ok(games)
     }
 
     fn tell_who_is_awaited(&mut self) -> Result<()> {
@@ -124,14 +138,7 @@ impl<F: FnMut(News) -> Result<()>> Scheduler for TournamentScheduler<'_, F> {
         while let Some(&(pair, pairing)) = self.queue.iter().find(|&&(_, pairing)| is_playable(self, pairing))
         {
             self.queue.remove(&(pair, pairing));
-            self.queue.extend(self.share.next_pair(pairing, Some(pair)).map(|pair| (pair, pairing)));
-            let mut games = Vec::new();
-            let entrants = self.share.pairings[pairing].map(|number| &self.submissions[number].entrant);
-            for scheduled in ScheduledGame::pair(pair, entrants, &self.opening(pair)?) {
-                if !self.store.has_game(&self.runner.config.game_id(&scheduled))? {
-                    games.push(scheduled);
-                }
-            }
+            let games = self.take_games(pairing, pair)?;
             if !games.is_empty() {
                 self.share.pairings[pairing].iter().for_each(|&entrant| self.engaged[entrant] += 1);
                 return Ok(Next::Play(games));
@@ -147,12 +154,11 @@ impl<F: FnMut(News) -> Result<()>> Scheduler for TournamentScheduler<'_, F> {
     }
 
     fn released(&mut self, scheduled: &ScheduledGame, is_played: bool) {
-        let seats = scheduled.entrants().map(|entrant| entrant.number);
-        let entrants = [seats.0, seats.1];
+        let entrants = scheduled.players.map(|entrant| entrant.number);
         entrants.iter().for_each(|&entrant| self.engaged[entrant] -= 1);
         if let Some(pairing) = self
             .share
-            .pairing(seats)
+            .pairing(entrants)
             .filter(|_| !is_played && entrants.iter().all(|&entrant| !self.is_left_out[entrant]))
         {
             // A remote entry was absent after all. It has no later pair under way, so its pairing steps back.
@@ -164,8 +170,8 @@ impl<F: FnMut(News) -> Result<()>> Scheduler for TournamentScheduler<'_, F> {
     fn stored(&mut self, record: &Record) -> Result<()> {
         let index =
             |name: &String| self.submissions.iter().position(|submission| submission.entrant.name == *name);
-        if let Some((one, two)) = index(&record.players.0).zip(index(&record.players.1)) {
-            self.share.count(BySeat(one, two), record);
+        if let Some(entrants) = record.players.map(index).all() {
+            self.share.count(entrants, record);
         }
         let Share { done, total, .. } = self.share;
         (self.tell)(News::Game { record, done, total })
@@ -174,7 +180,7 @@ impl<F: FnMut(News) -> Result<()>> Scheduler for TournamentScheduler<'_, F> {
     fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
         let entrant = failure.entrant.number;
         if !std::mem::replace(&mut self.is_left_out[entrant], true) {
-            self.queue.retain(|&(_, pairing)| !self.share.pairings[pairing].contains(&entrant));
+            self.queue.retain(|&(_, pairing)| self.share.pairings[pairing].iter().all(|&own| own != entrant));
             self.share.leave_out(entrant);
             (self.tell)(News::LeftOut(&failure))?;
         }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use arena_games::BySeat;
-
+use arena_games::Seat;
+use arena_protocol::Seated;
 use arena_results::record::Record;
 
 /// One of several even shares of a tournament's pairs, written `K/N` with K from 0.
@@ -41,7 +41,7 @@ impl FromStr for Shard {
 pub struct Share {
     pairs: u32,
     shard: Shard,
-    pub(super) pairings: Vec<[usize; 2]>,
+    pub(super) pairings: Vec<Seated<usize>>,
     /// For each pairing: how many of this shard's games are not stored yet.
     missing: Vec<u64>,
     pub done: u64,
@@ -49,9 +49,11 @@ pub struct Share {
 }
 
 impl Share {
-    pub(super) fn new(pairings: Vec<[usize; 2]>, pairs: u32, shard: Shard) -> Self {
-        let games = |pairing| {
-            2 * u64::from(pairs).saturating_sub(shard.first_pair(pairing, pairs)).div_ceil(shard.count)
+    pub(super) fn new(pairings: Vec<Seated<usize>>, pairs: u32, shard: Shard) -> Self {
+        let games = |pairing: usize| {
+            let own_pairs =
+                u64::from(pairs).saturating_sub(shard.first_pair(pairing, pairs)).div_ceil(shard.count);
+            own_pairs * pairings[pairing].seats().len() as u64
         };
         let missing: Vec<_> = (0..pairings.len()).map(games).collect();
         Self { pairs, shard, pairings, done: 0, total: missing.iter().sum(), missing }
@@ -74,13 +76,15 @@ impl Share {
             .collect()
     }
 
-    pub(super) fn pairing(&self, BySeat(one, two): BySeat<usize>) -> Option<usize> {
-        self.pairings
-            .binary_search_by_key(&(one.max(two), one.min(two)), |&[earlier, later]| (later, earlier))
-            .ok()
+    pub(super) fn pairing(&self, entrants: Seated<usize>) -> Option<usize> {
+        let later_first = |entrants: &Seated<usize>| {
+            let [one, two] = Seat::BOTH.map(|seat| entrants[seat]);
+            (one.max(two), one.min(two))
+        };
+        self.pairings.binary_search_by_key(&later_first(&entrants), later_first).ok()
     }
 
-    pub(super) fn count(&mut self, seats: BySeat<usize>, record: &Record) {
+    pub(super) fn count(&mut self, seats: Seated<usize>, record: &Record) {
         let is_ours = |&pairing: &usize| {
             record.pair.is_some_and(|pair| {
                 u64::from(pair) % self.shard.count == self.shard.first_pair(pairing, self.pairs)
@@ -96,8 +100,11 @@ impl Share {
 
     /// Gives up the games that this entrant has not played.
     pub(super) fn leave_out(&mut self, entrant: usize) {
-        for (missing, _) in
-            self.missing.iter_mut().zip(&self.pairings).filter(|(_, pairing)| pairing.contains(&entrant))
+        for (missing, _) in self
+            .missing
+            .iter_mut()
+            .zip(&self.pairings)
+            .filter(|(_, pairing)| pairing.iter().any(|&own| own == entrant))
         {
             self.total -= std::mem::take(missing);
         }

@@ -153,7 +153,7 @@ impl Engine {
 
     async fn answer(&mut self, state: &State<'_>) -> Result<Request, Departure> {
         let mut game = AnyGame::new(state.game, &state.options).map_err(failure)?;
-        game.play_text(&state.moves).map_err(failure)?;
+        game.play_text(state.moves.as_deref().unwrap_or_default()).map_err(failure)?;
         self.tell_moves(&game).await?;
         let mover = colour(game.turn());
         if let Some(limits) = Limits::new(state.time, &game) {
