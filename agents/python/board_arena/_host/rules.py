@@ -90,13 +90,14 @@ class Rules:
 
 
 def _describe(kind: type[Game], arguments: dict[str, Any], paths: dict[str, Path]) -> Message:
+    choices = {name: option.choices for name, option in options_of(kind).items() if option.choices}
     return {
         "name": name_of(kind),
         "title": getattr(kind, "title", None) or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", " ", kind.__name__),
         "sides": getattr(kind, "sides", None),
         "rules": inspect.cleandoc(next((base.__doc__ for base in own_classes(kind) if base.__doc__), "")),
         "options": arguments | {name: path.name for name, path in paths.items()},
-        "choices": {name: option.choices for name, option in options_of(kind).items() if option.choices},
+        "choices": choices if getattr(kind, "_visitors_choose", True) else {},
         "digest": "-".join([digest_of(kind), *(_digest_of_files(name, path) for name, path in paths.items())]),
         "seats": kind.seats,
         "hidden": kind.hidden,
