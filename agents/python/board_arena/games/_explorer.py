@@ -1,12 +1,12 @@
 """What Maze and Wumpus share: one agent walks on a map that it cannot see."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from copy import copy
 from typing import Any, TypeVar
 
 from board_arena import Game
 
-from ._maps import DIRECTIONS, WALL, Cell, Map
+from ._maps import DIRECTIONS, PIT, WALL, Cell, Map
 
 E = TypeVar("E", bound="Explorer")
 
@@ -74,6 +74,18 @@ class Explorer(Game):
 
     def payoffs(self) -> tuple[int] | None:
         return (self.score,) if self.ending else None
+
+    def moves_to(self, goals: Container[Cell]) -> int:
+        """The distance to the nearest of these cells, or 0 if walls and pits are in the way."""
+        distances, queue = {self.position: 0}, [self.position]
+        for cell in queue:
+            if cell in goals:
+                return distances[cell]
+            for beside in self.map.neighbours[cell].values():
+                if beside not in distances and self.map.cells[beside] not in (WALL, PIT):
+                    distances[beside] = distances[cell] + 1
+                    queue.append(beside)
+        return 0
 
     def copy(self: E) -> E:
         """The map never changes, so copies can share it."""

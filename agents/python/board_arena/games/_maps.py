@@ -148,8 +148,8 @@ def _check_goal(found: Map) -> None:
         raise _wrong("the cell of the start", FLOOR, found.cells[found.start])
     if found.kind == "wumpus" and GOLD not in found.cells.values():
         raise ValueError("a map of the type wumpus needs a cell with gold")
-    if found.kind == "room" and len(found.room) == 1:
-        raise ValueError("no other cell of the room can be reached from the start")
+    if len(found.room if found.kind == "room" else found.reachable([WALL])) == 1:
+        raise ValueError("no other cell can be reached from the start")
     if found.target == found.start:
         raise ValueError("the target must differ from the start")
 

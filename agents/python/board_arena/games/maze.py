@@ -56,6 +56,11 @@ class Maze(Explorer):
             self.seen.setdefault(cell, SEEN_WALL if self.map.cells[cell] == WALL else SEEN_FLOOR)
         self.seen[self.position] = VISITED
 
+    def evaluate(self, seat: int) -> float:
+        """In a room, a new cell counts for more than the walk to the next one."""
+        goals = {self.map.target} if self.map.target else self.map.room - self.visited
+        return self.score + PRIZE - 2 * self.moves_to(goals) - 50 * (len(goals) - 1)
+
     def forfeit_score(self, seat: int) -> int:
         return -self.max_moves
 

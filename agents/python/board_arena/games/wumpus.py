@@ -112,6 +112,9 @@ class Wumpus(Explorer):
         felt = {"stench": letter in SMELLY, "breeze": letter in BREEZY, "glitter": glitter}
         return felt | {"bump": self.bump, "scream": self.scream}
 
+    def evaluate(self, seat: int) -> float:
+        return self.score + 50 * len(self.visited) - 10 * self.moves_to(self.cells.keys() - self.seen.keys())
+
     def forfeit_score(self, seat: int) -> int:
         """The worst game shoots as often as it can, which takes a move to fetch each new arrow, and then dies."""
         left = self.max_moves - self.steps
