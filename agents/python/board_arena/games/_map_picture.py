@@ -39,13 +39,13 @@ class MapPicture:
         return round(self.left + self.size(x), 2), round(self.top + self.size(y), 2)
 
     def size(self, hundredths: float) -> float:
-        return round(self.side * hundredths / 100, 2)
+        return round(self.side * hundredths / 100, 3)
 
     def box(self, x: float, y: float, width: float, height: float, fill: str, action: str | None = None) -> Shape:
         return rect(*self.at(x, y), self.size(width), self.size(height), radius=self.size(2), fill=fill, action=action)
 
-    def caption(self, x: float, y: float, words: str, fill: str | None = None) -> Shape:
-        return text(*self.at(x, y), words, self.size(4.2), fill=fill)
+    def caption(self, x: float, y: float, words: str, size: float = 3.4, fill: str | None = None) -> Shape:
+        return text(*self.at(x, y), words, self.size(size), fill=fill)
 
     def ground(self, footer: float) -> list[Shape]:
         """The frame, the cells and the trail. `footer` is the room for captions under the map."""
@@ -55,10 +55,11 @@ class MapPicture:
         else:
             walls = [cell for cell, letter in game.seen.items() if letter == SEEN_WALL]
         x, y, width, height = self.columns.start - 0.5, self.rows.start - 0.5, len(self.columns), len(self.rows)
+        status = game.ending or f"Move {game.steps} of {game.max_moves}"
         edge = "#b48cf2" if map.teleport else None
         return [
             self.box(-6, -14, 112, 120 + footer, "#1f2733"),
-            self.caption(50, -9, f"{game.ending or f'Move {game.steps} of {game.max_moves}'}  ·  Score {game.score}"),
+            self.caption(50, -9, f"{status}  ·  Score {game.score}", size=4),
             rect(x, y, width, height, fill="#a9a89f" if game.ending else "#465366", stroke=edge, stroke_width=0.12),
             *self._blocks(game.seen, "#fed"),
             *self._blocks(walls, "#954"),

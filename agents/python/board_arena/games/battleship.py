@@ -124,7 +124,9 @@ class Battleship(Game):
             left, right = (self.draw_sea(owner, None, x, 10, f"Player {owner}") for owner, x in ((1, 14), (2, 130)))
             return [rect(0, 0, 238, 134, radius=5, fill="#16283c"), *left, *right]
         target, own = self.draw_sea(3 - seat, seat, 14, 10, "Opponent"), self.draw_sea(seat, seat, 122, 5, "You")
-        return [rect(0, 0, 180, 134, radius=5, fill="#16283c"), *target, *own]
+        legend = [draw_shot(HIT, 135, 100, 10), text(152, 100, "hit", 6)]
+        legend += [draw_shot(MISS, 135, 112, 10), text(152, 112, "miss", 6)]
+        return [rect(0, 0, 180, 134, radius=5, fill="#16283c"), *target, *own, *legend]
 
     def draw_sea(self, owner: int, seat: int | None, left: int, unit: int, title: str) -> list[Shape]:
         """Draws the grid of one fleet as `seat` sees it. `unit` is the width of a cell."""
@@ -151,15 +153,17 @@ class Battleship(Game):
                 shapes.append(rect(x, y, right - x, bottom - y, radius=unit / 2.5, fill="#aab4be"))
         can_fire = seat == self.current_turn != owner and not is_over
         for cell, shot in enumerate(self.shots[2 - owner]):
-            if shot == MISS:
-                shapes.append(circle(*at(cell, unit / 2), unit / 6.25, fill="#def"))
-            elif shot == HIT:
-                shapes.append(
-                    circle(*at(cell, unit / 2), unit * 0.3, fill="#e33", stroke="#fc6", stroke_width=unit / 10)
-                )
+            if shot != UNKNOWN:
+                shapes.append(draw_shot(shot, *at(cell, unit / 2), unit))
             elif can_fire:
                 shapes.append(rect(*at(cell, 1), unit - 2, unit - 2, fill="#37a", action=NAMES[cell]))
         return shapes
+
+
+def draw_shot(shot: int, x: float, y: float, unit: int) -> Shape:
+    if shot == MISS:
+        return circle(x, y, unit / 6.25, fill="#def")
+    return circle(x, y, unit * 0.3, fill="#e33", stroke="#fc6", stroke_width=unit / 10)
 
 
 def cells_in(place: int) -> list[int]:

@@ -168,8 +168,8 @@ class Wumpus(Explorer):
         for place, (name, is_felt) in enumerate(sorted(self.percepts().items())):
             label = {"breeze": "≈ breeze", "stench": "● stench"}.get(name, name)
             shapes.append(picture.box(20.4 * place - 0.3, 106, 19, 7, PERCEPT_COLOURS[name] if is_felt else "#2b3545"))
-            shapes.append(picture.caption(20.4 * place + 9.2, 109.5, label, None if is_felt else "#8793a5"))
-        shapes.append(picture.caption(9.2, 119, f"Arrows: {self.arrows}"))
+            shapes.append(picture.caption(20.4 * place + 9.2, 109.5, label, fill=None if is_felt else "#8793a5"))
+        shapes.append(picture.caption(8, 119, f"Arrows: {self.arrows}"))
         for place, (action, direction) in enumerate(SHOTS.items() if self.arrows and not self.ending else (), 1):
             shapes.append(picture.box(20.4 * place - 0.3, 115.5, 19, 7, "#f4e9c9", action))
             shapes.append(picture.caption(20.4 * place + 9.2, 119, f"shoot {'↑↓→←'['NSEW'.index(direction)]}"))
