@@ -31,7 +31,7 @@ impl ScoreMatch {
         let [a, b] = self.names();
         let difference = self.duel.difference().filter(|_| self.duel.has_enough_pairs());
         difference
-            .map_or("too early to tell".to_owned(), |mean| format!("{a} less {b}: {}", with_interval(mean)))
+            .map_or("too early to tell".to_owned(), |mean| format!("{a} minus {b}: {}", with_interval(mean)))
     }
 
     pub fn table(&self) -> Table {
@@ -80,7 +80,7 @@ impl ScoreMatch {
     /// Each file's name and text.
     pub fn files(&self, event: &str) -> Result<Vec<(String, String)>> {
         let [a, b] = self.names();
-        let (title, unit) = (format!("Score of {a}, less that of {b}"), format!("{}s", self.unit()));
+        let (title, unit) = (format!("Score of {a} minus score of {b}"), format!("{}s", self.unit()));
         let schedule = match self.plan.game().is_solo() {
             true => {
                 "Both agents played the same seeds. The difference of their scores on a seed is one sample."
@@ -122,7 +122,7 @@ impl ScoreMatch {
             Stronger::A => decided(a, b, difference),
             Stronger::B => decided(b, a, difference.negated()),
             Stronger::Undecided => format!(
-                "It is not yet clear whether {a} or {b} is stronger: in {games}, {a}'s mean score less {b}'s is {}. Four times as many games would about halve the interval.",
+                "It is not yet clear whether {a} or {b} is stronger: in {games}, {a}'s mean score minus {b}'s is {}. Four times as many games would about halve the interval.",
                 with_interval(difference)
             ),
         }

@@ -65,7 +65,7 @@ impl ScoreSheet {
 pub struct ScoreDuel {
     pub sides: [ScoreSheet; 2],
     pub games: u64,
-    /// For each whole pair: A's score in a game, less B's.
+    /// For each whole pair: A's score in a game, minus B's.
     pub differences: Vec<f64>,
     /// The same of games that wait for the other of their pair.
     halves: HashMap<u32, f64>,

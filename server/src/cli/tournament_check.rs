@@ -15,10 +15,11 @@ use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use crate::runner::check::{Findings, Trial};
 use crate::runner::tournament::{self, Submission, TournamentFile};
-use crate::runner::{Entrant, Runner};
+use crate::runner::{Entrant, EventConfig, Runner};
 
 pub fn run(file: &TournamentFile, submissions: &[Submission], run: &RunArgs, json: bool) -> Result<()> {
-    let config = file.config(Duration::ZERO);
+    // The seed is that of `arena check`, since the tournament's own would show each entry the games to come.
+    let config = EventConfig { seed: 0, ..file.config(Duration::ZERO) };
     Entrant::warnings(&Submission::entrants(submissions))
         .iter()
         .for_each(|warning| note!("warning: {warning}"));
