@@ -2,11 +2,13 @@
 
 import csv
 import json
+import re
 import shutil
 from statistics import mean
 
 import pytest
 from course import built_in, by_name, left_out, remote
+from processes import ROOT
 from secret_games import LOTTERY, STAKES, always
 
 SOLO = ["--game", "lottery.py"]
@@ -94,7 +96,7 @@ def test_a_solo_rating_gives_the_mean_and_the_worst_games_and_quitting_never_pay
     crashes = [game for game in games if game["reason"] == "crash"]
     assert {(game["payoffs"][0], game["winner"]) for game in crashes} == {(-100, None)}
     assert (result["games"], result["forfeits"]) == (15, {"crash": len(crashes)})
-    assert result["mean_low"] < result["mean"] == pytest.approx(mean(scores(games, "picky"))) 
+    assert result["mean_low"] < result["mean"] == pytest.approx(mean(scores(games, "picky")))
     assert [game["score"] for game in result["worst"]] == sorted(scores(games, "picky"))[:5]
     assert desk.run("report", "last", "--json").json()["worst"] == result["worst"]
     assert result["worst"][0]["id"] in desk.read("report/report.md")
@@ -168,3 +170,12 @@ def test_a_record_that_does_not_fit_a_solo_game_is_refused(desk, change, cause):
     desk.write("games.jsonl", json.dumps(desk.games()[0] | change))
     [error] = desk.run("import", "games.jsonl", "--db", "other.db", "--json", status=1).json()["errors"]
     assert cause in error["message"]
+
+
+@pytest.mark.parametrize(("page", "file"), [("hidden-games.md", "high_card.py"), ("scores.md", "dice.py")])
+def test_the_manuals_game_works_as_it_is_printed(desk, page, file):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    rules, commands = re.search(r"```python\n(.*?)```\s+```sh\n(.*?)```", text, re.DOTALL).groups()
+    desk.write(file, rules)
+    assert "warning" not in desk.shell(" && ".join(commands.splitlines())).out
+    assert [game["reason"] for game in desk.games()] == ["finished"] * 20

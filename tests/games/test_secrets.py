@@ -92,7 +92,7 @@ def test_a_seats_marker_reaches_nobody_else_until_the_game_is_over(desk, serve, 
         assert [view["own"] for view in position["arena"]["seat_views"]] == markers
         assert [picture[0]["text"] for picture in position["arena"]["seat_pictures"]] == markers
     assert update["moves"] == replay["moves"] == " ".join(f"{marker}/1" for marker in markers * 2)
-    assert replay["info"] == [{"note": marker} for marker in markers * 2][:3] + [None]
+    assert replay["info"] == [*({"note": marker} for marker in [*markers, markers[0]]), None]
     assert re.fullmatch(SEED, replay["seed"])
 
 
