@@ -47,9 +47,10 @@ impl Referee {
     /// the game, so there is none after a forfeit.
     pub fn last_state(&self, viewer: Viewer, now: Instant) -> Option<State<'_>> {
         self.verdict().filter(|verdict| verdict.reason == Reason::Finished && self.step.game().is_solo())?;
-        let mut state = self.state(viewer, now);
+        // It keeps any actions that the rules still write, since those agents think about it too.
+        let mut state = state(&*self.step, viewer, self.turn.id, self.time_left(Seat::One, now));
         if let View::Loaded(position) = &mut state.position {
-            position.current_turn = None;
+            (position.current_turn, position.arena.payoffs) = (None, self.payoffs());
         }
         Some(state)
     }

@@ -114,9 +114,8 @@ impl GameSoFar {
 
 impl StepReply {
     pub fn checked(self, rules: &RulesLabel) -> Result<(Scene, Prospect)> {
-        let Self { current_turn, payoffs, setup, view, seat_views, drawing, .. } = self;
+        let Self { current_turn, written_actions, payoffs, setup, view, seat_views, drawing, .. } = self;
         let actions = self.valid_actions.filter(|_| payoffs.is_none()).unwrap_or_default();
-        let written_actions = self.written_actions.filter(|_| payoffs.is_none());
         let mut forfeit_scores = Vec::new();
         match &payoffs {
             Some(payoffs) => rules.check_payoffs("payoffs", payoffs)?,
