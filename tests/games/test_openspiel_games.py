@@ -111,6 +111,7 @@ def test_the_arena_is_told_what_kind_of_game_it_is(name, traits):
         ("kuhn_poker(players=3)", "3 players"),
         ("crazy_eights", r"crazy_eights\(players=2\)"),
         ("tic-tac-toe", "tic_tac_toe"),
+        ("chess-chess960-True", "brackets"),
         ("crossword", "legal actions"),
         ("mfg_garnet", "mean-field"),
         ("misere", "needs parameters"),
@@ -203,6 +204,11 @@ def test_the_seed_deals_the_cards_in_bridge():
     assert hands[0] == hands[1] != hands[2]
 
 
+def test_bridge_solves_one_deal_unless_it_is_told_to_solve_more():
+    positions = [game("bridge_uncontested_bidding")(num_redeals=count) for count in (None, 10)]
+    assert [position.state.get_game().get_parameters()["num_redeals"] for position in positions] == [1, 10]
+
+
 def test_a_copy_does_not_know_the_chance_of_a_game_that_draws_its_own():
     position = refereed("stones_and_gems", "a", grid=CAVE)
     assert len({str(played(position.copy(), "none " * 8).state) for _ in range(20)}) > 1
@@ -262,15 +268,15 @@ def test_texts_that_grow_are_limited(monkeypatch):
     monkeypatch.setattr(_position, "LONGEST_RECALL", 100)
     monkeypatch.setattr(_position, "LONGEST_HISTORY", 10)
     *_, position = positions(game("kriegspiel")())
-    assert position.view(1)["information_state"] == "…" + position.state.information_state_string(0).strip()[-100:]
+    assert position.view(1)["seen_so_far"] == "…" + position.state.information_state_string(0).strip()[-100:]
     *_, position = positions(game("backgammon")(), most=10)
     with pytest.raises(ArenaError, match="too long"):
         position.from_view(position.view(1) | {"options": {}}, 1, random)
 
 
 def test_any_text_becomes_a_valid_name():
-    texts = ["Bid: 3, pass;", "a\tb\n", "a b", "resign", "", "x" * 70, "a_b#1"]
-    assert list(named(range(7), texts)) == [
+    texts = ["Bid: 3, pass;", "a\tb\n", "a b", "resign", "", "x" * 70, "a_b#1", "7 - 8/3"]
+    assert list(named(range(8), texts)) == [
         "Bid:3,pass",
         "a_b#1",
         "a_b#2",
@@ -278,6 +284,7 @@ def test_any_text_becomes_a_valid_name():
         "#4",
         "x" * 62 + "#5",
         "a_b#1#6",
+        "8/3",
     ]
 
 

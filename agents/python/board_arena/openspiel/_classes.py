@@ -11,9 +11,10 @@ import pyspiel
 from ._chess import Chess
 from ._loading import SEED, Loaded, load
 from ._position import Position, Replayable
-from ._special import MorpionSolitaire, StonesAndGems
+from ._special import MorpionSolitaire, StonesAndGems, UncontestedBidding
 
 OWN_CLASSES: dict[str, type[Position]] = {
+    "bridge_uncontested_bidding": UncontestedBidding,
     "chess": Chess,
     "morpion_solitaire": MorpionSolitaire,
     "stones_and_gems": StonesAndGems,

@@ -94,6 +94,12 @@ def _registered(name: str) -> Any:
     types = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if name in types:
         return types[name]
+    # An agent that has no GAME goes by the arena's name, such as openspiel-chess-chess960-True.
+    if (first := name.partition("-")[0]) in types:
+        raise ArenaError(
+            f"OpenSpiel has no game {name!r}. If this is {first} with parameters, write them in brackets, as in "
+            f'"openspiel:{first}(NAME=VALUE)". An agent needs that as its --game, or else GAME'
+        )
     near = difflib.get_close_matches(name.lower(), types)
     advice = f"Did you mean {' or '.join(near)}?" if near else f"It has {', '.join(sorted(types))}"
     raise ArenaError(f"OpenSpiel has no game {name!r}. {advice}")

@@ -26,7 +26,8 @@ def named(numbers: Sequence[int], texts: Sequence[str]) -> dict[str, int]:
 @lru_cache(maxsize=1 << 16)
 def _tidy(text: str) -> str:
     words = re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text).strip(" ,;")
-    return re.sub(r"(?<=[,:;]) ", "", words).replace(" ", "_")
+    # Some games begin with the action's number, as in "94 - 21/16 8/3".
+    return re.sub(r"^\d+ - |(?<=[,:;]) ", "", words).replace(" ", "_")
 
 
 @lru_cache(maxsize=1 << 16)

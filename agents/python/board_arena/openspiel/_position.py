@@ -170,7 +170,7 @@ class Position(Game):
         if kind.provides_information_state_string:
             recall = _readable(self.state.information_state_string(player))
             most = min(LONGEST_RECALL, RECALL_IN_A_GAME // min(max(self._loaded.game.max_game_length(), 1), MOST_MOVES))
-            view["information_state"] = recall if len(recall) <= most else f"…{recall[-most:]}"
+            view["seen_so_far"] = recall if len(recall) <= most else f"…{recall[-most:]}"
         return view
 
     def _for_from_view(self) -> Message:

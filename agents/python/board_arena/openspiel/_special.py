@@ -7,7 +7,14 @@ from typing import Any
 import pyspiel
 
 from .._types import Message
+from ._loading import SEED
 from ._position import Position
+
+
+class UncontestedBidding(Position):
+    def _seeded_game(self, seed: int) -> Any:
+        """By default the last move solves ten deals, which can take longer than the arena waits for the rules."""
+        return pyspiel.load_game(self._loaded.short_name, {"num_redeals": 1} | self._loaded.parameters | {SEED: seed})
 
 
 class MorpionSolitaire(Position):
