@@ -17,6 +17,7 @@ type Shape = { fill?: Colour; stroke?: Colour; stroke_width?: number; action?: s
   | { shape: "text"; x: number; y: number; text: string; size?: number }
 );
 
+/** A position's `arena`: how to draw it, and what else the arena adds to a game's own fields. */
 interface Drawing {
   board_style?: "squares" | "checkered" | "lines" | "hexagons";
   rows_from_bottom?: boolean;
@@ -24,6 +25,12 @@ interface Drawing {
   edges?: Record<string, Colour>;
   picture?: Shape[];
   seat_pictures?: Shape[][];
+  seat_views?: object[];
+  /** The number of moves so far. */
+  plies?: number;
+  payoffs?: number[];
+  /** The names of a seat's `valid_actions`, where the game writes those in another way. */
+  actions?: string[];
 }
 
 /** What a record says of its rules. */
@@ -31,9 +38,20 @@ interface RulesLabel {
   digest: string;
   title: string;
   sides: string[];
+  hidden?: boolean;
+  ranked_by?: RankedBy;
 }
 
-type StoredGame = Pick<Game, "name" | "title" | "sides">;
+type RankedBy = "wins" | "score";
+
+type StoredGame = Pick<Game, "name" | "title" | "sides" | "hidden" | "ranked_by">;
+
+/** What a person knows of their own game while its moves are secret. */
+interface Sight {
+  positionAt(ply: number): Position | undefined;
+  /** By ply, and only their own. */
+  moves: string[];
+}
 
 interface Bounds {
   left: number;
@@ -101,6 +119,8 @@ interface TablePlaces {
 
 /** What the painter of loaded games has in place of `paint` and `moveAt`, since an action can have many cells or none. */
 interface LoadedPainting {
+  /** A spectator's position as a seat sees it. */
+  seenBy(position: Position, seat: number): Position;
   frame(
     ctx: CanvasRenderingContext2D,
     picture: import("./static/js/board/board.js").Picture,

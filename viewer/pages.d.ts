@@ -35,21 +35,36 @@ interface Tally {
   losses: number;
 }
 
+/** A cell of a crosstable. */
+interface Meeting extends Tally {
+  mean?: number;
+}
+
+interface Scoring {
+  ranked_by: RankedBy;
+  seats: number;
+}
+
+/** It has either an Elo or a mean score, and in a solo game no tally. */
 interface Standing extends Tally {
   rank: number;
   name: string;
   games: number;
   forfeits: number;
-  elo: number;
-  elo_low: number;
-  elo_high: number;
+  elo?: number;
+  elo_low?: number;
+  elo_high?: number;
+  mean?: number;
+  mean_low?: number | null;
+  mean_high?: number | null;
   panel: boolean;
 }
 
 interface PrintedStanding {
-  elo: string;
+  elo?: string;
+  mean?: string;
   interval: string;
-  score: string;
+  score?: string;
 }
 
 interface Place {
@@ -68,7 +83,7 @@ interface EventHeading {
   date?: string;
 }
 
-interface ArenaEvent extends EventHeading {
+interface ArenaEvent extends EventHeading, Scoring {
   format: "round-robin" | "panel" | null;
   state: "finished" | "unfinished" | "imported";
   games: number;
@@ -76,7 +91,7 @@ interface ArenaEvent extends EventHeading {
   set_aside: number;
   standings: Standing[];
   printed: PrintedStanding[];
-  crosstable: (Tally | null)[][];
+  crosstable: (Meeting | null)[][];
   left_out: { name: string; problem: string; games: number }[];
   yet_to_play: string[];
   conclusion: string[];
@@ -100,6 +115,7 @@ interface RatedAgent extends Standing {
 
 interface Leaderboard {
   game: string;
+  ranked_by: RankedBy;
   group: number;
   options: Options | null;
   games: number;

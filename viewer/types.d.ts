@@ -56,7 +56,8 @@ interface Update extends Position {
   options: Options;
   status: "waiting" | "playing" | "over";
   game_id: string | null;
-  moves: string;
+  /** Absent while they are secret. */
+  moves?: string;
   opening_plies: number;
   players: (Player | null)[];
   thinking_ms: number | null;
@@ -75,6 +76,7 @@ interface GameSummary extends Result {
   players: string[];
   plies: number;
   score: number[] | null;
+  payoffs?: number[] | null;
   started_at: string | null;
 }
 
@@ -86,6 +88,8 @@ interface Replay extends Omit<GameSummary, "plies"> {
   movers: number[];
   positions: Position[];
   analyzed: boolean;
+  /** It has no moves yet, and only the spectators' positions. */
+  secret?: boolean;
 }
 
 /** What a position is worth to one side; docs/analysis.md describes this and the next two. */
@@ -129,6 +133,7 @@ interface Game {
   name: string;
   aliases: string[];
   title: string;
+  /** A solo game has one. */
   sides: string[];
   action_fields: string[];
   options: Options;
@@ -139,6 +144,8 @@ interface Game {
   start: Position;
   /** Whether its rules are in a file, and not built into the server. */
   loaded?: boolean;
+  hidden?: boolean;
+  ranked_by?: RankedBy;
   /** These four are only in a loaded game that the server offers. */
   rules?: string;
   choices?: Record<string, unknown[]>;
@@ -175,6 +182,8 @@ interface Offer {
   sides: string[];
   /** Whether one of them plays in this game. */
   seated: boolean;
+  /** Whether they are kept from what the players see. */
+  secret?: boolean;
   /** Given while it is their turn; gets legal and illegal moves alike. */
   pick?: (move: Picked) => void;
 }
@@ -210,14 +219,14 @@ interface Scene extends Moment {
 
 /** Draws one game, in units of cells: cell (x, y) reaches to (x + 1, y + 1). */
 interface Painter extends Partial<LoadedPainting> {
-  view(position: Position, seat?: number): View;
+  view(position: Position): View;
   paint(ctx: CanvasRenderingContext2D, scene: Scene): void;
   /** Draws a seat's piece in cell (0, 0). */
   piece(ctx: CanvasRenderingContext2D, seat: number, dark: boolean): void;
   /** `x` and `y` may lie off the board. */
   moveAt(position: Position, x: number, y: number): Move | null;
   /** The figure beside a player's name. */
-  tally(position: Position, seat: number): { value: number; unit: string } | null;
+  tally(position: Position, seat: number): { value: number | string; unit: string } | null;
   /** What the options give a seat, in a few words: "komi 6.5". */
   advantage(options: Options, seat: number): string;
   /** How a finished game's score came about. */
@@ -246,6 +255,8 @@ interface Step {
   mover: number;
   timeMs: number | null;
   thought: Thought;
+  /** It is from a time when the moves and the seats' views were secret. */
+  secret?: boolean;
 }
 
 interface Status {

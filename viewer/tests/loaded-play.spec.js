@@ -192,6 +192,8 @@ test.describe("a game with chance, shown as text", () => {
       await expect(me.page.locator(".text-view dd")).toHaveText(["none", "<b>a vase</b>", /^\d+$/]);
       await expect(actionButtons(me)).toHaveCount(100);
       await audit(me.page, ".text-view");
+      await actionButtons(me).last().scrollIntoViewIfNeeded();
+      await expect(actionButtons(me).nth(199)).toHaveText("199");
       const search = me.page.getByLabel("Find a move");
       await search.fill("299");
       await me.press("2990");

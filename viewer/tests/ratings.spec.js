@@ -30,9 +30,9 @@ test("groups are rated apart, and the one with the levels by its lead over rando
   const { standings } = await server.get("leaderboard?game=ttt");
   await me.open("/leaderboard?game=ttt");
   await expect(names(me)).toHaveText(standings.map(({ name }) => name));
-  const shown = await me.page.locator("td.elo b").allTextContents();
+  const shown = await me.page.locator("td.rating b").allTextContents();
   shown.forEach((elo, index) => expect(Math.abs(elo - standings[index].ladder_elo)).toBeLessThanOrEqual(0.5));
-  await expect(me.page.locator(".standings tr", { hasText: "level2" }).locator("td.elo small")).toHaveText("fixed");
+  await expect(me.page.locator(".standings tr", { hasText: "level2" }).locator("td.rating small")).toHaveText("fixed");
   await expect(me.page.locator(".standings .badge")).toHaveText(Array(3).fill("built-in"));
 
   await me.page.getByLabel("Group").selectOption("2");

@@ -31,6 +31,18 @@ export function gameNamed(name) {
   return arena.games.find((game) => game.name === meant) ?? gameNamed(arena.default_game);
 }
 
+/** Whether one player plays the game alone. @param {StoredGame} game */
+export const isSolo = ({ sides }) => sides.length === 1;
+
+/** Whether a game can go back to an earlier position, or start from one. @param {Game} game */
+export const canRewind = (game) => !game.chance && !game.hidden && !isSolo(game);
+
+/** An update always lists two players, and a solo game has no seat for the second. @param {Update} update */
+export const withoutSpareSeat = (update) => ({
+  ...update,
+  players: update.players.slice(0, gameNamed(update.game).sides.length),
+});
+
 /**
  * Reloads the page if the server has been started again with a loaded game that the page does not know.
  * @param {Update} update @returns {boolean} Whether it does.

@@ -16,7 +16,6 @@ const SMALL = 280;
  * @property {Map<string, number>} [values] What the last mover made of the moves that it had.
  * @property {Position} [before] The position in which it had them.
  * @property {string} [move] The last move. The position of a loaded game does not tell it.
- * @property {number} [seat] Whose picture of a loaded game to show; by default, the spectators'.
  * @property {(ctx: CanvasRenderingContext2D) => void} [overlay] Draws over the pieces.
  */
 
@@ -82,7 +81,7 @@ export class Board {
   locate({ clientX, clientY }) {
     if (!this.picture) return null;
     const bounds = this.canvas.getBoundingClientRect();
-    const { left, top, side } = this.picture.painter.view(this.picture.position, this.picture.seat);
+    const { left, top, side } = this.picture.painter.view(this.picture.position);
     const width = bounds.width / side;
     const point = { x: left + (clientX - bounds.left) / width, y: top + (clientY - bounds.top) / width };
     /** @type {Cell} */
@@ -101,10 +100,10 @@ export class Board {
 
   /** @param {Picture} picture */
   #draw(picture) {
-    const { painter, position, seat, overlay } = picture;
+    const { painter, position, overlay } = picture;
     const elapsed = performance.now() - (this.#animation?.start ?? 0);
     if (elapsed >= painter.duration) this.#animation = null;
-    const ctx = prepare(this.canvas, painter.view(position, seat));
+    const ctx = prepare(this.canvas, painter.view(position));
     const moment = {
       previous: this.#animation?.from ?? position,
       progress: this.#animation ? elapsed / painter.duration : 1,

@@ -1,4 +1,4 @@
-import { gameChoices } from "../arena.js";
+import { gameChoices, isSolo, knownGames } from "../arena.js";
 import { field, form, select } from "../ui/controls.js";
 import { h, setAttributes } from "../ui/dom.js";
 
@@ -16,6 +16,7 @@ const RESULTS = {
   lost: "This player lost",
 };
 const NEED_A_PLAYER = ["won", "lost"];
+const NEED_TWO_SEATS = ["first", "second", "draw", ...NEED_A_PLAYER];
 
 const COUNTS = { "": "Counted", false: "Not counted", all: "All" };
 
@@ -23,17 +24,18 @@ const COUNTS = { "": "Counted", false: "Not counted", all: "All" };
 export class Filters {
   #result;
   #names;
+  #event;
   #timer = 0;
 
   /**
-   * @param {URLSearchParams} query @param {boolean} hasSetAside Whether its event has games that do not count.
+   * @param {URLSearchParams} query @param {ArenaEvent | null} event The one that the list is limited to.
    * @param {() => void} onchange
    */
-  constructor(query, hasSetAside, onchange) {
-    const event = query.get("event");
+  constructor(query, event, onchange) {
+    this.#event = event;
     const apply = (afterMs = 0) => {
       clearTimeout(this.#timer);
-      this.#offerResults();
+      this.#offerWhatFits();
       this.#timer = setTimeout(onchange, afterMs);
     };
     this.#result = select("result", Object.entries(RESULTS), query.get("result"));
@@ -51,18 +53,18 @@ export class Filters {
       "filters",
       () => apply(),
       event
-        ? h("input", { type: "hidden", name: "event", value: event })
+        ? h("input", { type: "hidden", name: "event", value: query.get("event") })
         : field("Game", select("game", gameChoices(), query.get("game"))),
       field("Player", this.#names[0]),
       field("Opponent", this.#names[1]),
       field("Result", this.#result),
-      (hasSetAside || query.has("counts")) &&
+      (Boolean(event?.set_aside) || query.has("counts")) &&
         field("Games", select("counts", Object.entries(COUNTS), query.get("counts"))),
       // With two text fields, Enter needs a button to press.
       h("button", { hidden: true }),
     );
     this.element.addEventListener("input", ({ target }) => apply(target instanceof HTMLInputElement ? PAUSE_MS : 0));
-    this.#offerResults();
+    this.#offerWhatFits();
   }
 
   /** Those that have a value. */
@@ -71,10 +73,17 @@ export class Filters {
     return new URLSearchParams(entries.filter(([, value]) => value));
   }
 
-  #offerResults() {
+  #offerWhatFits() {
     const hasPlayer = this.#names[0].value.trim() !== "";
+    const chosen = this.#event?.game ?? this.query.get("game");
+    const solo = knownGames().some((game) => game.name === chosen && isSolo(game));
     for (const option of this.#result.options) {
-      setAttributes(option, { disabled: !hasPlayer && NEED_A_PLAYER.includes(option.value) });
+      const hidden = solo && NEED_TWO_SEATS.includes(option.value);
+      setAttributes(option, { hidden, disabled: hidden || (!hasPlayer && NEED_A_PLAYER.includes(option.value)) });
+      if (hidden && option.selected) this.#result.value = "";
     }
+    const opponent = this.#names[1];
+    opponent.disabled = solo;
+    opponent.closest("label")?.toggleAttribute("hidden", solo);
   }
 }

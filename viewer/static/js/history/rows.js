@@ -1,15 +1,15 @@
 import { pieceIcon } from "../board/pictures.js";
 import { gameOf } from "../game-of.js";
-import { FORFEITS, scoreLine, setAsideNote, verdict } from "../table/outcome.js";
+import { forfeitLine, payoffLine, scoreLine, setAsideNote, verdict } from "../table/outcome.js";
 import { h } from "../ui/dom.js";
 import { counted, gameTitle, whenPlayed } from "../ui/format.js";
 
 /** A stored game's line in the history. @param {GameSummary} summary */
 export function gameRow(summary) {
-  const { id, players, winner, reason, score } = summary;
+  const { id, players, winner, reason, score, payoffs } = summary;
   const game = gameOf(summary);
-  const forfeit = winner && Object.hasOwn(FORFEITS, reason) && `${game.sides[2 - winner]} ${FORFEITS[reason]}`;
-  const how = forfeit || summary.recorded_result || (reason === "finished" && score && scoreLine(score, winner));
+  const boardScore = reason === "finished" && game.ranked_by !== "score" && score && scoreLine(score, winner);
+  const how = [forfeitLine(game, summary) || summary.recorded_result || boardScore, payoffLine(game, payoffs)];
   const lines = (/** @type {string} */ look, /** @type {import("../ui/dom.js").Child[]} */ ...texts) =>
     h("div", { class: look }, ...texts.map((text) => h("span", {}, text)));
   return h(
@@ -25,7 +25,7 @@ export function gameRow(summary) {
           h("span", { class: winner === index + 1 && "winner" }, pieceIcon(game, index + 1), h("bdi", {}, name)),
         ),
       ),
-      lines("verdict", verdict(summary, game.sides), how),
+      lines("verdict", verdict(summary, game.sides, payoffs), how.filter(Boolean).join(". ")),
       lines("kind", gameTitle(game, summary.options), counted(summary.plies, "move")),
       h("time", { datetime: summary.date ?? summary.started_at }, whenPlayed(summary)),
       summary.set_aside && h("small", { class: "set-aside" }, setAsideNote(summary)),

@@ -1,9 +1,9 @@
 import { fill, fillOnChange, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 
-/** More actions than this get a search box, which shows up to `MOST` of them. */
+/** More actions than this get a search box, and a list that grows by `BATCH` as it is scrolled. */
 const FEW = 20;
-const MOST = 100;
+const BATCH = 100;
 /** One button with a name up to this long fits beside the status. */
 const SHORT_NAME = 12;
 
@@ -30,6 +30,10 @@ export class ActionButtons {
     this.#play = play;
     this.#cancel = h("button", { class: "button", onclick: cancel }, icon("close"), "Cancel");
     this.#search.addEventListener("input", () => this.#showMatches());
+    this.#list.addEventListener("scroll", () => {
+      const { scrollTop, clientHeight, scrollHeight } = this.#list;
+      if (scrollTop + 2 * clientHeight >= scrollHeight) this.#showMore();
+    });
     this.#search.addEventListener("keydown", ({ key, repeat }) => {
       const matches = this.#matches;
       if (key === "Enter" && !repeat && (matches.length === 1 || matches[0] === this.#typed)) play(matches[0]);
@@ -69,15 +73,21 @@ export class ActionButtons {
   }
 
   #showMatches() {
-    const matches = this.#matches;
+    fill(this.#list);
+    this.#list.scrollTop = 0;
+    this.#showMore();
+  }
+
+  #showMore() {
+    const [matches, shown] = [this.#matches, this.#list.children.length];
     // The second half of a double click would play the next turn too.
     const press = (/** @type {string} */ action) => (/** @type {MouseEvent} */ event) =>
       event.detail > 1 || this.#play(action);
     const buttons = matches
-      .slice(0, MOST)
+      .slice(shown, shown + BATCH)
       .map((action) => h("button", { class: "button primary", onclick: press(action) }, action));
-    fill(this.#list, ...buttons);
-    const more = matches.length > MOST ? `${matches.length - MOST} more. Type a part of a name to find it.` : "";
+    this.#list.append(...buttons);
+    const more = matches.length > BATCH ? `${matches.length} moves. Scroll, or type a part of a name.` : "";
     setText(this.#more, this.#typed && !matches.length ? "No legal move has that name." : more);
   }
 }

@@ -11,17 +11,19 @@ export function offeredGame(about) {
     text: (/** @type {unknown} */ value) =>
       typeof value === "boolean" ? capitalised(optionText(value)) : optionText(value),
   }));
-  return { ...about, loaded: true, painter: { ...loadedPainter(about.sides), choices } };
+  return { ...about, loaded: true, painter: { ...loadedPainter(about), choices } };
 }
 
 /**
  * A loaded game that is known only from its records, and cannot be played.
  * @param {StoredGame} about @returns {Game}
  */
-export const storedGame = ({ name, title, sides }) => ({
+export const storedGame = ({ name, title, sides, hidden, ranked_by }) => ({
   name,
   title,
   sides,
+  hidden,
+  ranked_by,
   loaded: true,
   aliases: [],
   action_fields: [],
@@ -31,5 +33,5 @@ export const storedGame = ({ name, title, sides }) => ({
   algorithms: [],
   formats: ["jsonl", "csv"],
   start: /** @type {Position} */ (/** @type {unknown} */ ({ current_turn: 1, valid_actions: [], arena: {} })),
-  painter: loadedPainter(sides),
+  painter: loadedPainter({ sides, ranked_by }),
 });

@@ -2,6 +2,7 @@ import { ARROWS, DOUBLE_TAP_MS, FINGER, labelBoard } from "../board/input.js";
 import { announce } from "../ui/announce.js";
 import { ActionButtons } from "./action-buttons.js";
 import { Choice } from "./choice.js";
+import { Compass } from "./compass.js";
 import { watchGestures } from "./gestures.js";
 import { Grid } from "./grid.js";
 import { actionsOf, surfaceOf } from "./surface.js";
@@ -15,6 +16,7 @@ export class LoadedInput {
   #places;
   #buttons;
   #text;
+  #compass;
   /** @type {Offer} */
   #offer = { label: "", sides: [], seated: false };
   /** @type {Surface | null} */
@@ -39,6 +41,7 @@ export class LoadedInput {
       () => this.#cancel(),
     );
     this.#text = new ViewText(places, this.#buttons.element, signal);
+    this.#compass = new Compass(places, signal);
     const { canvas } = board;
     watchGestures(canvas, this.#gestures, signal);
     canvas.addEventListener("focus", () => this.#nudge([0, 0]), { signal });
@@ -52,8 +55,8 @@ export class LoadedInput {
 
   /** Call after each change to the board. @param {Offer} offer */
   offer(offer) {
-    const { position, seat } = /** @type {import("../board/board.js").Picture} */ (this.#board.picture);
-    const surface = (this.#surface = surfaceOf(position, seat));
+    const { position } = /** @type {import("../board/board.js").Picture} */ (this.#board.picture);
+    const surface = (this.#surface = surfaceOf(position));
     // The label names the move on show. Other updates, such as a chat line, leave a half-chosen action alone.
     const moved = offer.label !== this.#offer.label;
     if (moved) this.#stepsShown = Math.max(0, this.#sent.length - 1);
@@ -62,9 +65,12 @@ export class LoadedInput {
       this.#choice = this.#start = offer.pick ? Choice.among(actionsOf(position), surface) : NOTHING;
       this.#drag = undefined;
     }
+    // At one screen, the cursor would show the next person where the last one played.
+    if (!offer.seated) this.#aim = null;
     this.#offer = offer;
+    this.#compass.offer(offer, actionsOf(position));
     labelBoard(this.#board.canvas, offer.label, offer.seated && surface !== null);
-    this.#text.show(position, surface ? (surface instanceof Grid ? "board" : "picture") : "text");
+    this.#text.show(position, surface ? (surface instanceof Grid ? "board" : "picture") : "text", offer.secret);
     this.#reflect();
   }
 
@@ -204,7 +210,7 @@ export class LoadedInput {
     this.#buttons.show(complete, chosen.length > 0);
     // The keyboard must not lose its place with the button that it was on.
     if (hadFocus && !buttons.contains(document.activeElement)) {
-      (this.#surface ? canvas : buttons).focus({ preventScroll: true });
+      (this.#surface ? canvas : this.#text).focus({ preventScroll: true });
     }
   }
 }

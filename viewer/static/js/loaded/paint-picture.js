@@ -11,6 +11,8 @@ import { write } from "./strokes.js";
 const PAPER_MARGIN = 0.3;
 /** How many shapes under a text are tested. Testing all would stall the page on a picture with thousands. */
 const DEEPEST_GROUND = 8;
+/** More outlines than this would hide the picture, unless they are thin. */
+const FEW_ACTIONS = 24;
 
 /** @param {Context} ctx @param {Picture} picture @param {LoadedFrame} frame */
 export function paintPicture(ctx, picture, { seats, marks, move, before, previous, progress }) {
@@ -19,11 +21,12 @@ export function paintPicture(ctx, picture, { seats, marks, move, before, previou
   const old = progress < 1 && previous instanceof Picture && new Set(previous.figures.map(({ place }) => place));
   const played = before instanceof Picture ? before.figures.filter(({ shape }) => move && shape.action === move) : [];
   const [last, next] = [new Set(played.map(({ place }) => place)), new Set(marks.next)];
+  const glow = next.size > FEW_ACTIONS ? 0.03 : 0.09;
   figures.forEach((figure, index) => {
     const { action = "" } = figure.shape;
     ctx.globalAlpha = old && !old.has(figure.place) ? easeOut(progress) : 1;
     // A glow goes under its shape, and so shows only around it.
-    if (next.has(action)) trace(ctx, figure, "#1fa85f", action === marks.aim ? 0.17 : 0.09);
+    if (next.has(action)) trace(ctx, figure, "#1fa85f", action === marks.aim ? 0.17 : glow);
     else if (last.has(figure.place)) trace(ctx, figure, "#ffe14d", 0.13);
     if (figure.text) paintText(ctx, figure, seats, () => figures.slice(0, index));
     else if (figure.shape.shape !== "text") paintShape(ctx, figure, seats);

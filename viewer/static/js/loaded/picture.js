@@ -46,12 +46,18 @@ export class Picture {
     return this.#byName.get(hit?.shape.action ?? "");
   }
 
-  /** Goes through the valid actions in reading order. @param {string | undefined} name @param {Cell} step */
+  /**
+   * Goes through the valid actions in reading order. Up and down go straight up and down, if an action is there.
+   * @param {string | undefined} name @param {Cell} step
+   */
   step(name, [dx, dy]) {
     const spots = [...this.#byName.values()].filter((spot) => this.#valid.has(spot.name));
     spots.sort((a, b) => a.y - b.y || a.x - b.x);
     const index = spots.findIndex((spot) => spot.name === name);
-    return spots[index < 0 ? 0 : clamp(index + dx + dy, 0, spots.length - 1)];
+    if (index < 0) return spots[0];
+    const from = spots[index];
+    const inLine = spots.filter(({ x, y }) => (y - from.y) * dy > 0 && Math.abs(x - from.x) < from.width / 2);
+    return inLine.at(dy > 0 ? 0 : -1) ?? spots[clamp(index + dx + dy, 0, spots.length - 1)];
   }
 
   /** @param {string} name */

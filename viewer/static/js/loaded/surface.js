@@ -1,20 +1,17 @@
 import { Grid } from "./grid.js";
 import { Picture } from "./picture.js";
+import { hasBoard } from "./view-fields.js";
 
-/** @type {WeakMap<Position, (Grid | Picture)[]>} By seat, with the spectators' first. */
+/** @type {WeakMap<Position, Grid | Picture>} */
 const known = new WeakMap();
 
-/**
- * A position's board or picture; null if it has neither, and is shown as text.
- * @param {Position} position @param {number} [seat] Whose picture it is, or 0 for the spectators'.
- */
-export function surfaceOf(position, seat = 0) {
-  const { board_style: style, picture, seat_pictures: own } = position.arena ?? {};
-  const shapes = own?.[seat - 1] ?? picture;
-  if (!style && !shapes) return null;
-  const surfaces = known.get(position) ?? [];
-  known.set(position, surfaces);
-  return (surfaces[seat] ??= style ? new Grid(position) : new Picture(shapes ?? [], actionsOf(position)));
+/** A position's board or picture; null if it has neither, and is shown as text. @param {Position} position */
+export function surfaceOf(position) {
+  const shapes = position.arena?.picture;
+  if (!hasBoard(position) && !shapes) return null;
+  const surface = known.get(position) ?? (shapes ? new Picture(shapes, actionsOf(position)) : new Grid(position));
+  known.set(position, surface);
+  return surface;
 }
 
 /** In a loaded game, every action is a name. @param {Position} position */

@@ -62,7 +62,7 @@ export const fetchAnalysis = (id) => get(`games/${encodeURIComponent(id)}/analys
 /** @param {string} id @param {string} format */
 export const recordUrl = (id, format) => withQuery(`/api/games/${encodeURIComponent(id)}/record`, { format });
 
-/** @param {{game: string, options: Options, moves: string}} soFar @param {string} [move] @returns {Promise<Preview>} */
+/** @param {Pick<Update, "game" | "options" | "moves">} soFar @param {string} [move] @returns {Promise<Preview>} */
 export const fetchPreview = ({ game, options, moves }, move) =>
   get("preview", { game, options: JSON.stringify(options), exact_options: "true", moves, move }, LIVE);
 

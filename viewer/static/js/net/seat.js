@@ -1,4 +1,5 @@
 import { BACK_SOON, Link, NORMAL_CLOSE, REFUSED } from "./link.js";
+import { OwnView } from "./own-view.js";
 
 /**
  * @typedef {object} SeatListener
@@ -12,7 +13,7 @@ import { BACK_SOON, Link, NORMAL_CLOSE, REFUSED } from "./link.js";
  */
 
 /**
- * One person's connection to the referee. The page draws from a spectator's updates; this only acts.
+ * One person's connection to the referee. The page draws from a spectator's updates, except for a seat's secrets.
  * A request stays in the claim's outbox until the referee has confirmed it, and goes again on each new connection.
  */
 export class Seat {
@@ -21,7 +22,8 @@ export class Seat {
   connected = false;
   /** @type {ChatLine[] | null} The chat of an unlisted room, which spectators do not get. */
   chat = null;
-  /** @type {{turn_id: number, moves: string} | null} The state that awaits this person's answer. */
+  view = new OwnView();
+  /** @type {Position | null} The state that awaits this person's answer. */
   #turn = null;
   /** @type {Fault | null} */
   #error = null;
@@ -53,17 +55,20 @@ export class Seat {
     return this.#claim.outbox ?? [];
   }
 
-  /** Whether this person is to move after `moves`. The two sockets may be a moment apart. @param {string} moves */
-  isToMove(moves) {
+  /** Whether this person is to move in an update. The two sockets may be a moment apart. @param {Update} update */
+  isToMove({ moves, turn_id: id }) {
     const turn = this.#turn;
-    return turn?.moves === moves && !this.outbox.some((request) => request.turn_id === turn.turn_id);
+    const isSameTurn = turn && (moves === undefined ? turn.turn_id === id : turn.moves === moves);
+    return isSameTurn && !this.outbox.some((request) => request.turn_id === turn.turn_id);
   }
 
-  /** Answers the present turn, once. @param {{action: string}} action */
+  /** Answers the present turn, once. @param {{action: string, move?: string}} action */
   answer(action) {
     const turn = this.#turn;
     this.#turn = null;
-    if (turn) this.send({ ...action, turn_id: turn.turn_id });
+    if (!turn) return;
+    if (action.move) this.view.noteMove(turn, action.move);
+    this.send({ ...action, turn_id: turn.turn_id });
   }
 
   /** @param {SeatRequest} request */
@@ -103,6 +108,7 @@ export class Seat {
       this.#sit(message);
     } else if (message.type === "state" || message.type === "game_over") {
       this.#turn = message.type === "state" && message.current_turn === this.number ? message : null;
+      if (message.type === "state" && message.moves === undefined) this.view.receive(message);
     } else if (message.type === "chat_log") {
       this.chat = message.lines;
     } else if (message.type === "pong") {
@@ -121,6 +127,7 @@ export class Seat {
     this.number = number;
     this.connected = true;
     this.#turn = null;
+    this.view.interrupt();
     Object.assign(this.#claim, { number, name, resumeKey });
     this.#listener.save();
     this.#listener.seated();

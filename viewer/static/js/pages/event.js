@@ -34,7 +34,7 @@ export default async function eventPage({ id, signal }) {
   const [facts, progress] = [h("p", { class: "quiet" }), new Progress(event.id)];
   const title = h("div", {}, h("h1", {}, h("bdi", {}, event.title)), facts);
   const boards = h("div", { class: "boards" });
-  const results = event.kind === "tournament" ? new Ranking(event.id) : new Verdict();
+  const results = event.kind === "tournament" ? new Ranking(event) : new Verdict();
   const noResults = h(
     "div",
     { class: "card" },
@@ -64,7 +64,7 @@ export default async function eventPage({ id, signal }) {
     noResults.hidden = event.games > 0;
     results.show(event);
     absentees.show(event);
-    if (event.kind === "tournament") {
+    if (event.kind === "tournament" && event.seats !== 1) {
       crosstable.show(event);
       const home = event.standings.length <= FEW_AGENTS ? ranking : page;
       if (crosstable.element.parentNode !== home) home.append(crosstable.element);
@@ -77,7 +77,7 @@ export default async function eventPage({ id, signal }) {
     if (live === Boolean(watching)) return;
     watching?.abort();
     watching = live ? new AbortController() : null;
-    fill(boards, watching && liveBoards(AbortSignal.any([signal, watching.signal])));
+    fill(boards, watching && liveBoards(event, AbortSignal.any([signal, watching.signal])));
   }
 
   async function fetchNews() {
@@ -117,7 +117,7 @@ function factsOf(event) {
   const agents = standings.length + yetToPlay.length + leftOut.filter(({ games }) => !games).length;
   const facts = [
     gameWithOptions(gameOf({ game }), options),
-    capitalised(format ?? kind),
+    capitalised((event.seats !== 1 && format) || kind),
     kind === "tournament" && counted(agents, "agent"),
     whenPlayed(event),
   ];

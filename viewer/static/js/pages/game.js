@@ -1,18 +1,22 @@
 import { gameOf } from "../game-of.js";
-import { fetchAnalysis, fetchGame, recordUrl } from "../net/api.js";
+import { fetchAnalysis, fetchGame, recordUrl, withQuery } from "../net/api.js";
 import { rewriteUrl, setTitle } from "../router.js";
 import { run, serverAnalyses } from "../run/state.js";
 import { playFromHere } from "../table/command-bar.js";
-import { outcome, setAsideNote } from "../table/outcome.js";
+import { outcome, SECRET_EVENT, setAsideNote } from "../table/outcome.js";
 import { Table } from "../table/table.js";
 import { Timeline } from "../table/timeline.js";
+import { seatInQuery } from "../table/view-switch.js";
 import { h, loadStyles } from "../ui/dom.js";
 import { gameTitle, whenPlayed } from "../ui/format.js";
 
 /** Browsers limit how often the address may change, and a dragged slider would go over that. */
 const ADDRESS_DELAY_MS = 300;
 
-/** The replay of a stored game. `?move=12` opens it at that move. @param {Route} route */
+/**
+ * The replay of a stored game. `?move=12` opens it at that move, and `?view=2` shows what seat 2 saw.
+ * @param {Route} route
+ */
 export default async function gamePage({ id, query, signal }) {
   if (!id) throw new Error("the address has no game id");
   const replay = await fetchGame(id);
@@ -34,13 +38,21 @@ export default async function gamePage({ id, query, signal }) {
   /** @type {import("../analysis/analysis.js").Analysis | undefined} */
   let analysis;
   let addressTimer = 0;
+  let seat = seatInQuery(query);
 
   async function loadAnalysis() {
     const [{ Analysis }] = await Promise.all([import("../analysis/analysis.js"), loadStyles("analysis")]);
     return (analysis ??= new Analysis(replay, game, timeline, signal, { render, notify }));
   }
 
+  /** @param {number} chosen */
+  function chooseSeat(chosen) {
+    seat = chosen;
+    render();
+  }
+
   function render() {
+    const status = outcome(game, replay, replay.players, final);
     const press = () => loadAnalysis().then((loaded) => signal.aborted || loaded.press(), complain);
     table.show({
       game,
@@ -49,17 +61,19 @@ export default async function gamePage({ id, query, signal }) {
       caption: { text: whenPlayed(replay) },
       players: replay.players.map((name) => ({ name })),
       result: replay,
-      status: outcome(game, replay, replay.players, final),
+      status: replay.secret ? { ...status, detail: `${status.detail} ${SECRET_EVENT}` } : status,
+      seat,
+      chooseSeat,
       commands: [
         ...(canAnalyze() || analysis ? [{ label: analysis?.label ?? "Analyze", icon: "graph", run: press }] : []),
         ...playFromHere(game, replay.options, timeline, replay.reason === "finished", { better: analysis?.correction }),
-        ...(run.stopped ? [] : [{ label: "Download", icon: "download", downloads }]),
+        ...(run.stopped || replay.secret ? [] : [{ label: "Download", icon: "download", downloads }]),
       ],
       troubles: replay.set_aside && [setAsideNote(replay)],
       thinking: replay.info.some(Boolean),
       ...analysis?.view,
     });
-    const address = timeline.atEnd ? location.pathname : `?move=${timeline.ply}`;
+    const address = withQuery(location.pathname, { move: timeline.atEnd ? null : timeline.ply, view: seat || null });
     clearTimeout(addressTimer);
     addressTimer = setTimeout(() => signal.aborted || rewriteUrl(address), ADDRESS_DELAY_MS);
   }

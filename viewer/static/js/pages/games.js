@@ -15,7 +15,7 @@ export default async function gamesPage({ query, signal }) {
   const [eventId, game] = [query.get("event"), query.get("game")];
   if (game) query.set("game", gameNameFor(game));
   const event = eventId ? await fetchEvent(eventId) : null;
-  const filters = new Filters(query, Boolean(event?.set_aside), () => signal.aborted || refresh());
+  const filters = new Filters(query, event, () => signal.aborted || refresh());
   const results = h("div");
   const released = watchPresses(results, signal);
   let latest = filters.query;

@@ -1,4 +1,4 @@
-import { arena, gameNamed } from "../arena.js";
+import { arena, gameNamed, isSolo, withoutSpareSeat } from "../arena.js";
 import { thumbnail } from "../board/pictures.js";
 import { fetchRooms, poll, withQuery } from "../net/api.js";
 import { noGameCard } from "../room/covers.js";
@@ -12,7 +12,7 @@ import { Timeline } from "../table/timeline.js";
 import { form } from "../ui/controls.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { MODES } from "./modes.js";
+import { modesOf } from "./modes.js";
 
 const OTHER_ROOMS = 12;
 
@@ -37,7 +37,7 @@ export default function homePage({ signal }) {
   poll(newestRooms, signal, (page) => {
     if (!page) return;
     const isStudied = featured && (featured.feed.behind || !featured.timeline.atEnd);
-    const code = isStudied ? featured?.code : (page.rooms.find(isLive) ?? page.rooms[0])?.room;
+    const code = isStudied ? featured?.code : (page.rooms.map(withoutSpareSeat).find(isLive) ?? page.rooms[0])?.room;
     const rest = page.rooms.filter(({ room }) => room !== code);
     others.hidden = !rest.length;
     cards.show(rest);
@@ -67,13 +67,15 @@ function emptyTable(signal) {
     caption: { text: "" },
     players: [null, null],
     result: null,
-    status: { title: "Waiting for players", detail: "When two agents connect, they play here." },
+    status: isSolo(game)
+      ? { title: "Waiting for a player", detail: "When an agent connects, it plays here." }
+      : { title: "Waiting for players", detail: "When two agents connect, they play here." },
     commands: [
       { label: "Play now", icon: "computer", primary: true, href: "/play" },
       { label: "Watch a game", icon: "eye", href: "/play/watch" },
     ],
     thinking: true,
-    cover: { key: "empty", build: noGameCard },
+    cover: { key: "empty", build: () => noGameCard(game) },
   });
   return table.element;
 }
@@ -83,7 +85,8 @@ function waysToPlay(signal) {
   const games = arena.games.map((game) =>
     h("a", { href: withQuery("/play", { game: game.name }) }, thumbnail(game, signal), game.title),
   );
-  const modes = MODES.slice(1).map((mode) => h("a", { href: `/play/${mode.name}` }, icon(mode.icon), mode.title));
+  const [first, ...others] = modesOf(gameNamed());
+  const modes = others.map((mode) => h("a", { href: `/play/${mode.name}` }, icon(mode.icon), mode.title));
   const join = form(
     "join-code",
     (data) => navigate(roomPath(roomCodeIn(`${data.get("code")}`))),
@@ -102,7 +105,12 @@ function waysToPlay(signal) {
   return h(
     "nav",
     { class: "ways", "aria-label": "Ways to play" },
-    h("section", {}, h("h2", {}, MODES[0].title), h("div", { class: "links games" }, ...games)),
+    h(
+      "section",
+      {},
+      h("h2", {}, isSolo(gameNamed()) ? "Play a game" : first.title),
+      h("div", { class: "links games" }, ...games),
+    ),
     h("section", {}, h("h2", {}, "More ways"), h("div", { class: "links" }, ...modes), join),
   );
 }

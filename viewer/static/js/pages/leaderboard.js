@@ -1,4 +1,4 @@
-import { gameChoices, knownGames } from "../arena.js";
+import { gameChoices, isSolo, knownGames } from "../arena.js";
 import { gameOf } from "../game-of.js";
 import { fetchLeaderboard, withQuery } from "../net/api.js";
 import { navigate, setTitle } from "../router.js";
@@ -22,12 +22,12 @@ export default async function leaderboardPage({ query }) {
   if (!board.total) {
     const empty = emptyState(
       "Nobody is rated yet",
-      `An agent with a name appears here after it has played ${game.title} against another agent.`,
+      `An agent with a name appears here after it has played ${game.title}${isSolo(game) ? "" : " against another agent"}.`,
     );
     return h("div", { class: "page" }, head, empty);
   }
 
-  const table = new Standings({ game: game.name });
+  const table = new Standings({ game: game.name }, { ranked_by: board.ranked_by, seats: game.sides.length });
   table.show(
     board.standings.map((row, index) => ({
       ...row,
@@ -36,10 +36,6 @@ export default async function leaderboardPage({ query }) {
       badge: origin(row),
     })),
   );
-  const isOnLadder = board.standings.some((row) => row.ladder_elo !== undefined);
-  const scale = isOnLadder
-    ? "Elo shows how much stronger an agent is than “random”. The levels have fixed ratings."
-    : "Elo shows how much stronger an agent is than the average of these agents.";
   const summary = `${gameWithOptions(game, board.options)}: ${counted(board.total, "agent")}, rated over ${counted(board.games, "game")}.`;
   return h(
     "div",
@@ -47,7 +43,11 @@ export default async function leaderboardPage({ query }) {
     head,
     board.total_groups > 1 && groupPicker(board, game),
     h("div", { class: "card" }, table.element),
-    h("p", { class: "footnote" }, `${summary} ${scale} People, and agents without a name, are not rated.`),
+    h(
+      "p",
+      { class: "footnote" },
+      `${summary} ${scaleOf(board, game)} People, and agents without a name, are not rated.`,
+    ),
     pager(board, Number(query.get("offset"))),
   );
 }
@@ -60,6 +60,16 @@ async function fetchFirstPlayed(query) {
   if (asked.total || query.get("game")) return asked;
   const others = await Promise.all(knownGames().map(({ name }) => fetchFor(name)));
   return others.reduce((most, board) => (board.games > most.games ? board : most), asked);
+}
+
+/** What the ratings mean. @param {Leaderboard} board @param {Game} game */
+function scaleOf({ ranked_by: rankedBy, standings }, game) {
+  if (rankedBy === "score") {
+    return `Each mean is over the agent’s own games, so it also depends on the ${isSolo(game) ? "maps" : "opponents"} that it met.`;
+  }
+  return standings.some((row) => row.ladder_elo !== undefined)
+    ? "Elo shows how much stronger an agent is than “random”. The levels have fixed ratings."
+    : "Elo shows how much stronger an agent is than the average of these agents.";
 }
 
 /** The figures that the row is ranked by. @param {RatedAgent} row */
@@ -86,7 +96,8 @@ function groupPicker({ group, groups, total_groups: total }, game) {
     /** @type {HTMLElement | null} */ (document.querySelector('[name="group"]'))?.focus();
   });
   const listed = total > groups.length ? ` The ${groups.length} largest are listed.` : "";
-  const why = `Agents can be compared only if games with the same ${hasVersions ? "rules and " : ""}options connect them. So there are ${total} groups.`;
+  const same = `the same ${hasVersions ? "rules and " : ""}options`;
+  const why = `Agents can be compared only if ${isSolo(game) ? `they played with ${same}` : `games with ${same} connect them`}. So there are ${total} groups.`;
   return h("div", { class: "groups" }, field("Group", picker), h("p", { class: "footnote" }, why + listed));
 }
 

@@ -1,5 +1,6 @@
 // The ways to start a game: what each asks, and the plan that it makes of the answers.
 
+import { isSolo } from "../arena.js";
 import { field, nameField, radios, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { capitalised } from "../ui/format.js";
@@ -11,6 +12,7 @@ import { capitalised } from "../ui/format.js";
  * @property {string} blurb
  * @property {string} icon
  * @property {string} submit
+ * @property {boolean} [withoutOptions] The page does not open the room, so it cannot choose the game's options.
  * @property {(game: Game, seat: string) => HTMLElement[]} fields `seat` is the side to suggest, or "" for turn about.
  * @property {(answers: Record<string, string>, table: object) => Intent} plan `table` is the game, options and opening.
  */
@@ -58,8 +60,11 @@ const invitation = (invite) => ({
   plan: (answers, table) => ({ invite, seats: onePerson(answers, table, { unlisted: invite === "friend" }) }),
 });
 
+/** @param {Game} game */
+const builtInAgents = ({ levels, ladder, algorithms }) => [...levels, ...ladder, ...algorithms];
+
 /** @type {Mode[]} */
-export const MODES = [
+const TWO_SEAT_MODES = [
   {
     name: "computer",
     title: "Play the computer",
@@ -116,7 +121,7 @@ export const MODES = [
     icon: "eye",
     submit: "Start watching",
     fields: (game) => {
-      const agents = [...game.levels, ...game.ladder, ...game.algorithms];
+      const agents = builtInAgents(game);
       return [middleLevel(game), agents[agents.length - 1]].map((suggested, index) =>
         field(`Starts as ${game.sides[index]}`, select(`agent${index + 1}`, asChoices(agents), suggested)),
       );
@@ -124,3 +129,40 @@ export const MODES = [
     plan: ({ agent1, agent2 }, table) => ({ seats: [], watch: { ...table, agents: [agent1, agent2] } }),
   },
 ];
+
+/** @type {Mode[]} They have the addresses of the nearest modes for two seats. */
+const SOLO_MODES = [
+  {
+    name: "computer",
+    title: "Play yourself",
+    blurb: "This game has one player. Try for the highest score.",
+    icon: "computer",
+    submit: "Start the game",
+    fields: () => [nameField()],
+    plan: (answers, table) => ({ seats: onePerson(answers, table) }),
+  },
+  {
+    name: "agent",
+    title: "Watch your own agent",
+    blurb: "You get a command that connects your agent. It starts to play at once.",
+    icon: "code",
+    submit: "Open a room",
+    withoutOptions: true,
+    fields: () => [],
+    plan: () => ({ seats: [], invite: "agent" }),
+  },
+  {
+    name: "watch",
+    title: "Watch the computer",
+    blurb: "A built-in agent keeps playing for as long as you watch.",
+    icon: "eye",
+    submit: "Start watching",
+    fields: (game) => [
+      field("Agent", select("agent", asChoices(builtInAgents(game)), builtInAgents(game).at(-1) ?? null)),
+    ],
+    plan: ({ agent }, table) => ({ seats: [], watch: { ...table, agents: [agent] } }),
+  },
+];
+
+/** @param {Game} game */
+export const modesOf = (game) => (isSolo(game) ? SOLO_MODES : TWO_SEAT_MODES);

@@ -5,9 +5,9 @@ import { enterRoom, newCode } from "../room/plan.js";
 import { rewriteUrl, setTitle } from "../router.js";
 import { rulesParagraphs } from "../table/rules.js";
 import { field, form, radios, select } from "../ui/controls.js";
-import { fill, h } from "../ui/dom.js";
+import { fill, h, setText } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { MODES } from "./modes.js";
+import { modesOf } from "./modes.js";
 import { originSummary, readOrigin } from "./origin.js";
 
 /** @typedef {import("../ui/controls.js").Choice} Choice */
@@ -21,11 +21,15 @@ const BAR_LETTERS = 40;
  */
 export default async function playPage({ id, query, signal }) {
   if (arena.event) throw new Error("this server runs a match or tournament, so you cannot play here");
-  const mode = MODES.find(({ name }) => name === id) ?? MODES[0];
-  let game = gameNamed(query.get("game"));
+  const askedMode = (/** @type {Game} */ game) => modesOf(game).find(({ name }) => name === id);
+  // The server's own game may be a solo game, which has no such mode.
+  let game = gameNamed(query.get("game") ?? [gameNamed(), ...arena.games].find(askedMode)?.name);
+  let mode = modesOf(game)[0];
   const origin = await readOrigin(game, query);
   const modes = h("nav", { class: "links modes", "aria-label": "Ways to play" });
   const settings = h("div", { class: "settings" });
+  const [heading, blurb] = [h("h1"), h("p", { class: "quiet" })];
+  const submit = h("button", { class: "button primary large" });
   /** @type {Map<string, string>} What the person has chosen or typed, which outlasts a change of game. */
   const entered = new Map();
   settings.addEventListener("input", ({ target }) => {
@@ -34,18 +38,28 @@ export default async function playPage({ id, query, signal }) {
   });
 
   function showGame() {
+    mode = askedMode(game) ?? modesOf(game)[0];
+    if (!signal.aborted) setTitle(mode.title);
+    setText(heading, mode.title);
+    setText(blurb, mode.blurb);
+    setText(submit, mode.submit);
     const href = (/** @type {string} */ name) =>
       withQuery(`/play/${name}`, { ...Object.fromEntries(query), game: game.name });
     fill(
       modes,
-      ...MODES.map((other) =>
+      ...modesOf(game).map((other) =>
         h("a", { href: href(other.name), "aria-current": other === mode && "page" }, icon(other.icon), other.title),
       ),
     );
     const rules =
       game.rules &&
       h("details", { class: "rules" }, h("summary", {}, `The rules of ${game.title}`), ...rulesParagraphs(game));
-    fill(settings, rules, ...(origin ? [] : optionFields(game)), ...mode.fields(game, `${origin?.seat ?? ""}`));
+    fill(
+      settings,
+      rules,
+      ...(origin || mode.withoutOptions ? [] : optionFields(game)),
+      ...mode.fields(game, `${origin?.seat ?? ""}`),
+    );
     entered.forEach((value, name) => enter(settings, name, value));
   }
 
@@ -64,20 +78,19 @@ export default async function playPage({ id, query, signal }) {
   function start(data) {
     const answers = /** @type {Record<string, string>} */ (Object.fromEntries(data));
     const chosen = () => game.painter.choices.map(({ option }) => [option, JSON.parse(answers[optionField(option)])]);
-    const options = origin?.options ?? Object.fromEntries(chosen());
+    const options = origin?.options ?? Object.fromEntries(mode.withoutOptions ? [] : chosen());
     const table = { game: game.name, options, exact_options: origin !== null, opening: origin?.moves.join(" ") };
     enterRoom(newCode(), mode.plan(answers, table));
   }
 
-  if (!signal.aborted) setTitle(mode.title);
   showGame();
   const sheet = form(
     "card setup",
     start,
-    h("div", {}, h("h1", {}, mode.title), h("p", { class: "quiet" }, mode.blurb)),
+    h("div", {}, heading, blurb),
     origin ? originSummary(game, origin, signal) : gamePicker(),
     settings,
-    h("button", { class: "button primary large" }, mode.submit),
+    submit,
   );
   return h("div", { class: "page play" }, modes, sheet);
 }

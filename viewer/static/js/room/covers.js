@@ -1,6 +1,6 @@
 // The cards that lie over a board while its seats are not both taken.
 
-import { arena } from "../arena.js";
+import { arena, isSolo } from "../arena.js";
 import { copyable, form, nameField, tabs } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { isolated } from "../ui/format.js";
@@ -49,10 +49,17 @@ function agentPanels(room) {
 /** @param {[string, HTMLElement][]} panels */
 const tabbed = (panels) => [tabs(panels).bar, h("div", { class: "stack" }, ...panels.map(([, panel]) => panel))];
 
-export const noGameCard = () =>
+/** @param {Game} game */
+export const noGameCard = (game) =>
   card(
     "No game is being played",
-    h("p", {}, "Connect two agents, and their game will appear here."),
+    h(
+      "p",
+      {},
+      isSolo(game)
+        ? "Connect an agent, and its game will appear here."
+        : "Connect two agents, and their game will appear here.",
+    ),
     ...tabbed(agentPanels()),
   );
 
@@ -101,7 +108,7 @@ export function coverFor({ code: room, plan, seats, opponent, ready }, update) {
     build: () => card(title, h("p", {}, text), ...tabbed(agentPanels(room))),
   });
   if (seats.length && invite === "friend") return { key: "friend", build: () => friendCard(room) };
-  if (seats.length && invite === "agent") {
+  if (plan.key && invite === "agent") {
     return agentCard("Connect your agent", "The game starts when it joins this room.");
   }
   if (seats.length || plan.watch) return undefined;

@@ -1,3 +1,4 @@
+import { gameNamed } from "../arena.js";
 import { fetchGame, fetchRoomGame } from "../net/api.js";
 import { Timeline } from "../table/timeline.js";
 
@@ -94,11 +95,14 @@ export class Feed {
   async #fillGaps() {
     const { update } = this;
     const from = this.timeline.firstGap;
-    if (this.#stopped || this.#fetching || this.behind || from < 0 || !update?.open || !update.game_id) return;
+    if (this.#stopped || this.#fetching || this.behind || from < 0 || !update?.game_id) return;
+    // A game tells its secrets at its end, when its room may close or go on to the next game at once.
+    const isStored = gameNamed(update.game).hidden && update.result && update.result.reason !== "aborted";
+    if (!isStored && !update.open) return;
     this.#fetching = true;
-    const replay = await fetchRoomGame(update.room, from).catch(() => null);
+    const replay = await (isStored ? fetchGame(update.game_id) : fetchRoomGame(update.room, from)).catch(() => null);
     this.#fetching = false;
-    if (replay) this.timeline.fill(replay, from);
+    if (replay) this.timeline.fill(replay, isStored ? 0 : from);
     this.#listener.changed();
     clearTimeout(this.#retry);
     if (this.update !== update) this.#fillGaps();
@@ -110,7 +114,8 @@ export class Feed {
     const replay = await fetchGame(`${update.game_id}`).catch(() => null);
     if (!replay || this.update !== update) return;
     this.timeline.load(replay);
-    this.update = { ...update, ...replay.positions.at(-1), moves: replay.moves, status: "over", result: replay };
+    const moves = replay.secret ? undefined : replay.moves;
+    this.update = { ...update, ...replay.positions.at(-1), moves, status: "over", result: replay };
     this.#listener.changed();
   }
 }

@@ -1,6 +1,7 @@
+import { isSolo } from "../arena.js";
 import { skipNotice } from "../table/move-list.js";
 import { announce } from "../ui/announce.js";
-import { isolated, splitMoves } from "../ui/format.js";
+import { isolated, movesOf } from "../ui/format.js";
 import { playMove, playTune } from "../ui/sound.js";
 import { roomStatus, troubles } from "./status.js";
 
@@ -14,18 +15,18 @@ export function tellNews(room, game, before, update, notify) {
   const { ownSeats } = room;
   if (update.game_id !== before.game_id) {
     if (update.status !== "playing") return;
-    if (ownSeats.length === 1) notify(`New game: you play ${game.sides[ownSeats[0] - 1]}`);
+    if (ownSeats.length === 1 && !isSolo(game)) notify(`New game: you play ${game.sides[ownSeats[0] - 1]}`);
     else announce("New game");
     return;
   }
 
-  const [known, moves] = [splitMoves(before.moves).length, splitMoves(update.moves)];
+  const [known, moves] = [movesOf(before).length, movesOf(update)];
   if (moves.length > known) {
     playMove(moves.length, update);
     const mover = game.sides[before.current_turn - 1];
     if (update.skipped) notify(skipNotice(update, game));
     else if (moves[known] === "pass" && moves.length === known + 1 && !update.result) notify(`${mover} passes`);
-    announce(`${mover} ${moves.slice(known).join(", then ")}`);
+    announce(`${mover} ${moves[known] ? moves.slice(known).join(", then ") : "has moved"}`);
   } else if (moves.length < known) {
     announce("Move taken back");
   }

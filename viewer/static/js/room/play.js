@@ -1,4 +1,4 @@
-import { arena } from "../arena.js";
+import { arena, canRewind, isSolo } from "../arena.js";
 import { isLegal } from "../board/moves.js";
 import { fetchPreview, withQuery } from "../net/api.js";
 import { playFromHere, STANDINGS } from "../table/command-bar.js";
@@ -41,9 +41,10 @@ export class Play {
   /**
    * Plays a move, or says why not. An illegal one is never sent, since three would forfeit the game.
    * @param {Update} update @param {Game} game @param {Picked} move
+   * @param {Position} [position] The mover's own, where the update keeps the legal moves secret.
    */
-  async pick(update, game, move) {
-    if (isLegal(update, move)) {
+  async pick(update, game, move, position = update) {
+    if (isLegal(position, move)) {
       const values = [move.action].flat();
       const fields = game.action_fields.map((field, index) => [field, values[index]]);
       return this.#room.mover?.answer({ action: "move", ...Object.fromEntries(fields) });
@@ -64,10 +65,11 @@ export class Play {
     const newGame = { label: "New game", icon: "plus", href: withQuery("/play", { game: game.name }) };
     const goLive = { icon: "last", primary: true, run: () => feed.goLive() };
     const takeOver = room.otherTabsPlan && update.open && { label: "Play in this tab", run: () => room.takeOver() };
+    const view = game.hidden && seats.length === 1 ? seats[0].number : null;
     const replay = {
       label: "Replay",
       icon: "history",
-      ...(update.result ? { href: `/game/${update.game_id}` } : { disabled: true }),
+      ...(update.result ? { href: withQuery(`/game/${update.game_id}`, { view }) } : { disabled: true }),
     };
     if (feed.behind) return [{ ...goLive, label: "Go to the live game" }, replay];
     if (update.status === "waiting") {
@@ -77,7 +79,8 @@ export class Play {
       return room.ready ? [cancel] : [this.#ready("Start the game"), cancel];
     }
     if (!timeline.atEnd) return [{ ...goLive, label: "Back to the game" }, ...fromHere];
-    if (seats.length) return update.result ? [this.#ready("Rematch"), replay, newGame] : this.#inPlay(update, game);
+    const again = isSolo(game) ? "Play again" : "Rematch";
+    if (seats.length) return update.result ? [this.#ready(again), replay, newGame] : this.#inPlay(update, game);
     const free = !arena.event && update.open && update.players.some((player) => player?.presence === "gone");
     if (free) return [{ label: "Take the free seat", primary: true, run: () => takeSeat(update) }, replay];
     return [...(takeOver ? [{ ...takeOver, primary: true }] : fromHere), replay];
@@ -122,7 +125,7 @@ export class Play {
     return [
       update.can_pass && { label: "Pass", icon: "pass", disabled: !mover, run: pass },
       (opponent?.kind === "builtin" || ownSeats.length === 2) &&
-        !game.chance && {
+        canRewind(game) && {
           label: "Take back",
           icon: "undo",
           disabled: !hasMoved,

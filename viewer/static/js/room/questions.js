@@ -15,8 +15,11 @@ import { isolated } from "../ui/format.js";
 /** @param {import("../net/seat.js").Seat} seat @param {Update} update @param {Game} game @returns {Question} */
 export function resignQuestion(seat, update, { sides }) {
   const [own, other] = [sides[seat.number - 1], sides[2 - seat.number]];
+  const [title, detail] = other
+    ? [`Resign as ${own}?`, `${other} will win this game.`]
+    : ["Resign?", "Your score will be no better than the worst that you could get by playing on."];
   return {
-    status: { title: `Resign as ${own}?`, detail: `${other} will win this game.`, tone: "warning" },
+    status: { title, detail, tone: "warning" },
     yes: { label: "Yes, resign", icon: "flag", run: () => seat.send({ action: "resign", turn_id: update.turn_id }) },
     stands: (now) => now.game_id === update.game_id && !now.result,
   };
@@ -57,9 +60,9 @@ export async function passQuestion(seat, update, { sides }) {
 
 /**
  * How the game would end if a pass followed `moves`; null if it would go on.
- * @param {Update} update @param {string} moves
+ * @param {Update} update @param {string} [moves]
  */
-async function endingByPass({ game, options }, moves) {
+async function endingByPass({ game, options }, moves = "") {
   const preview = await fetchPreview({ game, options, moves }, "pass").catch(() => null);
   return preview?.legal && preview.over ? preview : null;
 }

@@ -1,9 +1,9 @@
-import { arena, gameNamed, reloadsFor } from "../arena.js";
+import { arena, gameNamed, reloadsFor, withoutSpareSeat } from "../arena.js";
 import { Board } from "../board/board.js";
 import { pieceIcon } from "../board/pictures.js";
 import { namesOf, verdict } from "../table/outcome.js";
 import { arrange, fillOnChange, h } from "../ui/dom.js";
-import { gameTitle, splitMoves } from "../ui/format.js";
+import { gameTitle, movesOf } from "../ui/format.js";
 import { fittedName } from "../ui/names.js";
 import { roomPath } from "./plan.js";
 
@@ -25,18 +25,19 @@ class RoomCard {
     if (reloadsFor(update)) return;
     const game = gameNamed(update.game);
     const sameGame = update.game_id === this.#shown?.game_id && update.game === this.#shown.game;
-    if (!sameGame || update.moves !== this.#shown?.moves) {
-      this.#board.show({ painter: game.painter, position: update, move: splitMoves(update.moves).at(-1) }, sameGame);
+    const moves = movesOf(update);
+    if (!sameGame || update.moves !== this.#shown?.moves || update.arena?.plies !== this.#shown?.arena?.plies) {
+      this.#board.show({ painter: game.painter, position: update, move: moves.at(-1) }, sameGame);
     }
     this.#shown = update;
 
     const [title, names] = [gameTitle(game, update.options), namesOf(update)];
     const waiting = arena.event ? "Between games" : "Seat free";
     const stage = update.result
-      ? verdict(update.result, names)
+      ? verdict(update.result, names, update.arena?.payoffs)
       : update.status === "waiting"
         ? waiting
-        : `Move ${splitMoves(update.moves).length + 1}`;
+        : `Move ${moves.length + 1}`;
     const tallies = [1, 2].map((seat) => game.painter.tally(update, seat)?.value);
     fillOnChange(this.#text, [title, stage, names, tallies], () => [
       h("b", {}, title),
@@ -77,7 +78,7 @@ export class RoomCards {
       const card = old.get(update.room) ?? new RoomCard(update.room);
       old.delete(update.room);
       this.#cards.set(update.room, card);
-      card.show(update);
+      card.show(withoutSpareSeat(update));
     }
     old.forEach((card) => card.dispose());
     arrange(

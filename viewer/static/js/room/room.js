@@ -1,7 +1,7 @@
-import { gameNamed } from "../arena.js";
+import { gameNamed, withoutSpareSeat } from "../arena.js";
 import { Link, REFUSED } from "../net/link.js";
 import { Seat } from "../net/seat.js";
-import { gameTitle } from "../ui/format.js";
+import { gameTitle, movesOf } from "../ui/format.js";
 import { prefersStill } from "../ui/preferences.js";
 import { Feed } from "./feed.js";
 import { forgetMissedGame, noteEnding } from "./missed-games.js";
@@ -70,7 +70,7 @@ export class Room {
   /** The person at this screen who is to move. */
   get mover() {
     const { update } = this;
-    return update?.status === "playing" ? this.seats.find((seat) => seat.isToMove(update.moves)) : undefined;
+    return update?.status === "playing" ? this.seats.find((seat) => seat.isToMove(update)) : undefined;
   }
 
   /** Where one person sits at this screen, the other player. */
@@ -121,7 +121,7 @@ export class Room {
       // While the room is not open, the server shows the game that the hello names.
       hello: () => ({ client: "frontend", room: this.code, ...(this.plan.watch ?? tableOf(this.#newest)) }),
       receive: (message) => {
-        if (message.type === "update") this.#receive(message);
+        if (message.type === "update") this.#receive(withoutSpareSeat(message));
         else if (message.type === "error") refusal = message.message;
       },
       closed: (code) => {
@@ -238,5 +238,5 @@ export const tableOf = (update) =>
     game: update.game,
     options: update.options,
     exact_options: true,
-    opening: update.moves.split(" ", update.opening_plies).join(" "),
+    opening: movesOf(update).slice(0, update.opening_plies).join(" "),
   };

@@ -1,12 +1,13 @@
-import { arena } from "../arena.js";
+import { arena, isSolo } from "../arena.js";
 import { skipNotice } from "../table/move-list.js";
-import { namesOf, outcome } from "../table/outcome.js";
-import { capitalised, isolated } from "../ui/format.js";
+import { forfeiter, namesOf, outcome, SECRET_EVENT } from "../table/outcome.js";
+import { capitalised, counted, isolated } from "../ui/format.js";
 import { nameOrSide } from "../ui/names.js";
 
 /** @typedef {import("./room.js").Room} Room */
 
 const MOVED_ON = "The next game has started in this room.";
+const SECRET_GAME = "The moves and the players’ own views stay secret until the game is over.";
 
 /**
  * What is going on in a room, in a headline and a sentence.
@@ -23,7 +24,7 @@ export function roomStatus(room, update, game) {
   if (update.result) return finalStatus(room, update, update.result, game);
   if (room.feed.behind) return { title: "This game is over", detail: MOVED_ON, tone: "over" };
   if (update.status === "playing" && update.open) return turnStatus(room, update, game);
-  return waitingStatus(room, update);
+  return waitingStatus(room, update, game);
 }
 
 /**
@@ -52,11 +53,12 @@ export function troubles({ players, turned_away: refusal }) {
 const absentee = ({ ownSeats }, { players }) =>
   players.find((player, index) => player?.presence === "away" && !ownSeats.includes(index + 1));
 
-/** @param {Room} room @param {Update} update @returns {Status} */
-function waitingStatus(room, update) {
+/** @param {Room} room @param {Update} update @param {Game} game @returns {Status} */
+function waitingStatus(room, update, game) {
   const away = absentee(room, update);
   if (away) return { title: `${isolated(away.name)} is away`, detail: "Their seat is kept until they come back." };
   if (update.players.every(Boolean)) {
+    if (isSolo(game)) return { title: "The seat is taken", detail: "The game starts when the player is ready." };
     return { title: "Both seats are taken", detail: "The game starts when both players are ready." };
   }
   if (update.turned_away) {
@@ -65,6 +67,7 @@ function waitingStatus(room, update) {
   if (arena.event && !update.open) {
     return { title: "No game is being played here", detail: "Finished games are in the history." };
   }
+  if (isSolo(game)) return { title: "Waiting for a player", detail: "The game starts as soon as one joins." };
   const title = update.open || room.seats.length ? "Waiting for an opponent" : "Waiting for players";
   return { title, detail: "The game starts as soon as both seats are taken." };
 }
@@ -83,28 +86,32 @@ function turnStatus(room, update, game) {
     };
   }
   const own = ownSeats.includes(seat);
-  const last = timeline.steps.at(-1)?.mover;
+  const [last, move] = [timeline.steps.at(-1)?.mover, timeline.moves.at(-1)];
+  const deed = move === "pass" ? "passed" : move ? `played ${move}` : "has moved";
   const detail = [
     !timeline.atEnd && `You are looking at move ${timeline.ply} of ${timeline.moves.length}.`,
     opponent?.restart && `${isolated(opponent.name)} asks to start again.`,
     skipNotice(update, game),
-    last &&
-      `${game.sides[last - 1]} ${timeline.moves.at(-1) === "pass" ? "passed" : `played ${timeline.moves.at(-1)}`}.`,
+    timeline.secret && !ownSeats.length && (arena.event && isSolo(game) ? SECRET_EVENT : SECRET_GAME),
+    isSolo(game) && `${counted(timeline.moves.length, "move")} so far.`,
+    last && `${game.sides[last - 1]} ${deed}.`,
     own && ownSeats.length === 1 ? `You play ${side}.` : `${name} plays ${side}.`,
   ].find(Boolean);
   const thinker = isolated(nameOrSide(namesOf(update)[seat - 1], side));
-  const title = own && ownSeats.length === 1 ? "Your turn" : opponent ? `${thinker} is thinking…` : `${side} to move`;
+  const others = isSolo(game) ? `${thinker} is playing` : opponent ? `${thinker} is thinking…` : `${side} to move`;
+  const title = own && ownSeats.length === 1 ? "Your turn" : others;
   return { title, detail: detail || "", tone: room.mover ? "turn" : undefined };
 }
 
 /** @param {Room} room @param {Update} update @param {Result} result @param {Game} game @returns {Status} */
-function finalStatus({ opponent, ownSeats, feed }, update, result, game) {
-  const { title, detail: usual } = outcome(game, result, namesOf(update), update);
-  const loser = 2 - (result.winner ?? 0);
+function finalStatus({ opponent, ownSeats, feed, timeline }, update, result, game) {
+  const loser = forfeiter(game, result) - 1;
   const agentLeft = result.reason === "disconnect" && update.players[loser]?.kind === "agent";
-  const detail = agentLeft ? `${game.sides[loser]} forfeits: ${result.detail}.` : usual;
+  const how = agentLeft && result.detail ? `${game.sides[loser]} forfeits: ${result.detail}.` : undefined;
+  const { title, detail } = outcome(game, result, namesOf(update), update, how);
   const news = [
     feed.behind && MOVED_ON,
+    timeline.secret && SECRET_EVENT,
     !update.open && "The room has closed.",
     opponent?.presence === "gone" && result.reason !== "disconnect" && `${isolated(opponent.name)} has left.`,
     opponent?.presence === "away" && `${isolated(opponent.name)} is away.`,

@@ -1,5 +1,5 @@
 import { arrange, fillOnChange, h, setText } from "../ui/dom.js";
-import { isolated } from "../ui/format.js";
+import { compact, isolated, scoreText } from "../ui/format.js";
 import { gamesPath, inWords, points, share } from "./figures.js";
 
 /** Up to this many columns, there is room for level names and for both sides' points. */
@@ -19,18 +19,19 @@ export class Crosstable {
   #parts = new Map();
 
   /** @param {ArenaEvent} event */
-  show({ id, format, standings, crosstable }) {
+  show({ id, format, standings, crosstable, ranked_by: rankedBy }) {
     const entries = standings.map((standing, index) => ({ ...standing, index }));
     const rows = entries.filter(({ panel }) => !panel);
     const columns = format === "panel" ? entries.filter(({ panel }) => panel) : entries;
     const [roomy, tooWide] = [columns.length <= FEW_COLUMNS, columns.length > MOST_COLUMNS];
+    const figure = rankedBy === "score" ? "mean score" : "points";
     this.element.hidden = !rows.length;
     this.#sheet.hidden = tooWide;
     setText(
       this.#note,
       tooWide
         ? `The crosstable is shown for up to ${MOST_COLUMNS} agents. Click a name in the standings to see its games.`
-        : "The points of each agent (row) against each opponent (column). Click a cell to see its games.",
+        : `The ${figure} of each agent (row) against each opponent (column). Click a cell to see its games.`,
     );
     if (tooWide) return;
 
@@ -39,6 +40,7 @@ export class Crosstable {
       this.#part(["column", name], () => h("th", { scope: "col" }, h("bdi", {}, name))),
     );
     arrange(this.#head, [this.#part(["corner"], () => h("td")), ...headings]);
+    const largestMean = Math.max(...crosstable.flat().map((cell) => Math.abs(cell?.mean ?? 0)));
     const lines = rows.map(({ name, rank, index }) => {
       const heading = this.#part(["heading", name], () => h("th", { scope: "row" }));
       fillOnChange(heading, rank, () => [h("div", {}, h("small", {}, `${rank}`), h("bdi", {}, name))]);
@@ -47,7 +49,9 @@ export class Crosstable {
           h("td", { class: opponent.name === name && "self" }),
         );
         const tally = crosstable[index][opponent.index];
-        fillOnChange(cell, [tally, roomy], () => [tally && meeting(id, name, opponent.name, tally, roomy)]);
+        fillOnChange(cell, [tally, roomy, largestMean], () => [
+          tally && meeting({ event: id, player: name, opponent: opponent.name }, tally, roomy, largestMean),
+        ]);
         return cell;
       });
       const line = this.#part(["row", name], () => h("tr"));
@@ -66,18 +70,23 @@ export class Crosstable {
   }
 }
 
-/** @param {string} event @param {string} player @param {string} opponent @param {Tally} tally @param {boolean} roomy */
-function meeting(event, player, opponent, tally, roomy) {
-  const lead = 2 * share(tally) - 1;
+/**
+ * @param {{event: string, player: string, opponent: string}} games @param {Meeting} tally @param {boolean} roomy
+ * @param {number} largestMean It gets the strongest colour.
+ */
+function meeting(games, tally, roomy, largestMean) {
+  const { wins, draws, losses, mean } = tally;
+  const lead = mean === undefined ? 2 * share(tally) - 1 : mean / (largestMean || 1);
+  const result = mean === undefined ? inWords(tally) : `a mean score of ${scoreText(mean)}; ${inWords(tally)}`;
+  const bothPoints = [points(wins, draws), roomy && points(losses, draws)].filter(Boolean).join("–");
   const link = h(
     "a",
     {
-      href: gamesPath({ event, player, opponent }),
+      href: gamesPath(games),
       class: lead > 0 ? "ahead" : lead < 0 && "behind",
-      title: `${isolated(player)} against ${isolated(opponent)}: ${inWords(tally)}`,
+      title: `${isolated(games.player)} against ${isolated(games.opponent)}: ${result}`,
     },
-    points(tally.wins, tally.draws),
-    roomy && `–${points(tally.losses, tally.draws)}`,
+    mean === undefined ? bothPoints : compact(mean),
   );
   link.style.setProperty("--lead", `${Math.abs(lead)}`);
   return link;

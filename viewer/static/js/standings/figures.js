@@ -34,7 +34,9 @@ export function headline({ games, state, conclusion, standings, printed }) {
   if (conclusion.length) return conclusion[0];
   const leaders = standings.filter(({ rank, panel }) => rank === 1 && !panel).map(({ name }) => isolated(name));
   const soFar = state === "unfinished" ? " so far" : "";
-  if (leaders.length === 1) return `${leaders[0]} is first${soFar}, with ${printed[0].score} of the points.`;
+  const { mean, score } = printed[standings.findIndex(({ panel }) => !panel)] ?? {};
+  const result = mean === undefined ? `${score} of the points` : `a mean score of ${mean}`;
+  if (leaders.length === 1) return `${leaders[0]} is first${soFar}, with ${result}.`;
   const who = leaders.length > MOST_NAMED ? counted(leaders.length, "agent") : leaders.join(" and ");
   return `${who} share first place${soFar}.`;
 }

@@ -8,12 +8,18 @@ const mostBoards = () => (largeScreen.matches ? 12 : 6);
 /** Often enough to show each move at a pace that people can follow. */
 const POLL_MS = 250;
 
+const SECRET_MAPS = "All agents play the same maps, so the maps stay secret until the tournament is over.";
+
 const byNumber = new Intl.Collator("en", { numeric: true });
 
-/** The boards of this server's event, in a grid that fills its space. @param {AbortSignal} signal */
-export function liveBoards(signal) {
+/**
+ * The boards of this server's event, in a grid that fills its space.
+ * @param {ArenaEvent} event @param {AbortSignal} signal
+ */
+export function liveBoards({ kind, seats }, signal) {
   const cards = new RoomCards(signal);
-  const element = h("section", { class: "live-boards", "aria-label": "Live boards" }, cards.element);
+  const note = kind === "tournament" && seats === 1 && h("p", { class: "footnote" }, SECRET_MAPS);
+  const element = h("section", { class: "live-boards", "aria-label": "Live boards" }, cards.element, note);
   /** @param {{rooms: Update[]} | null} page */
   function show(page) {
     if (!page) return;

@@ -6,9 +6,9 @@ import { Standings } from "./standings.js";
 export class Ranking {
   #standings;
 
-  /** @param {string} event */
+  /** @param {ArenaEvent} event */
   constructor(event) {
-    this.#standings = new Standings({ event });
+    this.#standings = new Standings({ event: event.id }, event);
     this.element = h("div", { class: "card" }, this.#standings.element);
   }
 

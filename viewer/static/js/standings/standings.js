@@ -1,6 +1,7 @@
 import { arrange, h, setText } from "../ui/dom.js";
 import { prefersStill } from "../ui/preferences.js";
 import { gamesPath } from "./figures.js";
+import { commonScale } from "./interval-bar.js";
 
 const MOVE_MS = 600;
 
@@ -9,50 +10,68 @@ const MOVE_MS = 600;
  * @typedef {Standing & {printed: PrintedStanding, badge: string, player?: string}} Line
  */
 
-/** @type {[look: string, heading: string, text: (line: Line) => string | number][]} */
-const FIGURES = [
-  ["score", "Score", ({ printed }) => printed.score],
-  ["count games", "Games", ({ games }) => games],
+/** @typedef {[look: string, heading: string, text: (line: Line) => string | number | undefined]} Column */
+
+/** @type {Column[]} */
+const TALLY = [
   ["count", "Won", ({ wins }) => wins],
   ["count", "Drawn", ({ draws }) => draws],
   ["count", "Lost", ({ losses }) => losses],
-  ["forfeits", "Forfeits", ({ forfeits }) => forfeits || ""],
 ];
+/** @type {Column} */
+const FORFEITS = ["forfeits", "Forfeits", ({ forfeits }) => forfeits || ""];
+
+/**
+ * The columns after the interval. Even a phone shows the first and the last.
+ * @param {Scoring} scoring @returns {Column[]}
+ */
+function columnsFor({ ranked_by: rankedBy, seats }) {
+  if (rankedBy === "score") return [["score", "Games", ({ games }) => games], ...(seats === 1 ? [] : TALLY), FORFEITS];
+  return [
+    ["score", "Score", ({ printed }) => printed.score],
+    ["count games", "Games", ({ games }) => games],
+    ...TALLY,
+    FORFEITS,
+  ];
+}
 
 /** One agent's line. */
 class Row {
   #rank = h("td", { class: "rank" });
   #badge = h("span", { class: "badge" });
-  #elo = h("b");
+  #value = h("b");
   #interval = h("small");
-  #bar = h("div");
-  #figures = FIGURES.map(([look]) => h("td", { class: look }));
+  #bar = h("div", { class: "interval-bar" });
+  #columns;
+  #figures;
 
-  /** @param {Line} line @param {Record<string, string>} scope */
-  constructor({ name, player = name }, scope) {
+  /** @param {Line} line @param {Record<string, string>} scope @param {Column[]} columns */
+  constructor({ name, player = name }, scope, columns) {
+    this.#columns = columns;
+    this.#figures = columns.map(([look]) => h("td", { class: look }));
     const link = h("a", { href: gamesPath({ ...scope, player }) }, h("bdi", {}, name), this.#badge);
     this.element = h(
       "tr",
       {},
       this.#rank,
       h("th", { scope: "row", class: "agent" }, link),
-      h("td", { class: "elo" }, this.#elo, " ", this.#interval),
+      h("td", { class: "rating" }, this.#value, " ", this.#interval),
       h("td", { class: "interval", "aria-hidden": "true" }, this.#bar),
       ...this.#figures,
     );
   }
 
-  /** @param {Line} line @param {(elo: number) => string} place Where a rating lies on the common scale. */
+  /** @param {Line} line @param {(bar: HTMLElement, standing: Standing) => void} place */
   show(line, place) {
     const { rank, panel, badge, printed, elo_low: low, elo_high: high } = line;
     this.element.classList.toggle("leader", rank === 1 && !panel);
     this.#badge.hidden = !badge;
     setText(this.#badge, badge);
     setText(this.#rank, panel ? "" : `${rank}`);
-    setText(this.#elo, printed.elo);
-    setText(this.#interval, low === high ? "fixed" : printed.interval);
-    Object.assign(this.#bar.style, { left: place(low), right: `calc(100% - ${place(high)})` });
-    FIGURES.forEach(([, , text], index) => setText(this.#figures[index], `${text(line)}`));
+    setText(this.#value, printed.mean ?? printed.elo ?? "");
+    setText(this.#interval, low !== undefined && low === high ? "fixed" : printed.interval);
+    place(this.#bar, line);
+    this.#columns.forEach(([, , text], index) => setText(this.#figures[index], `${text(line)}`));
   }
 }
 
@@ -62,9 +81,14 @@ export class Standings {
   /** @type {Map<string, Row>} */
   #rows = new Map();
   #scope;
+  #columns;
 
-  /** @param {Record<string, string>} scope The history's filters that keep the games which count here. */
-  constructor(scope) {
+  /**
+   * @param {Record<string, string>} scope The history's filters that keep the games which count here.
+   * @param {Scoring} scoring
+   */
+  constructor(scope, scoring) {
+    this.#columns = columnsFor(scoring);
     this.#scope = scope;
     const heading = (/** @type {string} */ look, /** @type {import("../ui/dom.js").Child[]} */ ...text) =>
       h("th", { scope: "col", class: look }, ...text);
@@ -73,24 +97,22 @@ export class Standings {
       {},
       heading("rank", "#"),
       heading("agent", "Agent"),
-      heading("elo", "Elo ", h("small", {}, "95% interval")),
+      heading("rating", scoring.ranked_by === "score" ? "Mean score " : "Elo ", h("small", {}, "95% interval")),
       h("td", { class: "interval", "aria-hidden": "true" }),
-      ...FIGURES.map(([look, text]) => heading(look, text)),
+      ...this.#columns.map(([look, text]) => heading(look, text)),
     );
     this.element = h("table", { class: "standings", "aria-label": "Standings" }, h("thead", {}, head), this.#body);
   }
 
   /** @param {Line[]} standings */
   show(standings) {
-    const lowest = Math.min(...standings.map((standing) => standing.elo_low));
-    const highest = Math.max(...standings.map((standing) => standing.elo_high));
-    const place = (/** @type {number} */ elo) => `${(100 * (elo - lowest)) / (highest - lowest || 1)}%`;
+    const place = commonScale(standings);
     const tops = new Map([...this.#rows.values()].map(({ element }) => [element, element.offsetTop]));
 
     const old = this.#rows;
     this.#rows = new Map();
     for (const standing of standings) {
-      const row = old.get(standing.name) ?? new Row(standing, this.#scope);
+      const row = old.get(standing.name) ?? new Row(standing, this.#scope, this.#columns);
       this.#rows.set(standing.name, row);
       row.show(standing, place);
     }

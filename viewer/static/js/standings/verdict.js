@@ -4,6 +4,7 @@ import { gameNamed } from "../arena.js";
 import { fillOnChange, h } from "../ui/dom.js";
 import { capitalised, isolated } from "../ui/format.js";
 import { gamesPath, inWords, points } from "./figures.js";
+import { commonScale } from "./interval-bar.js";
 
 export class Verdict {
   #sentences = h("section", { class: "conclusion", "aria-label": "Conclusion" });
@@ -15,14 +16,12 @@ export class Verdict {
 
   /** @param {ArenaEvent} event */
   show(event) {
-    const { id, conclusion, table, place, kind, standings } = event;
+    const { id, conclusion, table, place, standings } = event;
     if (!table) return;
     const names = table.rows.map(([name]) => name);
-    const tally = standings.find(({ name }) => name === names[0]);
     fillOnChange(this.#sentences, conclusion, () => conclusion.map((sentence) => h("p", {}, sentence)));
-    fillOnChange(this.#picture, [place, tally], () => [
-      kind === "match" ? tally && scoreBar(names, tally) : place && ladder(gameNamed(event.game).ladder.length, place),
-    ]);
+    fillOnChange(this.#picture, [place, standings], () => [picture(event, names)]);
+    this.#table.style.setProperty("--figures", `${table.header.length - 1}`);
     fillOnChange(this.#head, table.header, () =>
       table.header.map((text) => h("th", { scope: "col" }, capitalised(text))),
     );
@@ -38,6 +37,28 @@ export class Verdict {
       .querySelectorAll("td")
       .forEach((cell, index) => fillOnChange(cell, figures[index], () => [figures[index]]));
   }
+}
+
+/** @param {ArenaEvent} event @param {string[]} names Those of its table. */
+function picture(event, names) {
+  const { kind, place, standings, ranked_by: rankedBy } = event;
+  if (rankedBy === "score") return meanBars(event);
+  const tally = standings.find(({ name }) => name === names[0]);
+  return kind === "match"
+    ? tally && scoreBar(names, tally)
+    : place && ladder(gameNamed(event.game).ladder.length, place);
+}
+
+/** @param {ArenaEvent} event */
+function meanBars({ standings, printed }) {
+  const place = commonScale(standings);
+  const lines = standings.flatMap((standing, index) => {
+    const bar = h("div", { class: "interval-bar" });
+    place(bar, standing);
+    const track = h("div", { class: "track", role: "img", "aria-label": printed[index].interval }, bar);
+    return [h("bdi", {}, standing.name), h("b", {}, printed[index].mean), track];
+  });
+  return h("div", { class: "mean-bars" }, h("small", {}, "Mean score, and the 95% interval"), ...lines);
 }
 
 /** @param {string[]} names @param {Tally} tally The first one's. */

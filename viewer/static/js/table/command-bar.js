@@ -1,4 +1,4 @@
-import { arena } from "../arena.js";
+import { arena, canRewind } from "../arena.js";
 import { withQuery } from "../net/api.js";
 import { fillOnChange, h, setAttributes } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -75,7 +75,7 @@ export class CommandBar {
  */
 export function playFromHere(game, options, { id, moves, ply, atEnd }, finished, { better, room }) {
   if (arena.event) return [STANDINGS];
-  if (game.loaded && !canRepeat(game, options)) return [];
+  if (game.loaded && !(canRewind(game) && offersSame(game, options))) return [];
   const command = { label: "Play from here", icon: "branch" };
   if (finished && atEnd && !better) return [{ ...command, disabled: true }];
   const query = { game: game.name, options: JSON.stringify(options), opening: moves.slice(0, ply).join(" "), better };
@@ -83,8 +83,8 @@ export function playFromHere(game, options, { id, moves, ply, atEnd }, finished,
 }
 
 /**
- * Whether the same moves lead to the same position of a loaded game on this server.
+ * Whether this server has the rules of a loaded game, and lets a visitor play it with these options.
  * @param {Game} game @param {Options} options
  */
-const canRepeat = ({ digest, chance, choices = {}, options: usual }, options) =>
-  digest && !chance && Object.entries(options).every(([name, value]) => name in choices || value === usual[name]);
+const offersSame = ({ digest, choices = {}, options: usual }, options) =>
+  digest && Object.entries(options).every(([name, value]) => name in choices || value === usual[name]);

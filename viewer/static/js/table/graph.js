@@ -48,7 +48,8 @@ export class Graph {
       if (!series.length) {
         return [h("p", { class: "quiet" }, "The players’ evaluations are drawn here, if they send any.")];
       }
-      const label = `Evaluation by move: up is good for ${sides[0]}, down for ${sides[1]}`;
+      const label = `Evaluation by move: up is good for ${sides.join(", down for ")}`;
+      const ends = sides.length > 1 ? sides.map((side) => `${side} ahead`) : ["Good", "Bad"];
       const legend = series.map(({ seat }) => legendItem(seat, names, sides));
       return [
         h(
@@ -61,7 +62,7 @@ export class Graph {
             ...series.map(({ seat, points }) => curve(seat, points)),
             !atEnd && svg("path", { class: "cursor", d: `M${ply} -1.06V1.06` }),
           ),
-          ...sides.map((side) => h("span", {}, `${side} ahead`)),
+          ...ends.map((text) => h("span", {}, text)),
         ),
         h("div", { class: "legend" }, h("b", {}, "Evaluation"), ...legend),
       ];

@@ -17,7 +17,10 @@ export class MoveList {
     h("div", { class: "move headings", "aria-hidden": "true" }, ...HEADINGS.map((text) => h("span", {}, text))),
     this.#list,
   );
-  /** @type {WeakMap<Thought, HTMLElement>} A step's thought stays the same object for as long as its move stands. */
+  /**
+   * A step's thought stays the same object for as long as its move stands.
+   * @type {WeakMap<Thought, {move: string, row: HTMLElement}>}
+   */
   #rows = new WeakMap();
   /** @type {HTMLElement | undefined} */
   #current;
@@ -32,15 +35,17 @@ export class MoveList {
   }
 
   /**
-   * @param {Game} game @param {boolean} thinking Whether to show what the players reported.
-   * @param {Commentary["notes"]} notes
+   * @param {Game} game @param {string[]} moves Each is "" if the viewer may not know it.
+   * @param {boolean} thinking Whether to show what the players reported. @param {Commentary["notes"]} notes
    */
-  show(game, thinking, notes) {
+  show(game, moves, thinking, notes) {
     const { steps, ply } = this.#timeline;
     this.element.classList.toggle("brief", !thinking);
-    const rows = steps.map((step, at) =>
-      step?.mover ? (this.#rows.get(step.thought) ?? this.#row(game, step, at)) : undefined,
-    );
+    const rows = steps.map((step, at) => {
+      if (!step?.mover) return undefined;
+      const known = this.#rows.get(step.thought);
+      return known?.move === moves[at - 1] ? known.row : this.#row(game, step, at, moves[at - 1]);
+    });
     const shown = rows.filter((row) => row !== undefined);
     const grew = shown.length !== this.#list.children.length;
     arrange(this.#list, shown);
@@ -66,16 +71,16 @@ export class MoveList {
     list.scrollTop = Math.min(offsetTop, Math.max(list.scrollTop, offsetTop + offsetHeight - list.clientHeight));
   }
 
-  /** @param {Game} game @param {Step} step @param {number} ply */
-  #row(game, { position, mover, timeMs, thought }, ply) {
-    const { moves, openingPlies } = this.#timeline;
+  /** @param {Game} game @param {Step} step @param {number} ply @param {string} move */
+  #row(game, { position, mover, timeMs, thought }, ply, move) {
+    const { openingPlies } = this.#timeline;
     const figure = (/** @type {number | undefined} */ value, sign = "") =>
       h("span", { class: "thought" }, value !== undefined && `${value > 0 ? sign : ""}${compact(value)}`);
     const row = h(
       "li",
       { class: "move", onclick: () => this.#timeline.seek(ply) },
       h("span", {}, `${ply}`),
-      h("b", {}, pieceIcon(game, mover), moves[ply - 1]),
+      h("b", {}, pieceIcon(game, mover), move || h("i", {}, "secret")),
       figure(thought.eval, "+"),
       figure(thought.depth),
       figure(thought.nodes),
@@ -84,7 +89,7 @@ export class MoveList {
       // Where a game writes the skipped turn as a move, that has a row of its own.
       position.skipped && position.skipped !== mover ? h("span", { class: "skip" }, skipNotice(position, game)) : null,
     );
-    this.#rows.set(thought, row);
+    this.#rows.set(thought, { move, row });
     return row;
   }
 }

@@ -1,6 +1,7 @@
 // A result in words.
 
-import { capitalised, isolated } from "../ui/format.js";
+import { isSolo } from "../arena.js";
+import { capitalised, isolated, scoreText } from "../ui/format.js";
 
 /** @type {Record<string, string>} What the loser did. */
 export const FORFEITS = {
@@ -10,6 +11,9 @@ export const FORFEITS = {
   disconnect: "left the game",
   crash: "crashed",
 };
+
+/** Why a game can be secret even after its end. */
+export const SECRET_EVENT = "All agents play the same maps, so the moves stay secret until the event is finished.";
 
 const SET_ASIDE = {
   old_version: "an old version of an entry played it",
@@ -24,8 +28,9 @@ export const setAsideNote = ({ set_aside: cause }) => (cause ? `Not counted: ${S
 /** @param {{players: (Player | null)[]}} table */
 export const namesOf = ({ players }) => players.map((player) => player?.name ?? "");
 
-/** @param {Result} result @param {string[]} names */
-export function verdict({ winner, reason }, names) {
+/** @param {Result} result @param {string[]} names One in a solo game. @param {number[] | null} [payoffs] */
+export function verdict({ winner, reason }, names, payoffs) {
+  if (names.length === 1 && payoffs) return `Score ${scoreText(payoffs[0])}`;
   if (winner) return `${isolated(names[winner - 1])} wins`;
   return { finished: "Draw", crash: "Both crashed", aborted: "Game aborted" }[reason] ?? "No result";
 }
@@ -33,27 +38,51 @@ export function verdict({ winner, reason }, names) {
 /** The score, the winner's first. @param {number[]} score @param {number | null} winner */
 export const scoreLine = (score, winner) => (winner === 2 ? score.toReversed() : score).join("–");
 
+/** The seat that forfeited the game, or 0. @param {Game} game @param {Result} result */
+export function forfeiter(game, { winner, reason }) {
+  if (!Object.hasOwn(FORFEITS, reason)) return 0;
+  return isSolo(game) ? 1 : winner ? 3 - winner : 0;
+}
+
+/** Who forfeited, and how; empty if nobody did. @param {Game} game @param {Result} result */
+export function forfeitLine(game, result) {
+  const seat = forfeiter(game, result);
+  return seat ? `${game.sides[seat - 1]} ${FORFEITS[result.reason]}` : "";
+}
+
+/** Both sides' scores, where the amount matters; else empty. @param {Game} game @param {number[] | null} [payoffs] */
+export const payoffLine = (game, payoffs) =>
+  game.ranked_by === "score" && !isSolo(game) && payoffs
+    ? game.sides.map((side, index) => `${side}: ${scoreText(payoffs[index])}`).join(", ")
+    : "";
+
 /**
  * @param {Game} game @param {Result} result @param {string[]} names @param {Position} final
+ * @param {string} [how] Stands in for the usual sentence on how the game ended.
  * @returns {Status}
  */
-export function outcome({ sides, painter }, result, names, final) {
-  const { winner, reason, detail } = result;
-  const title = verdict(result, names);
+export function outcome(game, result, names, final, how = ending(game, result, final)) {
+  const { payoffs } = final.arena ?? {};
+  const scores = payoffLine(game, payoffs);
+  return { title: verdict(result, names, payoffs), detail: scores ? `${how} ${scores}.` : how, tone: "over" };
+}
+
+/** @param {Game} game @param {Result} result @param {Position} final */
+function ending(game, result, final) {
+  const [{ sides, painter }, { winner, reason, detail }] = [game, result];
   if (result.recorded_result) {
     const why = reason === "finished" ? " The board score may be different." : "";
-    return { title, detail: `The record gives the result as ${isolated(result.recorded_result)}.${why}`, tone: "over" };
+    return `The record gives the result as ${isolated(result.recorded_result)}.${why}`;
   }
   if (reason === "finished") {
-    const score = final.score ? `, ${scoreLine(final.score, winner)}` : "";
-    const ending = `${winner ? `${sides[winner - 1]} has won` : "The game is a draw"}${score}.`;
-    return { title, detail: `${ending} ${painter.explain(final, sides)}`.trim(), tone: "over" };
+    if (isSolo(game)) return "The game was played to its end.";
+    const score = final.score && game.ranked_by !== "score" ? `, ${scoreLine(final.score, winner)}` : "";
+    const said = `${winner ? `${sides[winner - 1]} has won` : "The game is a draw"}${score}.`;
+    return `${said} ${painter.explain(final, sides)}`.trim();
   }
-  if (reason === "crash" && !winner) {
-    return { title, detail: `It counts as a draw${detail ? `: ${detail}` : ""}.`, tone: "over" };
-  }
-  const cause = winner && Object.hasOwn(FORFEITS, reason) ? `${sides[2 - winner]} ${FORFEITS[reason]}` : "";
+  const cause = forfeitLine(game, result);
+  if (reason === "crash" && !cause) return `It counts as a draw${detail ? `: ${detail}` : ""}.`;
   const said = [cause, reason !== "disconnect" && detail].filter(Boolean).join(": ");
   const otherwise = reason === "unknown" ? "The record does not say how the game ended" : "Nobody wins or loses";
-  return { title, detail: `${capitalised(said || otherwise)}.`, tone: "over" };
+  return `${capitalised(said || otherwise)}.`;
 }

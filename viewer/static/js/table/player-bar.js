@@ -28,6 +28,8 @@ export class PlayerBar {
   show({ game, options = {}, players, result, ownSeats, clocks }, position, toMove) {
     const seat = this.#seat;
     const player = players[seat - 1];
+    this.element.hidden = seat > game.sides.length;
+    if (this.element.hidden) return this.#runClocks({}, null);
     const tally = game.painter.tally(position, seat);
     const fault = player?.kind === "agent" && player.fault;
     const trouble =

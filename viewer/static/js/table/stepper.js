@@ -33,7 +33,7 @@ export class Stepper {
     const { ply, moves } = this.#timeline;
     setAttributes(this.#slider, {
       max: moves.length,
-      "aria-valuetext": ply ? `Move ${ply}, ${moves[ply - 1]}` : "Start",
+      "aria-valuetext": ply ? [`Move ${ply}`, moves[ply - 1]].filter(Boolean).join(", ") : "Start",
     });
     this.#slider.value = `${ply}`;
     this.#slider.style.setProperty("--filled", `${moves.length ? ply / moves.length : 0}`);

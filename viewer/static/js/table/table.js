@@ -1,3 +1,4 @@
+import { isSolo } from "../arena.js";
 import { Board } from "../board/board.js";
 import { BoardInput } from "../board/input.js";
 import { announce } from "../ui/announce.js";
@@ -11,6 +12,7 @@ import { namesOf } from "./outcome.js";
 import { PlayerBar } from "./player-bar.js";
 import { rulesParagraphs } from "./rules.js";
 import { Stepper } from "./stepper.js";
+import { ViewSwitch } from "./view-switch.js";
 
 const NOTICE_MS = 3500;
 
@@ -29,6 +31,9 @@ const NOTICE_MS = 3500;
  * @property {string[]} [troubles] What has gone wrong, to be shown in full.
  * @property {string} [lastGameId] The game before this one in its room.
  * @property {number[]} [ownSeats] The seats of the people at this screen.
+ * @property {number} [seat] Whose view of a loaded game to show; by default, the spectators'.
+ * @property {(seat: number) => void} [chooseSeat] Given once the viewer may see every seat's view.
+ * @property {Sight} [sight] That seat's secrets, which the timeline does not have.
  * @property {(move: Picked) => void} [pick] Given while one of them is to move.
  * @property {{running: number, since: number}} [clocks] Whose clock runs, and when the players' times were right.
  * @property {Position} [imagined] Drawn in place of the present position.
@@ -48,6 +53,7 @@ export class Table {
   #moves;
   #record = h("div", { class: "record" });
   #stepper;
+  #viewSwitch;
   #tabs;
   #commands;
   #troubles = h("div", { class: "troubles" });
@@ -62,6 +68,7 @@ export class Table {
   #notice = h("p", { class: "notice", hidden: true });
   #noticeTimer = 0;
   #thinking = h("input", { type: "checkbox", role: "switch" });
+  #thinkingSwitch = h("label", { class: "switch" }, "Thinking", this.#thinking);
   #thinkingChosen = false;
   /** @type {{view: TableView, id: string | null, ply: number} | null} */
   #shown = null;
@@ -79,6 +86,7 @@ export class Table {
     this.#graph = new Graph(timeline);
     this.#moves = new MoveList(timeline);
     this.#stepper = new Stepper(timeline, signal);
+    this.#viewSwitch = new ViewSwitch(timeline);
     this.#thinking.addEventListener("change", () => {
       this.#thinkingChosen = true;
       if (this.#shown) this.show(this.#shown.view);
@@ -89,8 +97,7 @@ export class Table {
     const chatTab = chat ? [["Chat", chat.element]] : [];
     this.#tabs = tabs([["Moves", record], ...chatTab, ["Rules", this.#rules]], () => chat?.markRead());
     if (chat) this.#tabs.buttons[1].append(chat.badge);
-    const toggle = h("label", { class: "switch" }, "Thinking", this.#thinking);
-    this.#panelHead.append(this.#tabs.bar, this.#lastGame, toggle);
+    this.#panelHead.append(this.#tabs.bar, this.#lastGame, this.#thinkingSwitch);
     this.element = h(
       "div",
       { class: "table loading" },
@@ -104,6 +111,7 @@ export class Table {
         { class: "panel" },
         this.#panelHead,
         this.#troubles,
+        this.#viewSwitch.element,
         record,
         chat?.element,
         this.#rules,
@@ -115,21 +123,27 @@ export class Table {
   /** @param {TableView} view */
   show(view) {
     const { game, title, caption, result, status, cover, commentary, troubles = [], lastGameId } = view;
-    const { steps, ply, atEnd, id } = this.#timeline;
-    const position = view.imagined ?? /** @type {Step} */ (steps[ply]).position;
+    const { ply, atEnd, id } = this.#timeline;
+    const position = view.imagined ?? /** @type {Position} */ (this.#positionAt(ply, view));
+    const moves = this.#timeline.moves.map((move, index) => move || (view.sight?.moves[index] ?? ""));
     const inPlay = !cover && !(result && atEnd);
     if (!this.#thinkingChosen) this.#thinking.checked = view.thinking;
-    const thinking = this.#thinking.checked;
+    this.#thinkingSwitch.hidden = this.#timeline.secret;
+    const thinking = this.#thinking.checked && !this.#timeline.secret;
 
     this.element.classList.remove("loading");
     this.element.classList.toggle("loaded", game.loaded === true);
-    this.#showBoard(view, position, inPlay);
+    this.element.classList.toggle("solo", isSolo(game));
+    // It may tell of the secrets of a person who no longer looks.
+    if (this.#shown?.view.sight && cover) this.#hideNotice();
+    this.#showBoard(view, position, inPlay, moves[ply - 1]);
     this.#shown = { view, id, ply };
     this.#players.forEach((bar, index) => bar.show(view, position, inPlay && position.current_turn === index + 1));
     this.#graph.element.hidden = !thinking;
     if (thinking) this.#graph.show(game.sides, namesOf(view));
     arrange(this.#record, [commentary?.graph(thinking) ?? this.#graph.element, this.#moves.element]);
-    this.#moves.show(game, thinking, commentary?.notes);
+    this.#moves.show(game, moves, thinking, commentary?.notes);
+    this.#viewSwitch.show(view);
     this.#stepper.show();
     this.#commands.show(view.commands);
     fillOnChange(this.#heading, [title, caption], () => [
@@ -152,11 +166,22 @@ export class Table {
     setText(this.#notice, text);
     this.#notice.hidden = false;
     clearTimeout(this.#noticeTimer);
-    this.#noticeTimer = setTimeout(() => (this.#notice.hidden = true), NOTICE_MS);
+    this.#noticeTimer = setTimeout(() => this.#hideNotice(), NOTICE_MS);
   }
 
   shake() {
     this.#board.shake();
+  }
+
+  #hideNotice() {
+    this.#notice.hidden = true;
+    setText(this.#notice, "");
+  }
+
+  /** A position as the chosen seat sees it. @param {number} ply @param {TableView} view */
+  #positionAt(ply, { game, seat = 0, sight }) {
+    const position = this.#timeline.steps[ply]?.position;
+    return sight?.positionAt(ply) ?? (position && game.painter.seenBy?.(position, seat)) ?? position;
   }
 
   /**
@@ -176,31 +201,33 @@ export class Table {
     return (this.#input = { painter, life, offer: (offer) => input.offer(offer) });
   }
 
-  /** @param {TableView} view @param {Position} position @param {boolean} inPlay */
-  #showBoard({ game, title, ownSeats = [], pick, imagined, commentary }, position, inPlay) {
-    const { steps, ply, atEnd, id, moves } = this.#timeline;
+  /** @param {TableView} view @param {Position} position @param {boolean} inPlay @param {string} [move] The last. */
+  #showBoard(view, position, inPlay, move) {
+    const { game, title, ownSeats = [], pick, imagined, commentary } = view;
+    const { steps, ply, atEnd, id } = this.#timeline;
     const seated = inPlay && ownSeats.length > 0;
+    const secret = this.#timeline.secret && !view.cover && !view.sight;
     const choosing = pick !== undefined;
-    const forwards = id === this.#shown?.id && [1, 2].includes(ply - this.#shown.ply);
+    // An animation shows the position before too, which may be another seat's secret.
+    const isSameViewer = !game.hidden || view.seat === this.#shown?.view.seat;
+    const forwards = isSameViewer && id === this.#shown?.id && [1, 2].includes(ply - this.#shown.ply);
     const picture = {
       painter: game.painter,
       position,
       choosing,
       hints: inPlay && !imagined && (choosing || !seated || !atEnd),
       values: this.#thinking.checked && !imagined ? steps[ply]?.thought.values : undefined,
-      before: steps[ply - 1]?.position,
-      move: moves[ply - 1],
-      // Two people at one screen each see their own picture on their turn.
-      seat: ownSeats.length > 1 ? position.current_turn : ownSeats[0],
+      before: this.#positionAt(ply - 1, view),
+      move,
       overlay: commentary?.overlay,
     };
     this.#board.show(picture, forwards);
-    const label = `${title} board${ply ? `, after move ${ply}, ${moves[ply - 1]}` : ""}`;
+    const label = [`${title} board`, ply && `after move ${ply}`, move].filter(Boolean).join(", ");
     // A notice lies over the top of the board, and once a person has moved it is only in their way.
-    const play = (/** @type {Picked} */ move) => {
-      this.#notice.hidden = true;
-      pick?.(move);
+    const play = (/** @type {Picked} */ picked) => {
+      this.#hideNotice();
+      pick?.(picked);
     };
-    this.#inputFor(game.painter).offer({ label, sides: game.sides, seated, pick: pick && play });
+    this.#inputFor(game.painter).offer({ label, sides: game.sides, seated, secret, pick: pick && play });
   }
 }

@@ -1,12 +1,13 @@
 import { clamp } from "../board/brush.js";
-import { splitMoves } from "../ui/format.js";
+import { movesOf, splitMoves } from "../ui/format.js";
 
 /** A game's positions so far, and the one being looked at. */
 export class Timeline {
   /** @type {string | null} */
   id = null;
-  /** @type {string[]} */
+  /** @type {string[]} Each is "" while they are secret. */
   moves = [];
+  secret = false;
   /** @type {(Step | undefined)[]} The start, then one for each move. A live game has gaps until they are fetched. */
   steps = [];
   openingPlies = 0;
@@ -29,7 +30,7 @@ export class Timeline {
 
   /** The first ply that is not fully known, or -1. */
   get firstGap() {
-    return this.steps.findIndex((step, ply) => !step || (ply > 0 && !step.mover));
+    return this.steps.findIndex((step, ply) => !step || (ply > 0 && !step.mover) || (step.secret && !this.secret));
   }
 
   /** @param {number} ply */
@@ -45,53 +46,72 @@ export class Timeline {
    * @param {Update} update
    */
   follow(update) {
-    const moves = splitMoves(update.moves);
+    const [moves, secret] = [movesOf(update), update.moves === undefined];
     const known = this.id && update.game_id === this.id ? this.#agreement(moves) + 1 : 0;
     const latest = this.steps[moves.length];
     this.steps = this.steps.slice(0, known);
     this.steps[moves.length] =
       known > moves.length && latest
         ? { ...latest, position: update }
-        : step(update, this.steps[moves.length - 1]?.position.current_turn ?? 0, update.last_time_ms, update.last_info);
+        : step(
+            update,
+            this.steps[moves.length - 1]?.position.current_turn ?? 0,
+            update.last_time_ms,
+            update.last_info,
+            secret,
+          );
     if (this.#held !== null && this.#held >= Math.min(known, moves.length)) this.#held = null;
-    Object.assign(this, { id: update.game_id, moves, openingPlies: update.opening_plies });
+    Object.assign(this, { id: update.game_id, moves, secret, openingPlies: update.opening_plies });
   }
 
-  /** Fills the gaps from a replay of the same game whose positions start at ply `from`. @param {Replay} replay */
+  /**
+   * Fills the gaps from a replay of the same game whose positions start at ply `from`. A former secret is a gap too.
+   * @param {Replay} replay
+   */
   fill(replay, from = 0) {
     if (replay.id !== this.id) return;
-    const last = this.#agreement(splitMoves(replay.moves));
+    const last = this.#agreement(recordedMoves(replay));
+    const { secret = false } = replay;
     for (let ply = from; ply <= last; ply++) {
-      if (this.steps[ply]?.mover) continue;
+      const known = this.steps[ply]?.secret && !secret ? undefined : this.steps[ply];
+      if (known?.mover) continue;
       const move = ply - 1;
       this.steps[ply] = step(
         // A live position stays, since the replay of a loaded game has no `valid_actions`.
-        this.steps[ply]?.position ?? replay.positions[ply - from],
+        known?.position ?? replay.positions[ply - from],
         replay.movers[move] ?? 0,
         replay.times_ms[move],
         replay.info[move],
+        secret,
       );
     }
   }
 
   /** @param {Replay} replay A finished game. */
   load(replay) {
-    Object.assign(this, { id: replay.id, moves: splitMoves(replay.moves), openingPlies: replay.opening_plies });
+    const { id, secret = false, opening_plies: openingPlies } = replay;
+    Object.assign(this, { id, moves: recordedMoves(replay), secret, openingPlies });
     this.fill(replay);
   }
 
-  /** How many of the first moves are the same here and in `moves`. @param {string[]} moves */
+  /** How many of the first moves can be the same here and in `moves`. @param {string[]} moves */
   #agreement(moves) {
-    const parting = this.moves.findIndex((move, index) => move !== moves[index]);
+    const parting = this.moves.findIndex(
+      (move, index) => index >= moves.length || (move && moves[index] && move !== moves[index]),
+    );
     return parting < 0 ? this.moves.length : parting;
   }
 }
 
+/** @param {Replay} replay */
+const recordedMoves = ({ secret, movers, moves }) => (secret ? movers.map(() => "") : splitMoves(moves));
+
 /**
- * @param {Position} position
- * @param {number} mover @param {number | null | undefined} timeMs @param {unknown} info @returns {Step}
+ * @param {Position} position @param {number} mover
+ * @param {number | null | undefined} timeMs @param {unknown} info @param {boolean} secret @returns {Step}
  */
-const step = (position, mover, timeMs, info) => ({
+const step = (position, mover, timeMs, info, secret) => ({
+  secret,
   position,
   mover,
   timeMs: timeMs ?? null,

@@ -43,6 +43,13 @@ export const isolated = (text) => (/^[ -~]*$/.test(text) ? text : `\u2068${text}
 
 export const splitMoves = (/** @type {string} */ moves) => moves.split(" ").filter(Boolean);
 
+/** A room's moves so far. Each is "" while they are secret. @param {Update} update @returns {string[]} */
+export const movesOf = ({ moves, arena }) =>
+  moves === undefined ? Array(arena?.plies ?? 0).fill("") : splitMoves(moves);
+
+/** A game's score, in full. @param {number} score */
+export const scoreText = (score) => hundredths.format(score).replace("-", "−");
+
 /**
  * A game's title, with the options that a person can choose: "Go 13×13". A loaded game may have many, so it gets
  * only those that are not the usual ones: "Hex, size 7".
@@ -58,6 +65,7 @@ export function gameTitle({ title, painter, loaded, options: usual }, options) {
 /** The same with all other options: "Go 13×13, komi 6.5". @param {Game} game @param {Options | null} options */
 export function gameWithOptions(game, options) {
   const others = Object.entries(options ?? {})
+    .filter(([, value]) => value !== null)
     .filter(([name]) => game.loaded || !game.painter.choices.some(({ option }) => option === name))
     .map(([name, value]) => `${name} ${optionText(value)}`);
   return [game.loaded ? game.title : gameTitle(game, options ?? {}), ...others].join(", ");

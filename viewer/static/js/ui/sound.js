@@ -30,7 +30,7 @@ function pluck(semitones, delay, length) {
  * @param {number} ply @param {Position} position
  */
 export function playMove(ply, { board, arena }) {
-  const cells = !arena || arena.board_style ? board.flat().length : USUAL_CELLS;
+  const cells = !arena || (arena.board_style && board) ? board.flat().length : USUAL_CELLS;
   pluck(24 * (1 - Math.exp((-1.5 * ply) / cells)), 0, 0.12);
 }
 

@@ -1,0 +1,25 @@
+// The bars that show ratings or mean scores with their intervals, on one scale.
+
+/** @typedef {{value: number, low: number, high: number}} Estimate */
+
+/** What a standing is ranked by. A mean may have no interval yet. @param {Standing} standing @returns {Estimate} */
+export function estimateOf({ mean, mean_low: low, mean_high: high, elo_low: eloLow = 0, elo_high: eloHigh = 0 }) {
+  if (mean === undefined) return { value: (eloLow + eloHigh) / 2, low: eloLow, high: eloHigh };
+  return { value: mean, low: low ?? mean, high: high ?? mean };
+}
+
+/**
+ * Gives a function that puts the bar of one of these standings in its place, with a dot at its value.
+ * @param {Standing[]} standings @returns {(bar: HTMLElement, standing: Standing) => void}
+ */
+export function commonScale(standings) {
+  const estimates = standings.map(estimateOf);
+  const lowest = Math.min(...estimates.map(({ low }) => low));
+  const width = Math.max(...estimates.map(({ high }) => high)) - lowest || 1;
+  return (bar, standing) => {
+    const { value, low, high } = estimateOf(standing);
+    bar.style.left = `${(100 * (low - lowest)) / width}%`;
+    bar.style.right = `${100 - (100 * (high - lowest)) / width}%`;
+    bar.style.setProperty("--value", `${(value - low) / (high - low) || 0}`);
+  };
+}
