@@ -80,16 +80,26 @@ def _turn(game: Any, seats: range) -> Message:
         if isinstance(payoffs, list | tuple):
             payoffs = [int(one) if isinstance(one, bool) else one for one in payoffs]
         # Nobody is to move, so the rules need not name a seat.
-        return {"current_turn": game.current_turn if game.current_turn in seats else 1, "payoffs": payoffs}
+        end = {"current_turn": game.current_turn if game.current_turn in seats else 1, "payoffs": payoffs}
+        # A solo game has a last `state`, in which agents of another protocol may still read the actions.
+        is_written = len(seats) == 1 and hasattr(game, "write_actions")
+        return end | _written(game, game.valid_actions()) if is_written else end
 
     turn = {"current_turn": game.current_turn, "valid_actions": (actions := game.valid_actions())}
-    if hasattr(game, "write_actions") and isinstance(actions, list | tuple):
-        turn["written_actions"] = written = _listed(game.write_actions(list(actions)))
-        if not isinstance(written, list | tuple) or len(written) != len(actions):
-            raise ArenaError("write_actions must return a list with one item for each action, in the same order")
+    if hasattr(game, "write_actions"):
+        turn |= _written(game, actions)
     if is_scored(type(game)):
         turn["forfeit_scores"] = [game.forfeit_score(seat) for seat in seats]
     return turn
+
+
+def _written(game: Any, actions: object) -> Message:
+    if not isinstance(actions, list | tuple):
+        return {}
+    written = _listed(game.write_actions(list(actions)))
+    if not isinstance(written, list | tuple) or len(written) != len(actions):
+        raise ArenaError("write_actions must return a list with one item for each action, in the same order")
+    return {"written_actions": written}
 
 
 def _view(shared: Message, fields: object) -> Message:
