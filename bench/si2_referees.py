@@ -134,9 +134,6 @@ class Comparison:
                 if self.correct(game, referee, actions):
                     await referee.send_agent_state()
                     expected = await receive(theirs, "state")
-                if expected["objective_reached"] and game == "maze":
-                    self.counts["listed difference: no valid_actions at the end"] += 1
-                    expected["valid_actions"] = []
                 self.compare(state, expected, f"{file.name} after {actions}")
                 if state["objective_reached"]:
                     break

@@ -151,6 +151,7 @@ WALKER = """
             send(action="telemetry", data={})
         if message["type"] == "state":
             send(action="telemetry", data={"at": message["position"]})
+            assert "percepts" in message or message["valid_actions"], "SI2's Maze lists them in its last state too"
             if not message["objective_reached"]:
                 action, direction = plan.pop(0).split()
                 send(action=action, direction=direction)

@@ -58,8 +58,8 @@ class MapPicture:
         status = game.ending or f"Move {game.steps} of {game.max_moves}"
         edge = "#b48cf2" if map.teleport else None
         return [
-            self.box(-6, -14, 112, 120 + footer, "#1f2733"),
-            self.caption(50, -9, f"{status}  ·  Score {game.score}", size=4),
+            self.box(-6, -6, 112, 120 + footer, "#1f2733"),
+            self.caption(50, 109 + footer, f"{status}  ·  Score {game.score}", size=4),
             rect(x, y, width, height, fill="#a9a89f" if game.ending else "#465366", stroke=edge, stroke_width=0.12),
             *self._blocks(game.seen, "#fed"),
             *self._blocks(walls, "#954"),

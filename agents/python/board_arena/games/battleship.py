@@ -27,6 +27,9 @@ PLACES_OVER = [
     for cell in NUMBERS.values()
 ]
 
+NIGHT, SEA = "#16283c", "#37a"
+TOP = 21  # of the grids in a picture
+
 Fleet = dict[str, int]
 """The cells of each ship."""
 
@@ -121,49 +124,55 @@ class Battleship(Game):
     def picture(self, seat: int | None) -> list[Shape]:
         """A player sees a large grid to fire at, and a small one with their own fleet."""
         if seat is None:
-            left, right = (self.draw_sea(owner, None, x, 10, f"Player {owner}") for owner, x in ((1, 14), (2, 130)))
-            return [rect(0, 0, 238, 134, radius=5, fill="#16283c"), *left, *right]
-        target, own = self.draw_sea(3 - seat, seat, 14, 10, "Opponent"), self.draw_sea(seat, seat, 122, 5, "You")
-        legend = [draw_shot(HIT, 135, 100, 10), text(152, 100, "hit", 6)]
-        legend += [draw_shot(MISS, 135, 112, 10), text(152, 112, "miss", 6)]
-        return [rect(0, 0, 180, 134, radius=5, fill="#16283c"), *target, *own, *legend]
+            shapes = [rect(0, 0, 218, 125, radius=4, fill=NIGHT), *draw_letters(4), *draw_letters(114)]
+            shapes += self.draw_sea(1, None, 4, 10, "Player 1") + self.draw_sea(2, None, 114, 10, "Player 2")
+            return shapes + draw_numbers(109)
+        shapes = [rect(0, 0, 147, 125, radius=4, fill=NIGHT), *draw_letters(10), *draw_numbers(5)]
+        shapes += self.draw_sea(3 - seat, seat, 10, 10, "Opponent") + self.draw_sea(seat, seat, 114, 3, "You")
+        legend = [draw_shot(HIT, 120, 104, 10), text(134, 104, "hit", 5)]
+        return [*shapes, *legend, draw_shot(MISS, 120, 116, 10), text(134, 116, "miss", 5)]
 
     def draw_sea(self, owner: int, seat: int | None, left: int, unit: int, title: str) -> list[Shape]:
         """Draws the grid of one fleet as `seat` sees it. `unit` is the width of a cell."""
-        top, side, is_over = 26, SIZE * unit, self.payoffs() is not None
+        side, shots, is_over = SIZE * unit, self.shots[2 - owner], self.payoffs() is not None
 
         def at(cell: int, inset: float) -> tuple[float, float]:
-            return left + unit * (cell % SIZE) + inset, top + unit * (cell // SIZE) + inset
+            return left + unit * (cell % SIZE) + inset, TOP + unit * (cell // SIZE) + inset
 
+        afloat = SHIP_CELLS - self.hits[2 - owner]
         shapes = [
-            rect(left, 5, side, 10, radius=5, fill=owner),
-            text(left + side / 2, 10, f"{title}: {SHIP_CELLS - self.hits[2 - owner]} left", 6),
-            rect(left, top, side, side, fill="#2f6f9f"),
+            rect(left, 3, side, 9, radius=4.5, fill=owner),
+            text(left + side / 2, 7.5, title if owner == seat else f"{title}: {afloat} of {SHIP_CELLS} afloat", 5.5),
+            rect(left, TOP, side, side, fill=SEA),
         ]
         for offset in range(unit, side, 2 * unit):
-            shapes.append(rect(left + offset, top, unit, side, fill="#ffffff12"))
-            shapes.append(rect(left, top + offset, side, unit, fill="#ffffff12"))
-        if owner != seat:
-            for number, letter in enumerate("abcdefghij"):
-                middle = unit * number + unit // 2
-                shapes += [text(left + middle, top - 5, letter, 5), text(left - 6, top + middle, number + 1, 5)]
+            shapes.append(rect(left + offset, TOP, unit, side, fill="#fff1"))
+            shapes.append(rect(left, TOP + offset, side, unit, fill="#fff1"))
         if owner == seat or is_over:
             for cells in map(cells_in, self.fleets[owner - 1].values()):
-                (x, y), (right, bottom) = at(cells[0], unit / 10), at(cells[-1], unit - unit / 10)
-                shapes.append(rect(x, y, right - x, bottom - y, radius=unit / 2.5, fill="#aab4be"))
+                (x, y), (right, bottom) = at(cells[0], unit / 8), at(cells[-1], unit - unit / 8)
+                shapes.append(rect(x, y, right - x, bottom - y, radius=unit / 2.5, fill="#abc"))
         can_fire = seat == self.current_turn != owner and not is_over
-        for cell, shot in enumerate(self.shots[2 - owner]):
+        for cell, shot in enumerate(shots):
             if shot != UNKNOWN:
                 shapes.append(draw_shot(shot, *at(cell, unit / 2), unit))
             elif can_fire:
-                shapes.append(rect(*at(cell, 1), unit - 2, unit - 2, fill="#37a", action=NAMES[cell]))
+                shapes.append(rect(*at(cell, 1), unit - 2, unit - 2, fill=SEA, action=NAMES[cell]))
         return shapes
 
 
 def draw_shot(shot: int, x: float, y: float, unit: int) -> Shape:
     if shot == MISS:
         return circle(x, y, unit / 6.25, fill="#def")
-    return circle(x, y, unit * 0.3, fill="#e33", stroke="#fc6", stroke_width=unit / 10)
+    return circle(x, y, unit / 4, fill="#e33", stroke="#fc6", stroke_width=unit / 10)
+
+
+def draw_letters(left: int) -> list[Shape]:
+    return [text(left + 10 * x + 5, TOP - 4, NAMES[x][0], 5) for x in range(SIZE)]
+
+
+def draw_numbers(x: int) -> list[Shape]:
+    return [text(x, TOP + 10 * y + 5, y + 1, 5) for y in range(SIZE)]
 
 
 def cells_in(place: int) -> list[int]:

@@ -83,6 +83,10 @@ class Maze(Explorer):
         game.resume(replace(known, cells=cells | guessed), view, VISITED)
         return game
 
+    def write_actions(self, actions: list[str]) -> list[str]:
+        """With this method, the last state has actions too. SI2's agents deliberate once more there."""
+        return actions
+
     def read_action(self, message: Mapping[str, Any]) -> str:
         return direction_in(message, "move")
 

@@ -152,7 +152,7 @@ class Wumpus(Explorer):
 
     def picture(self, seat: int | None) -> list[Shape]:
         picture = MapPicture(self, bytes_per_cell=140)
-        shapes = picture.ground(footer=20)
+        shapes = picture.ground(footer=19)
         has_details = picture.side <= 21  # on a larger map they would be too small to see, and too many to send
         for (x, y), letter in sorted(self.seen.items()):
             if has_details and picture.shows((x, y)):
