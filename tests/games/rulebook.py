@@ -69,6 +69,62 @@ class Pig(Game):
         return {"score": self.totals, "turn_total": self.turn_total, "rolls": self.rolls}
 """
 
+COIN = '''
+import random as module
+from copy import copy
+
+from board_arena import Game
+
+
+class Base(Game):
+    """Call a hidden coin, for 100 points or -100. A peek costs `price`, and leaving gives 30."""
+
+    seats, hidden = 1, True
+
+    def __init__(self, price: int = 10):
+        self.price, self.current_turn, self.done = price, 1, []
+        self.secret = {"side": self.random.choice(["heads", "tails"])}
+
+    def valid_actions(self):
+        return ["heads", "tails"] if self.done else ["peek", "wait", "leave"]
+
+    def apply(self, action):
+        self.done = [*self.done, action]
+
+    def payoffs(self):
+        if self.done == ["leave"]:
+            return [30]
+        if len(self.done) == 2:
+            return [(100 if self.done[1] == self.secret["side"] else -100) - self.price * ("peek" in self.done)]
+
+    def forfeit_score(self, seat):
+        return -100 - self.price
+
+    def view(self, seat):
+        return {"done": self.done, "side": self.secret["side"] if "peek" in self.done else None} if seat else {}
+
+    @classmethod
+    def from_view(cls, view, seat, random):
+        game = cls.__new__(cls)
+        game.price, game.current_turn, game.done = view["options"]["price"], seat, view["done"]
+        game.secret = {"side": view["side"] or random.choice(["heads", "tails"])}
+        return game
+
+
+class Coin(Base):
+'''
+
+OWN_PROTOCOL = """
+    def read_action(self, message):
+        if message["action"] != "say":
+            raise ValueError("say something")
+        return message["word"]
+    def write_actions(self, actions):
+        return [[action.upper()] for action in actions]
+    def setup_fields(self):
+        return {"price": self.price}
+"""
+
 
 def nim(desk, changes="pass", name="nim.py"):
     """Writes Nim with these lines added to its class."""
@@ -83,3 +139,8 @@ def on_move(condition, statement):
 def returning(method, value, condition="len(self.taken) == 2"):
     """The changes that make a method return a value."""
     return f"def {method}(self, *given):\n    return ({value}) if {condition} else super().{method}(*given)"
+
+
+def coin(changes="pass"):
+    """Returns the source of Coin with these lines added to its class."""
+    return COIN + textwrap.indent(textwrap.dedent(changes), "    ") + "\n"

@@ -36,7 +36,8 @@ def test_the_messages_of_a_game(desk, serve, join):
     ada, bo = pair(join, arena, games=2)
     state = ada.turn()
     assert (ada.setup["action_fields"], ada.setup["game"], ada.setup["player_id"]) == (["move"], "nim", 1)
-    assert (state["valid_actions"], state["stones"], state["you"], state["arena"]) == (["1", "2", "3"], 5, 1, {})
+    assert (state["valid_actions"], state["stones"], state["you"]) == (["1", "2", "3"], 5, 1)
+    assert state["arena"] == {"plies": 0}
     assert "board" not in state
     for wrong, code in ({"move": "4"}, "illegal_move"), ({"x": 1, "y": 2}, "bad_message"):
         ada.send(action="move", **wrong)

@@ -162,12 +162,15 @@ class BaseAgent:
         # The agent gets a copy, because searches often change the board that they get.
         self.state = mine = deepcopy(state)
         board: Any = mine.get("board")
+        actions = mine["valid_actions"]
+        if "arena" in state:  # `position` and `notation` read the state later, so changes must not reach it
+            board, actions = deepcopy(board), actions[:]
         self.__info = {}
         # An agent that has never asked for the position may keep something of its own under this name.
         if self.__has_position:
             vars(self).pop("position", None)
         try:
-            action = resolve(self.deliberate(board, mine["valid_actions"]), loop)
+            action = resolve(self.deliberate(board, actions), loop)
             answer = request(action, setup["action_fields"], state)
         except CancelledError:  # the program is being stopped
             raise

@@ -5,6 +5,7 @@ it sees. So no seat can choose by what only the guess knows, neither now nor lat
 """
 
 import json
+import math
 from collections.abc import Sequence
 from random import Random
 from time import monotonic
@@ -27,7 +28,6 @@ class HiddenMcts(Tree):
         # Long random playouts drown the little that one action decides, so `evaluate` replaces them.
         self._evaluates = callable(getattr(kind, "evaluate", None))
         self._measures |= self._evaluates
-        self._win = 1.0
 
     def _play_once(self) -> None:
         game = self._kind.from_view(json.loads(self._state), self.root.seat, self._random)
@@ -56,12 +56,11 @@ class HiddenMcts(Tree):
         return path
 
     def _estimate(self, game: Any) -> Sequence[float]:
-        if (payoffs := game.payoffs()) is None:
-            guesses = [float(game.evaluate(seat)) for seat in self._goal.seats]
-            self._win = max(self._win, *(abs(guess) + 1 for guess in guesses))
-            return guesses
-        # A win must count for more than any lead.
-        return [result * (1 if self._goal.is_scored else self._win) for result in self._goal.results(payoffs)]
+        if (payoffs := game.payoffs()) is not None:
+            return self._goal.results(payoffs)
+        guesses = [float(game.evaluate(seat)) for seat in self._goal.seats]
+        # A lead can have any size. The formula keeps its order, and stays between a loss and a win.
+        return guesses if self._goal.is_scored else [math.tanh(math.asinh(lead) / 10) for lead in guesses]
 
 
 def _follow(last: Edge, game: Game) -> Node | None:
