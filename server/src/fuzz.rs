@@ -217,6 +217,17 @@ fn flags() {
 }
 
 #[test]
+fn agent_folders() {
+    let file =
+        "# My agent\ncommand = \"stdio:./bot --book 'a b'\"\nsetup = [\"cc\", \"-o\", \"bot\", \"bot.c\"]\n";
+    let folder = tempfile::tempdir().unwrap();
+    fuzz(&[file], |file| {
+        std::fs::write(folder.path().join("arena.toml"), file).unwrap();
+        crate::runner::read_agent_folder(folder.path()).is_ok()
+    });
+}
+
+#[test]
 fn tournament_files_and_rosters() {
     let file = "game = \"go\"\noptions = { size = 9 }\nformat = \"panel\"\ngames = 20\nroster = \"teams.csv\"\n\
                 [defaults]\nmove_time = \"5s\"\nmemory = \"2GiB\"\n\

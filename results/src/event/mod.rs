@@ -179,6 +179,9 @@ pub struct EntryPlan {
     pub panel: bool,
     /// As `arena check` would take it, unless it is remote.
     pub command: Option<String>,
+    /// Whether the command comes from the `arena.toml` in `dir`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_folder: bool,
     /// The folder that a program runs in, or in a copy of.
     pub dir: Option<String>,
     /// The most that one of its moves may take.

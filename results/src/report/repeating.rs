@@ -130,7 +130,9 @@ pub fn game_flags(game: &str, options: &Options) -> String {
 
 impl EntryPlan {
     fn check_arguments(&self) -> Option<String> {
-        Some(quote(self.command.as_deref()?) + &flag("move-time", self.allowance.map(written)))
+        // Named as a folder, it is set up first.
+        let agent = if self.is_folder { "." } else { self.command.as_deref()? };
+        Some(quote(agent) + &flag("move-time", self.allowance.map(written)))
     }
 }
 

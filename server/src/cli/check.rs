@@ -13,12 +13,12 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::args::GameArgs;
-use super::conditions::agent_dir;
+use super::conditions::{agent_dir, parse_agent};
 use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use super::usage;
 use crate::runner::check::{self, Findings, Positions, Trial};
-use crate::runner::{Agent, Entrant, EventConfig, Runner};
+use crate::runner::{Entrant, EventConfig, Runner};
 
 /// Test an agent on ordinary and unusual positions, and say what to fix
 ///
@@ -58,7 +58,7 @@ impl Check {
         let positions = Positions::new(&start, self.position.as_deref()).map_err(|error| {
             if self.position.is_some() { usage(format!("in --position, {error}")) } else { error }
         })?;
-        let agent = Agent::parse(&self.agent, &*start, agent_dir(self.dir.as_deref())?).map_err(usage)?;
+        let agent = parse_agent(&self.agent, &*start, &agent_dir(self.dir.as_deref())?)?;
         let name = agent.name();
         let time = TimeControl { move_time: Some(self.move_time), clock: None };
         let config =

@@ -116,9 +116,16 @@ pub fn agent_dir(given: Option<&Path>) -> Result<PathBuf> {
     std::path::absolute(dir).context("cannot tell which folder this is")
 }
 
+/// Reads an agent as the command line names it, and warns if the user may have meant a folder.
+pub fn parse_agent(text: &str, game: &dyn Step, dir: &Path) -> Result<Agent> {
+    let agent = Agent::parse(text, game, dir.to_owned()).map_err(usage)?;
+    agent.hidden_folder_warning(text, dir).inspect(|warning| note!("warning: {warning}"));
+    Ok(agent)
+}
+
 pub fn agent_plan(agent: &str, name: Option<&str>, dir: Option<&Path>, game: &dyn Step) -> Result<AgentPlan> {
     let (dir_as_given, dir) = (dir.map(Path::to_owned), agent_dir(dir)?);
-    let parsed = Agent::parse(agent, game, dir.clone()).map_err(usage)?;
+    let parsed = parse_agent(agent, game, &dir)?;
     Ok(AgentPlan {
         name: name.map_or_else(|| parsed.name(), str::to_owned),
         agent: agent.to_owned(),
@@ -128,8 +135,8 @@ pub fn agent_plan(agent: &str, name: Option<&str>, dir: Option<&Path>, game: &dy
     })
 }
 
-/// Of the files that an agent's command names; `None` where it has no command, or they cannot be read.
+/// Of an agent's files; `None` where it has no command, or they cannot be read.
 pub fn files_digest(agent: &Agent) -> Option<String> {
     let Agent::Program(program) = agent else { return None };
-    Some(ids::digits(EntryFiles::named(&program.dir, &program.argv).digest().ok()?, 16))
+    Some(ids::digits(EntryFiles::of(program).ok()?.digest().ok()?, 16))
 }

@@ -14,6 +14,7 @@ mod check;
 mod check_game;
 mod completions;
 mod conditions;
+mod connect;
 mod export;
 mod games;
 mod import;
@@ -61,6 +62,7 @@ enum Command {
     Check(check::Check),
     Rate(Box<rate::Rate>),
     New(new::New),
+    Connect(Box<connect::Connect>),
     CheckGame(check_game::CheckGame),
     Report(report::Report),
     Games(games::Games),
@@ -113,6 +115,7 @@ pub fn main() -> ExitCode {
         Command::Check(command) => command.run(),
         Command::Rate(command) => command.run(),
         Command::New(command) => command.run(),
+        Command::Connect(command) => command.run(),
         Command::CheckGame(command) => command.run(),
         Command::Report(command) => command.run(),
         Command::Games(command) => command.run(),

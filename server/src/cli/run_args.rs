@@ -85,6 +85,10 @@ impl RunArgs {
             async |server, interruptions| {
                 let runner =
                     Runner::new(config.clone(), RoomKind::Match, server, self.jobs(), self.is_watched());
+                tokio::select! {
+                    ready = runner.set_up_folders(entrants) => ready?,
+                    () = interruptions.next() => return Ok(Ending::Interrupted),
+                }
                 runner.run(server, scheduler, interruptions.next()).await
             },
         );

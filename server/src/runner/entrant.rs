@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use arena_agents::BuiltIn;
 use arena_games::{GameKind, Seat};
-use arena_host::platform::CAN_LIMIT_MEMORY;
+use arena_host::platform::{CAN_LIMIT_MEMORY, quote};
 use arena_host::rules::{BuiltInAgent, Step};
 use arena_host::table::Profile;
 use arena_protocol::PlayerKind;
@@ -14,6 +14,7 @@ use arena_results::ids;
 use arena_results::record::MAX_NAME_CHARS;
 use arena_results::time_control::{GameClock, TimeControl};
 
+use super::agent_folder::{is_agent_folder, named_folder, read_agent_folder};
 use super::launch::{Program, SeatAddress, Wire, gtp};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(60);
@@ -123,16 +124,23 @@ pub enum Agent {
 }
 
 impl Agent {
-    /// Reads an agent as the command line names it: a built-in, or else a command to be run in `dir`.
+    /// Reads an agent as the command line names it: a built-in, a command to be run in `dir`, or else a folder.
     pub fn parse(text: &str, game: &dyn Step, dir: PathBuf) -> Result<Self, String> {
         let head = text.split(':').next().unwrap_or_default().trim().to_lowercase();
         if built_in_names().any(|name| name == head) {
             return Self::built_in(text, game);
         }
-        let program = Program::parse(text, dir)?;
+        let program = Program::parse(text, dir.clone());
+        let exists = program.as_ref().is_ok_and(|program| program.command(SeatAddress::None).is_ok());
+        if !exists && let Some((folder, arguments)) = named_folder(text, &dir) {
+            let mut program = read_agent_folder(&folder).map_err(|error| format!("{error:#}"))?;
+            program.argv.extend(arguments);
+            return Self::program(program, game);
+        }
+        let program = program?;
         let distance = |name: &&str| strsim::damerau_levenshtein(name, &head);
         if program.argv.len() == 1
-            && program.command(SeatAddress::None).is_err()
+            && !exists
             && let Some(meant) =
                 built_in_names().filter(|name| distance(name) <= name.len() / 3).min_by_key(distance)
         {
@@ -152,6 +160,18 @@ impl Agent {
             return Err(format!("a gtp: engine plays Go or Othello, not {}; see --game", game.game()));
         }
         Ok(Self::Program(Box::new(program)))
+    }
+
+    /// If `text`, which was read as this agent, is also the name of an agent's folder in `dir`.
+    pub fn hidden_folder_warning(&self, text: &str, dir: &Path) -> Option<String> {
+        let meaning = match self {
+            Self::BuiltIn(_) => "built-in agent",
+            Self::Program(program) if program.folder.is_none() => "command",
+            _ => return None,
+        };
+        let folder = quote(&format!("./{text}"));
+        is_agent_folder(&dir.join(text))
+            .then(|| format!("{text} means the {meaning}. For the folder, write {folder}"))
     }
 
     pub fn is_remote(&self) -> bool {

@@ -3,7 +3,9 @@
 //! A [`Scheduler`] says what is to be played. Each worker plays one game at a time at a game slot of its own, where it
 //! keeps its players' processes from one game to the next.
 
+mod agent_folder;
 pub mod check;
+pub mod connect;
 mod entrant;
 mod event_config;
 mod game_slot;
@@ -14,20 +16,24 @@ mod player;
 pub mod rating;
 mod remote_queue;
 mod rules_copy;
+mod setup;
 mod start_failure;
 mod startup;
 #[cfg(test)]
 mod tests;
+mod text_file;
+mod toml_values;
 pub mod tournament;
 mod worker;
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use arena_host::lobby::Lobby;
 use arena_host::table::{EnginePool, Room, RoomKind, RunnerTable};
 use arena_host::web::Server;
@@ -36,14 +42,16 @@ use arena_results::record::Record;
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::{Mutex, Notify, mpsc};
 
+#[cfg(test)]
+pub use self::agent_folder::read_agent_folder;
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
 use self::event_config::SEEDS_IN_A_ROW;
 pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};
 #[cfg(test)]
 pub use self::launch::gtp;
-pub use self::launch::relay;
+pub use self::launch::{AGENT_FILE, folder_name, relay};
 pub use self::openings::named_openings;
 use self::player::RunError;
 use self::remote_queue::RemoteQueue;
@@ -82,7 +90,7 @@ pub trait Scheduler {
 
     /// An error stops the run.
     fn cannot_start(&mut self, failure: StartFailure) -> Result<()> {
-        Err(anyhow!("{} cannot start: {failure}", failure.entrant.name))
+        Err(failure.into_error())
     }
 
     /// Whether the next game depends on the results so far, so that few should be played ahead of them.
@@ -104,6 +112,8 @@ pub struct Runner {
     remote_queues: RefCell<HashMap<usize, RemoteQueue>>,
     remotes_changed: Arc<Notify>,
     rules_copy: RulesCopy,
+    /// The agents' folders whose `setup` has run.
+    ready_folders: Mutex<HashSet<PathBuf>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,6 +138,7 @@ impl Runner {
             remote_queues: RefCell::default(),
             remotes_changed: Arc::default(),
             rules_copy: RulesCopy::default(),
+            ready_folders: Mutex::default(),
         }
     }
 

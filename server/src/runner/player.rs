@@ -98,6 +98,7 @@ impl Player {
                 Ok(Self { return_path, ..Self::new(entrant, queue.profile.clone()) })
             }
             Agent::Program(program) => {
+                runner.set_up_folder(who).await?;
                 let Launched { process, helper, gtp } =
                     launch(runner, program, who.start_time, &profile, table).await.map_err(|failure| {
                         match failure {

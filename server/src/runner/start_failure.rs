@@ -61,6 +61,11 @@ enum Advice {
 }
 
 impl StartFailure {
+    /// For a run that cannot go on without this agent.
+    pub fn into_error(self) -> anyhow::Error {
+        anyhow::anyhow!("{} cannot start: {self}", self.entrant.name)
+    }
+
     /// A roster and a submission's files may contain any characters, so it is here that they are made printable.
     pub fn problem(&self) -> Problem {
         let folder =

@@ -51,7 +51,7 @@ pub struct About {
     pub evaluates: bool,
     /// Whether they can guess a position from a seat's view.
     #[serde(default)]
-    from_view: bool,
+    pub from_view: bool,
     /// Whether they read agents' messages themselves.
     #[serde(default)]
     pub reads_actions: bool,

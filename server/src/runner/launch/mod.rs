@@ -8,7 +8,7 @@ mod proxy;
 mod sandbox;
 
 pub use self::confinement::Confinement;
-pub use self::program::{Program, SeatAddress, Wire};
+pub use self::program::{AGENT_FILE, Folder, Program, SeatAddress, Wire, folder_name};
 pub use self::sandbox::{Network, Sandbox};
 
 /// Inside a sandbox: runs an agent, carries its connection to `socket`, and returns its exit status.

@@ -26,6 +26,12 @@ pub enum Wire {
 const SCRIPTS: [(&str, &str); 6] =
     [("py", "python"), ("js", "node"), ("mjs", "node"), ("jar", "java -jar"), ("java", "java"), ("sh", "sh")];
 
+/// The file that makes a folder an agent.
+pub const AGENT_FILE: &str = "arena.toml";
+
+/// Leaves room for what tells two agents of one name apart.
+const MAX_DEFAULT_NAME_CHARS: usize = 48;
+
 /// A larger script is not read to find out what it imports.
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 
@@ -40,6 +46,15 @@ pub struct Program {
     pub confinement: Option<Confinement>,
     /// A game's Python file that it may import. Nothing else is in that folder.
     pub rules: Option<PathBuf>,
+    /// If its command comes from an `arena.toml`.
+    pub folder: Option<Folder>,
+}
+
+/// The rest of what an `arena.toml` says.
+#[derive(Clone, Debug, Default)]
+pub struct Folder {
+    /// Empty for none.
+    pub setup: Vec<String>,
 }
 
 /// Where a program finds its seat.
@@ -53,6 +68,8 @@ pub enum SeatAddress<'a> {
     },
     /// From a sandbox, through this Unix socket.
     Relay(&'a Path),
+    /// The address of an arena that has not started it.
+    Elsewhere(&'a str),
 }
 
 impl Program {
@@ -68,12 +85,15 @@ impl Program {
         if argv.first().is_none_or(String::is_empty) {
             Err("the command is empty".to_owned())
         } else {
-            Ok(Self { wire, argv, dir, confinement: None, rules: None })
+            Ok(Self { wire, argv, dir, confinement: None, rules: None, folder: None })
         }
     }
 
-    /// What to call it where the user does not say: its script, or else its program.
+    /// What to call it where the user does not say: its folder, its script, or else its program.
     pub fn name(&self) -> String {
+        if self.folder.is_some() {
+            return folder_name(&self.dir);
+        }
         let script = self.argv.iter().find(|word| interpreter(word).is_some());
         let after_flag = self
             .argv
@@ -84,7 +104,7 @@ impl Program {
             (None, Some(module)) => module.rsplit('.').next().unwrap_or_default().into(),
             _ => Path::new(script.unwrap_or(&self.argv[0])).file_stem().unwrap_or_default().to_string_lossy(),
         };
-        name.chars().filter(|c| !c.is_control()).take(48).collect()
+        as_name(&name)
     }
 
     /// As it could be typed into a shell.
@@ -132,6 +152,7 @@ impl Program {
             SeatAddress::None => None,
             SeatAddress::Port { port, secret } => Some(format!("ws://127.0.0.1:{port}/?token={secret}")),
             SeatAddress::Relay(_) => Some(format!("ws://127.0.0.1:{}/", sandbox::PORT)),
+            SeatAddress::Elsewhere(uri) => Some(uri.to_owned()),
         };
         let mut words =
             self.confinement.iter().flat_map(|confinement| &confinement.wrapper).chain(&self.argv);
@@ -168,10 +189,13 @@ impl Program {
         command.envs(self.confinement.iter().flat_map(|confinement| &confinement.env));
         self.offer_rules(command);
         if let Some(uri) = uri {
-            command.env("SERVER_URI", uri).env(output::MARK_VARIABLE, output::MARK);
+            command.env("SERVER_URI", uri);
+        }
+        if matches!(address, SeatAddress::Port { .. } | SeatAddress::Relay(_)) {
+            command.env(output::MARK_VARIABLE, output::MARK);
         }
         match address {
-            SeatAddress::None => {}
+            SeatAddress::None | SeatAddress::Elsewhere(_) => {}
             SeatAddress::Port { port, secret } => {
                 proxy::redirect(command, port, secret, |name| self.variable(name))
             }
@@ -210,7 +234,11 @@ impl Program {
         let path = own_path.map(OsString::from).or_else(|| env::var_os("PATH"));
         let find = |name: &Path| which::which_in(name, path.as_ref(), &self.dir).ok();
         find(name.as_ref()).or_else(|| find(&self.dir.join(name))).ok_or_else(|| {
-            if self.dir.join(name).is_file() {
+            if Path::new(name).ends_with(AGENT_FILE) {
+                format!("{name} is not a program; name the folder that it is in")
+            } else if self.dir.join(name).is_dir() && self.confinement.is_none() && self.folder.is_none() {
+                format!("there is no program called {name}, and the folder of that name has no {AGENT_FILE}")
+            } else if self.dir.join(name).is_file() {
                 let remedy = interpreter(name).map_or("make it executable".to_owned(), |runner| {
                     format!("write \"{runner} {}\"", quote(name))
                 });
@@ -241,6 +269,17 @@ impl Wire {
             _ => (Self::Socket, command.trim()),
         }
     }
+}
+
+/// The default name of the agent in this folder.
+pub fn folder_name(dir: &Path) -> String {
+    let dir = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+    let name = as_name(dir.file_name().unwrap_or_default().to_string_lossy().trim());
+    if name.is_empty() { "agent".to_owned() } else { name }
+}
+
+fn as_name(text: &str) -> String {
+    text.chars().filter(|c| !c.is_control()).take(MAX_DEFAULT_NAME_CHARS).collect()
 }
 
 fn interpreter(file: &str) -> Option<&'static str> {

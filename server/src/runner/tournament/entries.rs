@@ -14,10 +14,13 @@ use toml::Value;
 
 use super::roster;
 use super::settings::{Settings, flag};
-use super::text_file::read_text;
 use crate::runner::Agent;
-use crate::runner::launch::Program;
+use crate::runner::agent_folder::{is_agent_folder, read_agent_folder};
+use crate::runner::launch::{AGENT_FILE, Folder, Program, Wire, folder_name};
+use crate::runner::text_file::read_text;
 
+/// For the tournament file, and for its roster.
+pub(super) const MAX_FILE_BYTES: u64 = 4 << 20;
 const MAX_ENTRIES: usize = 2000;
 const MAX_ERRORS_SHOWN: usize = 50;
 
@@ -29,6 +32,8 @@ pub struct Entry {
     pub agent: Agent,
     /// Its `dir` is absolute.
     pub settings: Settings,
+    /// A mistake in its `arena.toml`. That file is the team's, so it stops only this entry.
+    pub problem: Option<String>,
 }
 
 /// Where a key stands, the key, and its value.
@@ -63,7 +68,7 @@ impl Reader {
     pub fn add_roster(&mut self, path: &Path, encoding: &'static Encoding) -> Result<()> {
         let remedy =
             "save it as \"CSV UTF-8\", or add roster_encoding = \"windows-1252\" to the tournament file";
-        let roster = roster::read(&read_text(path, encoding, remedy)?);
+        let roster = roster::read(&read_text(path, MAX_FILE_BYTES, encoding, remedy)?);
         let place = |line| format!("{}, line {line}", path.display());
         self.errors.extend(roster.errors.iter().map(|(line, error)| format!("{}: {error}", place(*line))));
         if !roster.ignored.is_empty() {
@@ -100,10 +105,13 @@ impl Reader {
         if self.errors.len() > errors_before {
             return;
         }
-        let Some(name) = settings.name.clone().filter(|name| name_place.is_some() && !name.is_empty()) else {
+        let folder = settings.dir.as_ref().filter(|_| settings.names_no_agent());
+        let default_name = folder.filter(|_| dir_place.is_some()).map(|dir| folder_name(&self.path_of(dir)));
+        let name = settings.name.clone().filter(|name| name_place.is_some() && !name.is_empty());
+        let Some(name) = name.or(default_name) else {
             return self.errors.push(format!("{place}: this agent has no name"));
         };
-        let name_place = name_place.unwrap_or_default();
+        let name_place = name_place.unwrap_or(place.clone());
         if let Some(first) = self.places.insert(name.to_lowercase(), name_place.clone()) {
             return self
                 .errors
@@ -115,11 +123,8 @@ impl Reader {
                  normal form, so they are two teams; remove or rename one"
             ));
         }
-        let agent = match self.agent(&settings) {
-            Ok(agent) => agent,
-            Err(error) => return self.errors.push(format!("{place}: {name}: {error}")),
-        };
-        if let Some(dir) = settings.dir.take().filter(|_| matches!(agent, Agent::Program(_))) {
+        let is_program = settings.builtin.is_none() && !settings.remote;
+        if let Some(dir) = settings.dir.take().filter(|_| is_program) {
             match self.find_dir(&dir, settings.sandbox) {
                 Ok(dir) => settings.dir = Some(dir),
                 Err(error) => {
@@ -127,13 +132,20 @@ impl Reader {
                 }
             }
         }
-        self.entries.push(Entry { name, agent, settings });
+        match self.agent(&settings) {
+            Ok((agent, problem)) => self.entries.push(Entry { name, agent, settings, problem }),
+            Err(error) => self.errors.push(format!("{place}: {name}: {error}")),
+        }
+    }
+
+    fn path_of(&self, written: &Path) -> PathBuf {
+        // A roster that was saved on Windows has backslashes, which no folder has in its name.
+        let path = self.folder.join(written.to_string_lossy().replace('\\', "/"));
+        path.components().fold(PathBuf::new(), |parent, name| child(&parent, name.as_os_str()))
     }
 
     fn find_dir(&self, written: &Path, is_sandboxed: bool) -> Result<PathBuf, String> {
-        // A roster that was saved on Windows has backslashes, which no folder has in its name.
-        let path = self.folder.join(written.to_string_lossy().replace('\\', "/"));
-        let path = path.components().fold(PathBuf::new(), |parent, name| child(&parent, name.as_os_str()));
+        let path = self.path_of(written);
         if is_sandboxed && path.is_symlink() {
             return Err(format!(
                 "{written:?} is a link, and a link from an unpacked archive may point anywhere; name the folder itself"
@@ -154,15 +166,40 @@ impl Reader {
         })
     }
 
-    fn agent(&self, settings: &Settings) -> Result<Agent, String> {
-        match (&settings.builtin, settings.remote, &settings.command) {
-            (Some(name), false, None) => Agent::built_in(name, &*self.game),
-            (None, true, None) => Ok(Agent::Remote),
-            (None, false, Some((wire, argv))) => {
-                Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, &*self.game)
+    /// With the entry's own problem, if it has one.
+    fn agent(&self, settings: &Settings) -> Result<(Agent, Option<String>), String> {
+        let agent = match (&settings.builtin, settings.remote, &settings.command, &settings.dir) {
+            (Some(name), false, None, _) => Agent::built_in(name, &*self.game)?,
+            (None, true, None, _) => Agent::Remote,
+            (None, false, Some((wire, argv)), _) => {
+                Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, &*self.game)?
             }
-            _ => Err("it needs exactly one of command, builtin and remote".to_owned()),
+            (None, false, None, Some(dir)) if is_agent_folder(dir) => {
+                match self.agent_in(dir, settings.sandbox) {
+                    Ok(agent) => agent,
+                    Err(problem) => {
+                        // It is never started.
+                        let program = Program::new(Wire::Socket, vec![".".to_owned()], self.folder.clone())?;
+                        let program = Program { folder: Some(Folder::default()), ..program };
+                        return Ok((Agent::Program(Box::new(program)), Some(problem)));
+                    }
+                }
+            }
+            _ => {
+                return Err(format!(
+                    "it needs exactly one of command, builtin and remote, or else a dir that has an {AGENT_FILE}"
+                ));
+            }
+        };
+        Ok((agent, None))
+    }
+
+    fn agent_in(&self, dir: &Path, is_sandboxed: bool) -> Result<Agent, String> {
+        if is_sandboxed && dir.join(AGENT_FILE).is_symlink() {
+            return Err(format!("its {AGENT_FILE} is a link, which may point outside its folder"));
         }
+        let program = read_agent_folder(dir).map_err(|error| format!("{error:#}"))?;
+        Agent::program(Program { dir: self.folder.clone(), ..program }, &*self.game)
     }
 
     pub fn finish(self, format: Pairings) -> Result<Self> {

@@ -14,10 +14,11 @@ use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::entries::{Entry, Reader};
-use super::settings::{Settings, text};
-use super::text_file::read_text;
+use super::entries::{Entry, MAX_FILE_BYTES, Reader};
+use super::settings::Settings;
 use crate::runner::named_openings;
+use crate::runner::text_file::TomlFile;
+use crate::runner::toml_values::text;
 
 const DEFAULT_GAMES: u32 = 20;
 
@@ -64,28 +65,9 @@ pub struct TournamentFile {
 
 impl TournamentFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path, UTF_8, "save it as UTF-8")?;
-        let line_starts: Vec<_> = text.match_indices('\n').map(|(index, _)| index + 1).collect();
-        let line = |offset: usize| line_starts.partition_point(|&start| start <= offset) + 1;
-        let place = |offset: usize| format!("{}, line {}", path.display(), line(offset));
-        let written: Written = toml::from_str(&text).map_err(|error| {
-            let hint = if ["escape", "unicode"].iter().any(|word| error.message().contains(word)) {
-                "; write a path with backslashes in 'single quotes'"
-            } else if error
-                .span()
-                .and_then(|span| text.lines().nth(line(span.start) - 1))
-                .is_some_and(|line| line.contains('\u{a0}'))
-            {
-                "; the line has a no-break space, as text copied from a web page often has"
-            } else {
-                ""
-            };
-            anyhow!(
-                "{}: {}{hint}",
-                place(error.span().map_or(0, |span| span.start)),
-                error.message().trim().replace("u32", "a whole number").replace("u64", "a whole number")
-            )
-        })?;
+        let file = TomlFile::read(path, MAX_FILE_BYTES)?;
+        let place = |offset| file.place(offset);
+        let written: Written = file.parse()?;
 
         let folder_as_given = path.parent().unwrap_or(path);
         let beside = |other: &Path| folder_as_given.join(other);

@@ -9,12 +9,18 @@ use arena_host::platform::{copy_link, make_writable};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
+use crate::runner::launch::Program;
+
 /// Room for a folder with PyTorch installed in it.
 const MAX_BYTES: u64 = 8 << 30;
 const MAX_FILES: usize = 200_000;
 
 /// What appears in a folder merely from looking at it or running it.
 const LITTER: [&str; 4] = [".git", "__pycache__", ".DS_Store", "Thumbs.db"];
+
+/// By extension, or by name if a file has none.
+const CODE_AND_MODELS: &str = "c cc cjs cpp cs go h hpp hs java jl js kt lua makefile mjs ml py pyx rb rs scala sh \
+    swift toml ts zig h5 keras npy npz onnx pickle pkl pt pth safetensors";
 
 pub struct EntryFiles {
     root: PathBuf,
@@ -41,6 +47,27 @@ impl EntryFiles {
             paths.push((entry.path().strip_prefix(root)?.to_owned(), metadata.file_type()));
         }
         Ok(Self { root: root.to_owned(), paths })
+    }
+
+    /// What makes an agent that the command line names what it is. Its folder may also hold logs, reports and the
+    /// database, so only code and models count there.
+    pub fn of(program: &Program) -> Result<Self> {
+        let Some(folder) = &program.folder else { return Ok(Self::named(&program.dir, &program.argv)) };
+        let built = build_products(&program.dir, &folder.setup, &program.argv[0]);
+        let is_left_out = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_installed = name == "node_modules" || path.join("pyvenv.cfg").exists();
+            name.starts_with('.') || is_installed || built.iter().any(|built| built == path)
+        };
+        let mut files = Self::folder(&program.dir, is_left_out)?;
+        // With a setup, the command may name a file that the setup makes.
+        let named = Self::named(&program.dir, if folder.setup.is_empty() { &program.argv } else { &[] });
+        files.paths.retain(|(path, _)| {
+            let kind = path.extension().or(path.file_name()).unwrap_or_default();
+            CODE_AND_MODELS.split_whitespace().any(|known| kind.eq_ignore_ascii_case(known))
+        });
+        files.paths.extend(named.paths);
+        Ok(files)
     }
 
     /// The files that these words of a command name.
@@ -87,6 +114,15 @@ impl EntryFiles {
         }
         Ok(())
     }
+}
+
+/// Where a `setup` that runs in `dir` usually leaves what it builds, for a command whose first word is `program`.
+pub fn build_products(dir: &Path, setup: &[String], program: &str) -> Vec<PathBuf> {
+    let mut names = if setup.is_empty() { Vec::new() } else { vec!["build".to_owned(), "target".to_owned()] };
+    if setup.windows(2).any(|pair| pair[0] == "-o" && dir.join(&pair[1]) == dir.join(program)) {
+        names.extend([program.to_owned(), format!("{program}.exe")]);
+    }
+    names.iter().map(|name| dir.join(name)).collect()
 }
 
 fn hash(path: &Path) -> io::Result<Vec<u8>> {

@@ -44,6 +44,7 @@ impl TournamentFile {
                 Agent::BuiltIn(name) => Some(name.clone()),
                 Agent::Remote => None,
             },
+            is_folder: matches!(&entry.agent, Agent::Program(program) if program.folder.is_some()),
             dir: match &entry.agent {
                 Agent::Program(program) => {
                     Some(entry.settings.dir.as_ref().unwrap_or(&program.dir).display().to_string())

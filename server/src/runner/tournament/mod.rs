@@ -14,7 +14,6 @@ mod scratch;
 mod settings;
 mod share;
 mod submission;
-mod text_file;
 mod tokens;
 mod workspace;
 

@@ -1,6 +1,7 @@
 //! A roster: a spreadsheet's CSV, whose columns are an agent's keys.
 
-use super::settings::{KEYS, likely_meant};
+use super::settings::KEYS;
+use crate::runner::toml_values::likely_meant;
 
 /// The cells of one row that are not empty, by key.
 pub struct Row {

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use arena_host::platform::split;
 use arena_results::record::checked_name;
 use arena_results::time_control::{GameClock, parse_limit};
 use bytesize::ByteSize;
 use toml::Value;
 
 use crate::runner::launch::Wire;
+use crate::runner::toml_values::{command, text, unknown_key, words};
 
 /// The file's own keys. One that is added at its end falls into the last table.
 const TOURNAMENT_KEYS: [&str; 9] =
@@ -52,8 +52,8 @@ pub struct Settings {
     pub clock: Option<GameClock>,
     pub start_time: Option<Duration>,
     pub restart: bool,
-    /// Empty for none, as are `expose` and `wrapper`.
-    pub setup: Vec<String>,
+    /// Empty for none, as are `expose` and `wrapper`. If it is not set, an `arena.toml` may have one.
+    pub setup: Option<Vec<String>>,
     pub setup_time: Option<Duration>,
     pub env: BTreeMap<String, String>,
     pub memory: Option<u64>,
@@ -63,6 +63,10 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub fn names_no_agent(&self) -> bool {
+        self.command.is_none() && self.builtin.is_none() && !self.remote
+    }
+
     /// Overrides one key. An error is worded to stand alone.
     pub fn set(&mut self, key: &str, value: &Value) -> Result<(), String> {
         if TOURNAMENT_KEYS.contains(&key) {
@@ -71,11 +75,7 @@ impl Settings {
             ));
         }
         if !KEYS.contains(&key) {
-            let hint = likely_meant(key, &KEYS)
-                .map_or(format!("the keys are {}", KEYS.join(", ")), |meant| {
-                    format!("did you mean {meant}?")
-                });
-            return Err(format!("there is no key {key:?}; {hint}"));
+            return Err(unknown_key(key, &KEYS));
         }
         self.set_known(key, value).map_err(|cause| format!("{key}: {cause}"))
     }
@@ -92,7 +92,7 @@ impl Settings {
             "clock" => self.clock = unless_none(value, str::parse)?,
             "start_time" => self.start_time = Some(parse_limit(&text(value)?)?),
             "restart" => self.restart = flag(value)?,
-            "setup" => self.setup = words(value)?,
+            "setup" => self.setup = Some(words(value)?),
             "setup_time" => self.setup_time = Some(parse_limit(&text(value)?)?),
             "env" => self.env.extend(variables(value)?),
             "memory" => self.memory = unless_none(value, memory)?,
@@ -102,21 +102,6 @@ impl Settings {
             _ => unreachable!("{key} is among the KEYS"),
         }
         Ok(())
-    }
-}
-
-/// The known word that this one is a slip for, if any.
-pub fn likely_meant<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
-    let distances =
-        known.iter().map(|&known| (strsim::damerau_levenshtein(&word.to_lowercase(), known), known));
-    distances.filter(|&(distance, known)| distance <= (known.len() / 4).max(1)).min().map(|(_, known)| known)
-}
-
-pub fn text(value: &Value) -> Result<String, String> {
-    match value {
-        Value::String(text) if !text.contains('\0') => Ok(text.trim().to_owned()),
-        Value::Integer(_) | Value::Float(_) | Value::Boolean(_) => Ok(value.to_string()),
-        _ => Err(format!("it must be text, not {value}")),
     }
 }
 
@@ -131,28 +116,6 @@ pub fn flag(value: &Value) -> Result<bool, String> {
         "false" | "no" | "n" | "0" => Ok(false),
         other => Err(format!("it must be true or false, not {other:?}")),
     }
-}
-
-fn words(value: &Value) -> Result<Vec<String>, String> {
-    let Value::Array(words) = value else {
-        let words = split(&text(value)?)?;
-        return match words.iter().find(|word| ["&&", "||", "|", ";", ">", "<"].contains(&word.as_str())) {
-            Some(operator) => {
-                Err(format!("it is run without a shell, so {operator} does nothing; write sh -c '…'"))
-            }
-            None => Ok(words),
-        };
-    };
-    words.iter().map(|word| word.as_str().map_or_else(|| text(word), |word| Ok(word.to_owned()))).collect()
-}
-
-fn command(value: &Value) -> Result<(Wire, Vec<String>), String> {
-    let mut argv = words(value)?;
-    let (wire, program) = argv.first().map(|first| Wire::split(first)).ok_or("it is empty")?;
-    // `stdio: ./bot` has a space where `stdio:./bot` has none.
-    let program = Some(program.to_owned()).filter(|program| !program.is_empty());
-    argv.splice(..1, program);
-    if argv.is_empty() { Err("it is empty".to_owned()) } else { Ok((wire, argv)) }
 }
 
 fn variables(value: &Value) -> Result<Vec<(String, String)>, String> {

@@ -5,19 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use arena_host::platform::is_out_of_resources;
-use arena_host::process::Process;
 use arena_results::ids;
 
-use super::files::EntryFiles;
+use super::files::{EntryFiles, build_products};
 use super::workspace::Workspace;
 use super::{Entry, TournamentFile};
-use crate::runner::launch::{Confinement, Network, Program, Sandbox, SeatAddress, Wire};
+use crate::runner::launch::{Confinement, Network, Program, Sandbox};
+use crate::runner::setup::{self, DEFAULT_SETUP_TIME};
 use crate::runner::start_failure::StartCause;
 use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
-
-/// A `setup` is on no game's clock, but a run must end by itself.
-const DEFAULT_SETUP_TIME: Duration = Duration::from_secs(15 * 60);
 
 const APPARMOR_ADVICE: &str = "
   On Ubuntu 24.04 and later, AppArmor blocks bubblewrap for ordinary users. To allow it until the next restart, run:
@@ -86,40 +82,19 @@ impl Submission {
     /// Copies its files and runs its `setup`, off this thread. The outer error is the machine's, and the inner the entry's.
     pub async fn prepare(&self) -> Result<Result<(), StartFailure>> {
         let Some(job) = &self.job else { return Ok(Ok(())) };
-        let failure = |program: &Program, cause, output| {
-            let (entrant, program) = (Arc::clone(&self.entrant), Box::new(program.clone()));
-            Ok(Err(StartFailure { entrant, cause, program, output }))
-        };
         if let Err(cause) = &job.files {
-            return failure(&job.program, StartCause::BadFiles(cause.clone()), None);
+            let (entrant, program) = (Arc::clone(&self.entrant), Box::new(job.program.clone()));
+            return Ok(Err(StartFailure {
+                entrant,
+                cause: StartCause::BadFiles(cause.clone()),
+                program,
+                output: None,
+            }));
         }
         let own_job = Arc::clone(job);
         let copied = tokio::task::spawn_blocking(move || own_job.copy_files()).await?;
         copied.with_context(|| format!("cannot copy the files of {}", self.entrant.name))?;
-        if job.setup.is_empty() {
-            return Ok(Ok(()));
-        }
-
-        let confinement =
-            job.program.confinement.clone().map(|own| Confinement { is_setup: true, memory: None, ..own });
-        let setup =
-            Program { wire: Wire::Stdio, argv: job.setup.clone(), confinement, ..job.program.clone() };
-        let mut process = match setup.command(SeatAddress::None).map(Process::spawn) {
-            Ok(Ok(process)) => process,
-            Ok(Err(error)) if is_out_of_resources(&error) => {
-                bail!("this machine cannot run a setup: {error}")
-            }
-            Ok(Err(error)) => {
-                return failure(&setup, StartCause::SetupCannotRun(error.to_string()), None);
-            }
-            Err(cause) => return failure(&setup, StartCause::SetupCannotRun(cause), None),
-        };
-        let cause = match process.finish(job.setup_time).await {
-            Some(exit) if exit.is_success() => return Ok(Ok(())),
-            Some(exit) => StartCause::SetupFailed(exit),
-            None => StartCause::SetupTooSlow(job.setup_time),
-        };
-        failure(&setup, cause, Some(process.output.take()))
+        setup::run(&self.entrant, &job.program, &job.setup, job.setup_time).await
     }
 }
 
@@ -132,9 +107,22 @@ impl Job {
 
     fn new(entry: &Entry, program: &Program, scratch: PathBuf, workspace: &Arc<Workspace>) -> Result<Self> {
         let (settings, folder) = (&entry.settings, &program.dir);
-        let files = match &settings.dir {
-            Some(dir) => EntryFiles::folder(dir, |path| workspace.owns(path)),
-            None => Ok(EntryFiles::named(folder, &[&program.argv[..], &settings.setup].concat())),
+        let own_setup = program.folder.as_ref().map(|folder| &folder.setup);
+        let setup = settings.setup.as_ref().or(own_setup).cloned().unwrap_or_default();
+        let files = match (&entry.problem, &settings.dir) {
+            (Some(problem), _) => Err(anyhow!("{problem}")),
+            (None, Some(dir)) => {
+                // `arena check` leaves these in the folder itself.
+                let built = if own_setup.is_some() {
+                    build_products(dir, &setup, &program.argv[0])
+                } else {
+                    Vec::new()
+                };
+                EntryFiles::folder(dir, |path| {
+                    workspace.owns(path) || built.iter().any(|built| built == path)
+                })
+            }
+            (None, None) => Ok(EntryFiles::named(folder, &[&program.argv[..], &setup].concat())),
         };
         let files = files.and_then(|files| files.digest().map(|digest| (files, digest)));
         let files = files.map_err(|error| format!("{error:#}"));
@@ -172,8 +160,8 @@ impl Job {
             _workspace: Arc::clone(workspace),
             files,
             scratch,
-            program: Program { dir, confinement: Some(confinement), ..program.clone() },
-            setup: settings.setup.clone(),
+            program: Program { dir, confinement: Some(confinement), folder: None, ..program.clone() },
+            setup,
             setup_time: settings.setup_time.unwrap_or(DEFAULT_SETUP_TIME),
         })
     }
@@ -192,15 +180,7 @@ fn entrant(number: usize, entry: &Entry, job: Option<&Job>) -> Entrant {
         (Agent::Program(program), Some(job)) => {
             let files = job.files.as_ref().ok().map(|(_, digest)| digest);
             let confinement = (&settings.env, settings.memory, settings.sandbox, &settings.wrapper);
-            ids::hash((
-                time,
-                program.wire,
-                &program.argv,
-                &settings.setup,
-                settings.restart,
-                confinement,
-                files,
-            ))
+            ids::hash((time, program.wire, &program.argv, &job.setup, settings.restart, confinement, files))
         }
         (Agent::BuiltIn(name), _) => ids::hash((time, name)),
         _ => ids::hash((time, "remote")),

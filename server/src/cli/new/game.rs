@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail};
 use arena_games::GameKind;
 use arena_host::platform::quote;
 use arena_results::report::python_file;
-use clap::{Args, Subcommand};
+use clap::Args;
 
-use super::usage;
+use crate::cli::usage;
 
-const GAME_TEMPLATE: &str = include_str!("../../templates/game.py");
+const GAME_TEMPLATE: &str = include_str!("../../../templates/game.py");
 const TEMPLATE_CLASS: &str = "MyGame";
 
 /// Those that a game might be named after. Loading a file refuses all the others too, but by then it would be in the way.
@@ -19,27 +19,16 @@ const PYTHON_MODULES: &str =
 
 const MAX_NAME_CHARS: usize = 64;
 
-/// Write a file to start from
+/// Write a small game that works, for you to change into your own
 #[derive(Args)]
-#[command(after_help = "Example: arena new game ataxx")]
-pub struct New {
-    #[command(subcommand)]
-    what: What,
+pub struct NewGame {
+    /// The game's name, such as ataxx. The file is then ataxx.py
+    name: String,
 }
 
-#[derive(Subcommand)]
-enum What {
-    /// Write a small game that works, for you to change into your own
-    Game {
-        /// The game's name, such as ataxx. The file is then ataxx.py
-        name: String,
-    },
-}
-
-impl New {
+impl NewGame {
     pub fn run(self) -> Result<()> {
-        let What::Game { name } = self.what;
-        let (path, class) = file_and_class(name.trim())?;
+        let (path, class) = file_and_class(self.name.trim())?;
         let mut file = match File::create_new(&path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 bail!("{} exists already, and has not been changed", path.display())
