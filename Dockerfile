@@ -8,6 +8,20 @@ RUN cargo build --profile dist --locked --bins \
  && mkdir /out \
  && cp target/dist/arena target/dist/*-agent /out/
 
+# Runs the folder that is mounted at /agent. It has the tools of every starter kit, and builds in a copy.
+FROM build AS agent
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends default-jdk-headless nodejs python3-venv \
+ && rm -rf /var/lib/apt/lists/* \
+ && python3 -m venv /opt/venv \
+ && /opt/venv/bin/pip install --no-cache-dir ./agents/python ./agents/gym \
+ && useradd --uid 10001 --user-group --create-home agent
+ENV PATH=/out:/opt/venv/bin:$PATH
+USER 10001:10001
+WORKDIR /home/agent
+ENTRYPOINT ["sh", "-c", \
+  "rm -rf my_agent && cp -r /agent my_agent && rm -rf my_agent/target && exec arena connect my_agent \"$@\"", "sh"]
+
 FROM ${RUN_IMAGE}
 # For games in Python files. Only agents need the library's one dependency, so it is copied and not installed.
 RUN apt-get update \

@@ -1,6 +1,9 @@
 # docker compose up                    the arena, at http://localhost:8080 and ws://localhost:8765
 # docker compose --profile demo up     the same, with two sample agents playing
 #
+# To run your own agent, from a folder with an arena.toml, and play it at http://localhost:8080/room/mine:
+#   ARENA_AGENT_DIR=~/my_agent docker compose --profile agent up
+#
 # To play a game from your own Python file:
 #   ARENA_RULES_DIR=~/my-games ARENA_GAME=/rules/ataxx.py docker compose up
 #
@@ -49,6 +52,23 @@ services:
   mcts:
     <<: *agent
     command: mcts-agent --room demo
+
+  agent:
+    <<: *agent
+    build:
+      context: .
+      target: agent
+    profiles: [agent]
+    command: ${ARENA_AGENT_FLAGS:---room mine}
+    volumes:
+      # Unlike the short form, this does not create a folder that is missing.
+      - type: bind
+        source: ${ARENA_AGENT_DIR:-./my_agent}
+        target: /agent
+        read_only: true
+        bind:
+          create_host_path: false
+    restart: "no"
 
 volumes:
   games:

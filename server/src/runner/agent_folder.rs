@@ -36,6 +36,10 @@ pub fn read_agent_folder(dir: &Path) -> Result<Program> {
     for (key, value) in file.parse::<BTreeMap<Spanned<String>, Value>>()? {
         let of_key = |cause| format!("{key}: {cause}");
         let read = match key.get_ref().as_str() {
+            // It would silently join two words into one.
+            _ if value.as_str().is_some_and(|text| text.contains('\u{a0}')) => {
+                Err("the line has a no-break space, as text copied from a web page often has".to_owned())
+            }
             "command" => command(&value).map(|command| start = Some(command)).map_err(of_key),
             "setup" => words(&value).map(|words| setup = words).map_err(of_key),
             other => Err(unknown_key(other, &KEYS)),

@@ -18,7 +18,7 @@ def thinking_time(state: Message, wanted: float) -> float:
 
 
 def actions_of(position: Any) -> list[Any]:
-    return ([PASS] if position.can_pass else []) + list(position.valid_actions())
+    return list(position.valid_actions()) + ([PASS] if position.can_pass else [])
 
 
 class Search:
