@@ -8,6 +8,7 @@ import pytest
 from processes import BIN, ROOT
 
 import board_arena
+from board_arena._arguments import YIELDING_FLAGS
 
 PAGE_NAMES = ["writing-an-agent.md", "python.md", "../README.md"]
 PAGES = {name: (ROOT / "docs" / name).read_text(encoding="utf-8") for name in PAGE_NAMES}
@@ -55,6 +56,6 @@ def test_the_first_agent_plays_a_person_in_a_room(arena, script, join):
 
 
 def test_the_reference_names_all_that_is_public():
-    flags = re.findall(r"--\w+", board_arena.argument_parser().format_usage())
+    flags = re.findall(r"--\w+", board_arena.argument_parser().format_usage()) + list(YIELDING_FLAGS)
     members = [name for name in vars(board_arena.BaseAgent) if not name.startswith("_")]
     assert [name for name in board_arena.__all__ + members + flags if name not in PAGES["python.md"]] == []

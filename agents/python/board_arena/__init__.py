@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from ._arguments import argument_parser
 from ._game import Game
 from ._text import diagram, notation
-from ._types import PASS, RESIGN, Action, ArenaError, Board, Message
+from ._types import PASS, RESIGN, Action, Answer, ArenaError, Board, Message
 
 __all__ = [
     "PASS",
     "RESIGN",
     "Action",
+    "Answer",
     "ArenaError",
     "BaseAgent",
     "BaseOthelloAgent",

@@ -3,11 +3,28 @@
 import json
 import reprlib
 from contextlib import suppress
+from typing import Any
 
 from ._types import PASS, RESIGN, ArenaError, Message
 
 # The `action_fields` of a game whose actions are names.
 NAMED_FIELDS = ["move"]
+
+
+class ActionList(list[Any]):
+    """An action such as `[x, y]`. It also equals `(x, y)`, so `(3, 2) in valid_actions` gives the right answer."""
+
+    __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return list.__eq__(self, list(other) if isinstance(other, tuple) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return list.__ne__(self, list(other) if isinstance(other, tuple) else other)
+
+
+def equal_to_tuples(action: object) -> object:
+    return ActionList(action) if isinstance(action, list) else action
 
 
 def plain(value: object) -> object:

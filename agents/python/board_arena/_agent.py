@@ -1,11 +1,14 @@
 """The base classes for agents."""
 
 import asyncio
+import inspect
+import json
 import logging
 import os
 import sys
 import traceback
 from argparse import Namespace
+from bdb import BdbQuit
 from collections.abc import Awaitable, Mapping
 from concurrent.futures import CancelledError
 from copy import deepcopy
@@ -13,22 +16,25 @@ from functools import cached_property, partial
 from typing import Any, ClassVar
 from urllib.parse import parse_qs
 
-from ._actions import request
+from ._actions import equal_to_tuples, request
 from ._arguments import DEFAULT_URL, argument_parser
 from ._children import is_worker_importing_main, undo_in_children, undoing_in_children
 from ._connection import Connection
+from ._debugging import breakpoint_advice, explain_breakpoints, has_terminal, is_run_by_debugger
 from ._game import Game
 from ._info import sendable
 from ._own_rules import chosen_game, file_of_rules_that_raised, rules_for, warn_of_other_rules
 from ._session import Session
-from ._text import MARKS, diagram
-from ._threads import in_thread, interruptible, resolve
-from ._types import Action, ArenaError, Board, Message
+from ._text import MARKS, diagram, notation
+from ._threads import in_thread, interruptible, loop_in_thread, resolve, stopping_on_signals
+from ._types import Action, Answer, ArenaError, Board, Message
 
 PROTOCOL_VERSION = 1
+DEFAULT_GAME = "othello"
 MOST_ACTIONS_SHOWN = 400
 
 log = logging.getLogger(__package__)
+explain_breakpoints()
 
 
 class BaseAgent:
@@ -50,6 +56,7 @@ class BaseAgent:
 
     __info: Mapping[str, object] = {}
     __setup: Mapping[str, Any] = {}
+    __asked: Message
     __rules: type[Game] | None = None
     __has_position = False
 
@@ -79,6 +86,28 @@ class BaseAgent:
         """Adds information to this turn's move: `eval`, `depth`, `nodes`, `note`, `values` or any other key."""
         self.__info = {**self.__info, **info}
 
+    def ask(
+        self,
+        moves: str = "",
+        *,
+        game: str | None = None,
+        options: Mapping[str, object] | None = None,
+        time_left_ms: int | None = 10_000,
+        clock_ms: int | None = 60_000,
+    ) -> Answer:
+        """Calls `deliberate` once, in the position after these moves. It needs no server.
+
+        Raises `ArenaError` if the moves or the agent's action are illegal.
+        """
+        from ._asking import clock_fields, turn_after  # an agent in a match need not spend time on this import
+
+        game = self.__choose_game(game) or DEFAULT_GAME
+        turn = turn_after(moves, game, self.__rules, options or {})
+        self.__asked = state = turn.state | clock_fields(time_left_ms, clock_ms)
+        self.player_id, self.__setup = state["current_turn"], turn.setup
+        answer = self.__answer(None, turn.setup, state)
+        return Answer(turn.action_in(answer), answer.get("info", {}))
+
     def main(self, args: Namespace | None = None) -> None:
         """Reads the command line, and plays. After a failure, it exits with a status other than 0.
 
@@ -87,14 +116,25 @@ class BaseAgent:
         args = args or argument_parser().parse_args()
         self.server_uri = args.url or self.server_uri
         flags = {key: getattr(args, key) for key in ("name", "room", "opponent", "games", "game", "seat")}
+        flags["options"] = dict(args.option) if args.option else None
+        if "_opening" in vars(args):  # an agent's own `run` may not have this argument
+            flags["opening"] = args._opening
         try:
-            asyncio.run(self.run(options=dict(args.option) if args.option else None, **flags))
+            if "_position" in vars(args):
+                self.__print_answer(args._position, flags["game"], flags["options"])
+            elif type(self).run is not BaseAgent.run or inspect.iscoroutinefunction(inspect.unwrap(self.deliberate)):
+                asyncio.run(self.run(**flags))
+            else:
+                self.__play_on_this_thread(flags)
         except KeyboardInterrupt:
             sys.exit(130)
         except ArenaError as error:
             sys.exit(f"error: {error}")
         except Exception as error:
-            _print_from_agents_code(error)
+            if is_run_by_debugger():  # it shows where the exception was raised
+                raise
+            if not isinstance(error, BdbQuit) or error.args:
+                _print_from_agents_code(error)
             if self.__has_position and (file := file_of_rules_that_raised(error)):
                 print(
                     f"This error is in the rules. If the action was valid, run: arena check-game {file}",
@@ -112,20 +152,52 @@ class BaseAgent:
         game: str | None = None,
         options: Mapping[str, object] | None = None,
         seat: int | None = None,
+        opening: str | None = None,
     ) -> None:
         """Plays until it has played `games` games, or the server stops.
 
         Raises `ArenaError`, or any exception that your own methods raise.
         """
-        if is_worker_importing_main():
-            log.warning('A worker process cannot play. Start your agent under `if __name__ == "__main__":`')
+        if not _prepare_process():
             return
-        _log_to_stderr()
-        kind, url = type(self), self.server_uri or _default_url()
+        hello = self.__hello(name, game, options, room=room, opponent=opponent, games=games, seat=seat, opening=opening)
+        connection, loop = Connection(self.server_uri or _default_url()), asyncio.get_running_loop()
+        session = Session(connection, hello, partial(self.__observe, loop), partial(self.__answer, loop))
+        with interruptible(), undoing_in_children(connection.disown):
+            try:
+                await in_thread(session.play)
+            finally:
+                connection.leave()
+
+    def __play_on_this_thread(self, flags: Message) -> None:
+        """Debuggers and profilers watch only this thread. The connection answers pings on a thread of its own."""
+        if not _prepare_process():
+            return
+        hello, connection = self.__hello(**flags), Connection(self.server_uri or _default_url())
+        with loop_in_thread() as loop, stopping_on_signals() as check, undoing_in_children(connection.disown):
+            Session(connection, hello, partial(self.__observe, loop), partial(self.__answer, loop), check).play()
+
+    def __print_answer(self, moves: str, game: str | None, options: Mapping[str, object] | None) -> None:
+        if not _prepare_process():
+            return
+        action, report = BaseAgent.ask(self, moves, game=game, options=options)  # the agent may have its own `ask`
+        written = notation(self.__asked, action)
+        print(f"{diagram(self.__asked)}\n")
+        print(f"action: {written}" if written == action else f"action: {written}, which is {action} in valid_actions")
+        print(f"report: {json.dumps(report, ensure_ascii=False)}")
+
+    def __choose_game(self, game: str | None) -> str | None:
+        kind = type(self)
         (only, own_rules), (game, given_rules) = chosen_game(kind.GAME), chosen_game(game)
         if only and game and game.lower() != only.lower():
             raise ArenaError(f"{kind.__name__} plays only {only!r}, so you cannot choose the game {game!r}")
         self.__rules = own_rules or given_rules
+        return only or game
+
+    def __hello(
+        self, name: str | None, game: str | None, options: Mapping[str, object] | None, **wishes: object
+    ) -> Message:
+        kind, url = type(self), self.server_uri or _default_url()
         # A name in the hello would override the name in the address.
         if name is None and {"name", "agent_name"}.isdisjoint(parse_qs(url.partition("?")[2])):
             name = kind.__name__[:64]
@@ -133,22 +205,12 @@ class BaseAgent:
             "client": "agent",
             "protocol": PROTOCOL_VERSION,
             "name": name,
-            "room": room,
-            "opponent": opponent,
-            "games": games,
-            "game": only or game,
+            "game": self.__choose_game(game),
             "options": dict(options) if options else None,
-            "seat": seat,
             "human": kind.HUMAN or None,
+            **wishes,
         }
-        connection, loop = Connection(url), asyncio.get_running_loop()
-        given = {key: value for key, value in hello.items() if value is not None}
-        session = Session(connection, given, partial(self.__observe, loop), partial(self.__answer, loop))
-        with interruptible(), undoing_in_children(connection.disown):
-            try:
-                await in_thread(session.play)
-            finally:
-                connection.leave()
+        return {key: value for key, value in hello.items() if value is not None}
 
     def __observe(self, loop: asyncio.AbstractEventLoop, message: Message) -> None:
         if message["type"] == "setup":
@@ -158,11 +220,11 @@ class BaseAgent:
         else:
             resolve(self.on_game_over(message), loop)
 
-    def __answer(self, loop: asyncio.AbstractEventLoop, setup: Message, state: Message) -> Message:
+    def __answer(self, loop: asyncio.AbstractEventLoop | None, setup: Message, state: Message) -> Message:
         # The agent gets a copy, because searches often change the board that they get.
         self.state = mine = deepcopy(state)
         board: Any = mine.get("board")
-        actions = mine["valid_actions"]
+        actions = mine["valid_actions"] = [equal_to_tuples(action) for action in mine["valid_actions"]]
         if "arena" in state:  # `position` and `notation` read the state later, so changes must not reach it
             board, actions = deepcopy(board), actions[:]
         self.__info = {}
@@ -174,6 +236,10 @@ class BaseAgent:
             answer = request(action, setup["action_fields"], state)
         except CancelledError:  # the program is being stopped
             raise
+        except BdbQuit:
+            if has_terminal() or is_run_by_debugger() or loop is None:
+                raise
+            raise ArenaError(breakpoint_advice(state)) from None
         except Exception:
             log.error("%s failed in this position:\n%s", type(self).__name__, _describe(state))
             raise
@@ -184,6 +250,15 @@ class BaseOthelloAgent(BaseAgent):
     """An agent that always asks for Othello, even if the server has another default. Its actions are `[x, y]`."""
 
     GAME: ClassVar[str | type[Game] | None] = "othello"
+
+
+def _prepare_process() -> bool:
+    """Returns whether this process may play."""
+    if is_worker_importing_main():
+        log.warning('A worker process cannot play. Start your agent under `if __name__ == "__main__":`')
+        return False
+    _log_to_stderr()
+    return True
 
 
 def _log_to_stderr() -> None:

@@ -1,14 +1,33 @@
 """The command line that every agent has."""
 
 import json
-from argparse import ArgumentParser, ArgumentTypeError
+import sys
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError
+from typing import Any
 
 DEFAULT_URL = "ws://localhost:8765"
+
+# Agents may have flags of their own with these names. Ours are stored as `_position` and `_opening`.
+YIELDING_FLAGS = {
+    "--position": "play no game: print the agent's action and report after these moves",
+    "--opening": "start each game after these moves",
+}
+
+
+class _Parser(ArgumentParser):
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Adds a yielding flag last, and only if it is used, so that it hides no own flag or abbreviation of one."""
+        args = list(sys.argv[1:] if args is None else args)
+        used = {word.partition("=")[0] for word in args}
+        for flag, meaning in YIELDING_FLAGS.items():
+            if used & {flag, "-h", "--help"} and not any(own.startswith(flag) for own in self._option_string_actions):
+                self.add_argument(flag, dest=flag.replace("--", "_"), default=SUPPRESS, metavar="MOVES", help=meaning)
+        return super().parse_args(args, namespace)
 
 
 def argument_parser(description: str = "A Board Arena agent") -> ArgumentParser:
     """Returns a parser for the flags of `BaseAgent.main`. You can add your own flags to it."""
-    parser = ArgumentParser(description=description)
+    parser = _Parser(description=description)
     add = parser.add_argument_group("where to play").add_argument
     add("--url", help=f"the arena's address (default: the environment variable SERVER_URI, or {DEFAULT_URL})")
     add("--name", help="the name to show and store (default: the name of the agent's class)")

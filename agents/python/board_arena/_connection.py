@@ -18,6 +18,9 @@ from ._types import ArenaError, Message
 
 RETRY_PAUSE = 0.25
 
+# On Windows, Ctrl-C does not interrupt a wait, and takes effect only after it.
+LONGEST_WAIT = 0.5
+
 # The maximum length of the reason in a close frame.
 MAX_REASON_BYTES = 123
 
@@ -82,9 +85,9 @@ class Connection:
             self._socket.send(encode(message), text=True)
 
     def receive(self, *, wait: bool) -> Message | None:
-        """Returns the next message. Without `wait`, returns None if no message has arrived."""
+        """Returns the next message, or None if none has arrived. With `wait`, it waits a short time for one."""
         try:
-            message: Message = json.loads(self._socket.recv(timeout=None if wait else 0))
+            message: Message = json.loads(self._socket.recv(timeout=LONGEST_WAIT if wait else 0))
         except TimeoutError:
             return None
         except ConnectionClosed as end:

@@ -14,7 +14,10 @@ log = logging.getLogger(__package__)
 
 
 class Session:
-    """Calls `observe` with each `setup` and `game_over`, and calls `answer(setup, state)` on the agent's turns."""
+    """Calls `observe` with each `setup` and `game_over`, and calls `answer(setup, state)` on the agent's turns.
+
+    It calls `check_stop` between these, which can raise an exception to end the session.
+    """
 
     def __init__(
         self,
@@ -22,11 +25,13 @@ class Session:
         hello: Message,
         observe: Callable[[Message], None],
         answer: Callable[[Message, Message], Message],
+        check_stop: Callable[[], None] = lambda: None,
     ) -> None:
         self._connection = connection
         self._hello = hello
         self._observe = observe
         self._answer = answer
+        self._check_stop = check_stop
         self._setup: Message = {}
         self._turn: Message | None = None
         self._seated = False
@@ -41,6 +46,7 @@ class Session:
                 except Dropped:
                     log.warning("The connection was lost; connecting again")
         except Closed as reason:
+            self._check_stop()
             log.info("Leaving: %s", reason)
         except CancelledError:  # the program is being stopped
             raise
@@ -56,6 +62,7 @@ class Session:
         self._connection.send(self._hello)
         self._seated, self._turn = False, None
         while True:
+            self._check_stop()
             # Read all waiting messages first, so that a slow agent does not think about a turn that is already over.
             if (message := self._connection.receive(wait=self._turn is None)) is not None:
                 self._handle(message)

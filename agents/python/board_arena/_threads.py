@@ -1,4 +1,4 @@
-"""Connects the caller's event loop to the thread that runs the session."""
+"""Connects an event loop and the signals to the thread that runs the session."""
 
 import asyncio
 import inspect
@@ -6,9 +6,13 @@ import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from ._children import undoing_in_children
+
+USUAL_HANDLERS: dict[int, Any] = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
 
 
 async def in_thread(work: Callable[[], None]) -> None:
@@ -36,13 +40,72 @@ def _stop_being_a_daemon() -> None:
     vars(threading.current_thread())["_daemonic"] = False
 
 
-def resolve(result: object, loop: asyncio.AbstractEventLoop) -> object:
-    """Returns the result of a call. If the function was an `async def`, first awaits the result on `loop`."""
+@contextmanager
+def loop_in_thread() -> Iterator[asyncio.AbstractEventLoop]:
+    """Runs an event loop on another thread, so that this thread can block, or call `asyncio.run`."""
+    started: Future[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = Future()
+
+    async def run() -> None:
+        started.set_result((asyncio.get_running_loop(), done := asyncio.Event()))
+        await done.wait()
+
+    threading.Thread(target=asyncio.run, args=[run()], name="board-arena", daemon=True).start()
+    loop, done = started.result()
+    try:
+        yield loop
+    finally:
+        with suppress(RuntimeError):  # `sys.exit` in a task has closed the loop
+            loop.call_soon_threadsafe(done.set)
+
+
+def resolve(result: object, loop: asyncio.AbstractEventLoop | None) -> object:
+    """Returns the result of a call. If the function was an `async def`, first awaits it, on `loop` or on a new one."""
 
     async def wait(awaitable: Awaitable[object]) -> object:
         return await awaitable
 
-    return asyncio.run_coroutine_threadsafe(wait(result), loop).result() if inspect.isawaitable(result) else result
+    if not inspect.isawaitable(result):
+        return result
+    if loop:
+        return asyncio.run_coroutine_threadsafe(wait(result), loop).result()
+    if not _has_running_loop():
+        return asyncio.run(wait(result))
+    with loop_in_thread() as other:  # in a notebook, for example
+        return resolve(result, other)
+
+
+def _has_running_loop() -> bool:
+    with suppress(RuntimeError):
+        return asyncio.get_running_loop().is_running()
+    return False
+
+
+@contextmanager
+def stopping_on_signals() -> Iterator[Callable[[], None]]:
+    """Makes Ctrl-C and SIGTERM raise. Gives a function that raises again, since an agent's `except:` may catch that."""
+    stops: list[BaseException] = []
+
+    def stop(number: int, _frame: object) -> None:
+        stops.append(KeyboardInterrupt() if number == signal.SIGINT else SystemExit(128 + number))
+        check()
+
+    def check() -> None:
+        if stops:
+            raise stops[0]
+
+    def restore() -> None:
+        for number, handler in USUAL_HANDLERS.items():
+            if signal.getsignal(number) is stop:
+                signal.signal(number, handler)
+
+    for number, handler in USUAL_HANDLERS.items():
+        if signal.getsignal(number) == handler and threading.current_thread() is threading.main_thread():
+            signal.signal(number, stop)
+    try:
+        with undoing_in_children(restore):
+            yield check
+    finally:
+        restore()
 
 
 @contextmanager

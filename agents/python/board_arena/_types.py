@@ -1,7 +1,7 @@
 """The types and constants that the whole package uses."""
 
 from collections.abc import Iterable
-from typing import Any, Final, SupportsIndex, TypeAlias
+from typing import Any, Final, NamedTuple, SupportsIndex, TypeAlias
 
 PASS: Final = "pass"
 RESIGN: Final = "resign"
@@ -14,6 +14,16 @@ Action: TypeAlias = SupportsIndex | Iterable[SupportsIndex] | str
 
 Message: TypeAlias = dict[str, Any]
 """A message of the protocol, parsed from JSON."""
+
+
+class Answer(NamedTuple):
+    """What `BaseAgent.ask` returns."""
+
+    action: Any
+    """One of `valid_actions`, `PASS` or `RESIGN`."""
+
+    report: dict[str, Any]
+    """What the agent has reported, as the arena would store it."""
 
 
 class ArenaError(Exception):
