@@ -98,7 +98,7 @@ def test_pythons_kit_passes_the_check(tmp_path, game, flags):
     run(tmp_path, "arena", "check", f"my_agent {flags}", "--game", game)
 
 
-@pytest.mark.parametrize("name", ["awkward.py"])
+@pytest.mark.parametrize("name", ["ataxx.py", "awkward.py"])
 def test_a_kit_has_its_games_file_and_works_wherever_it_is_moved(tmp_path, name):
     run(tmp_path, "arena", "new", "game", "ataxx")
     (tmp_path / "awkward.py").write_text(AWKWARD, encoding="utf-8")

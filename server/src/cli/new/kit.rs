@@ -6,7 +6,7 @@ use arena_games::Options;
 use arena_host::rules::loaded::Source;
 use arena_host::rules::{Step, native};
 use clap::ValueEnum;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::runner::AGENT_FILE;
 
@@ -203,13 +203,28 @@ impl Kit {
                 (template!("python/learning_agent.py"), None, template!("python/test_learning.py"))
             }
         };
-        let moves = json!(self.example_moves().unwrap_or_default());
-        let test = test.replace("\"<MOVES>\"", &moves.to_string());
+        let test = test.replace("\"<MOVES>\"", &self.arguments_of_ask());
         let agent = KitFile::new("agent.py", "the agent", self.for_this_game(agent));
         [Some(agent), search, Some(KitFile::new("test_agent.py", "its unit tests", test))]
             .into_iter()
             .flatten()
             .collect()
+    }
+
+    /// As Python code.
+    fn arguments_of_ask(&self) -> String {
+        let moves = json!(self.example_moves().unwrap_or_default());
+        let option = |(name, value): (&String, &Value)| match value {
+            Value::Null => format!("{}: None", json!(name)),
+            Value::Bool(is_on) => format!("{}: {}", json!(name), if *is_on { "True" } else { "False" }),
+            _ => format!("{}: {value}", json!(name)),
+        };
+        let options: Vec<_> = self.options.iter().map(option).collect();
+        if options.is_empty() {
+            moves.to_string()
+        } else {
+            format!("{moves}, options={{{}}}", options.join(", "))
+        }
     }
 
     /// Fills in the game of a Python agent.

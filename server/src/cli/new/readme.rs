@@ -45,8 +45,10 @@ pub fn readme(kit: &Kit, name: &str, files: &[KitFile]) -> String {
 pub fn commands(kit: &Kit) -> Vec<String> {
     let (game, flags, python) = (kit.start.game(), flags(kit), python());
     let is_python = kit.language == Language::Python;
+    // The agent knows its game, but not the options.
+    let own_flags = if kit.options.is_empty() { "" } else { &flags };
     let position = kit.example_moves().map(|moves| match is_python && kit.method() != Method::Learning {
-        true => format!("{python} agent.py{} --position {}", options(kit), quote(&moves)),
+        true => format!("{python} agent.py{own_flags} --position {}", quote(&moves)),
         false => format!("arena check .{flags} --position {}", quote(&moves)),
     });
     let has_levels = BuiltInAgent::new(&*kit.start, "level1", 0).is_ok();
@@ -90,15 +92,10 @@ fn flags(kit: &Kit) -> String {
             }
             _ => rules.plan.named.clone(),
         },
-        _ if kit.start.game() == GameKind::default() => return options(kit),
+        _ if kit.start.game() == GameKind::default() => return String::new(),
         _ => kit.start.game().to_string(),
     };
     game_flags(&named, &given_options(kit))
-}
-
-/// `--option` alone.
-fn options(kit: &Kit) -> String {
-    game_flags("x", &given_options(kit)).replacen(&game_flags("x", &Options::new()), "", 1)
 }
 
 fn given_options(kit: &Kit) -> Options {
