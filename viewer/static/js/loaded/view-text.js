@@ -2,6 +2,9 @@ import { fillOnChange, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { viewFields } from "./view-fields.js";
 
+/** A longer value gets a smaller font. */
+const SHORT_TEXT = 60;
+
 /** The fields of a view as text: in place of the board, or else in the panel. */
 export class ViewText {
   #fields = h("dl", { "aria-label": "Position" });
@@ -60,7 +63,7 @@ export class ViewText {
 /** A text of several lines may be a drawing, so its font shrinks and its lines stay whole. @param {string} text */
 function fieldValue(text) {
   const lines = text.split("\n");
-  if (lines.length === 1) return h("dd", { dir: "auto" }, text);
+  if (lines.length === 1) return h("dd", { dir: "auto", class: text.length > SHORT_TEXT && "long" }, text);
   const element = h("dd", { class: "rows" }, text);
   element.style.setProperty("--lines", `${lines.length}`);
   element.style.setProperty("--columns", `${Math.max(1, ...lines.map((line) => line.length))}`);
