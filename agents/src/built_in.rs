@@ -53,7 +53,13 @@ impl BuiltIn {
     /// `name` is a level, or an algorithm with its settings, as in `minimax:depth=3,eval=discs`. The same seed
     /// gives the same moves, as long as no clock cuts a search short.
     pub fn new(game: GameKind, name: &str, seed: u64) -> Result<Self, BuiltInError> {
-        game.visit(Create { name: &name.to_lowercase(), seed }).map_err(BuiltInError)
+        game.visit(Create { name: &name.to_lowercase(), seed, careless: true }).map_err(BuiltInError)
+    }
+
+    /// The same agent without its `random` setting, so that it searches in every position.
+    #[doc(hidden)]
+    pub fn careful(game: GameKind, name: &str, seed: u64) -> Result<Self, BuiltInError> {
+        game.visit(Create { name: &name.to_lowercase(), seed, careless: false }).map_err(BuiltInError)
     }
 
     /// The algorithms that play this game.
@@ -116,18 +122,19 @@ impl Visitor for Algorithms {
 struct Create<'a> {
     name: &'a str,
     seed: u64,
+    careless: bool,
 }
 
 impl Visitor for Create<'_> {
     type Output = Result<BuiltIn, String>;
 
     fn visit<G: Game>(self) -> Self::Output {
-        let mut agent = create::<G>(self.name, self.seed)?;
+        let mut agent = create::<G>(self.name, self.seed, self.careless)?;
         Ok(BuiltIn(Box::new(move |game, clock| Some(agent.choose(&Turn::new(game, clock)?)))))
     }
 }
 
-fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, String> {
+fn create<G: Game>(name: &str, seed: u64, careless: bool) -> Result<Box<dyn Agent<G> + Send>, String> {
     let lineup = Lineup::<G>::get();
     let rng = Rng::seed_from_u64(seed);
     let (algorithm, settings) = name.split_once(':').unwrap_or((name, ""));
@@ -156,9 +163,9 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
         }
         _ => {
             if let Some(level) = BuiltIn::LEVELS.iter().position(|&level| level == algorithm) {
-                create(lineup.ladder[lineup.for_people[level] - 1], seed)?
+                create(lineup.ladder[lineup.for_people[level] - 1], seed, careless)?
             } else if let Some(step) = BuiltIn::LADDER.iter().position(|&step| step == algorithm) {
-                create(lineup.ladder[step], seed)?
+                create(lineup.ladder[step], seed, careless)?
             } else if let Some((_, create)) = lineup.specialists.iter().find(|&&(name, _)| name == algorithm)
             {
                 create(rng)
@@ -167,7 +174,7 @@ fn create<G: Game>(name: &str, seed: u64) -> Result<Box<dyn Agent<G> + Send>, St
             }
         }
     };
-    let agent = match settings.number("random", 100)? {
+    let agent = match settings.number("random", 100)?.filter(|_| careless) {
         // With the same seed, its random moves would follow the agent's own tie-breaks.
         Some(percent) => {
             Box::new(Careless { agent, percent: percent as u32, random: Random(Rng::seed_from_u64(!seed)) })

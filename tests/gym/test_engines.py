@@ -28,6 +28,28 @@ def test_a_built_in_chooses_legal_moves_that_follow_from_its_seed(game, name):
     assert all(action in actions(position) for action, position in zip(chosen, positions, strict=True))
 
 
+@pytest.mark.parametrize("name", ["greedy", "minimax", "mcts", "max:nodes=5000", "minimax:random=100"])
+def test_evaluate_is_for_the_mover(name):
+    engine, wins = BuiltIn("ttt", name, seed=1), Position("ttt").play("a1 b1 b2 c3 a2 c1")
+    assert engine.evaluate(wins) > 0.5
+    assert name == "greedy" or engine.evaluate(Position("ttt").play("a1 b1 b2 c3 a2")) < -0.5
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_level_evaluates_every_position_and_keeps_its_moves(game):
+    positions = list(stages(Position(game)))[-2::-9]
+    asked, fresh = (BuiltIn(game, "level1", seed=1) for _ in range(2))
+    assert all(abs(asked.evaluate(position)) <= 100 for position in positions)
+    assert list(map(asked.choose, positions)) == list(map(fresh.choose, positions))
+
+
+def test_a_match_of_two_functions():
+    match = play_match(lambda _: "1", lambda _: 1, "connect-four", games=2, openings=False)
+    assert match.results == (1, -1)
+    assert [position.moves for position in match.positions] == ["1 2 1 2 1 2 1", "2 1 2 1 2 1 2"]
+    assert play_match(first_action, lambda _: RESIGN, games=2).results == (1, 1)
+
+
 def test_a_built_in_plays_for_the_mover_whatever_the_ids():
     for first_player in (1, 2):
         position = Position.from_state({"game": "c4", "moves": "414141", "first_player": first_player})
@@ -47,6 +69,9 @@ def test_a_built_in_plays_for_the_mover_whatever_the_ids():
         (lambda: play_match(first_action, "random", games=0), "games must be a whole number"),
         (lambda: play_match(lambda _: [0, 0], "random", openings=False), r"flips no disc, in <Position: othello>\n"),
         (lambda: play_match(lambda _: None, "random"), "None is not an action"),
+        (lambda: play_match(first_action, lambda _: "", openings=False), "opponent.*'' is not an action"),
+        (lambda: play_match(lambda _: "f5 d6", "random", openings=False), "agent.*not an action"),
+        (lambda: BuiltIn("othello", "random").evaluate(Position("othello")), "no value"),
     ],
 )
 def test_a_bad_call_says_why(call, cause):

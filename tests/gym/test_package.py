@@ -7,6 +7,7 @@ import shlex
 import sys
 from importlib.metadata import distribution
 
+import numpy as np
 import pytest
 from processes import BIN, ROOT
 
@@ -74,11 +75,17 @@ def test_a_short_training_beats_random_in_the_arena(wins, start, tmp_path):
     assert wins("self_play.py", "connect-four", 100) >= 0.75
 
 
-def test_the_references_code_runs():
+def test_the_references_code_runs(start, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    start(BIN / "arena", "match", "level4", "random", "--games", 2, "--seed", 1).finish()
+    export = start(BIN / "arena", *re.search(r"^arena (export .*) >", REFERENCE, re.MULTILINE)[1].split()).finish()
+    (tmp_path / "games.jsonl").write_text(export, encoding="utf-8")
     names = {}
     for block in blocks(REFERENCE):
         exec(block, names)
-    assert "Position" in names
+    plies = sum(len(json.loads(line)["moves"].split()) for line in export.splitlines())
+    assert names["observations"].shape == (plies, 8, 8, 4)
+    assert np.sign(names["values"][-1]) == names["results"][-1] != 0
 
 
 def test_the_guide_quotes_the_examples_as_they_are():

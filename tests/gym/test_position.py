@@ -121,7 +121,8 @@ def test_a_bad_state_is_refused_with_its_cause(state, cause):
         ("othello", (3, 3), "already a piece"),
         ("othello", PASS, "a player who can move may not pass"),
         ("othello", 19, r"19 is not an action in othello, .* is \[x, y\]"),
-        ("othello", "f5", "not an action"),
+        ("othello", "f5 f5", "move 2.*already a piece"),
+        ("othello", "f5 zz", "zz"),
         ("othello", [], "not an action"),
         ("go", [-1, 0], "off the board"),
         ("go", [256, 10**30], "off the board"),
@@ -130,13 +131,27 @@ def test_a_bad_state_is_refused_with_its_cause(state, cause):
         ("connect-four", [3, 0], "is a column"),
         ("connect-four", True, "not an action"),
         ("connect-four", 2.5, "not an action"),
-        ("connect-four", "3", "not an action"),
+        ("connect-four", "x", "x"),
         ("connect-four", PASS, "no passing"),
     ],
 )
 def test_an_illegal_action_says_why(game, action, cause):
     with pytest.raises(ValueError, match=cause):
         Position(game).play(action)
+
+
+@pytest.mark.parametrize(("game", "options"), STARTS, ids=IDS)
+def test_play_takes_text_notation(game, options):
+    positions = list(stages(Position(game, **options)))
+    assert all(positions[0].play(position.moves) == position for position in positions)
+    action = positions[1].valid_actions()[0]
+    assert positions[1].play(positions[1].notation(action)) == positions[1].play(action)
+
+
+def test_an_action_equals_its_tuple():
+    listed = Position("othello").valid_actions()
+    assert (3, 2) in listed and (3, 2) in set(listed) and (2, 2) not in listed
+    assert [action for action in listed if action != (3, 2)] == [[2, 3], [5, 4], [4, 5]]
 
 
 def test_an_action_may_have_any_form_that_an_agent_may_return():

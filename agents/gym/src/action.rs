@@ -4,7 +4,7 @@ use arena_games::{GameKind, Move};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyInt, PyList};
+use pyo3::types::{PyInt, PyList, PyString};
 use serde_json::Value;
 
 use crate::values::{brief, to_json, value_error};
@@ -67,6 +67,11 @@ pub fn read(action: &Bound<PyAny>, game: GameKind) -> PyResult<Move> {
             brief(action)
         ))
     })
+}
+
+/// Any text but `PASS`, which is always the mover's choice. In notation, a pass may be one that was forced.
+pub fn as_notation<'a>(action: &'a Bound<PyAny>) -> Option<&'a str> {
+    action.cast::<PyString>().ok()?.to_str().ok().filter(|&text| text != PASS)
 }
 
 /// The quick way, for the forms that searches use: an `int`, or a list or tuple of two.

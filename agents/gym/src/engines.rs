@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use arena_agents::{Choice, Clock, Effort, Solver};
-use arena_games::{AnyGame, GameKind};
+use arena_agents::{Choice, Clock, Effort, Info, Solver};
+use arena_games::{AnyGame, GameKind, Move};
 use pyo3::exceptions::{PyRuntimeError, PyTimeoutError};
 use pyo3::prelude::*;
 
@@ -26,7 +26,39 @@ static IDLE_SOLVERS: Mutex<Vec<((GameKind, NonZeroUsize), Solver)>> = Mutex::new
 pub struct BuiltIn {
     game: GameKind,
     name: String,
-    agent: Mutex<arena_agents::BuiltIn>,
+    chooser: Mutex<arena_agents::BuiltIn>,
+    /// A second agent, since a random move has no value, and since `evaluate` must not change a seed's moves.
+    evaluator: Mutex<Option<arena_agents::BuiltIn>>,
+    seed: u64,
+}
+
+impl BuiltIn {
+    fn think(
+        &self,
+        py: Python,
+        agent: &mut arena_agents::BuiltIn,
+        position: &Position,
+        seconds: Option<f64>,
+    ) -> PyResult<(Move, Info)> {
+        let (game, clock) = (&position.game, clock(seconds)?);
+        if game.kind() != self.game {
+            return Err(value_error(format!("this agent plays {}, not {}", self.game, game.kind())));
+        } else if game.outcome().is_some() {
+            return Err(value_error("the game is over"));
+        }
+        match interrupt::run(py, &clock, || agent.choose(game, &clock))? {
+            Some(Choice::Play(mv, info)) => Ok((mv, info)),
+            _ => Err(PyRuntimeError::new_err(format!("{} chose no move in {game}", self.name))),
+        }
+    }
+}
+
+fn idle<T>(agent: &Mutex<T>) -> PyResult<MutexGuard<'_, T>> {
+    agent.try_lock().map_err(|_| {
+        PyRuntimeError::new_err(
+            "this agent is already choosing a move: give each thread a BuiltIn of its own",
+        )
+    })
 }
 
 #[pymethods]
@@ -36,28 +68,38 @@ impl BuiltIn {
     fn new(py: Python, game: &str, name: &str, seed: Option<&Bound<PyAny>>) -> PyResult<Self> {
         let (game, seed) = (game.parse().map_err(value_error)?, values::seed(seed)?);
         let agent = py.detach(|| arena_agents::BuiltIn::new(game, name, seed)).map_err(value_error)?;
-        Ok(Self { game, name: name.to_owned(), agent: Mutex::new(agent) })
+        Ok(Self {
+            game,
+            name: name.to_owned(),
+            chooser: Mutex::new(agent),
+            evaluator: Mutex::default(),
+            seed,
+        })
     }
 
     /// The agent's action. With `seconds`, it is the best that was found in that time.
     #[pyo3(signature = (position, *, seconds=None))]
     fn choose(&self, py: Python, position: &Position, seconds: Option<f64>) -> PyResult<Action> {
-        let (game, clock) = (&position.game, clock(seconds)?);
-        if game.kind() != self.game {
-            return Err(value_error(format!("this agent plays {}, not {}", self.game, game.kind())));
-        } else if game.outcome().is_some() {
-            return Err(value_error("the game is over"));
-        }
-        let mut agent = self.agent.try_lock().map_err(|_| {
-            PyRuntimeError::new_err(
-                "this agent is already choosing a move: give each thread a BuiltIn of its own",
-            )
-        })?;
-        let agent = &mut *agent;
-        match interrupt::run(py, &clock, || agent.choose(game, &clock))? {
-            Some(Choice::Play(mv, _)) => Ok(Action(mv)),
-            _ => Err(PyRuntimeError::new_err(format!("{} chose no move in {game}", self.name))),
-        }
+        self.think(py, &mut *idle(&self.chooser)?, position, seconds).map(|(mv, _)| Action(mv))
+    }
+
+    /// What the agent's search says that the position is worth to the mover: the `eval` that it would report.
+    #[pyo3(signature = (position, *, seconds=None))]
+    fn evaluate(&self, py: Python, position: &Position, seconds: Option<f64>) -> PyResult<f64> {
+        let evaluator = &mut *idle(&self.evaluator)?;
+        let agent = match evaluator {
+            Some(agent) => agent,
+            None => {
+                let agent = py.detach(|| arena_agents::BuiltIn::careful(self.game, &self.name, self.seed));
+                evaluator.insert(agent.map_err(value_error)?)
+            }
+        };
+        self.think(py, agent, position, seconds)?.1.eval.ok_or_else(|| {
+            value_error(format!(
+                "{} gave no value: use greedy, minimax, mcts or max, with enough time",
+                self.name
+            ))
+        })
     }
 
     fn __repr__(&self) -> String {

@@ -51,7 +51,8 @@ impl Position {
     }
 
     fn legal(&self, action: &Bound<PyAny>) -> PyResult<Move> {
-        let mv = action::read(action, self.game.kind())?;
+        let written = action::as_notation(action).and_then(|text| self.game.read_move(text));
+        let mv = written.map_or_else(|| action::read(action, self.game.kind()), Ok)?;
         self.game.check(mv).map(|()| mv).map_err(|reason| illegal(action, reason))
     }
 
@@ -118,7 +119,14 @@ impl Position {
     }
 
     /// The position after this action, and after any pass that it forces. An illegal one raises `ValueError`.
+    ///
+    /// It also takes any number of moves in text notation: `"f5"` or `"f5 d6"`.
     fn play(&self, action: &Bound<PyAny>) -> PyResult<Self> {
+        if let Some(text) = action::as_notation(action) {
+            let mut game = self.game.clone();
+            game.play_text(text).map_err(value_error)?;
+            return Ok(self.with(game));
+        }
         let mv = action::read(action, self.game.kind())?;
         Ok(self.with(self.game.after(mv).map_err(|reason| illegal(action, reason))?))
     }

@@ -1,4 +1,4 @@
-"""A match between a function and a built-in agent, in this process."""
+"""A match between a function and another function or a built-in agent, in this process."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Match:
 
 def play_match(
     agent: Agent,
-    opponent: str,
+    opponent: Agent | str,
     game: str = "othello",
     *,
     games: int = 100,
@@ -51,21 +51,24 @@ def play_match(
     openings: bool = True,
     **options: object,
 ) -> Match:
-    """Plays `agent` against the built-in agent named `opponent`.
+    """Plays `agent` against `opponent`, which is another function or the name of a built-in agent.
 
     `agent` is a function that takes a position and returns an action. It plays each opening from both seats, so
     `games` is rounded up to an even number. With `openings=False`, every game starts from the starting position.
     """
     if not callable(agent):
         raise TypeError(f"agent must be a function that takes a position and returns an action, not {agent!r}")
+    if not callable(opponent) and not isinstance(opponent, str):
+        raise TypeError(f"opponent must be a function or the name of a built-in agent, not {opponent!r}")
     if not isinstance(games, Integral) or games < 1:
         raise ValueError(f"games must be a whole number, 1 or more, not {games!r}")
-    start, built_in = Position(game, **options), BuiltIn(game, opponent, seed=seed)
+    start = Position(game, **options)
+    other = BuiltIn(game, opponent, seed=seed).choose if isinstance(opponent, str) else opponent
     drawn = Openings(start, seed) if openings else None
     played = []
     for _ in range(0, games, 2):
         opening = next(drawn) if drawn else start
-        played += [_play(opening, player, agent, built_in) for player in (1, 2)]
+        played += [_play(opening, player, agent, other) for player in (1, 2)]
     results, positions = zip(*played, strict=True)
     return Match(results, positions)
 
@@ -75,13 +78,17 @@ def reward(position: Position, player: int) -> int:
     return 0 if position.winner is None else 1 if position.winner == player else -1
 
 
-def _play(position: Position, player: int, agent: Agent, built_in: BuiltIn) -> tuple[int, Position]:
+def _play(position: Position, player: int, agent: Agent, opponent: Agent) -> tuple[int, Position]:
     while not position.is_over:
-        action = agent(position) if position.current_turn == player else built_in.choose(position)
+        is_agents_turn = position.current_turn == player
+        action = (agent if is_agents_turn else opponent)(position)
         if isinstance(action, str) and action == RESIGN:
-            return -1, position
+            return -1 if is_agents_turn else 1, position
         try:
+            if isinstance(action, str):  # `play` would also accept a text with no move, or with several
+                action = position.action_at(position.index_of(action))
             position = position.play(action)
         except ValueError as cause:
-            raise ValueError(f"{cause}, in {position!r}\n{position}") from None
+            who = "the agent" if is_agents_turn else "the opponent"
+            raise ValueError(f"{who}'s move {cause}, in {position!r}\n{position}") from None
     return reward(position, player), position

@@ -7,13 +7,19 @@ PASS: Final = "pass"
 RESIGN: Final = "resign"
 
 Action: TypeAlias = SupportsIndex | Iterable[SupportsIndex] | str
-"""A column, an `(x, y)` or `PASS`."""
+"""A column, an `(x, y)`, `PASS`, or a move in text notation."""
 
 
 class FrozenList(list[int]):
-    """An action such as `[x, y]`. It equals a normal list, but it is immutable, because all positions share it."""
+    """An action such as `[x, y]`. It equals a list and a tuple. It is immutable, because all positions share it."""
 
     __slots__ = ()
+
+    def __eq__(self, other: object) -> bool:
+        return list.__eq__(self, list(other) if isinstance(other, tuple) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return list.__ne__(self, list(other) if isinstance(other, tuple) else other)
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(tuple(self))
