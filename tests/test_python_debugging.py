@@ -5,6 +5,7 @@ import copy
 import json
 import pickle
 import pstats
+import re
 import shlex
 import signal
 import sys
@@ -15,7 +16,7 @@ from processes import BIN, ROOT
 from board_arena import RESIGN, ArenaError, BaseAgent, argument_parser
 
 AGENT = """
-    import asyncio, sys, time
+    import asyncio, sys, threading, time
     from board_arena import RESIGN, BaseAgent
 
     class Agent(BaseAgent):
@@ -127,7 +128,7 @@ def test_a_breakpoint_in_a_launched_agent_gives_flags_that_reach_it(start, tmp_p
     agent = write(tmp_path, "if self.state['moves']: breakpoint()")
     command = shlex.join([sys.executable, str(agent)])
     output = start(BIN / "arena", "check", command, "--game", "hex", "--position", "a1 b2", cwd=tmp_path).finish(1)
-    flags = shlex.split(output.partition("yourself with:")[2].splitlines()[0])
+    flags = shlex.split(" ".join(re.findall(r"\| +(--.*)", output)))
     debugger = start(sys.executable, agent, *flags)
     debugger.type(b"p self.state['moves']\ncontinue\n")
     assert "'a1 b2'" in debugger.finish()
@@ -141,6 +142,11 @@ def test_a_signal_ends_an_agent_that_catches_everything(arena, script, join, sto
     agent.popen.send_signal(stop)
     agent.finish(status)
     assert opponent.receive("opponent_left")["held_ms"] is None
+
+
+def test_a_thread_that_deliberate_starts_does_not_keep_the_agent_running(arena, script):
+    source = AGENT.format("threading.Thread(target=time.sleep, args=[600]).start()")
+    script(source, "--url", arena.url, *ONE_GAME).finish()
 
 
 def test_a_plain_deliberate_goes_with_an_async_on_game_over(arena, script):

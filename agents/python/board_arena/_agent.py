@@ -26,7 +26,7 @@ from ._info import sendable
 from ._own_rules import chosen_game, file_of_rules_that_raised, rules_for, warn_of_other_rules
 from ._session import Session
 from ._text import MARKS, diagram, notation
-from ._threads import in_thread, interruptible, loop_in_thread, resolve, stopping_on_signals
+from ._threads import as_daemon, in_thread, interruptible, loop_in_thread, resolve, stopping_on_signals
 from ._types import Action, Answer, ArenaError, Board, Message
 
 PROTOCOL_VERSION = 1
@@ -174,7 +174,12 @@ class BaseAgent:
         if not _prepare_process():
             return
         hello, connection = self.__hello(**flags), Connection(self.server_uri or _default_url())
-        with loop_in_thread() as loop, stopping_on_signals() as check, undoing_in_children(connection.disown):
+        with (
+            loop_in_thread() as loop,
+            stopping_on_signals() as check,
+            as_daemon(),
+            undoing_in_children(connection.disown),
+        ):
             Session(connection, hello, partial(self.__observe, loop), partial(self.__answer, loop), check).play()
 
     def __print_answer(self, moves: str, game: str | None, options: Mapping[str, object] | None) -> None:

@@ -1,6 +1,7 @@
 """Stands in for the referee during one turn, so that an agent can be asked about a position with no server."""
 
 import json
+import reprlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -63,13 +64,17 @@ def _native_turn(moves: str, game: str, options: Mapping[str, object]) -> Turn:
             f'run: arena check "python AGENT.py" --game {game} --position "{moves}"'
         ) from None
     try:
+        game = Position(game).game
+    except ValueError as cause:
+        raise ArenaError(f"{cause}. For a game of your own, name its file, such as nim.py") from None
+    try:
         position = Position.from_state({"game": game, "options": dict(options), "moves": moves})
     except ValueError as cause:
         raise ArenaError(str(cause)) from None
     _refuse_if_over(position.is_over)
     state = {"type": "state", "turn_id": 1, **position.to_state()}
     fields = ["column"] if isinstance(state["valid_actions"][0], int) else ["x", "y"]
-    return Turn({"game": position.game, "action_fields": fields}, state, position.play)
+    return Turn({"game": game, "action_fields": fields}, state, position.play)
 
 
 def _loaded_turn(moves: list[str], kind: type[Game], options: Mapping[str, object]) -> Turn:
@@ -83,8 +88,10 @@ def _loaded_turn(moves: list[str], kind: type[Game], options: Mapping[str, objec
         raise ArenaError(str(cause)) from None
     game = playing.game
     for number, move in enumerate(moves, start=1):
-        if game.payoffs() is not None or not game.allows(move):
-            raise ArenaError(f"move {number}, {move!r}, is illegal")
+        if game.payoffs() is not None:
+            raise ArenaError(f"move {number} ({move}) is illegal: the game is over")
+        if not game.allows(move):
+            raise ArenaError(f"move {number} ({move}) is illegal: the actions are {reprlib.repr(game.valid_actions())}")
         playing.advance(" ".join(moves[:number]))
     _refuse_if_over(game.payoffs() is not None)
 

@@ -35,9 +35,10 @@ def is_run_by_debugger() -> bool:
 
 
 def breakpoint_advice(state: Message) -> str:
+    """It has several lines, because the arena cuts a long line of output."""
     game = Path(os.environ.get("ARENA_RULES") or state["game"]).name
     options = (f"{name}={json.dumps(value, separators=(',', ':'))}" for name, value in state["options"].items())
     flags = " ".join([f"--game {game}", *(f"--option {shlex.quote(option)}" for option in options)])
     if "moves" in state:
-        return f'{NO_TERMINAL} start the agent yourself with: {flags} --position "{state["moves"]}"'
-    return f"{NO_TERMINAL} run `arena serve` and start the agent yourself with: {flags}"
+        return f'{NO_TERMINAL} start the agent yourself with:\n  {flags}\n  --position "{state["moves"]}"'
+    return f"{NO_TERMINAL} run `arena serve` and start the agent yourself with:\n  {flags}"

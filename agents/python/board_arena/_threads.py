@@ -41,11 +41,24 @@ def _stop_being_a_daemon() -> None:
 
 
 @contextmanager
+def as_daemon() -> Iterator[None]:
+    """Threads that this thread starts become daemons, as under `in_thread`. So they do not keep the program running."""
+    thread = vars(threading.current_thread())
+    was_daemon, thread["_daemonic"] = thread["_daemonic"], True
+    try:
+        with undoing_in_children(_stop_being_a_daemon):
+            yield
+    finally:
+        thread["_daemonic"] = was_daemon
+
+
+@contextmanager
 def loop_in_thread() -> Iterator[asyncio.AbstractEventLoop]:
     """Runs an event loop on another thread, so that this thread can block, or call `asyncio.run`."""
     started: Future[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = Future()
 
     async def run() -> None:
+        _stop_being_a_daemon()  # the program waits for threads that an `async def` starts, as on the main thread
         started.set_result((asyncio.get_running_loop(), done := asyncio.Event()))
         await done.wait()
 
