@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release with the binaries, the Python packages and the image.
+# A tag such as v0.1.0 makes a draft release with the wheels, the binaries and the image.
 name: Release
 
 on:
@@ -26,11 +26,10 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest Ubuntu on offer, so that the binaries need no newer glibc than they must.
-          - { os: ubuntu-22.04, platform: linux-x86_64 }
-          - { os: ubuntu-22.04-arm, platform: linux-arm64 }
-          - { os: macos-14, platform: macos-arm64 }
-          - { os: windows-2022, platform: windows-x86_64, suffix: .exe }
+          - { os: ubuntu-24.04, platform: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, platform: linux-arm64 }
+          - { os: macos-26, platform: macos-arm64 }
+          - { os: windows-2025, platform: windows-x86_64, suffix: .exe }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -44,21 +43,15 @@ jobs:
         with:
           python-version: "3.11"
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - name: Build the binaries
+      - run: scripts/build-wheels
+      - run: scripts/try-wheels
+      # One archive for each platform, so that a student can install every wheel in it.
+      - name: Pack the wheels, and the binaries alone
         run: |
-          cargo build --profile dist --locked --bins
           mkdir "$NAME" dist
-          cp LICENSE README.md target/dist/{arena,*-agent}"$SUFFIX" "$NAME"
+          python -m zipfile --create "dist/$NAME-wheels.zip" wheels
+          cp LICENSE README.md target/wheels/programs/*/dist/{arena,*-agent}"$SUFFIX" "$NAME"
           tar -czf "dist/$NAME.tar.gz" "$NAME"
-      - uses: PyO3/maturin-action@v1
-        with:
-          args: --profile dist --locked --manifest-path agents/gym/Cargo.toml --out dist
-          manylinux: auto
-          target: ${{ matrix.platform == 'linux-arm64' && 'aarch64' || '' }}
-      - name: Play a match with what was built
-        run: |
-          python -m pip install ./agents/python dist/*.whl
-          "$NAME/arena" match "python examples/gym/alpha_beta.py" random --game connect-four --games 2
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.platform }}

@@ -8,6 +8,7 @@
 mod background;
 pub mod connection;
 pub mod direct;
+pub mod installation;
 pub mod lobby;
 pub mod platform;
 pub mod process;

@@ -129,7 +129,7 @@ def test_a_game_is_refused_with_the_reason_and_nothing_else(name, cause, capfd):
 
 def test_without_openspiel_the_error_names_the_extra(monkeypatch):
     monkeypatch.setattr(openspiel, "find_spec", lambda name: None)
-    with pytest.raises(ArenaError, match=r"pip install .*\[openspiel\]"):
+    with pytest.raises(ArenaError, match="pip install open-spiel"):
         game("chess")
 
 

@@ -12,7 +12,7 @@ def blocks(page, language):
 
 def test_the_readme_measures_its_agent(desk):
     desk.write("my_agent.py", blocks("README.md", "python")[0])
-    lines = re.findall(r"^cargo run --release -- ((?!serve).*)", "".join(blocks("README.md", "sh")), re.MULTILINE)
+    lines = re.findall(r"^arena ((?!serve).*)", "".join(blocks("README.md", "sh")), re.MULTILINE)
     quicker = [line.replace("--effort 0.1", "--effort 0.01") for line in lines]
     printed = {line.split()[0]: desk.shell(f"arena {line}").out for line in quicker}
     assert list(printed) == ["match", "rate", "analyze"]

@@ -30,7 +30,10 @@ impl Symptom {
     /// Those that need no more than their own advice.
     const ADVICE: [(Self, &str); 6] = [
         (Self::NoWebsockets, "Install its library: pip install websockets"),
-        (Self::NoBoardArena, "Install its library, from the arena's folder: pip install ./agents/python"),
+        (
+            Self::NoBoardArena,
+            "Install its library in the Python that runs it: pip install wheels/*.whl, or in a clone of the arena, pip install ./agents/python",
+        ),
         (
             Self::NoAgentsFolder,
             "Run it from the folder that contains agents/, or name that folder with --dir, --dir-a, --dir-b or a tournament's `dir`.",

@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use arena_agents::parse_duration;
+use arena_host::installation;
 use arena_host::lobby::{Destination, Settings};
 use arena_host::platform::Interruptions;
+use arena_host::platform::quote;
 use arena_host::rules::{BuiltInAgent, Step};
 use arena_host::runtime::block_on;
 use arena_host::table::RoomKind;
@@ -107,7 +109,7 @@ impl Serve {
             (agents != "localhost:8765").then(|| format!(" --url ws://{agents}")),
         ];
         let flags: String = flags.into_iter().flatten().collect();
-        let flags = if flags.is_empty() { flags } else { format!(" --{flags}") };
+        let (place, command) = sample_command(&format!("{agent}-agent"), &flags);
         write!(
             stdout(),
             "Board Arena is up, with {title} as its default game.
@@ -117,13 +119,25 @@ impl Serve {
   Other machines   {others}
   Database         {}
 
-Next, open the page. Then try an agent, from the project's folder in another terminal:
+Next, open the page. Then try an agent, {place}in another terminal:
 
-  cargo run --release --bin {agent}-agent{flags}
+  {command}
 
 Ctrl-C stops the arena.
 ",
             self.store.db.display()
         )
+    }
+}
+
+/// Where and how to run a sample agent.
+fn sample_command(name: &str, flags: &str) -> (&'static str, String) {
+    match installation::sample(name) {
+        Some(_) if which::which(name).is_ok() => ("", format!("{name}{flags}")),
+        Some(path) => ("", format!("{}{flags}", quote(&path.to_string_lossy()))),
+        None => {
+            let dashes = if flags.is_empty() { "" } else { " --" };
+            ("from the project's folder ", format!("cargo run --release --bin {name}{dashes}{flags}"))
+        }
     }
 }

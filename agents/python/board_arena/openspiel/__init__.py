@@ -15,8 +15,7 @@ def game(name: str) -> type[Game]:
     """
     if not find_spec("pyspiel"):
         raise ArenaError(
-            "OpenSpiel is not installed. It is the extra `openspiel` of this library. In the arena's folder, run: "
-            'pip install "./agents/python[openspiel]"'
+            "OpenSpiel is not installed. It is the extra `openspiel` of this library. Run: pip install open-spiel"
         )
     from ._classes import class_for
 

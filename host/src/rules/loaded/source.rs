@@ -12,6 +12,8 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 use tokio::process::Command;
 
+use crate::installation;
+
 /// The games in `board_arena.games`.
 pub const SHIPPED: [&str; 8] =
     ["amazons", "battleship", "breakthrough", "hex", "kalah", "leduc-poker", "maze", "wumpus"];
@@ -30,7 +32,7 @@ if sys.version_info < (3, 10):
 try:
     from board_arena._host import main
 except ImportError:
-    refuse("it needs this version of the Python library board-arena. In the arena's folder, run: PYTHON -m pip install ./agents/python")
+    refuse("it needs this version of the Python library board-arena. Run `PYTHON -m pip install ./agents/python` in a clone of the arena, or give that pip the wheels of this release")
 main(sys.argv[1])
 "#;
 
@@ -104,6 +106,9 @@ impl Source {
 }
 
 fn executable(name: &str, dir: &Path) -> Result<PathBuf> {
+    if let Some(installed) = installation::program(name)? {
+        return Ok(installed);
+    }
     which::which_in(name, std::env::var_os("PATH"), dir)
         .or_else(|_| which::which(dir.join(name)))
         .ok()
@@ -123,15 +128,13 @@ fn python_host(role: Role) -> Result<Command> {
 }
 
 fn python() -> Result<PathBuf> {
-    if let Some(chosen) = std::env::var_os("ARENA_PYTHON").filter(|chosen| !chosen.is_empty()) {
-        let found = which::which(&chosen).ok();
-        return found
-            .with_context(|| format!("ARENA_PYTHON is {}, but there is no such program", chosen.display()));
+    if let Some(python) = installation::python()? {
+        return Ok(python);
     }
     // On Windows, `python3` is often only a link to the app store.
     let names = if cfg!(windows) { ["python", "py"] } else { ["python3", "python"] };
     names.iter().find_map(|name| which::which(name).ok()).context(
-        "it needs Python, and there is none on the PATH. Install Python 3.10 or later, and then, in the arena's \
-         folder, run: pip install ./agents/python",
+        "it needs Python, and there is none on the PATH. Install Python 3.10 or later, and then the wheels \
+         of this release. In a clone of the arena, run this instead: pip install ./agents/python",
     )
 }

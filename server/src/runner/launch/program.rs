@@ -4,6 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use arena_host::installation;
 use arena_host::platform::{limit_memory, quote, split};
 use arena_host::process::{java, output};
 use serde::Serialize;
@@ -228,9 +229,14 @@ impl Program {
         }
     }
 
-    /// Looks on the `PATH` as a shell does, and then in the agent's folder.
+    /// Looks in the arena's installation, then on the `PATH` as a shell does, and then in the agent's folder.
     fn executable(&self, name: &str) -> Result<PathBuf, String> {
         let own_path = self.confinement.as_ref().and_then(|confinement| confinement.env.get("PATH"));
+        if own_path.is_none()
+            && let Some(installed) = installation::program(name).map_err(|error| error.to_string())?
+        {
+            return Ok(installed);
+        }
         let path = own_path.map(OsString::from).or_else(|| env::var_os("PATH"));
         let find = |name: &Path| which::which_in(name, path.as_ref(), &self.dir).ok();
         find(name.as_ref()).or_else(|| find(&self.dir.join(name))).ok_or_else(|| {
