@@ -27,12 +27,12 @@ function agentPanels(room) {
     [
       "Python",
       `python my_agent.py${flags}`,
-      ["First ", code("pip install ./agents/python"), ", then subclass ", code("board_arena.BaseAgent"), "."],
+      ["Subclass ", code("board_arena.BaseAgent"), ". To install that library, see docs/python.md."],
     ],
     [
       "Rust",
-      `cargo run --release --bin random-agent${flags && ` --${flags}`}`,
-      ["Run it in the arena’s folder. Your own agent takes the same flags."],
+      `random-agent${flags}`,
+      ["In a clone, write ", code("cargo run --release --bin random-agent --"), " for its name."],
     ],
     [
       "Other",
