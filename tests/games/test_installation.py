@@ -59,7 +59,8 @@ def used(desk, binaries):
 
 
 def of_game_and_agent(used):
-    return [*used("perft", 1, "--game", "nim.py"), *used("match", f"python {AGENT}", f"python3 {AGENT}", "-n", 2)]
+    agents = [f"python {AGENT}", f"python3 {AGENT}"]
+    return [*used("perft", 1, "--game", "nim.py"), *used("match", *agents, "--game", "ttt", "-n", 2, "-j", 1)]
 
 
 @pytest.mark.parametrize(
