@@ -5,6 +5,7 @@ from hosted import Hosted
 from rulebook import NIM, OWN_PROTOCOL, coin
 
 from board_arena import ArenaError
+from board_arena._host.rules import Rules
 from board_arena._loading import shipped_game
 
 SHARES_A_SECRET = """
@@ -89,6 +90,19 @@ def test_a_hidden_game_without_from_view_has_no_position():
     assert "`random`" in rules.about["warnings"][0]
     with pytest.raises(ArenaError, match=r"is hidden.*from_view"):
         rules.kind.from_state({"options": {}, "moves": "", "current_turn": 1})
+
+
+def test_a_folder_of_maps_needs_no_copy_and_its_litter_is_not_in_the_digest(tmp_path):
+    def about_with(*names):
+        for name in names:
+            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).write_text(name)
+        return Rules.load({"shipped": "wumpus", "options": {"map": str(tmp_path)}}).about
+
+    usual = about_with("a.json")
+    assert usual["warnings"] == []
+    assert about_with(".DS_Store", "Thumbs.db", "Desktop.ini", "a.json~", ".git/index")["digest"] == usual["digest"]
+    assert about_with("b.json")["digest"] != usual["digest"]
 
 
 def test_a_game_reads_its_own_messages():

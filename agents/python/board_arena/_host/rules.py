@@ -20,6 +20,9 @@ from .traits import check_class, check_instance
 # A game that is no longer kept is replayed from its moves, so this limits only the memory.
 MOST_KEPT = 4096
 
+# Systems and editors leave such files in a folder that somebody only looks at.
+LITTER = re.compile(r"\..*|.*~|__pycache__|__MACOSX|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+
 
 class Playing:
     """One game. Its chance follows from its seed, and what `__init__` draws follows from the part before a hyphen."""
@@ -113,16 +116,19 @@ def _describe(kind: type[Game], arguments: dict[str, Any], paths: dict[str, Path
 
 def _warnings(kind: type[Game], paths: dict[str, Path]) -> list[str]:
     """What is no fault of the rules, but gets in the way of students' agents."""
-    warnings = [
-        f"Agents get only the name of the file {name}, so `self.position` needs their own copy of it." for name in paths
-    ]
-    if kind.hidden and not hasattr(kind, "from_view"):
+    warnings = []
+    if not kind.hidden and not has_chance(kind):
+        warnings += [
+            f"Agents get only the name of the file {name}, so `self.position` needs their own copy of it."
+            for name in paths
+        ]
+    elif not hasattr(kind, "from_view"):
         warnings.append(
             "The game is hidden and has no `from_view`, so the only built-in agent is `random`, and agents cannot use "
             "`self.position`."
+            if kind.hidden
+            else "The game has chance and no `from_view`, so agents cannot use `self.position`."
         )
-    elif has_chance(kind) and not hasattr(kind, "from_view"):
-        warnings.append("The game has chance and no `from_view`, so agents cannot use `self.position`.")
     if not all(part.isidentifier() for part in kind.__module__.split(".")):
         warnings.append(
             "Agents cannot import a file of this name. Use only letters, digits and `_`, with a letter first."
@@ -135,7 +141,9 @@ def _digest_of_files(option: str, path: Path) -> str:
     digest = hashlib.sha256()
     try:
         for file in files:
-            digest.update(file.relative_to(path).as_posix().encode() + hashlib.sha256(file.read_bytes()).digest())
+            name = file.relative_to(path)
+            if not any(map(LITTER.fullmatch, name.parts)):
+                digest.update(name.as_posix().encode() + hashlib.sha256(file.read_bytes()).digest())
     except OSError as error:
         raise BadOptions(f"{option}: cannot read {error.filename}: {error.strerror}") from None
     return digest.hexdigest()[:8]
