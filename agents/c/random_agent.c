@@ -1,4 +1,4 @@
-/* Plays random moves, in any game. It uses standard input and output.
+/* Plays random moves, in the five native games. It uses standard input and output.
  *
  *     cc -o bot agents/c/random_agent.c
  *     arena match stdio:./bot random

@@ -5,7 +5,7 @@ import java.util.Random;
 import java.util.regex.Pattern;
 
 /**
- * Plays random moves, in any game. It uses standard input and output.
+ * Plays random moves, in the five native games. It uses standard input and output.
  *
  * <pre>arena match "stdio:java agents/java/RandomAgent.java" random</pre>
  *
