@@ -1,10 +1,11 @@
 from collections.abc import Mapping
 from copy import copy
+from itertools import groupby
 from random import Random
 from typing import Any
 
 from board_arena import Game
-from board_arena.shapes import Shape, circle, rect, text
+from board_arena.shapes import Shape, circle, polygon, rect, text
 
 SIZE = 10
 FLEET = {"Carrier": 5, "Battleship": 4, "Cruiser": 3, "Submarine": 3, "Destroyer": 2}
@@ -27,8 +28,9 @@ PLACES_OVER = [
     for cell in NUMBERS.values()
 ]
 
-NIGHT, SEA = "#16283c", "#37a"
+NIGHT, SEA, DEEP = "#16283c", "#37a", "#246"
 TOP = 21  # of the grids in a picture
+SMALL_CELL = 3
 
 Fleet = dict[str, int]
 """The cells of each ship."""
@@ -128,9 +130,14 @@ class Battleship(Game):
             shapes += self.draw_sea(1, None, 4, 10, "Player 1") + self.draw_sea(2, None, 114, 10, "Player 2")
             return shapes + draw_numbers(109)
         shapes = [rect(0, 0, 147, 125, radius=4, fill=NIGHT), *draw_letters(10), *draw_numbers(5)]
-        shapes += self.draw_sea(3 - seat, seat, 10, 10, "Opponent") + self.draw_sea(seat, seat, 114, 3, "You")
-        legend = [draw_shot(HIT, 120, 104, 10), text(134, 104, "hit", 5)]
-        return [*shapes, *legend, draw_shot(MISS, 120, 116, 10), text(134, 116, "miss", 5)]
+        shapes += self.draw_sea(3 - seat, seat, 10, 10, "Opponent") + self.draw_sea(seat, seat, 114, SMALL_CELL, "You")
+        legend = [draw_hit(120, 104, 10), text(134, 104, "hit", 5)]
+        return [
+            *shapes,
+            *legend,
+            rect(117, 113, 6, 6, fill=DEEP, stroke=SEA, stroke_width=0.5),
+            text(134, 116, "miss", 5),
+        ]
 
     def draw_sea(self, owner: int, seat: int | None, left: int, unit: int, title: str) -> list[Shape]:
         """Draws the grid of one fleet as `seat` sees it. `unit` is the width of a cell."""
@@ -145,26 +152,35 @@ class Battleship(Game):
             text(left + side / 2, 7.5, title if owner == seat else f"{title}: {afloat} of {SHIP_CELLS} afloat", 5.5),
             rect(left, TOP, side, side, fill=SEA),
         ]
-        for offset in range(unit, side, 2 * unit):
-            shapes.append(rect(left + offset, TOP, unit, side, fill="#fff1"))
-            shapes.append(rect(left, TOP + offset, side, unit, fill="#fff1"))
+        # A record keeps three pictures of each position, so misses that are side by side share one shape.
+        for row in ROWS:
+            for shot, (first, *others) in groupby(row, shots.__getitem__):
+                if shot == MISS:
+                    shapes.append(rect(*at(first, 0), unit * (1 + len(others)), unit, fill=DEEP))
+        if unit > SMALL_CELL:
+            shapes.append(draw_grid(left, unit))
         if owner == seat or is_over:
             for cells in map(cells_in, self.fleets[owner - 1].values()):
                 (x, y), (right, bottom) = at(cells[0], unit / 8), at(cells[-1], unit - unit / 8)
                 shapes.append(rect(x, y, right - x, bottom - y, radius=unit / 2.5, fill="#abc"))
         can_fire = seat == self.current_turn != owner and not is_over
         for cell, shot in enumerate(shots):
-            if shot != UNKNOWN:
-                shapes.append(draw_shot(shot, *at(cell, unit / 2), unit))
-            elif can_fire:
+            if shot == HIT:
+                shapes.append(draw_hit(*at(cell, unit / 2), unit))
+            elif shot == UNKNOWN and can_fire:
                 shapes.append(rect(*at(cell, 1), unit - 2, unit - 2, fill=SEA, action=NAMES[cell]))
         return shapes
 
 
-def draw_shot(shot: int, x: float, y: float, unit: int) -> Shape:
-    if shot == MISS:
-        return circle(x, y, unit / 6.25, fill="#def")
-    return circle(x, y, unit / 4, fill="#e33", stroke="#fc6", stroke_width=unit / 10)
+def draw_hit(x: float, y: float, unit: int) -> Shape:
+    return circle(x, y, unit / 3.125, fill="#e33")
+
+
+def draw_grid(left: int, unit: int) -> Shape:
+    """One line that winds along all the columns, and then along all the rows."""
+    winding = [(at, end) for at in range(SIZE + 1) for end in ((SIZE, 0) if at % 2 else (0, SIZE))]
+    corners = [*winding, (SIZE, 0), *((y, x) for x, y in winding), (SIZE, 0)]
+    return polygon(((left + unit * x, TOP + unit * y) for x, y in corners), stroke=NIGHT, stroke_width=0.3)
 
 
 def draw_letters(left: int) -> list[Shape]:
