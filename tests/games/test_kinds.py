@@ -43,8 +43,9 @@ def guessing(statement):
         (NIM + "    def read_action(message): pass", "self and message"),
         (NIM + "    def write_actions(self, actions): return actions[1:]", "one item for each"),
         (NIM + "    def setup_fields(self): return [1]", "setup_fields must return a dict"),
+        (coin("def payoffs(self):\n    return 5"), r"\[5\], not 5"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_a_wrong_class_is_refused_with_the_cause(source, cause):
     with pytest.raises(ArenaError, match=cause):

@@ -189,7 +189,7 @@ test.describe("a game with chance, shown as text", () => {
     test(`one of thousands of actions is found by its name, at ${screen.viewport.width} px`, async ({ newVisitor }) => {
       const me = await newVisitor(screen);
       await me.start("local", { game: "auction" });
-      await expect(me.page.locator(".text-view dd")).toHaveText(["none", "<b>a vase</b>", /^\d+$/]);
+      await expect(me.page.locator(".text-view dd")).toHaveText(["none", "<b>a vase</b>", /^\d+$/, "none"]);
       await expect(actionButtons(me)).toHaveCount(100);
       await audit(me.page, ".text-view");
       await actionButtons(me).last().scrollIntoViewIfNeeded();

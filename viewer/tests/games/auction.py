@@ -20,4 +20,4 @@ class Auction(Game):
         return (sum(self.bids[::2]), sum(self.bids[1::2])) if len(self.bids) == 4 else None
 
     def view(self, seat: int | None) -> dict[str, object]:
-        return {"prize": self.prize, "bids": self.bids, "lot": "<b>a vase</b>", "_for_programs": 1}
+        return {"prize": self.prize, "bids": self.bids, "lot": "<b>a vase</b>", "sold": None, "_for_programs": 1}

@@ -79,6 +79,8 @@ def _turn(game: Any, seats: range) -> Message:
     if payoffs is not None:
         if isinstance(payoffs, list | tuple):
             payoffs = [int(one) if isinstance(one, bool) else one for one in payoffs]
+        elif len(seats) == 1 and isinstance(payoffs, int | float):
+            raise ArenaError(f"payoffs must return a list in a solo game too: [{payoffs}], not {payoffs}")
         # Nobody is to move, so the rules need not name a seat.
         end = {"current_turn": game.current_turn if game.current_turn in seats else 1, "payoffs": payoffs}
         # A solo game has a last `state`, in which agents of another protocol may still read the actions.

@@ -30,6 +30,7 @@ const shortened = (/** @type {string} */ text) =>
 function asText(value) {
   const plain = (/** @type {unknown} */ item) =>
     typeof item === "string" ? item.replace(/\r?\n$/, "") : JSON.stringify(item);
+  if (value === null) return "none";
   if (!Array.isArray(value)) return plain(value);
   if (!value.length) return "none";
   if (value.every(Array.isArray)) return value.map((row) => row.map(plain).join(" ")).join("\n");
