@@ -252,3 +252,12 @@ def test_where_bubblewrap_is_missing_or_broken_nothing_runs(course, flags, bwrap
     assert cause in message
     assert ("kernel.apparmor_restrict_unprivileged_userns=0" in message) == bool(bwrap)
     assert not course.lines("ran")
+
+
+@needs_bubblewrap
+def test_a_teams_arena_toml_cannot_be_a_link(course):
+    course.write("teams/ada/agent.py", "")
+    (course.folder / "teams/ada/arena.toml").symlink_to(course.write("private.toml", "hidden_key = 1"))
+    course.enter({"dir": "teams/ada", "sandbox": True}, built_in("staff"))
+    problem = left_out(course.tournament())["ada"]
+    assert "link" in problem and "hidden_key" not in problem
