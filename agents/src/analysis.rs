@@ -69,20 +69,32 @@ impl Analyst {
     /// The start, and the position after each written move; `None` where the clock was stopped. Each position that
     /// is done adds 1 to `progress`.
     pub fn appraise(self, game: &AnyGame, clock: &Clock, progress: &AtomicUsize) -> Option<Vec<Appraisal>> {
-        struct Appraise<'a>(Analyst, &'a AnyGame, &'a Clock, &'a AtomicUsize);
+        game.kind().visit(Appraise { analyst: self, game, first_ply: 0, clock, progress })
+    }
 
-        impl Visitor for Appraise<'_> {
-            type Output = Option<Vec<Appraisal>>;
+    /// Only the position that the game has reached.
+    pub fn appraise_last(self, game: &AnyGame, clock: &Clock) -> Option<Appraisal> {
+        let (first_ply, progress) = (game.moves().len(), &AtomicUsize::new(0));
+        game.kind().visit(Appraise { analyst: self, game, first_ply, clock, progress })?.pop()
+    }
+}
 
-            fn visit<G: Game>(self) -> Self::Output {
-                let Self(Analyst { effort, passes_end }, game, clock, progress) = self;
-                let lineup = Lineup::<G>::get();
-                let nodes = ((lineup.analysis_nodes as f64 * effort) as u64).max(1);
-                Review { engine: (lineup.engine)(SEED), nodes, passes_end, clock }.of(game, progress)
-            }
-        }
+struct Appraise<'a> {
+    analyst: Analyst,
+    game: &'a AnyGame,
+    first_ply: usize,
+    clock: &'a Clock,
+    progress: &'a AtomicUsize,
+}
 
-        game.kind().visit(Appraise(self, game, clock, progress))
+impl Visitor for Appraise<'_> {
+    type Output = Option<Vec<Appraisal>>;
+
+    fn visit<G: Game>(self) -> Self::Output {
+        let Self { analyst: Analyst { effort, passes_end }, game, first_ply, clock, progress } = self;
+        let lineup = Lineup::<G>::get();
+        let nodes = ((lineup.analysis_nodes as f64 * effort) as u64).max(1);
+        Review { engine: (lineup.engine)(SEED), nodes, passes_end, clock }.of(game, first_ply, progress)
     }
 }
 
@@ -96,11 +108,11 @@ struct Review<'a, G> {
 
 impl<G: Game> Review<'_, G> {
     /// It goes from the end, since what the engine learns there helps with the positions before.
-    fn of(mut self, game: &AnyGame, progress: &AtomicUsize) -> Option<Vec<Appraisal>> {
+    fn of(mut self, game: &AnyGame, first_ply: usize, progress: &AtomicUsize) -> Option<Vec<Appraisal>> {
         let mut after = self.search(game, !self.passes_end, self.nodes)?;
         let mut appraisals = vec![after];
         progress.fetch_add(1, Ordering::Relaxed);
-        for (ply, &(_, played)) in game.moves().iter().enumerate().rev() {
+        for (ply, &(_, played)) in game.moves().iter().enumerate().skip(first_ply).rev() {
             let (before, as_played) = (game.rewound(ply), Appraisal { best: Some(played), ..after });
             // Rewinding plays on through a forced pass.
             let is_forced = before.moves().len() > ply || before.position::<G>()?.legal_moves().count() == 1;

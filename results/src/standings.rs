@@ -1,11 +1,14 @@
 //! The running results of an event, for the terminal and the pages alike. Each stored game is read once.
 
 use anyhow::Result;
+use arena_games::Options;
+use jiff::Timestamp;
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use crate::event::{Counting, Plan};
 use crate::record::Record;
-use crate::report::{Conclusion, EventSummary};
+use crate::report::{AgentBrief, Conclusion, EventBrief, EventSummary, MatchSummary};
 use crate::stats::Crosstable;
 use crate::store::{Cursor, Filter, Store};
 
@@ -14,6 +17,8 @@ pub struct EventResults {
     plan: Plan,
     counting: Counting,
     cursor: Cursor,
+    /// The options of its games, and when the first began.
+    beginning: Option<(Options, Option<Timestamp>)>,
     /// Of the games that count.
     pub crosstable: Crosstable,
     pub conclusion: Conclusion,
@@ -33,9 +38,28 @@ pub enum State {
 impl EventResults {
     /// With no games read yet.
     pub fn new(event: String, plan: Plan) -> Self {
-        let (cursor, crosstable, set_aside) = Default::default();
+        let (cursor, crosstable, set_aside, beginning) = Default::default();
         let (counting, conclusion) = (plan.counting(), Conclusion::of(&plan));
-        Self { event, plan, counting, cursor, crosstable, conclusion, set_aside }
+        Self { event, plan, counting, cursor, beginning, crosstable, conclusion, set_aside }
+    }
+
+    /// With all the games that are stored by now.
+    pub fn read(store: &Store, event: String) -> Result<Self> {
+        let plan = store.plan_or_guess(&event)?;
+        let mut results = Self::new(event, plan);
+        results.read_on(store, |_| {}).map(|()| results)
+    }
+
+    /// Of a tuning: the match that tests its values, if that is finished.
+    pub fn read_test(&self, store: &Store) -> Result<Option<Self>> {
+        let Plan::Tuning(plan) = &self.plan else { return Ok(None) };
+        let id = plan.test_id(&self.event);
+        let test = store.plan(&id)?.map(|_| Self::read(store, id)).transpose()?;
+        Ok(test.filter(|test| test.state() == State::Finished))
+    }
+
+    pub fn event(&self) -> &str {
+        &self.event
     }
 
     pub fn plan(&self) -> &Plan {
@@ -79,6 +103,9 @@ impl EventResults {
 
     /// Counts one game. A command that has all of its event's games in hand uses this, and never [`Self::read_on`].
     pub fn add(&mut self, record: &Record) {
+        let (_, started_at) =
+            self.beginning.get_or_insert_with(|| (record.options.clone(), record.started_at));
+        *started_at = record.started_at.min(*started_at);
         if self.counting.counts(record) {
             self.crosstable.add(record);
             self.conclusion.add(record);
@@ -101,11 +128,57 @@ impl EventResults {
         }
     }
 
+    /// One short line, for while the games are played.
+    pub fn so_far(&self) -> String {
+        if let Conclusion::None = self.conclusion {
+            self.summary().leaders()
+        } else {
+            self.conclusion.so_far()
+        }
+    }
+
     /// It fits the ratings, which is slow for many agents.
     pub fn summary(&self) -> EventSummary {
         let mut summary = EventSummary::new(&self.event, &self.plan, &self.crosstable);
         summary.scheduled = self.scheduled();
         summary
+    }
+
+    /// What the command that plays it prints with `--json`. A tuning's lacks its test.
+    pub fn json(&self) -> Result<Box<RawValue>> {
+        let (event, seed) = (&self.event, self.plan.conditions().map(|conditions| conditions.seed));
+        Ok(match &self.conclusion {
+            Conclusion::Match(duel, game) => to_raw_value(&MatchSummary::new(event, game, seed, duel)),
+            Conclusion::Rating(report) => to_raw_value(&report.summary(event)),
+            Conclusion::ScoreMatch(report) => to_raw_value(&report.summary(event)),
+            Conclusion::ScoreRating(report) => to_raw_value(&report.summary(event)),
+            Conclusion::Tuning(report) => to_raw_value(&report.summary(event, None)),
+            Conclusion::None => to_raw_value(&self.summary()),
+        }?)
+    }
+
+    pub fn brief(&self, store: &Store) -> Result<EventBrief> {
+        let (plan, first_sentence) = (&self.plan, self.conclusion.sentences().into_iter().next());
+        let mut verdict = first_sentence.unwrap_or_else(|| self.summary().leaders());
+        if let Conclusion::Tuning(report) = &self.conclusion {
+            verdict +=
+                &format!(" {}", report.verdict(self.read_test(store)?.as_ref().map(|test| &test.conclusion)));
+        }
+        let (options, started_at) = self.beginning.clone().unzip();
+        Ok(EventBrief {
+            id: self.event.clone(),
+            kind: plan.kind(),
+            title: plan.title(),
+            game: plan.game().clone(),
+            options,
+            started_at: started_at.flatten(),
+            games: self.games(),
+            scheduled: self.scheduled(),
+            agents: AgentBrief::all_of(plan),
+            command: plan.command(),
+            verdict,
+            place: self.conclusion.place_of_agent(plan),
+        })
     }
 
     /// How many games there will be, if that is known.

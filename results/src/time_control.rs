@@ -76,6 +76,18 @@ impl FromStr for GameClock {
     }
 }
 
+/// Such as `5s a move, 1m+1s a game`.
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limits = [
+            self.move_time.map(|time| format!("{} a move", written(time))),
+            self.clock.map(|clock| format!("{clock} a game")),
+        ];
+        let limits: Vec<_> = limits.into_iter().flatten().collect();
+        f.write_str(&if limits.is_empty() { "none".to_owned() } else { limits.join(", ") })
+    }
+}
+
 impl fmt::Display for GameClock {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}+{}", written(self.remaining), written(self.increment))

@@ -15,11 +15,11 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use arena_agents::Clock;
 use arena_games::{AnyGame, Move, Options, Score, Seat};
 use arena_protocol::{Seated, ViewFields};
-use arena_results::analysis::Analysis;
+use arena_results::analysis::{self, Analysis};
 use arena_results::record::{GameName, Record};
 use futures_util::future::BoxFuture;
 
@@ -138,6 +138,24 @@ pub fn analyze(
         Some(rules) => rules.analyze(record, effort, clock, progress),
         None => Analysis::of(record, effort, clock, progress),
     }
+}
+
+/// Searches the position after a move, or else the position itself. It blocks, until the clock is stopped at most.
+pub fn appraise(
+    position: &dyn Step,
+    mv: Option<&str>,
+    effort: f64,
+    clock: &Clock,
+) -> Result<analysis::Position> {
+    let found = match (position.native().cloned(), position.loaded()) {
+        (Some(mut game), _) => {
+            game.play_text(mv.unwrap_or_default())?;
+            analysis::Position::of(&game, effort, clock)
+        }
+        (_, Some(position)) => position.appraise(mv, effort, clock)?,
+        (None, None) => bail!("{} has no analysis", position.game()),
+    };
+    found.context("interrupted")
 }
 
 /// Decides a game's chance.

@@ -1,17 +1,23 @@
 //! The analysis of stored games. What the engine found is stored; what that says of each move is worked out anew.
 
 mod review;
+mod saved;
 mod value;
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::AtomicUsize;
 
 use anyhow::Result;
-use arena_agents::{Analyst, Clock};
+use arena_agents::{Analyst, Appraisal, Clock};
+use arena_games::AnyGame;
 use serde::{Deserialize, Serialize};
 
 pub use self::review::{Mark, Review, ReviewedMove};
+pub use self::saved::{Judgement, SavedPosition, SavedPositions};
 pub use self::value::Value;
 use crate::record::Record;
+
+pub const EFFORTS: RangeInclusive<f64> = 0.01..=1000.0;
 
 /// How good an analysis is. A later version of the engines outranks any effort.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize)]
@@ -42,6 +48,18 @@ pub struct Position {
     pub value: Value,
 }
 
+impl Position {
+    /// Of a native game as it stands. `None` where the clock was stopped.
+    pub fn of(game: &AnyGame, effort: f64, clock: &Clock) -> Option<Self> {
+        Some(Self::new(game, Analyst::new(effort).appraise_last(game, clock)?))
+    }
+
+    fn new(game: &AnyGame, found: Appraisal) -> Self {
+        let value = Value { result: found.result, score: found.score, exact: found.exact };
+        Self { best: found.best.map(|mv| game.notation(mv)), value }
+    }
+}
+
 impl Analysis {
     /// Of a native game. `None` where the clock was stopped. Each position that is done adds 1 to `progress`.
     pub fn of(record: &Record, effort: f64, clock: &Clock, progress: &AtomicUsize) -> Result<Option<Self>> {
@@ -49,10 +67,7 @@ impl Analysis {
         let analyst = Analyst::new(effort);
         let analyst = if is_from_elsewhere(record) { analyst.playing_on() } else { analyst };
         let Some(appraisals) = analyst.appraise(&game, clock, progress) else { return Ok(None) };
-        let positions = appraisals.into_iter().map(|found| Position {
-            best: found.best.map(|mv| game.notation(mv)),
-            value: Value { result: found.result, score: found.score, exact: found.exact },
-        });
+        let positions = appraisals.into_iter().map(|found| Position::new(&game, found));
         Ok(Some(Self { depth: Depth::of(effort), positions: positions.collect() }))
     }
 }

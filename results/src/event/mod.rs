@@ -1,7 +1,8 @@
-//! What is stored of a match, a tournament or a rating beside its games: only what it takes to play it.
+//! What is stored of a match, a tournament, a rating or a tuning beside its games: only what it takes to play it.
 
 mod counting;
 mod stored_path;
+mod tuning;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::counting::{Counted, Counting, Counts};
 use self::stored_path::StoredPath;
+pub use self::tuning::TuningPlan;
 use crate::record::{GameName, RulesLabel};
 use crate::stats::{Crosstable, Duel, Ladder, SprtBounds};
 use crate::time_control::TimeControl;
@@ -28,6 +30,7 @@ pub enum Plan {
     Match(Box<MatchPlan>),
     Tournament(TournamentPlan),
     Rating(Box<RatingPlan>),
+    Tuning(Box<TuningPlan>),
     /// A match whose games came from another store, which is never stored itself.
     #[serde(skip)]
     Imported {
@@ -136,6 +139,19 @@ pub struct TournamentPlan {
     #[serde(flatten)]
     pub schedule: Option<Schedule>,
     pub entries: Vec<EntryPlan>,
+    /// If `match` plays it, with no file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_command_line: Option<Box<RoundRobinPlan>>,
+}
+
+/// A match of more than two agents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RoundRobinPlan {
+    pub agents: Vec<AgentPlan>,
+    pub conditions: Conditions,
+    /// For each pairing.
+    pub pairs: u32,
+    pub openings: Openings,
 }
 
 /// What decides the games of a tournament's pairings.
@@ -184,6 +200,9 @@ pub struct EntryPlan {
     pub is_folder: bool,
     /// The folder that a program runs in, or in a copy of.
     pub dir: Option<String>,
+    /// `None` if it was imported, and from version 0.1, which kept only the `allowance`.
+    #[serde(default)]
+    pub time: Option<TimeControl>,
     /// The most that one of its moves may take.
     pub allowance: Option<Duration>,
     /// Why the last run could not play its games, if it could not.
@@ -211,6 +230,7 @@ impl Plan {
         match self {
             Self::Match(plan) => plan.conditions.rules.as_ref(),
             Self::Rating(plan) => plan.conditions.rules.as_ref(),
+            Self::Tuning(plan) => plan.conditions.rules.as_ref(),
             Self::Tournament(plan) => plan.rules.as_ref(),
             Self::Imported { .. } | Self::ImportedRating { .. } => None,
         }
@@ -222,6 +242,7 @@ impl Plan {
         match &mut self {
             Self::Match(plan) => plan.conditions.game = labelled,
             Self::Rating(plan) => plan.conditions.game = labelled,
+            Self::Tuning(plan) => plan.conditions.game = labelled,
             Self::Tournament(plan) => plan.game = labelled,
             Self::Imported { .. } | Self::ImportedRating { .. } => {}
         }
@@ -233,7 +254,20 @@ impl Plan {
         match self {
             Self::Match(plan) => &plan.agents,
             Self::Rating(plan) => std::slice::from_ref(&plan.agent),
+            Self::Tuning(plan) => std::slice::from_ref(&plan.agent),
+            Self::Tournament(TournamentPlan { from_command_line: Some(plan), .. }) => &plan.agents,
             _ => &[],
+        }
+    }
+
+    /// Those of the same agents.
+    pub fn conditions(&self) -> Option<&Conditions> {
+        match self {
+            Self::Match(plan) => Some(&plan.conditions),
+            Self::Rating(plan) => Some(&plan.conditions),
+            Self::Tuning(plan) => Some(&plan.conditions),
+            Self::Tournament(plan) => plan.from_command_line.as_ref().map(|plan| &plan.conditions),
+            Self::Imported { .. } | Self::ImportedRating { .. } => None,
         }
     }
 
@@ -242,6 +276,7 @@ impl Plan {
             Self::Match(_) | Self::Imported { .. } => "match",
             Self::Tournament(_) => "tournament",
             Self::Rating(_) | Self::ImportedRating { .. } => "rating",
+            Self::Tuning(_) => "tuning",
         }
     }
 
@@ -252,6 +287,7 @@ impl Plan {
             Self::Tournament(TournamentPlan { title, id: Some(id), .. }) => format!("{title} ({id})"),
             Self::Tournament(plan) => plan.title.clone(),
             Self::Rating(plan) => rating_title(&plan.agent.name, self.game()),
+            Self::Tuning(plan) => format!("Tuning {}", plan.agent.name),
             Self::ImportedRating { name, game } => rating_title(name, game),
         }
     }
@@ -260,6 +296,7 @@ impl Plan {
         match self {
             Self::Match(plan) => &plan.conditions.game,
             Self::Rating(plan) => &plan.conditions.game,
+            Self::Tuning(plan) => &plan.conditions.game,
             Self::Tournament(TournamentPlan { game, .. })
             | Self::Imported { game, .. }
             | Self::ImportedRating { game, .. } => game,
@@ -271,6 +308,7 @@ impl Plan {
         match self {
             Self::Match(plan) => plan.pairs.map(|pairs| 2 * u64::from(pairs)),
             Self::Rating(plan) => Some(plan.games()),
+            Self::Tuning(plan) => Some(2 * u64::from(plan.pairs)),
             Self::Imported { .. } | Self::ImportedRating { .. } => None,
             Self::Tournament(plan) => {
                 let pairs = plan.schedule?.pairs;
@@ -304,7 +342,42 @@ impl RatingPlan {
     }
 }
 
+impl RoundRobinPlan {
+    pub fn games_of_pairing(&self) -> u64 {
+        games_in(self.pairs, &self.conditions.game)
+    }
+
+    pub fn into_tournament(self) -> TournamentPlan {
+        let Conditions { game, rules, seed, time, .. } = self.conditions.clone();
+        let entry = |who: &AgentPlan| EntryPlan {
+            name: who.name.clone(),
+            command: Some(who.agent.clone()),
+            time: Some(time),
+            ..EntryPlan::default()
+        };
+        TournamentPlan {
+            title: format!("A round-robin of {} agents", self.agents.len()),
+            id: None,
+            game,
+            rules,
+            format: Pairings::RoundRobin,
+            schedule: Some(Schedule { seed, pairs: self.pairs }),
+            entries: self.agents.iter().map(entry).collect(),
+            from_command_line: Some(self.into()),
+        }
+    }
+}
+
 impl MatchPlan {
+    pub fn new(
+        agents: [AgentPlan; 2],
+        conditions: Conditions,
+        pairs: Option<u32>,
+        openings: Openings,
+    ) -> Self {
+        Self { agents, conditions, pairs, sprt: None, openings, extensions: 0, changed: BTreeSet::new() }
+    }
+
     /// The count of its games, with none in it yet.
     pub fn duel(&self) -> Duel {
         let mut duel = Duel::new(self.names(), self.sprt).with_openings(self.opening_supply());
@@ -359,6 +432,10 @@ impl TournamentPlan {
 }
 
 impl EntryPlan {
+    pub fn time_limits(&self) -> Option<TimeControl> {
+        self.time.or(self.allowance.map(|time| TimeControl { move_time: Some(time), clock: None }))
+    }
+
     /// The name and settings of the built-in agent that it is, if it is one.
     pub fn built_in(&self) -> Option<&str> {
         self.command.as_deref().filter(|_| self.dir.is_none())

@@ -22,7 +22,7 @@ use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
 pub use self::foreign::fingerprint;
-use self::lines::Lines;
+pub(crate) use self::lines::Lines;
 use crate::record::{GameName, Record};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]

@@ -33,12 +33,13 @@ pub enum Source {
 }
 
 impl Player {
-    /// `None` for a person or an agent with no name. `plan` is that of the game's event, if the store has it.
+    /// `None` for a person, an agent with no name, or one of a tuning, which differs in each pair.
+    /// `plan` is that of the game's event, if the store has it.
     pub fn of(record: &Record, seat: Seat, plan: Option<&Plan>) -> Option<Self> {
         let name = &record.players[seat];
         let player = |source, version| Some(Self { name: name.clone(), source, version });
         let built_in = |settings: &str| player(Source::BuiltIn, Some(settings.trim().to_lowercase()));
-        if record.humans[seat] {
+        if record.humans[seat] || matches!(plan, Some(Plan::Tuning(_))) {
             return None;
         }
         if let Some(digests) = &record.digests {

@@ -173,6 +173,12 @@ impl Record {
         self.winner.map_or(1, |winner| 2 * u8::from(winner == seat))
     }
 
+    /// Whether the referee would let a game go on after these of its moves. An imported one may have gone on anyway.
+    pub fn can_go_on_after(&self, moves: &str) -> bool {
+        let start = self.game.start(&self.options).ok();
+        start.is_none_or(|mut game| game.play_text(moves).is_ok() && game.outcome().is_none())
+    }
+
     /// Who lost by a fault: nobody, the loser, or both.
     pub fn forfeiters(&self) -> impl Iterator<Item = Seat> {
         let is_forfeit = self.has_result() && ![Reason::Finished, Reason::Resign].contains(&self.reason);

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::clipped;
 
-const LINES_SHOWN: usize = 12;
+/// Where the output is one of many things to read.
+pub const LINES_SHOWN: usize = 12;
 const LINE_WIDTH: usize = 200;
 
 /// A problem that an agent's output shows.
@@ -76,10 +77,10 @@ impl Symptom {
     }
 }
 
-/// The end of an agent's output, indented, with any advice that it suggests. Each line begins with a newline.
-pub fn output_and_advice(output: &str) -> String {
+/// The last lines of an agent's output, indented, with any advice that it suggests. Each line begins with a newline.
+pub fn output_and_advice(output: &str, shown: usize) -> String {
     let lines: Vec<_> = output.trim_end().lines().collect();
-    let (earlier, end) = lines.split_at(lines.len().saturating_sub(LINES_SHOWN));
+    let (earlier, end) = lines.split_at(lines.len().saturating_sub(shown));
     let quoted = |line: &str| format!("\n    | {}", clipped(line, LINE_WIDTH));
     let mut text = String::new();
     if let Some(error) = compiler_error(output).filter(|error| earlier.contains(error)) {
@@ -153,7 +154,10 @@ mod tests {
     #[test]
     fn a_compilers_first_error_is_shown_however_much_follows_it() {
         let output = format!("a.c:1:1: error: first\n{}", "a.c:2:1: error: later\n".repeat(50));
-        assert_eq!(output_and_advice(&output).matches("error: first").count(), 1);
-        assert_eq!(output_and_advice("a.c:1:1: error: first").matches("error: first").count(), 1);
+        assert_eq!(output_and_advice(&output, LINES_SHOWN).matches("error: first").count(), 1);
+        assert_eq!(
+            output_and_advice("a.c:1:1: error: first", LINES_SHOWN).matches("error: first").count(),
+            1
+        );
     }
 }

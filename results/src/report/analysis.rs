@@ -15,7 +15,7 @@ use crate::record::Record;
 pub const VALUES_LEGEND: &str =
     "Values are for the player who moved. Win, draw and loss are proven, and a percentage is an estimate.";
 
-pub const LOSSES_LEGEND: &str = "If a move turns a win into a loss, the expected score lost is 1. A blunder is proven to change the outcome. Likely blunders and mistakes are estimates.";
+pub const LOSSES_LEGEND: &str = "If a move turns a win into a loss, the expected score lost is 1. A blunder is proven to change the outcome. Likely blunders and mistakes are estimates. Do not rank agents by these figures: a stronger agent can look worse, because it is more often in positions where it has something to lose.";
 
 const COUNTS: [&str; 5] =
     ["moves", "expected score lost per game", "blunders", "likely blunders", "mistakes"];

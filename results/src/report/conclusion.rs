@@ -1,12 +1,14 @@
-//! What a match or a rating shows so far, in the words of the command that plays it.
+//! What an event shows so far, in the words of the command that plays it.
 
 use anyhow::{Result, bail};
 
 use super::duel::untimed_table;
-use super::{PlaceFigures, RatingReport, ScoreMatch, ScoreRating, Table, fixed, signed, verdict};
+use super::{
+    PlaceFigures, RatingReport, ScoreMatch, ScoreRating, Table, TuningReport, fixed, signed, verdict,
+};
 use crate::event::{MatchPlan, Plan};
 use crate::record::{GameName, Record};
-use crate::stats::{Duel, FEWEST_PAIRS};
+use crate::stats::{Duel, FEWEST_PAIRS, Stronger};
 
 #[derive(Default)]
 pub enum Conclusion {
@@ -15,6 +17,7 @@ pub enum Conclusion {
     /// The same two in a game that is ranked by score.
     ScoreMatch(Box<ScoreMatch>),
     ScoreRating(Box<ScoreRating>),
+    Tuning(Box<TuningReport>),
     /// A tournament's standings speak for themselves.
     #[default]
     None,
@@ -34,10 +37,9 @@ impl Conclusion {
             Plan::Imported { game, names } => {
                 Self::Match(Duel::new(names.clone(), None).into(), game.clone())
             }
-            Plan::Rating(plan) => Self::Rating(RatingReport::of(plan).into()),
-            Plan::ImportedRating { game, name } => {
-                Self::Rating(RatingReport::imported(name, game.clone()).into())
-            }
+            Plan::Rating(own) => Self::Rating(RatingReport::new(&own.agent.name, plan).into()),
+            Plan::ImportedRating { name, .. } => Self::Rating(RatingReport::new(name, plan).into()),
+            Plan::Tuning(plan) => Self::Tuning(TuningReport::new(plan).into()),
             Plan::Tournament(_) => Self::None,
         }
     }
@@ -48,6 +50,7 @@ impl Conclusion {
             Self::Rating(report) => report.add(record, None),
             Self::ScoreMatch(report) => report.add(record),
             Self::ScoreRating(report) => report.add(record),
+            Self::Tuning(report) => report.add(record),
             Self::None => {}
         }
     }
@@ -70,13 +73,17 @@ impl Conclusion {
         }
     }
 
-    pub fn of_match(&self) -> Result<&Duel> {
-        let Self::Match(duel, _) = self else { bail!("the event is not a match") };
-        Ok(duel)
+    /// `None` unless it is a match.
+    pub fn stronger(&self) -> Option<Stronger> {
+        match self {
+            Self::Match(duel, _) => Some(duel.stronger()),
+            Self::ScoreMatch(report) => Some(report.duel.stronger()),
+            _ => None,
+        }
     }
 
-    pub fn of_rating(&self) -> Result<&RatingReport> {
-        let Self::Rating(report) = self else { bail!("the event is not a rating") };
+    pub fn of_tuning(&self) -> Result<&TuningReport> {
+        let Self::Tuning(report) = self else { bail!("the event is not a tuning") };
         Ok(report)
     }
 
@@ -93,6 +100,7 @@ impl Conclusion {
             Self::Rating(report) => report.so_far(),
             Self::ScoreMatch(report) => report.so_far(),
             Self::ScoreRating(report) => report.so_far(),
+            Self::Tuning(report) => report.so_far(),
             Self::None => String::new(),
         }
     }
@@ -103,6 +111,7 @@ impl Conclusion {
             Self::Rating(report) => Some(report.table()),
             Self::ScoreMatch(report) => Some(report.table()),
             Self::ScoreRating(report) => Some(report.table()),
+            Self::Tuning(report) => Some(report.table()),
             Self::None => None,
         }
     }
@@ -118,6 +127,7 @@ impl Conclusion {
             Self::Rating(report) => report.sentences().into_iter().rev().collect(),
             Self::ScoreMatch(report) => report.sentences(),
             Self::ScoreRating(report) => report.sentences(),
+            Self::Tuning(report) => report.sentences(),
             Self::None => Vec::new(),
         }
     }

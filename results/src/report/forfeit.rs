@@ -7,7 +7,7 @@ use arena_games::{MARKS, Seat};
 use arena_protocol::Reason;
 
 use super::advice::Advice;
-use super::agent_output::{last_words, output_and_advice};
+use super::agent_output::{LINES_SHOWN, last_words, output_and_advice};
 use super::markdown::{code_block, escape};
 use super::repeating::game_flags;
 use crate::platform::quote;
@@ -19,9 +19,9 @@ const EXAMPLES: usize = 2;
 /// More than any cause that the referee writes.
 const BRIEF_CHARS: usize = 500;
 
-/// The end of what one player printed in a game, with any advice that it suggests.
-pub fn output_of(record: &Record, seat: Seat) -> String {
-    output_and_advice(record.output_of(seat)).split_off(1)
+/// The last lines of what one player printed in a game, with any advice that it suggests.
+pub fn output_of(record: &Record, seat: Seat, lines: usize) -> String {
+    output_and_advice(record.output_of(seat), lines).split_off(1)
 }
 
 /// The cause of a forfeit in one line, of at most this many characters. After a crash, the loser's last words follow.
@@ -30,9 +30,9 @@ pub fn forfeit_in_brief(record: &Record, loser: Seat, most: usize) -> String {
     super::clipped(record.detail.as_deref().unwrap_or_default(), most) + &last_words(output)
 }
 
-/// The cause, the position, the end of the output and what to do, indented. `agent` is the loser as `arena check`
+/// The cause, the position, the last `lines` of the output and what to do, indented. `agent` is the loser as `arena check`
 /// would take it, with any flags.
-pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> String {
+pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>, lines: usize) -> String {
     let side = record.game.sides()[loser];
     let after =
         if record.moves.is_empty() { "at the start".to_owned() } else { format!("after {}", record.moves) };
@@ -44,7 +44,7 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
         .lines()
         .for_each(|line| _ = write!(text, "\n  {line}"));
     let advice = Advice::on(record, loser).text(record);
-    let _ = write!(text, "\n{}\n  {advice}", output_of(record, loser));
+    let _ = write!(text, "\n{}\n  {advice}", output_of(record, loser, lines));
     if let Some(agent) = agent {
         let _ = write!(text, "\n  Try it again: {}", check_command(agent, record, &record.moves));
     }
@@ -53,7 +53,7 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>) -> St
 
 /// The command that puts an agent in the position after these moves of a game. In a loaded game, `agent` must
 /// name the game too.
-pub(super) fn check_command(agent: &str, record: &Record, moves: &str) -> String {
+pub fn check_command(agent: &str, record: &Record, moves: &str) -> String {
     let game = record.game.native().map(|kind| game_flags(kind.name(), &record.options)).unwrap_or_default();
     let position = if record.game.why_no_openings().is_some() {
         String::new()
@@ -97,6 +97,12 @@ impl Forfeits {
         record.forfeiters().filter(is_first).collect()
     }
 
+    /// How many games this agent forfeited for each reason.
+    pub(super) fn by_reason(&self, name: &str) -> BTreeMap<String, u64> {
+        let own = self.kinds.iter().filter(|((loser, _), _)| loser == name);
+        own.map(|((_, reason), kind)| (reason.clone(), kind.count)).collect()
+    }
+
     /// A phrase for each reason by which this agent forfeited, with the cause of the first time.
     pub fn of(&self, name: &str) -> impl Iterator<Item = String> {
         self.kinds.iter().filter(move |((loser, _), _)| loser == name).map(|((_, reason), kind)| {
@@ -130,7 +136,7 @@ impl Forfeits {
         let mut sections = Vec::new();
         for ((_, reason), kind) in self.kinds.iter().filter(|((loser, _), _)| loser == name) {
             for (nth, (record, loser)) in kind.examples.iter().enumerate() {
-                let mut text = describe_forfeit(record, *loser, agent);
+                let mut text = describe_forfeit(record, *loser, agent, LINES_SHOWN);
                 let more = kind.count - kind.examples.len() as u64;
                 if more > 0 && nth + 1 == kind.examples.len() {
                     let _ = write!(text, "\n  It forfeited {more} more by {reason}");

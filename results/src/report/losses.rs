@@ -96,7 +96,7 @@ impl Losses {
                     Some(_) => SOME_AGENT.to_owned(),
                     None => SOME_AGENT.to_owned() + &game_flags(record.game.as_str(), &record.options),
                 });
-                agent.consider(WorstMove::new(record, start.clone(), worst, &arguments));
+                agent.consider(WorstMove::new(record, worst, &arguments));
             }
         }
     }
@@ -170,14 +170,12 @@ impl Faults {
 }
 
 impl WorstMove {
-    fn new(record: &Record, start: Option<AnyGame>, reviewed: &ReviewedMove, arguments: &str) -> Self {
+    fn new(record: &Record, reviewed: &ReviewedMove, arguments: &str) -> Self {
         let position =
             record.moves.split_whitespace().take(reviewed.number - 1).collect::<Vec<_>>().join(" ");
-        let can_be_checked =
-            start.is_none_or(|mut game| game.play_text(&position).is_ok() && game.outcome().is_none());
         Self {
             game_id: record.id.clone(),
-            command: can_be_checked.then(|| check_command(arguments, record, &position)),
+            command: record.can_go_on_after(&position).then(|| check_command(arguments, record, &position)),
             position,
             reviewed: reviewed.clone(),
             was_won_anyway: record.winner == Some(reviewed.seat),

@@ -7,19 +7,18 @@ use anyhow::Result;
 use arena_protocol::Reason;
 
 use super::figures::{ByMove, Effort, History, margin};
-use super::markdown::{code_block, escape};
+use super::markdown::escape;
 use super::plots::{self, Labels};
 use super::{Forfeits, Losses, Table, results_table, verdict};
 use crate::analysis::Review;
-use crate::event::{MatchPlan, Openings};
+use crate::event::{Openings, Plan};
 use crate::record::{GameName, Record};
 use crate::stats::Duel;
 
 pub struct MatchReport {
     pub duel: Duel,
     pub game: GameName,
-    /// `None` where the games were imported.
-    plan: Option<MatchPlan>,
+    plan: Plan,
     forfeits: Forfeits,
     losses: Losses,
     history: History,
@@ -29,8 +28,9 @@ pub struct MatchReport {
 }
 
 impl MatchReport {
-    pub fn new(names: [String; 2], game: GameName, plan: Option<MatchPlan>) -> Self {
-        let duel = plan.as_ref().map_or_else(|| Duel::new(names, None), MatchPlan::duel);
+    /// `duel` has no games yet.
+    pub fn new(duel: Duel, plan: Plan) -> Self {
+        let game = plan.game().clone();
         let (forfeits, losses, history, margins, has_score, efforts) = Default::default();
         Self { duel, game, plan, forfeits, losses, history, margins, has_score, efforts }
     }
@@ -41,7 +41,7 @@ impl MatchReport {
             self.history.add(self.duel.tally.games(), self.duel.counted());
         }
         self.forfeits.add(record);
-        self.losses.add(record, review, |name| self.plan.as_ref()?.check_arguments(name));
+        self.losses.add(record, review, |name| self.plan.check_arguments(name));
         let seat = self.duel.seat_of_a(record);
         self.efforts[0].add(record, review, seat);
         self.efforts[1].add(record, review, !seat);
@@ -73,7 +73,8 @@ impl MatchReport {
         }
         page += &self.losses.section(analyze, |_| true)?;
         files.extend(self.losses.file()?);
-        page += &self.forfeits.section(|name| self.plan.as_ref()?.check_arguments(name));
+        page += &self.forfeits.section(|name| self.plan.check_arguments(name));
+        page += &self.plan.commands_section();
         page += &self.method(event);
         files.push(("report.md".to_owned(), page));
         Ok(files)
@@ -175,25 +176,17 @@ impl MatchReport {
     }
 
     fn method(&self, event: &str) -> String {
-        let openings = match self.plan.as_ref().map(|plan| &plan.openings) {
-            Some(Openings::Auto) => "an opening drawn from the seed",
-            Some(Openings::None) => "the starting position",
+        let openings = match &self.plan {
+            Plan::Match(plan) if plan.openings == Openings::Auto => "an opening drawn from the seed",
+            Plan::Match(plan) if plan.openings == Openings::None => "the starting position",
             _ => "one opening",
         };
-        let repeat = self.plan.as_ref().map(|plan| {
-            format!(
-                "\nThe seed was {}. This command plays the match again:\n\n{}",
-                plan.conditions.seed,
-                code_block(&plan.command())
-            )
-        });
         format!(
             "## Method\n\nThe games were played in pairs, each from {openings}, with the seats swapped. A pair is one sample. \
              The interval contains every strength that a likelihood-ratio test on those samples, with a Bartlett correction for \
              small samples, does not reject at the 5% level. \
-             A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and [moves.csv](moves.csv) \
+             A forfeit counts as a loss.\n\n[games.csv](games.csv) has a row for each game of event {}, and [moves.csv](moves.csv) \
              one for each move. Made by Board Arena {}.\n",
-            repeat.unwrap_or_default(),
             escape(event),
             env!("CARGO_PKG_VERSION")
         )

@@ -7,12 +7,13 @@ mod conclusion;
 mod duel;
 mod figures;
 mod forfeit;
+mod interval_plot;
 mod losses;
 mod markdown;
 mod match_report;
 mod plots;
+mod project;
 mod rating_report;
-mod ratings_plot;
 mod repeating;
 mod score_match;
 mod score_rating;
@@ -21,14 +22,16 @@ mod sheets;
 mod standings;
 mod table;
 mod tournament_report;
+mod tuning;
 
-pub use self::agent_output::{Symptom, last_words, output_and_advice};
+pub use self::agent_output::{LINES_SHOWN, Symptom, last_words, output_and_advice};
 pub use self::analysis::{LOSSES_LEGEND, VALUES_LEGEND, marks_by_player, moves_table};
 pub use self::conclusion::Conclusion;
 pub use self::duel::{MatchSummary, results_table, verdict};
-pub use self::forfeit::{Forfeits, describe_forfeit, forfeit_in_brief, output_of};
+pub use self::forfeit::{Forfeits, check_command, describe_forfeit, forfeit_in_brief, output_of};
 pub use self::losses::Losses;
 pub use self::match_report::MatchReport;
+pub use self::project::{AgentBrief, EventBrief, project_files};
 pub use self::rating_report::{PlaceFigures, RatingReport};
 pub use self::repeating::{game_flags, python_file};
 pub use self::score_match::ScoreMatch;
@@ -37,6 +40,7 @@ pub use self::sheets::{moves_header, moves_rows};
 pub use self::standings::{EventSummary, PrintedStanding, fixed, signed};
 pub use self::table::Table;
 pub use self::tournament_report::{GUESSED, MOST_COLUMNS, TournamentReport};
+pub use self::tuning::TuningReport;
 
 /// `1 game`, `2 games`.
 pub fn count(number: u64, noun: &str) -> String {

@@ -33,9 +33,7 @@ fn plot(
     {
         let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         area.fill(&WHITE)?;
-        // Smaller where long names would run off the edge.
-        let title_size = (1700 / labels.0.chars().count().max(1)).min(22) as u32;
-        let area = area.margin(10, 0, 0, 0).titled(labels.0, ("sans-serif", title_size))?;
+        let area = area.margin(10, 0, 0, 0).titled(labels.0, ("sans-serif", title_size(labels.0, SIZE.0)))?;
         let mut frame = ChartBuilder::on(&area);
         frame.margin(14).margin_right(28).x_label_area_size(46).y_label_area_size(70);
         let mut chart = frame.build_cartesian_2d(x, y)?;
@@ -57,6 +55,11 @@ fn plot(
     Ok(valid_xml(&svg))
 }
 
+/// Smaller where long names would run off the edge of a plot that is this wide.
+pub(super) fn title_size(title: &str, width: u32) -> u32 {
+    (width * 1700 / SIZE.0 / title.chars().count().max(1) as u32).min(22)
+}
+
 /// Plotters escapes markup, but passes on the characters that XML has no way to write.
 pub(super) fn valid_xml(svg: &str) -> String {
     let is_allowed = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
@@ -68,7 +71,7 @@ pub(super) fn short(number: f64) -> String {
         .into_iter()
         .find(|&(from, _)| number.abs() >= from)
         .unwrap_or((1.0, ""));
-    format!("{}{suffix}", crate::stats::rounded(number / if suffix == "k" { 1e3 } else { scale }, 3))
+    format!("{}{suffix}", crate::stats::rounded(number / if suffix == "k" { 1e3 } else { scale }, 8))
 }
 
 /// A share of the points as games were played, within its interval.
@@ -114,6 +117,22 @@ pub fn margins(labels: Labels, games: &BTreeMap<i32, u64>) -> Result<String> {
             let half = 0.45 * if bar == 0 { 1.0 } else { width };
             Rectangle::new([(middle - half, 0.0), (middle + half, count)], colour.filled())
         }))?;
+        Ok(())
+    })
+}
+
+/// A parameter's estimate as games were played, within its range, and the value that the tuning settles on.
+pub fn parameter(labels: Labels, range: Range<f64>, path: &[(f64, f64)], tuned: f64) -> Result<String> {
+    let (last, margin) =
+        (path.last().map_or(0.0, |&(games, _)| games).max(2.0), 0.02 * (range.end - range.start));
+    plot(labels, 0.0..last, range.start - margin..range.end + margin, |chart| {
+        chart.draw_series(LineSeries::new(path.iter().copied(), COLOURS[0].stroke_width(2)))?;
+        chart.draw_series(DashedLineSeries::new(
+            [(0.0, tuned), (last, tuned)],
+            6,
+            5,
+            COLOURS[1].stroke_width(2),
+        ))?;
         Ok(())
     })
 }

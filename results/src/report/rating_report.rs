@@ -1,6 +1,5 @@
 //! An agent's place on the ladder: in sentences, as a table, as JSON, and as `report.md`.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::Result;
@@ -9,10 +8,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::duel::forfeited;
-use super::markdown::{code_block, escape};
+use super::interval_plot::{self, Interval};
+use super::markdown::escape;
 use super::{Forfeits, Losses, Table, count, fixed};
 use crate::analysis::Review;
-use crate::event::RatingPlan;
+use crate::event::Plan;
 use crate::record::{GameName, Record};
 use crate::stats::{Bracket, Duel, FEWEST_PAIRS, LEVELS, Ladder, Place, Strength, Tally, rounded};
 
@@ -27,8 +27,7 @@ pub struct RatingReport {
     game: GameName,
     /// `None` where the levels have not been measured.
     ladder: Option<Ladder>,
-    /// `None` where the games were imported.
-    plan: Option<RatingPlan>,
+    plan: Plan,
     /// The agent against each level.
     duels: [Duel; LEVELS],
     forfeits: Forfeits,
@@ -44,20 +43,14 @@ pub struct PlaceFigures {
 }
 
 impl RatingReport {
-    pub fn of(plan: &RatingPlan) -> Self {
-        Self {
-            ladder: plan.ladder,
-            plan: Some(plan.clone()),
-            ..Self::imported(&plan.agent.name, plan.conditions.game.clone())
-        }
-    }
-
-    pub fn imported(name: &str, game: GameName) -> Self {
+    /// `name` is the rated agent's.
+    pub(super) fn new(name: &str, plan: &Plan) -> Self {
+        let todays_ladder = plan.game().native().map(BuiltIn::ladder_elo).map(Ladder);
         Self {
             name: name.to_owned(),
-            ladder: game.native().map(BuiltIn::ladder_elo).map(Ladder),
-            game,
-            plan: None,
+            ladder: if let Plan::Rating(plan) = plan { plan.ladder } else { todays_ladder },
+            game: plan.game().clone(),
+            plan: plan.clone(),
             duels: BuiltIn::LADDER.map(|level| Duel::new([name, level].map(str::to_owned), None)),
             forfeits: Forfeits::default(),
             losses: Losses::default(),
@@ -71,7 +64,7 @@ impl RatingReport {
         if let Some(duel) = self.duels.iter_mut().find(is_played) {
             duel.add(record);
             self.forfeits.add(record);
-            self.losses.add(record, review, |name| self.plan.as_ref()?.check_arguments(name));
+            self.losses.add(record, review, |name| self.plan.check_arguments(name));
         }
     }
 
@@ -107,11 +100,8 @@ impl RatingReport {
     /// The same in numbers.
     pub fn place_figures(&self) -> Option<PlaceFigures> {
         let (ladder, Strength { elo, low, high }) = self.ladder.zip(self.rating())?;
-        let [level, level_low, level_high] = [elo, low, high].map(|elo| match ladder.place(elo) {
-            Place::Below => 1.0,
-            Place::Level(level) => rounded(level, 2),
-            Place::Above => LEVELS as f64,
-        });
+        let [level, level_low, level_high] =
+            [elo, low, high].map(|elo| rounded(ladder.place(elo).level(), 2));
         Some(PlaceFigures { level, level_low, level_high })
     }
 
@@ -140,7 +130,8 @@ impl RatingReport {
                 "Pairs of games with exactly the same moves count once, which leaves {counted} of {pairs}."
             )
         });
-        let caveats = [self.about_levels(), repeats, forfeited(&self.name, &self.forfeits_by_reason())];
+        let caveats =
+            [self.about_levels(), repeats, forfeited(&self.name, &self.forfeits.by_reason(&self.name))];
         caveats.into_iter().flatten().chain([self.verdict()]).collect()
     }
 
@@ -163,14 +154,14 @@ impl RatingReport {
         let tally = self.tally();
         json!({
             "event": event, "game": self.game, "agent": self.name,
-            "seed": self.plan.as_ref().map(|plan| plan.conditions.seed),
+            "seed": self.plan.conditions().map(|conditions| conditions.seed),
             "games": tally.games(), "wins": tally.wins, "draws": tally.draws, "losses": tally.losses,
             "verdict": self.place(),
             "level": level, "level_low": level_low, "level_high": level_high,
             "elo": elo, "elo_low": elo_low, "elo_high": elo_high,
             "stronger_than": self.bracket().stronger_than, "weaker_than": self.bracket().weaker_than,
             "levels": levels.collect::<Vec<_>>(),
-            "forfeits": self.forfeits_by_reason(),
+            "forfeits": self.forfeits.by_reason(&self.name),
         })
     }
 
@@ -180,23 +171,49 @@ impl RatingReport {
         self.sentences().iter().rev().try_for_each(|sentence| write!(page, "{}\n\n", escape(sentence)))?;
         let legend = if self.ladder.is_some() { "A level's Elo is its lead over `random`.\n\n" } else { "" };
         write!(page, "## Results\n\n{}\n{legend}", self.table().markdown())?;
+        let plot = self.plot()?;
+        page.extend(plot.as_ref().map(|_| "![The score against each level](levels.svg)\n\n"));
         page += &self.losses.section(analyze, |name| name == self.name)?;
-        page += &self.forfeits.section(|name| self.plan.as_ref()?.check_arguments(name));
-        let repeat = self.plan.as_ref().map(|plan| {
-            format!("\nThis command plays the same games again:\n\n{}", code_block(&plan.command()))
-        });
+        page += &self.forfeits.section(|name| self.plan.check_arguments(name));
+        page += &self.plan.commands_section();
         let interval = if self.ladder.is_some() { INTERVAL_METHOD } else { BRACKET_METHOD };
         write!(
             page,
             "## Method\n\nThe games were played in pairs, each from an opening drawn from the seed, with the seats swapped, \
              against the levels that earlier pairs had shown to be nearest. {interval} \
-             A forfeit counts as a loss.\n{}\n[games.csv](games.csv) has a row for each game of event {}, and \
+             A forfeit counts as a loss.\n\n[games.csv](games.csv) has a row for each game of event {}, and \
              [moves.csv](moves.csv) one for each move. Made by Board Arena {}.\n",
-            repeat.unwrap_or_default(),
             escape(event),
             env!("CARGO_PKG_VERSION")
         )?;
-        Ok(self.losses.file()?.into_iter().chain([("report.md".to_owned(), page)]).collect())
+        let plot = plot.map(|svg| ("levels.svg".to_owned(), svg));
+        Ok(self.losses.file()?.into_iter().chain(plot).chain([("report.md".to_owned(), page)]).collect())
+    }
+
+    /// Its share of the points against each level with which it has played a whole pair.
+    fn plot(&self) -> Result<Option<String>> {
+        let row = |(duel, level): (&Duel, &str)| {
+            let estimate = duel.counted().estimate()?;
+            Some(Interval::new(
+                level,
+                [estimate.share, estimate.low, estimate.high].map(|share| 100.0 * share),
+            ))
+        };
+        let rows: Vec<_> = self.duels.iter().zip(BuiltIn::LADDER).filter_map(row).collect();
+        let title = format!("Score of {} against each level", self.name);
+        interval_plot::draw(&title, "share of the points (%)", Some([0.0, 100.0]), &rows)
+    }
+
+    /// Its place among the levels, for a plot. Where they have not been measured, only the interval is known.
+    pub(super) fn on_ladder(&self) -> Option<Interval> {
+        if self.ladder.is_some() {
+            let place = self.place_figures()?;
+            return Some(Interval::new(&self.name, [place.level, place.level_low, place.level_high]));
+        }
+        let Bracket { stronger_than, weaker_than } = self.bracket();
+        let [low, high] =
+            [stronger_than.unwrap_or(1), weaker_than.unwrap_or(LEVELS)].map(|level| level as f64);
+        Some(Interval { estimate: None, ..Interval::new(&self.name, [low, low.min(high), high.max(low)]) })
     }
 
     fn verdict(&self) -> String {
@@ -260,14 +277,6 @@ impl RatingReport {
     /// Each level's index, with the agent's results.
     fn met(&self) -> impl Iterator<Item = (usize, Tally)> {
         self.duels.iter().map(|duel| duel.tally).enumerate().filter(|(_, tally)| tally.games() > 0)
-    }
-
-    fn forfeits_by_reason(&self) -> BTreeMap<String, u64> {
-        let mut all = BTreeMap::new();
-        for (reason, games) in self.duels.iter().flat_map(|duel| &duel.sides[0].forfeits) {
-            *all.entry(reason.clone()).or_default() += games;
-        }
-        all
     }
 }
 

@@ -4,80 +4,132 @@ use std::path::Path;
 
 use arena_games::Options;
 
+use super::Table;
+use super::markdown::code_block;
 use crate::event::{
-    AgentPlan, Conditions, EntryPlan, MatchPlan, Openings, Plan, RatingPlan, RulesPlan, TournamentPlan,
+    AgentPlan, Conditions, EntryPlan, MatchPlan, Openings, Plan, RulesPlan, TournamentPlan, TuningPlan,
 };
 use crate::platform::quote;
-use crate::time_control::written;
+use crate::time_control::{TimeControl, written};
 
 impl Plan {
-    /// The command that plays a match or a rating again.
-    pub(super) fn command(&self) -> Option<String> {
-        match self {
-            Self::Match(plan) => Some(plan.command()),
-            Self::Rating(plan) => Some(plan.command()),
-            _ => None,
+    /// The command that plays the event again, unless it has a file or was imported.
+    pub fn command(&self) -> Option<String> {
+        Some(match self {
+            Self::Match(plan) => plan.command(),
+            Self::Rating(plan) => {
+                let flags = plan.conditions.flags(Some(plan.games())) + &plan.agent.flags("");
+                format!("arena rate {}{flags}", quote(&plan.agent.agent))
+            }
+            Self::Tuning(plan) => plan.command(),
+            Self::Tournament(TournamentPlan { from_command_line: Some(plan), .. }) => match_command(
+                &plan.agents,
+                &plan.conditions.flags(Some(plan.games_of_pairing())),
+                &plan.openings,
+            ),
+            _ => return None,
+        })
+    }
+
+    /// Each agent's name, with its command and its time limits where they are known.
+    pub fn commands(&self) -> Vec<(&str, Option<&str>, Option<TimeControl>)> {
+        match (self.conditions(), self.as_tournament()) {
+            (Some(conditions), _) => self
+                .agents()
+                .iter()
+                .map(|who| (&*who.name, Some(&*who.agent), Some(conditions.time)))
+                .collect(),
+            (None, plan) => {
+                let entries = plan.into_iter().flat_map(|plan| &plan.entries);
+                entries.map(|entry| (&*entry.name, entry.command.as_deref(), entry.time_limits())).collect()
+            }
         }
+    }
+
+    /// A report's section on what was run. It is empty for an event that was imported.
+    pub(super) fn commands_section(&self) -> String {
+        let mut table = Table::new(["agent", "command", "time limit"]);
+        for (name, command, time) in self.commands() {
+            if let Some(time) = time {
+                table.push([name.to_owned(), command.unwrap_or("(remote)").to_owned(), time.to_string()]);
+            }
+        }
+        if table.is_empty() {
+            return String::new();
+        }
+        let levels = if matches!(self, Self::Rating(_)) && !self.game().is_solo() {
+            "Its opponents have no time limit. "
+        } else {
+            ""
+        };
+        let again = self
+            .command()
+            .map(|line| format!("{levels}This command plays the games again:\n\n{}\n", code_block(&line)));
+        format!("## Commands\n\n{}\n{}", table.markdown(), again.unwrap_or_default())
     }
 
     /// The arguments that name an agent to `arena check` on the machine that ran the event, where they are known.
     pub fn check_arguments(&self, name: &str) -> Option<String> {
-        match self {
-            Self::Match(plan) => plan.check_arguments(name),
-            Self::Rating(plan) => plan.check_arguments(name),
-            Self::Tournament(plan) => {
+        let own = self.agents().iter().find(|who| who.name == name).zip(self.conditions());
+        match (self, own) {
+            (Self::Tuning(_), _) => None,
+            (_, Some((who, conditions))) => Some(who.check_arguments(conditions)),
+            // It is a level, which its name stands for.
+            (Self::Rating(plan), None) => Some(quote(name) + &plan.conditions.loaded_game_flags()),
+            (Self::Tournament(plan), None) => {
                 let entry = plan.entry(name)?;
                 let game = plan.rules.as_ref().map(RulesPlan::flags).unwrap_or_default();
                 Some(entry.check_arguments()? + &flag("dir", entry.dir.as_ref()) + &game)
             }
-            Self::Imported { .. } | Self::ImportedRating { .. } => None,
+            _ => None,
         }
     }
 }
 
 impl MatchPlan {
-    /// The arguments that name this agent to `arena check`.
-    pub fn check_arguments(&self, name: &str) -> Option<String> {
-        Some(self.agents.iter().find(|who| who.name == name)?.check_arguments(&self.conditions))
-    }
-
     pub fn command(&self) -> String {
-        let [a, b] = &self.agents;
-        let openings = match &self.openings {
-            Openings::Auto => None,
-            Openings::None => Some("none".to_owned()),
-            Openings::File { path, .. } => Some(path.display().to_string()),
-        };
+        let flags =
+            self.conditions.flags(self.pairs.map(|pairs| 2 * u64::from(pairs))) + &flag("sprt", self.sprt);
+        match_command(&self.agents, &flags, &self.openings)
+    }
+}
+
+/// Only the first two agents have flags of their own.
+fn match_command(agents: &[AgentPlan], flags: &str, openings: &Openings) -> String {
+    let named: Vec<_> = agents.iter().map(|who| quote(&who.agent)).collect();
+    let openings = match openings {
+        Openings::Auto => None,
+        Openings::None => Some("none".to_owned()),
+        Openings::File { path, .. } => Some(path.display().to_string()),
+    };
+    let own: String = agents.iter().zip(["-a", "-b"]).map(|(who, suffix)| who.flags(suffix)).collect();
+    format!("arena match {}{flags}{}{own}", named.join(" "), flag("openings", openings))
+}
+
+impl TuningPlan {
+    fn command(&self) -> String {
+        let parameters = self.parameters.iter().map(|own| {
+            // The debug form of a number always has a point, which tells it from a whole one.
+            let [low, high] = [own.low, own.high]
+                .map(|end| if own.is_whole { end.to_string() } else { format!("{end:?}") });
+            flag("param", Some(format!("{}={low}..{high}", own.name)))
+                + &flag("start", Some(format!("{}={}", own.name, own.start)))
+        });
         [
-            format!("arena match {} {}", quote(&a.agent), quote(&b.agent)),
-            self.conditions.flags(self.pairs.map(|pairs| 2 * u64::from(pairs))),
-            flag("sprt", self.sprt),
-            flag("openings", openings),
-            a.flags("-a"),
-            b.flags("-b"),
+            format!("arena tune {}", quote(&self.agent.agent)),
+            parameters.collect(),
+            self.conditions.flags(Some(2 * u64::from(self.pairs))),
+            flag("test-games", Some(2 * u64::from(self.test_pairs))),
+            self.agent.flags(""),
         ]
         .concat()
     }
 }
 
-impl RatingPlan {
-    /// The arguments that name the rated agent to `arena check`. Any other is a level, which its name stands for.
-    pub fn check_arguments(&self, name: &str) -> Option<String> {
-        Some(if name == self.agent.name {
-            self.agent.check_arguments(&self.conditions)
-        } else {
-            quote(name) + &self.conditions.loaded_game_flags()
-        })
-    }
-
-    pub(super) fn command(&self) -> String {
-        let Self { agent, conditions, .. } = self;
-        format!(
-            "arena rate {}{}{}",
-            quote(&agent.agent),
-            conditions.flags(Some(self.games())),
-            agent.flags("")
-        )
+impl TimeControl {
+    /// `--move-time` and `--clock`, with a space before each.
+    pub fn flags(self) -> String {
+        flag("move-time", self.move_time.map(written)) + &flag("clock", self.clock)
     }
 }
 
@@ -132,7 +184,7 @@ impl EntryPlan {
     fn check_arguments(&self) -> Option<String> {
         // Named as a folder, it is set up first.
         let agent = if self.is_folder { "." } else { self.command.as_deref()? };
-        Some(quote(agent) + &flag("move-time", self.allowance.map(written)))
+        Some(quote(agent) + &self.time_limits().unwrap_or_default().flags())
     }
 }
 
@@ -149,8 +201,7 @@ impl Conditions {
                 .map_or_else(|| game_flags(self.game.as_str(), &self.options), RulesPlan::flags),
             flag("games", games),
             flag("seed", Some(self.seed)),
-            flag("move-time", self.time.move_time.map(written)),
-            flag("clock", self.time.clock),
+            self.time.flags(),
             if self.restart { " --restart" } else { "" }.to_owned(),
         ]
         .concat()
@@ -159,10 +210,7 @@ impl Conditions {
 
 impl AgentPlan {
     fn check_arguments(&self, conditions: &Conditions) -> String {
-        quote(&self.agent)
-            + &self.dir_flag("")
-            + &flag("move-time", conditions.time.allowance().map(written))
-            + &conditions.loaded_game_flags()
+        quote(&self.agent) + &self.dir_flag("") + &conditions.time.flags() + &conditions.loaded_game_flags()
     }
 
     /// `suffix` tells the flags of a match's two agents apart.

@@ -15,7 +15,7 @@ use crate::stats::{Mean, ScoreSheet};
 
 pub struct ScoreRating {
     plan: Plan,
-    sheet: ScoreSheet,
+    pub(super) sheet: ScoreSheet,
     /// Its scores against each opponent. A solo game has none.
     opponents: BTreeMap<String, Vec<f64>>,
     forfeits: Forfeits,
@@ -81,7 +81,7 @@ impl ScoreRating {
         };
         let opponents =
             self.opponents.iter().map(|(name, scores)| with_mean(json!({ "name": name }), scores));
-        let seed = if let Plan::Rating(plan) = &self.plan { Some(plan.conditions.seed) } else { None };
+        let seed = self.plan.conditions().map(|conditions| conditions.seed);
         let ScoreSheet { name, scores, worst, forfeits, .. } = &self.sheet;
         let fields = json!({
             "event": event, "game": self.plan.game(), "ranked_by": "score", "agent": name, "seed": seed,

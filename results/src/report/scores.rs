@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
-use super::markdown::{code_block, escape};
+use super::markdown::escape;
 use super::plots::{self, Labels};
 use super::{Forfeits, Table, fixed};
 use crate::event::Plan;
@@ -84,16 +84,12 @@ impl ScorePage<'_> {
             )?;
         }
         page += &self.forfeits.section(|name| self.plan.check_arguments(name));
-        let repeat = self
-            .plan
-            .command()
-            .map(|command| format!("\nThis command plays the games again:\n\n{}", code_block(&command)));
+        page += &self.plan.commands_section();
         write!(
             page,
-            "## Method\n\n{} {INTERVAL_METHOD}\n{}\n[games.csv](games.csv) has a row for each game of event {}, and \
+            "## Method\n\n{} {INTERVAL_METHOD}\n\n[games.csv](games.csv) has a row for each game of event {}, and \
              [moves.csv](moves.csv) one for each move. Made by Board Arena {}.\n",
             self.schedule,
-            repeat.unwrap_or_default(),
             escape(event),
             env!("CARGO_PKG_VERSION")
         )?;

@@ -145,6 +145,17 @@ impl EventSummary {
         }
     }
 
+    /// A sentence on who is at the top.
+    pub fn leaders(&self) -> String {
+        let top: Vec<_> =
+            self.standings.iter().take(3).map(|own| format!("{}. {}", own.rank, own.name)).collect();
+        if top.is_empty() {
+            "No game counts yet.".to_owned()
+        } else {
+            format!("The leaders are {}.", top.join(", "))
+        }
+    }
+
     pub fn standings_table(&self) -> Table {
         let measure: &[_] = match self.ranked_by {
             RankedBy::Wins => &["Elo", "95% interval", "score"],

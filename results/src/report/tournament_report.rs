@@ -5,11 +5,10 @@ use std::fmt::Write;
 
 use anyhow::Result;
 
+use super::interval_plot::{self, Interval};
 use super::markdown::{code_block, escape};
 use super::scores::{INTERVAL_METHOD, worst_table};
-use super::{
-    EventSummary, Forfeits, LOSSES_LEGEND, Losses, PrintedStanding, Table, count, ratings_plot, sheets,
-};
+use super::{EventSummary, Forfeits, LOSSES_LEGEND, Losses, PrintedStanding, Table, count, sheets};
 use crate::analysis::Review;
 use crate::event::{EntryPlan, Plan, TournamentPlan};
 use crate::record::{Record, composed};
@@ -67,16 +66,25 @@ impl TournamentReport {
             files.push(("crosstable.csv".to_owned(), sheets::crosstable(summary)?));
         }
         files.extend(self.losses.file()?);
-        if !summary.standings.is_empty() {
-            files.push((
-                "ratings.svg".to_owned(),
-                ratings_plot::draw(&summary.standings, self.plan.game.kind().ranked_by)?,
-            ));
-        }
+        files.extend(self.plot(&summary.standings)?.map(|svg| ("ratings.svg".to_owned(), svg)));
         for (entry, page) in self.plan.entries.iter().zip(pages) {
             files.push((page, self.team_page(summary, entry)?));
         }
         Ok(files)
+    }
+
+    fn plot(&self, standings: &[Standing]) -> Result<Option<String>> {
+        let row = |own: &Standing| Interval {
+            is_marked: own.panel,
+            ..Interval::new(&own.name, own.measure.figures())
+        };
+        let rows: Vec<_> = standings.iter().map(row).collect();
+        match self.plan.game.is_ranked_by_score() {
+            true => interval_plot::draw("Mean scores", "mean score", None, &rows),
+            false => {
+                interval_plot::draw("Ratings", "Elo above the mean of all agents", Some([-10.0, 10.0]), &rows)
+            }
+        }
     }
 
     fn main_page(&self, summary: &EventSummary, pages: &[String], analyze: &str) -> Result<String> {
@@ -132,6 +140,7 @@ impl TournamentReport {
             )?;
         }
         page += &self.losses.section(analyze, |_| false)?;
+        page += &Plan::Tournament(self.plan.clone()).commands_section();
         page += "## Teams\n\n";
         self.plan
             .entries
@@ -202,6 +211,9 @@ impl TournamentReport {
                 }
             }
             None => page += "It played no games.\n\n",
+        }
+        if let Some((command, time)) = entry.command.as_ref().zip(entry.time_limits()) {
+            write!(page, "Its command was {}, and its time limit {time}.\n\n", escape(command))?;
         }
         if let Some(sheet) = self.score_sheets.get(name) {
             write!(page, "## Its worst games\n\n{}\n", worst_table(sheet).markdown())?;

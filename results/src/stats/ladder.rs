@@ -38,6 +38,17 @@ pub enum Place {
     Above,
 }
 
+impl Place {
+    /// A place beyond the ladder counts as its end.
+    pub fn level(self) -> f64 {
+        match self {
+            Self::Below => 1.0,
+            Self::Level(level) => level,
+            Self::Above => LEVELS as f64,
+        }
+    }
+}
+
 impl Ladder {
     /// The index of the level for the pair with this number: by turns, those just below and just above the strength
     /// that the pairs against each level suggest.

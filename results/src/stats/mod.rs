@@ -10,6 +10,7 @@ mod pentanomial;
 mod ratings;
 mod scores;
 mod sprt;
+mod spsa;
 mod standings;
 mod tally;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub use self::pentanomial::{Estimate, Pentanomial};
 pub use self::ratings::Rating;
 pub use self::scores::{ScoreDuel, ScoreSheet};
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
+pub use self::spsa::{Parameter, Spsa};
 pub use self::standings::{Crosstable, Measure, Standing, ranked};
 pub use self::tally::{Tally, Timing};
 

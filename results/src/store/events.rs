@@ -78,6 +78,7 @@ impl Store {
             format: Pairings::RoundRobin,
             schedule: None,
             entries,
+            from_command_line: None,
         }))
     }
 

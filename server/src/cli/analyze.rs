@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::io::{BufWriter, Write, stdout};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -9,7 +10,7 @@ use arena_agents::{Clock, parse_option};
 use arena_host::platform::{Interruptions, quote};
 use arena_host::rules::loaded::{Rules, SHIPPED};
 use arena_host::rules::{self, start_of};
-use arena_results::analysis::Depth;
+use arena_results::analysis::{Depth, EFFORTS, SavedPositions};
 use arena_results::record::Record;
 use arena_results::report::{self, LOSSES_LEGEND, Losses, VALUES_LEGEND, count};
 use arena_results::store::{Filter, Store};
@@ -18,9 +19,10 @@ use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
 use super::args::{self, StoreArgs, jobs_or_processors};
+use super::check::read_positions;
 use super::progress::Progress;
+use super::report_folder::ReportFolder;
 
-const EFFORTS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
 
 /// Give each move's value and the best move, and find the blunders
@@ -30,7 +32,8 @@ const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
 #[derive(Args)]
 #[command(group = ArgGroup::new("games").required(true).args(["id", "event"]), after_help = "Examples:
   arena analyze 1ncd8w2f7k3m9xqa
-  arena analyze --event last --player my_agent")]
+  arena analyze --event last --player my_agent
+  arena analyze --event last --player my_agent --save-positions mistakes.jsonl")]
 pub struct Analyze {
     /// The game, as `arena games` lists it
     #[arg(value_name = "GAME_ID")]
@@ -41,6 +44,9 @@ pub struct Analyze {
     /// Only this agent, and its games
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "id")]
     player: Option<String>,
+    /// Add each position in which that agent went wrong to this file, for `check --positions`
+    #[arg(long, value_name = "FILE", requires = "player")]
+    save_positions: Option<PathBuf>,
     /// The rules of a game that is not native, such as my_game.py [default: those of the game's event]
     #[arg(long, value_name = "GAME")]
     game: Option<String>,
@@ -63,6 +69,22 @@ pub struct Analyze {
 fn parse_effort(text: &str) -> Result<f64, String> {
     let effort = text.trim().parse().ok().filter(|effort| EFFORTS.contains(effort));
     effort.ok_or_else(|| format!("write a number from {} to {}", EFFORTS.start(), EFFORTS.end()))
+}
+
+/// Writes the file, which had the first `known` of the positions, and says what it has now.
+fn save(saved: &SavedPositions, known: usize, path: &Path) -> Result<String> {
+    let (total, file) = (saved.list().len(), quote(&path.to_string_lossy()));
+    if total == 0 {
+        return Ok(format!("There is no position to save, so {file} was not written."));
+    }
+    let mut folder = ReportFolder::new("".as_ref());
+    folder.write(&path.to_string_lossy(), &saved.text()?)?;
+    folder.finish()?;
+    Ok(format!(
+        "{file} has {}, {} of them new. `arena check AGENT --positions {file}` tries an agent on them.",
+        count(total as u64, "position"),
+        total - known
+    ))
 }
 
 impl Analyze {
@@ -118,12 +140,21 @@ impl Analyze {
                 Err(error) => Some(Err(error)),
             })
         };
+        let earlier = self.save_positions.as_deref().filter(|path| path.exists()).map(read_positions);
+        let mut saved = earlier.transpose()?.unwrap_or_default();
+        let known = saved.list().len();
         self.complete(store, games)?;
 
         let mut losses = Losses::default();
         for record in games() {
             let record = record?;
-            losses.add(&record, store.review(&record)?.as_ref(), |name| plan.check_arguments(name));
+            let review = store.review(&record)?;
+            losses.add(&record, review.as_ref(), |name| plan.check_arguments(name));
+            if let (Some(path), Some(player), Some(review)) = (&self.save_positions, &self.player, &review) {
+                saved
+                    .add_faults(&record, review, player)
+                    .with_context(|| format!("cannot add to {}", path.display()))?;
+            }
         }
         match &self.player {
             Some(name) if losses.games == 0 => {
@@ -139,7 +170,9 @@ impl Analyze {
             None if losses.games == 0 => bail!("event {event} has no games to analyse"),
             None => {}
         }
+        let saving = self.save_positions.as_deref().map(|path| save(&saved, known, path)).transpose()?;
         if self.json {
+            saving.inspect(|saving| note!("{saving}"));
             let agents: Vec<_> = losses.agents().collect();
             let summary =
                 json!({ "event": event, "game": plan.game(), "games": losses.analyzed, "agents": agents });
@@ -155,7 +188,8 @@ impl Analyze {
                 worst.command.iter().try_for_each(|command| writeln!(out, "  {command}"))?;
             }
         }
-        Ok(writeln!(out, "\n{LOSSES_LEGEND}\n{VALUES_LEGEND}")?)
+        writeln!(out, "\n{LOSSES_LEGEND}\n{VALUES_LEGEND}")?;
+        Ok(saving.iter().try_for_each(|saving| writeln!(out, "\n{saving}"))?)
     }
 
     /// Analyses those of the games that have no analysis this deep, and stores each as it is done.

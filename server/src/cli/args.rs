@@ -62,8 +62,7 @@ impl StoreArgs {
 #[derive(Args)]
 pub struct GameArgs {
     /// The game: othello, connect4, ttt, uttt, go, amazons, battleship, breakthrough, hex, kalah, leduc-poker, maze,
-    /// wumpus, openspiel:NAME, a Python file such as
-    /// my_game.py, or stdio:COMMAND [default: othello]
+    /// wumpus, openspiel:NAME, a Python file such as my_game.py, or stdio:COMMAND [default: othello]
     #[arg(long = "game", value_name = "GAME", id = "game")]
     pub named: Option<String>,
     /// An option of the game, such as size=13 for Go
@@ -80,8 +79,9 @@ impl GameArgs {
     /// For a command that has only the native games. `refusal` follows the name of any other.
     pub fn native_start(&self, refusal: &str) -> Result<AnyGame> {
         let kind = self.named.as_deref().map(|named| {
-            let is_loaded =
-                python_file(named).is_some() || named.starts_with("stdio:") || SHIPPED.contains(&named);
+            let is_loaded = python_file(named).is_some()
+                || ["stdio:", "openspiel:"].iter().any(|prefix| named.starts_with(prefix))
+                || SHIPPED.contains(&named);
             named.parse().map_err(|unknown| {
                 if is_loaded { usage(format!("{named} {refusal}")) } else { usage(unknown) }
             })

@@ -1,4 +1,4 @@
-//! The flags that `match` and `rate` share, and how they read an agent.
+//! The flags that `match`, `rate` and `tune` share, and how they read an agent.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -97,6 +97,15 @@ impl ConditionArgs {
             ..stored
         }
     }
+}
+
+/// `changes` says of each thing that must stay as it was in a resumed `event` whether it has changed.
+pub fn refuse_changes<'a>(event: &str, mut changes: impl Iterator<Item = (&'a str, bool)>) -> Result<()> {
+    changes.find(|&(_, has_changed)| has_changed).map_or(Ok(()), |(what, _)| {
+        Err(usage(format!(
+            "{what} cannot change when {event} is resumed; leave out --resume to start another"
+        )))
+    })
 }
 
 pub fn differs<T: PartialEq>(given: Option<T>, stored: T) -> bool {

@@ -1,21 +1,29 @@
 //! From `match`'s flags to the plan that is stored with it.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 use arena_host::rules::Step;
 
-use arena_results::event::{AgentPlan, MAX_GAMES, MatchPlan, Openings};
+use arena_results::event::{AgentPlan, Conditions, MAX_GAMES, MatchPlan, Openings, RoundRobinPlan};
 use arena_results::stats::SprtBounds;
 use clap::Args;
 
-use super::conditions::{ConditionArgs, agent_plan, differs, parse_name};
-use super::usage;
+use super::conditions::{ConditionArgs, agent_plan, differs, parse_name, refuse_changes};
+use super::{default_names, usage};
 use crate::runner::named_openings;
 
 const DEFAULT_GAMES: u32 = 100;
+const MAX_AGENTS: usize = 100;
+
+/// Such a word is no agent by itself, but the start of a command that has lost its quotes.
+const INTERPRETERS: [&str; 8] = ["python", "python3", "py", "node", "java", "cargo", "sh", "bash"];
+
+pub enum Planned {
+    Match(Box<MatchPlan>),
+    RoundRobin(Box<RoundRobinPlan>),
+}
 
 /// Each is optional, so that a match which is resumed can tell what was given from what was not.
 #[derive(Args)]
@@ -25,7 +33,10 @@ pub struct PlanArgs {
     a: Option<String>,
     /// The second agent
     b: Option<String>,
-    /// How many games to play, rounded up to an even number [default: 100, or no limit with --sprt]
+    /// More agents. Each then plays each of the others
+    #[arg(value_name = "C", conflicts_with = "sprt")]
+    more: Vec<String>,
+    /// How many games each two agents play, rounded up to an even number [default: 100, or no limit with --sprt]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
     games: Option<u32>,
     #[command(flatten)]
@@ -52,71 +63,97 @@ pub struct PlanArgs {
 
 impl PlanArgs {
     /// With the start of its game.
-    pub fn new_plan(&self) -> Result<(MatchPlan, Arc<dyn Step>)> {
+    pub fn new_plan(&self) -> Result<(Planned, Arc<dyn Step>)> {
         let (conditions, start) = self.conditions.afresh()?;
-        if self.sprt.is_some() && conditions.game.is_ranked_by_score() {
-            return Err(usage(format!(
-                "--sprt compares wins, but {} is ranked by score. Use -n",
-                conditions.game
-            )));
+        let game = &conditions.game;
+        if self.sprt.is_some() && game.is_ranked_by_score() {
+            return Err(usage(format!("--sprt compares wins, but {game} is ranked by score. Use -n")));
         }
-        let games = self.games.or(self.sprt.is_none().then_some(DEFAULT_GAMES));
-        let plan = MatchPlan {
-            agents: self.agents(&*start)?,
-            pairs: games.map(|games| games.div_ceil(2)),
-            sprt: self.sprt,
-            openings: self.openings(&*start)?.unwrap_or(Openings::Auto),
-            conditions,
-            extensions: 0,
-            changed: BTreeSet::new(),
+        let (agents, openings) = (self.agents(&*start)?, self.openings(&*start)?.unwrap_or(Openings::Auto));
+        let planned = match agents.try_into() {
+            Ok(two) => {
+                let pairs = self
+                    .games
+                    .or(self.sprt.is_none().then_some(DEFAULT_GAMES))
+                    .map(|games| games.div_ceil(2));
+                Planned::Match(
+                    MatchPlan { sprt: self.sprt, ..MatchPlan::new(two, conditions, pairs, openings) }.into(),
+                )
+            }
+            Err(agents) => {
+                let pairs = self.games.unwrap_or(DEFAULT_GAMES).div_ceil(game.seats().len() as u32);
+                Planned::RoundRobin(RoundRobinPlan { agents, conditions, pairs, openings }.into())
+            }
         };
-        Ok((plan, start))
+        Ok((planned, start))
     }
 
-    /// The stored plan with what may change in it. Whatever else is given must be as it was.
-    pub fn resumed_plan(&self, plan: MatchPlan, start: &dyn Step) -> Result<MatchPlan> {
-        let [a, b] = &plan.agents;
+    /// The stored plan with what may change in it.
+    pub fn resumed_match(&self, plan: MatchPlan, start: &dyn Step) -> Result<MatchPlan> {
+        self.ensure_unchanged(&plan.agents, &plan.openings, plan.sprt, &plan.conditions, start)?;
+        let pairs = self.games.map(|games| games.div_ceil(2)).or(plan.pairs);
+        Ok(MatchPlan { pairs, conditions: self.conditions.resumed(plan.conditions), ..plan })
+    }
+
+    pub fn resumed_round_robin(&self, plan: RoundRobinPlan, start: &dyn Step) -> Result<RoundRobinPlan> {
+        self.ensure_unchanged(&plan.agents, &plan.openings, None, &plan.conditions, start)?;
+        let pairs = self.games.map_or(plan.pairs, |games| games.div_ceil(start.game().seats().len() as u32));
+        let conditions = Conditions { game: start.game(), ..self.conditions.resumed(plan.conditions) };
+        Ok(RoundRobinPlan { pairs, conditions, ..plan })
+    }
+
+    /// Whatever else is given must be as it was.
+    fn ensure_unchanged(
+        &self,
+        agents: &[AgentPlan],
+        openings: &Openings,
+        sprt: Option<SprtBounds>,
+        conditions: &Conditions,
+        start: &dyn Step,
+    ) -> Result<()> {
+        let (a, b) = (&agents[0], &agents[1]);
         let dir = |given: &Option<PathBuf>| given.as_deref().and_then(|dir| std::path::absolute(dir).ok());
         let changes = [
-            ("the agents", differs(self.a.as_ref().zip(self.b.as_ref()), (&a.agent, &b.agent))),
-            ("--openings", differs(self.openings(start)?.as_ref(), &plan.openings)),
-            ("--sprt", differs(self.sprt.map(Some), plan.sprt)),
+            ("the agents", self.a.is_some() && self.named().ne(agents.iter().map(|who| &who.agent))),
+            ("--openings", differs(self.openings(start)?.as_ref(), openings)),
+            ("--sprt", differs(self.sprt.map(Some), sprt)),
             ("the names", differs(self.name_a.as_ref(), &a.name) || differs(self.name_b.as_ref(), &b.name)),
             (
                 "the folders",
                 differs(dir(&self.dir_a).as_deref(), &a.dir) || differs(dir(&self.dir_b).as_deref(), &b.dir),
             ),
         ];
-        let mut changes = changes.into_iter().chain(self.conditions.changes(&plan.conditions, start)?);
-        if let Some((what, _)) = changes.find(|&(_, has_changed)| has_changed) {
-            return Err(usage(format!(
-                "{what} cannot change when a match is resumed; leave out --resume to start another"
-            )));
-        }
-        Ok(MatchPlan {
-            pairs: self.games.map(|games| games.div_ceil(2)).or(plan.pairs),
-            conditions: self.conditions.resumed(plan.conditions),
-            ..plan
-        })
+        refuse_changes("a match", changes.into_iter().chain(self.conditions.changes(conditions, start)?))
     }
 
-    fn agents(&self, game: &dyn Step) -> Result<[AgentPlan; 2]> {
-        let plan = |agent: &Option<String>, name: &Option<String>, dir: &Option<PathBuf>| {
-            agent_plan(agent.as_deref().unwrap_or_default(), name.as_deref(), dir.as_deref(), game)
-        };
-        let mut agents =
-            [plan(&self.a, &self.name_a, &self.dir_a)?, plan(&self.b, &self.name_b, &self.dir_b)?];
-        if agents[0].name == agents[1].name {
-            if self.name_a.is_some() && self.name_b.is_some() {
-                return Err(usage("the two agents need different names"));
-            }
-            for (agent, suffix) in agents
-                .iter_mut()
-                .zip([self.name_a.is_none().then_some("-a"), self.name_b.is_none().then_some("-b")])
-            {
-                agent.name += suffix.unwrap_or_default();
-            }
+    fn named(&self) -> impl Iterator<Item = &String> {
+        self.a.iter().chain(&self.b).chain(&self.more)
+    }
+
+    fn agents(&self, game: &dyn Step) -> Result<Vec<AgentPlan>> {
+        let is_interpreter =
+            |agent: &&String| INTERPRETERS.contains(&agent.rsplit([':', '/']).next().unwrap_or_default());
+        if let Some(word) = self.named().find(is_interpreter).filter(|_| !self.more.is_empty()) {
+            return Err(usage(format!(
+                r#"{word} is no agent; put an agent's command in quotes, as in "python my_agent.py""#
+            )));
+        } else if self.named().count() > MAX_AGENTS {
+            return Err(usage(format!(
+                "a match may have up to {MAX_AGENTS} agents. For more, use `arena tournament`"
+            )));
+        } else if self.name_a.is_some() && self.name_a == self.name_b {
+            return Err(usage("the two agents need different names"));
         }
+        let own_flags = [(&self.name_a, &self.dir_a), (&self.name_b, &self.dir_b)];
+        let own_flags = || own_flags.into_iter().chain(std::iter::repeat((&None, &None)));
+        let plans = self
+            .named()
+            .zip(own_flags())
+            .map(|(agent, (name, dir))| agent_plan(agent, name.as_deref(), dir.as_deref(), game));
+        let mut agents = plans.collect::<Result<Vec<_>>>()?;
+        default_names::tell_apart(
+            agents.iter_mut().zip(own_flags()).map(|(who, (name, _))| (who, name.is_some())).collect(),
+        );
         Ok(agents)
     }
 

@@ -1,29 +1,26 @@
 use std::io::{Write, stdout};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use arena_host::rules::{Step, start_of_event};
-use arena_results::event::{Conditions, MatchPlan, Plan};
+use arena_results::event::{Conditions, MatchPlan, Plan, RoundRobinPlan, TournamentPlan};
 use arena_results::ids;
-use arena_results::record::Record;
-use arena_results::report::{self, Conclusion, Forfeits, MatchSummary};
-use arena_results::standings::EventResults;
+use arena_results::report::{self, Conclusion};
 use arena_results::stats::{Duel, FEWEST_PAIRS, SprtBounds};
-use arena_results::store::{EventLock, Store};
 use clap::Args;
 
 use super::args::StoreArgs;
-use super::conditions::files_digest;
-use super::match_plan::PlanArgs;
-use super::progress::Progress;
-use super::run_args::RunArgs;
+use super::match_plan::{PlanArgs, Planned};
+use super::open_event::{OpenEvent, stored_event};
+use super::run_args::{Run, RunArgs};
+use super::tournament::print_standings;
 use super::usage;
-use crate::runner::{Ending, Entrant, EventConfig, matches};
+use crate::runner::{Entrant, EventConfig, schedules};
 
 /// The lead that the suggested test looks for, which takes it a few hundred games.
 const SPRT_ELO: f64 = 50.0;
 
-/// Find out whether agent A is stronger than agent B
+/// Find out whether agent A is stronger than agent B, or rank more agents
 ///
 /// The two play each opening twice, with the seats swapped. In a solo game, each plays the same seeds. Several games run at once. A command runs without a shell.
 /// It finds the arena's address in the variable SERVER_URI, or in the place of {uri} in the command.
@@ -31,6 +28,7 @@ const SPRT_ELO: f64 = 50.0;
 #[command(after_help = "Examples:
   arena match \"python agents/v2.py\" \"python agents/v1.py\"
   arena match \"stdio:./bot\" medium --game connect4 -n 400 --move-time 1s
+  arena match \"python bot.py --depth 1\" \"python bot.py --depth 2\" \"python bot.py --depth 3\" -n 20
   arena match --resume last -n 1000")]
 pub struct Match {
     #[command(flatten)]
@@ -49,126 +47,77 @@ pub struct Match {
 
 impl Match {
     pub fn run(self) -> Result<()> {
-        // A mistake in the command line leaves no new store behind.
-        let new_plan = self.resume.is_none().then(|| self.plan.new_plan()).transpose()?;
-        let (store, event, lock) = self.event()?;
-        let (mut plan, start, earlier_pairs) = match new_plan {
-            Some((plan, start)) => (plan, start, None),
-            None => self.resumed_plan(&store, &event)?,
+        let Some(name) = &self.resume else {
+            // A mistake in the command line leaves no new store behind.
+            return match self.plan.new_plan()? {
+                (Planned::Match(plan), start) => self.play_match(ids::event(), *plan, start, None),
+                (Planned::RoundRobin(plan), start) => self.play_round_robin(ids::event(), *plan, start),
+            };
         };
-        let config =
-            EventConfig { event: event.clone(), start, seed: plan.conditions.seed, pace: self.run.pace() };
-        let entrants = Entrant::named(&plan.agents, &plan.conditions, &*config.start)?;
-        let mut results = EventResults::new(event.clone(), Plan::Match(plan.clone().into()));
-        let mut forfeits = Forfeits::new(self.store.flag());
-        store.games_of(&event, |record| {
-            results.add(&record);
-            forfeits.add(&record);
-            Ok(())
-        })?;
-
-        let played = results.games();
-        if plan.pairs.is_some_and(|pairs| 2 * u64::from(pairs) < played) {
-            return Err(usage(format!(
-                "-n is the match's total number of games, and it already has {played}"
-            )));
-        }
-
-        let has_stopped = results.conclusion.ends_early();
-        if !has_stopped && plan.pairs.is_none_or(|pairs| 2 * u64::from(pairs) > played) {
-            let had_verdict = results.conclusion.has_verdict();
-            plan.extensions += u32::from(plan.pairs > earlier_pairs && had_verdict);
-            notice_changes(&mut plan, &entrants, played);
-            results.follow(Plan::Match(plan.clone().into()));
-        }
-        let [a, b] = &plan.agents;
-        note!("Match {event}: {} against {} at {}, with seed {}", a.name, b.name, config.start, config.seed);
-        if has_stopped {
-            note!("Its SPRT has stopped, so there are no more games to play.");
-        }
-        let mut progress = Progress::new(plan.pairs.map(|pairs| 2 * u64::from(pairs)), self.run.jobs());
-        let on_game = |results: &EventResults, record: &Record| {
-            progress.note_forfeits(&mut forfeits, record);
-            progress.show(results.games(), || results.conclusion.so_far());
-        };
-        let run = self.run.play(
-            &config,
-            &entrants,
-            &Plan::Match(Box::new(plan.clone())),
-            &self.store.db,
-            &mut matches::Match::new(&config, &entrants, &plan, &store, &mut results, on_game),
-        );
-        drop(progress);
-
-        let resume = format!("arena match --resume {event}{}", self.store.flag());
-        let kept = report::count(results.games(), "finished game");
-        let run = match run {
-            Err(error) if results.games() > 0 && store.ensure_in_place().is_ok() => {
-                bail!("{error:#}\nThe database has {kept}. To continue: {resume}")
-            }
-            run => run?,
-        };
-        let printed = self.print(&event, &plan, &results.conclusion, &forfeits);
-        ensure!(
-            run.ending == Ending::Finished,
-            "interrupted; the database has {kept}. To continue: {resume}"
-        );
-        drop(lock);
-        run.close().and(printed)
-    }
-
-    /// Two runs of one match would each count games of their own, of which the store keeps only one.
-    fn event(&self) -> Result<(Store, String, Option<EventLock>)> {
-        let (store, event) = match &self.resume {
-            Some(name) => {
-                let store = self.store.open_existing()?;
-                let event = store.find_event(name)?;
-                (store, event)
-            }
-            None => (self.store.open()?, ids::event()),
-        };
-        let lock = store.lock_event(&event)?;
-        Ok((store, event, lock))
-    }
-
-    fn resumed_plan(&self, store: &Store, event: &str) -> Result<(MatchPlan, Arc<dyn Step>, Option<u32>)> {
-        match store.plan(event)? {
-            Some(Plan::Match(plan)) => {
+        match stored_event(&self.store, name)? {
+            (event, Plan::Match(plan)) => {
                 let (start, earlier_pairs) = (start_of_event(&plan.conditions)?, plan.pairs);
-                Ok((self.plan.resumed_plan(*plan, &*start)?, start, earlier_pairs))
+                self.play_match(event, self.plan.resumed_match(*plan, &*start)?, start, earlier_pairs)
             }
-            Some(other) => bail!("{event} is the {} {:?}, and not a match", other.kind(), other.title()),
-            None => bail!(
-                "{event} was imported, and it can be resumed only with the database in which it was played"
-            ),
+            (event, Plan::Tournament(TournamentPlan { from_command_line: Some(plan), .. })) => {
+                let start = start_of_event(&plan.conditions)?;
+                self.play_round_robin(event, self.plan.resumed_round_robin(*plan, &*start)?, start)
+            }
+            (event, other) => bail!("{event} is the {} {:?}, and not a match", other.kind(), other.title()),
         }
     }
 
-    fn print(
+    fn play_match(
         &self,
-        event: &str,
-        plan: &MatchPlan,
-        conclusion: &Conclusion,
-        forfeits: &Forfeits,
+        event: String,
+        plan: MatchPlan,
+        start: Arc<dyn Step>,
+        earlier_pairs: Option<u32>,
     ) -> Result<()> {
-        let (mut out, Conditions { game, seed, .. }) = (stdout().lock(), &plan.conditions);
-        let (summary, table) = match conclusion {
-            Conclusion::ScoreMatch(report) => (report.summary(event).to_string(), report.table()),
-            _ => {
-                let duel = conclusion.of_match()?;
-                (
-                    serde_json::to_string(&MatchSummary::new(event, game, Some(*seed), duel))?,
-                    report::results_table(duel, game),
-                )
-            }
+        let mut open = OpenEvent::new(
+            "match",
+            event,
+            Plan::Match(plan.clone().into()),
+            start,
+            (&self.run, &self.store),
+        )?;
+        let (plan, run) = play(&mut open, plan, earlier_pairs)?;
+        let printed = self.print(&open, &plan);
+        open.close(run, printed)
+    }
+
+    fn play_round_robin(&self, event: String, mut plan: RoundRobinPlan, start: Arc<dyn Step>) -> Result<()> {
+        let entrants = Entrant::named(&plan.agents, &plan.conditions, &*start)?;
+        let tournament = plan.clone().into_tournament();
+        let pairings = tournament.pairings();
+        let mut open =
+            OpenEvent::new("match", event, Plan::Tournament(tournament), start, (&self.run, &self.store))?;
+        open.notice_changes(&mut plan.agents, &entrants);
+        let EventConfig { event, start, seed, .. } = &open.config;
+        note!(
+            "Round-robin {event}: {} at {start}, with seed {seed}",
+            report::count(entrants.len() as u64, "agent")
+        );
+        let run = open.play(
+            &entrants,
+            schedules::of_pairings(&open.config, &entrants, pairings, plan.pairs, &plan.openings),
+        )?;
+        let forfeits = if self.json {
+            String::new()
+        } else {
+            open.forfeits.text(|name| open.results.plan().check_arguments(name))
         };
+        let printed = write!(stdout(), "{forfeits}").map_err(Into::into);
+        let printed = printed.and_then(|()| print_standings(&open.results.summary(), self.json, &self.store));
+        open.close(run, printed)
+    }
+
+    fn print(&self, open: &OpenEvent, plan: &MatchPlan) -> Result<()> {
+        let (mut out, event, conclusion) = (stdout().lock(), &open.config.event, &open.results.conclusion);
         if self.json {
-            return Ok(writeln!(out, "{summary}")?);
+            return Ok(writeln!(out, "{}", open.results.json()?)?);
         }
-        // The verdict comes last, where it stays on the screen.
-        write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
-        writeln!(out, "\n{table}\n")?;
-        conclusion.sentences().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+        write!(out, "{}", result_text(open))?;
         let db = self.store.flag();
         writeln!(out, "\nPlots and tables:  arena report {event} --out report{db}")?;
         if let Conclusion::Match(duel, _) = conclusion
@@ -183,20 +132,43 @@ impl Match {
     }
 }
 
-/// Warns of each agent whose files are not those that played the match's games so far.
-fn notice_changes(plan: &mut MatchPlan, entrants: &[Arc<Entrant>], played: u64) {
-    for (who, entrant) in plan.agents.iter_mut().zip(entrants).filter(|(who, _)| who.digest.is_some()) {
-        let digest = files_digest(&entrant.agent);
-        if played == 0 {
-            who.digest = digest;
-        } else if who.digest != digest {
-            note!(
-                "warning: the files of {} have changed since this match began, so its result will mix two versions. Start a new match to compare this one.",
-                who.name
-            );
-            plan.changed.insert(who.name.clone());
-        }
+/// Plays what is missing of a match, and returns its plan with what this run has added. `earlier_pairs` are those that it
+/// was to have before.
+pub fn play(
+    open: &mut OpenEvent,
+    mut plan: MatchPlan,
+    earlier_pairs: Option<u32>,
+) -> Result<(MatchPlan, Run)> {
+    let entrants = Entrant::named(&plan.agents, &plan.conditions, &*open.config.start)?;
+    let (played, has_stopped) = (open.results.games(), open.results.conclusion.ends_early());
+    if plan.pairs.is_some_and(|pairs| 2 * u64::from(pairs) < played) {
+        return Err(usage(format!("-n is the match's total number of games, and it already has {played}")));
     }
+    if !has_stopped && plan.pairs.is_none_or(|pairs| 2 * u64::from(pairs) > played) {
+        plan.extensions += u32::from(plan.pairs > earlier_pairs && open.results.conclusion.has_verdict());
+        plan.changed.extend(open.notice_changes(&mut plan.agents, &entrants));
+        open.results.follow(Plan::Match(plan.clone().into()));
+    }
+    let ([a, b], EventConfig { event, start, seed, .. }) = (&plan.agents, &open.config);
+    note!("Match {event}: {} against {} at {start}, with seed {seed}", a.name, b.name);
+    if has_stopped {
+        note!("Its SPRT has stopped, so there are no more games to play.");
+    }
+    let run = open.play(&entrants, schedules::of_match(&open.config, &entrants, &plan))?;
+    Ok((plan, run))
+}
+
+/// A match's forfeits, its table and its verdict. That comes last, where it stays on the screen.
+pub fn result_text(OpenEvent { results, forfeits, .. }: &OpenEvent) -> String {
+    let table = match &results.conclusion {
+        Conclusion::Match(duel, game) => Some(report::results_table(duel, game)),
+        other => other.table(),
+    };
+    let table = table.map(|table| format!("\n{table}\n\n")).unwrap_or_default();
+    forfeits.text(|name| results.plan().check_arguments(name))
+        + &table
+        + &results.conclusion.sentences().join("\n")
+        + "\n"
 }
 
 /// A new match that tests whether the agent which leads in this one is stronger. Adding games until there is a verdict

@@ -15,6 +15,8 @@ mod check_game;
 mod completions;
 mod conditions;
 mod connect;
+mod default_names;
+mod events;
 mod export;
 mod games;
 mod import;
@@ -23,6 +25,7 @@ mod log;
 mod match_plan;
 mod matches;
 mod new;
+mod open_event;
 mod perft;
 mod progress;
 mod rate;
@@ -35,6 +38,8 @@ mod solve;
 mod stderr;
 mod tournament;
 mod tournament_check;
+mod tune;
+mod tuning_plan;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -61,10 +66,12 @@ enum Command {
     Tournament(tournament::Tournament),
     Check(check::Check),
     Rate(Box<rate::Rate>),
+    Tune(Box<tune::Tune>),
     New(new::New),
     Connect(Box<connect::Connect>),
     CheckGame(check_game::CheckGame),
     Report(report::Report),
+    Events(events::Events),
     Games(games::Games),
     Analyze(analyze::Analyze),
     Export(export::Export),
@@ -88,7 +95,7 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
 fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
     let takes_agents = std::env::args_os()
         .nth(1)
-        .is_some_and(|command| ["match", "check", "rate"].iter().any(|name| command == *name));
+        .is_some_and(|command| ["match", "check", "rate", "tune"].iter().any(|name| command == *name));
     let is_stray_word = error.kind() == clap::error::ErrorKind::UnknownArgument
         && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with("--"));
     if takes_agents && is_stray_word {
@@ -114,6 +121,8 @@ pub fn main() -> ExitCode {
         Command::Relay(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Rate(command) => command.run(),
+        Command::Tune(command) => command.run(),
+        Command::Events(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Connect(command) => command.run(),
         Command::CheckGame(command) => command.run(),

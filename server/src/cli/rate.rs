@@ -79,7 +79,7 @@ impl Rate {
         )?;
         drop(progress);
 
-        let printed = self.print(&event, &plan, &results, &forfeits);
+        let printed = self.print(&results, &forfeits);
         let finished = count(results.games(), "finished game");
         ensure!(
             run.ending == Ending::Finished,
@@ -103,26 +103,16 @@ impl Rate {
         Ok((RatingPlan { agent, conditions, pairs, ladder }, start))
     }
 
-    fn print(
-        &self,
-        event: &str,
-        plan: &RatingPlan,
-        results: &EventResults,
-        forfeits: &Forfeits,
-    ) -> Result<()> {
+    fn print(&self, results: &EventResults, forfeits: &Forfeits) -> Result<()> {
         let (mut out, conclusion) = (stdout().lock(), &results.conclusion);
-        let (summary, worst) = match conclusion {
-            Conclusion::ScoreRating(report) => (report.summary(event), Some(report.worst_games())),
-            _ => (conclusion.of_rating()?.summary(event), None),
-        };
         if self.json {
-            return Ok(writeln!(out, "{summary}")?);
+            return Ok(writeln!(out, "{}", results.json()?)?);
         }
         // The verdict comes last, where it stays on the screen.
-        write!(out, "{}", forfeits.text(|name| plan.check_arguments(name)))?;
+        write!(out, "{}", forfeits.text(|name| results.plan().check_arguments(name)))?;
         if let Some(table) = conclusion.table().filter(|_| results.games() > 0) {
-            if let Some(worst) = worst {
-                let db = self.store.flag();
+            if let Conclusion::ScoreRating(report) = conclusion {
+                let (worst, db) = (report.worst_games(), self.store.flag());
                 writeln!(
                     out,
                     "\nIts worst games. To see one, run `arena games ID{db}`, or open it in the viewer.\n{worst}"

@@ -1,29 +1,37 @@
 use std::collections::BTreeMap;
 use std::io::{Write, stdout};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use arena_results::analysis::Review;
-use arena_results::event::{Counting, MatchPlan, Plan, TournamentPlan};
+use arena_results::event::Plan;
 use arena_results::formats::{Exporter, Format};
-use arena_results::record::{GameName, Record};
-use arena_results::report::{self, Conclusion, MatchReport, MatchSummary, TournamentReport};
+use arena_results::record::Record;
+use arena_results::report::{self, Conclusion, EventBrief, MatchReport, MatchSummary, TournamentReport};
+use arena_results::standings::EventResults;
+use arena_results::stats::Duel;
 use arena_results::store::Store;
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::args::{StoreArgs, csv_start};
 use super::report_folder::ReportFolder;
+use super::usage;
 
 /// The results as JSON, and the name and text of each file.
 type Made = (Value, Vec<(String, String)>);
 
-/// Write a report of a match, a tournament or a rating: Markdown, SVG plots and CSV files
+/// Write a report of a match, a tournament, a rating or a tuning: Markdown, SVG plots and CSV files
+///
+/// With several events, it also plots the progress of the agent's versions, in the order in which they are given.
 #[derive(Args)]
-#[command(after_help = "Example: arena report last --out report")]
+#[command(after_help = "Examples:
+  arena report last --out report
+  arena report k3x9qm2f 7hq2m0c4 last")]
 pub struct Report {
-    /// The event's id, or `last`
-    event: String,
+    /// An event's id, as `arena events` lists it, or `last`
+    #[arg(value_name = "EVENT", required = true)]
+    events: Vec<String>,
     /// The folder to write to. It is created if it does not exist
     #[arg(long, value_name = "DIR", default_value = "report")]
     out: PathBuf,
@@ -37,73 +45,136 @@ pub struct Report {
     store: StoreArgs,
 }
 
-/// A report that is being written.
+/// One event's report that is being written.
 struct Writing<'a> {
-    args: &'a Report,
     store: &'a Store,
     event: &'a str,
-    counting: Counting,
+    plan: Plan,
     folder: ReportFolder,
+    is_for_excel: bool,
+    /// The command that analyses the event.
+    analyze: String,
 }
 
 impl Report {
     pub fn run(self) -> Result<()> {
         let store = self.store.open_to_read()?;
-        let event = store.find_event(&self.event)?;
-        let plan = store.plan_or_guess(&event)?;
-        let mut writing = Writing {
-            args: &self,
-            store: &store,
-            event: &event,
-            counting: plan.counting(),
-            folder: ReportFolder::new(&self.out),
+        let events = self.events.iter().map(|name| store.find_event(name)).collect::<Result<Vec<_>>>()?;
+        let summary = match &events[..] {
+            [event] => write_event(&store, &self.store, event, &self.out, self.excel)?,
+            _ => self.write_project(&store, events)?,
         };
-        let (mut summary, files) = match (Conclusion::of(&plan), plan) {
-            (Conclusion::Rating(mut report), _) => {
-                writing.write_sheets(|record, review| report.add(record, review))?;
-                (report.summary(&event), report.files(&event, &writing.analyze_command())?)
-            }
-            (Conclusion::ScoreRating(mut report), _) => {
-                writing.write_sheets(|record, _| report.add(record))?;
-                (report.summary(&event), report.files(&event)?)
-            }
-            (Conclusion::ScoreMatch(mut report), _) => {
-                writing.write_sheets(|record, _| report.add(record))?;
-                (report.summary(&event), report.files(&event)?)
-            }
-            (_, Plan::Match(plan)) => {
-                writing.of_match(plan.names(), plan.conditions.game.clone(), Some(*plan))?
-            }
-            (_, Plan::Imported { game, names }) => writing.of_match(names, game, None)?,
-            (_, Plan::Tournament(plan)) => writing.of_tournament(plan)?,
-            (_, Plan::Rating(_) | Plan::ImportedRating { .. }) => unreachable!("a rating has a conclusion"),
-        };
-        files.iter().try_for_each(|(name, text)| writing.folder.write(name, text))?;
-        let others: Vec<_> = writing.folder.finish()?.iter().map(|path| format!("{path:?}")).collect();
-        if !others.is_empty() {
-            note!("warning: these files are not part of this report: {}", others.join(", "));
-        }
-        let names: Vec<_> =
-            files.iter().map(|(name, _)| name.as_str()).chain(["games.csv", "moves.csv"]).collect();
-
         if self.json {
-            summary["files"] = names.into();
-            writeln!(stdout(), "{summary}")?;
-        } else {
-            writeln!(
-                stdout(),
-                "Wrote {}, with its plots and CSV files beside it.",
-                self.out.join("report.md").display()
-            )?;
+            return Ok(writeln!(stdout(), "{summary}")?);
         }
-        Ok(())
+        Ok(writeln!(
+            stdout(),
+            "Wrote {}, with its plots and CSV files beside it.",
+            self.out.join("report.md").display()
+        )?)
+    }
+
+    fn write_project(&self, store: &Store, events: Vec<String>) -> Result<Value> {
+        let briefs = events.into_iter().map(|event| EventResults::read(store, event)?.brief(store));
+        let briefs = briefs.collect::<Result<Vec<_>>>()?;
+        let what = |brief: &EventBrief| {
+            format!("{} {}", brief.game, json!(brief.options.clone().unwrap_or_default()))
+        };
+        for (index, brief) in briefs.iter().enumerate() {
+            if briefs[..index].iter().any(|earlier| earlier.id == brief.id) {
+                return Err(usage(format!("event {} is named twice", brief.id)));
+            }
+            ensure!(brief.games > 0, "event {} has no games", brief.id);
+            let (first, own) = (what(&briefs[0]), what(brief));
+            ensure!(
+                own == first,
+                "the events must be of one game, but {} is {first}, and {} is {own}",
+                briefs[0].id,
+                brief.id
+            );
+        }
+        let mut names = Vec::new();
+        for EventBrief { id, .. } in &briefs {
+            let own = write_event(store, &self.store, id, &self.out.join(id), self.excel)?;
+            names.extend(
+                own["files"]
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|name| Some(format!("{id}/{}", name.as_str()?))),
+            );
+        }
+        let files = report::project_files(&briefs)?;
+        finish(ReportFolder::new(&self.out), &files)?;
+        Ok(
+            json!({ "events": briefs, "files": files.into_iter().map(|(name, _)| name).chain(names).collect::<Vec<_>>() }),
+        )
     }
 }
 
+/// Writes an event's report for the command that has played it, and returns what `report --json` prints.
+pub fn write_one(store_args: &StoreArgs, event: &str, out: &Path) -> Result<Value> {
+    write_event(&store_args.open_to_read()?, store_args, event, out, false)
+}
+
+fn write_event(
+    store: &Store,
+    store_args: &StoreArgs,
+    event: &str,
+    out: &Path,
+    is_for_excel: bool,
+) -> Result<Value> {
+    let (plan, analyze) =
+        (store.plan_or_guess(event)?, format!("arena analyze --event {event}{}", store_args.flag()));
+    let mut writing = Writing { store, event, plan, folder: ReportFolder::new(out), is_for_excel, analyze };
+    let (mut summary, files) = writing.make()?;
+    finish(writing.folder, &files)?;
+    summary["files"] =
+        files.iter().map(|(name, _)| name.as_str()).chain(["games.csv", "moves.csv"]).collect();
+    Ok(summary)
+}
+
+fn finish(mut folder: ReportFolder, files: &[(String, String)]) -> Result<()> {
+    files.iter().try_for_each(|(name, text)| folder.write(name, text))?;
+    let others: Vec<_> = folder.finish()?.iter().map(|path| format!("{path:?}")).collect();
+    if !others.is_empty() {
+        note!("warning: these files are not part of this report: {}", others.join(", "));
+    }
+    Ok(())
+}
+
 impl Writing<'_> {
-    fn of_match(&mut self, names: [String; 2], game: GameName, plan: Option<MatchPlan>) -> Result<Made> {
-        let (event, seed) = (self.event, plan.as_ref().map(|plan| plan.conditions.seed));
-        let mut report = MatchReport::new(names, game.clone(), plan);
+    fn make(&mut self) -> Result<Made> {
+        let event = self.event;
+        match Conclusion::of(&self.plan) {
+            Conclusion::Match(duel, _) => self.of_match(*duel),
+            Conclusion::Rating(mut report) => {
+                self.write_sheets(|record, review| report.add(record, review))?;
+                Ok((report.summary(event), report.files(event, &self.analyze)?))
+            }
+            Conclusion::ScoreRating(mut report) => {
+                self.write_sheets(|record, _| report.add(record))?;
+                Ok((report.summary(event), report.files(event)?))
+            }
+            Conclusion::ScoreMatch(mut report) => {
+                self.write_sheets(|record, _| report.add(record))?;
+                Ok((report.summary(event), report.files(event)?))
+            }
+            Conclusion::Tuning(mut report) => {
+                self.write_sheets(|record, _| report.add(record))?;
+                let test = EventResults::new(event.to_owned(), self.plan.clone()).read_test(self.store)?;
+                let conclusion = test.as_ref().map(|test| &test.conclusion);
+                let mut summary = report.summary(event, conclusion);
+                summary["test"] = json!(test.as_ref().map(EventResults::json).transpose()?);
+                Ok((summary, report.files(event, conclusion)?))
+            }
+            Conclusion::None => self.of_tournament(),
+        }
+    }
+
+    fn of_match(&mut self, duel: Duel) -> Result<Made> {
+        let (event, seed) = (self.event, self.plan.conditions().map(|conditions| conditions.seed));
+        let mut report = MatchReport::new(duel, self.plan.clone());
         self.write_sheets(|record, review| report.add(record, review))?;
         let is_unpaired = seed.is_none() && report.duel.pairs.total() == 0;
         ensure!(
@@ -111,19 +182,20 @@ impl Writing<'_> {
             "event {event} has no pair of games with the seats swapped, so there is nothing to compare"
         );
         Ok((
-            json!(MatchSummary::new(event, &game, seed, &report.duel)),
-            report.files(event, &self.analyze_command())?,
+            json!(MatchSummary::new(event, self.plan.game(), seed, &report.duel)),
+            report.files(event, &self.analyze)?,
         ))
     }
 
-    fn of_tournament(&mut self, plan: TournamentPlan) -> Result<Made> {
+    fn of_tournament(&mut self) -> Result<Made> {
+        let plan = self.plan.as_tournament().expect("any other event has a conclusion").clone();
         if plan.is_guessed() {
             note!("warning: {}", report::GUESSED);
         }
         let mut report = TournamentReport::new(plan);
         self.write_sheets(|record, review| report.add(record, review))?;
         let summary = report.summary(self.event);
-        Ok((json!(summary), report.files(&summary, &self.analyze_command())?))
+        Ok((json!(summary), report.files(&summary, &self.analyze)?))
     }
 
     /// Writes the CSV files of the games that count, one game at a time, and shows each to `take`.
@@ -131,12 +203,12 @@ impl Writing<'_> {
         let (mut games, mut moves) = (self.folder.create("games.csv")?, self.folder.create("moves.csv")?);
         [&mut games, &mut moves]
             .into_iter()
-            .try_for_each(|sheet| sheet.write_all(csv_start(self.args.excel)))?;
+            .try_for_each(|sheet| sheet.write_all(csv_start(self.is_for_excel)))?;
         let mut exporter = Exporter::new(Format::Csv, &mut games)?;
         moves.write_all(&report::moves_header()?)?;
-        let mut set_aside = BTreeMap::<_, u64>::new();
+        let (counting, mut set_aside) = (self.plan.counting(), BTreeMap::<_, u64>::new());
         self.store.games_of(self.event, |record| {
-            if let Some(why) = self.counting.of(&record).set_aside {
+            if let Some(why) = counting.of(&record).set_aside {
                 *set_aside.entry(why.to_string()).or_default() += 1;
                 return Ok(());
             }
@@ -153,9 +225,5 @@ impl Writing<'_> {
         }
         games.flush()?;
         Ok(moves.flush()?)
-    }
-
-    fn analyze_command(&self) -> String {
-        format!("arena analyze --event {}{}", self.event, self.args.store.flag())
     }
 }

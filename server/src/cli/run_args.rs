@@ -62,7 +62,7 @@ impl RunArgs {
         self.watch || self.keep_serving
     }
 
-    /// Stores the plan of a match or a rating, and plays its games.
+    /// Stores the plan of an event that has no file, and plays its games.
     pub fn play(
         &self,
         config: &EventConfig,
@@ -186,6 +186,11 @@ pub struct Run {
 }
 
 impl Run {
+    /// For a run that another follows, which needs the viewer's port.
+    pub fn close_at_once(self) -> Result<()> {
+        self.viewer.map_or(Ok(()), |event_server| event_server.close(Ok(())))
+    }
+
     pub fn close(self) -> Result<()> {
         let Some(mut event_server) = self.viewer else { return Ok(()) };
         if self.keep_serving {

@@ -99,7 +99,7 @@ impl Tournament {
             Err(error) if store.ensure_in_place().is_ok() => bail!("{error:#}\n{resume}"),
             run => run?,
         };
-        let printed = self.print(&tournament.summary()?);
+        let printed = print_standings(&tournament.summary()?, self.json, &self.store);
         ensure!(run.ending == Ending::Finished, "interrupted. {resume}");
         run.close().and(printed)
     }
@@ -156,39 +156,34 @@ impl Tournament {
         }
         Ok(())
     }
+}
 
-    fn print(&self, summary: &EventSummary) -> Result<()> {
-        let mut out = stdout().lock();
-        if self.json {
-            return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);
-        }
-        if (1..=MOST_COLUMNS).contains(&summary.columns().len()) {
-            writeln!(
-                out,
-                "\nEach row's {} against each column:\n{}",
-                summary.cell_name(),
-                summary.crosstable()
-            )?;
-        }
-        if !summary.standings.is_empty() {
-            writeln!(out, "\n{}\n\n{}", summary.standings_table(), summary.legend())?;
-        }
-        if let Some(scheduled) = summary.scheduled.filter(|&scheduled| scheduled > summary.games) {
-            writeln!(
-                out,
-                "These standings are based on {} of the tournament's {scheduled} games.",
-                summary.games
-            )?;
-        }
-        summary.left_out.iter().try_for_each(|entry| writeln!(out, "{}", entry.sentence()))?;
-        if !summary.yet_to_play.is_empty() {
-            writeln!(out, "No game counts yet for {}.", summary.yet_to_play.join(", "))?;
-        }
-        Ok(writeln!(
-            out,
-            "\nGrades, plots and a page for each team:  arena report {} --out report{}",
-            quote(&summary.event),
-            self.store.flag()
-        )?)
+pub fn print_standings(summary: &EventSummary, as_json: bool, store: &StoreArgs) -> Result<()> {
+    let mut out = stdout().lock();
+    if as_json {
+        return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);
     }
+    if (1..=MOST_COLUMNS).contains(&summary.columns().len()) {
+        writeln!(out, "\nEach row's {} against each column:\n{}", summary.cell_name(), summary.crosstable())?;
+    }
+    if !summary.standings.is_empty() {
+        writeln!(out, "\n{}\n\n{}", summary.standings_table(), summary.legend())?;
+    }
+    if let Some(scheduled) = summary.scheduled.filter(|&scheduled| scheduled > summary.games) {
+        writeln!(
+            out,
+            "These standings are based on {} of the tournament's {scheduled} games.",
+            summary.games
+        )?;
+    }
+    summary.left_out.iter().try_for_each(|entry| writeln!(out, "{}", entry.sentence()))?;
+    if !summary.yet_to_play.is_empty() {
+        writeln!(out, "No game counts yet for {}.", summary.yet_to_play.join(", "))?;
+    }
+    Ok(writeln!(
+        out,
+        "\nGrades, plots and a page for each agent:  arena report {} --out report{}",
+        quote(&summary.event),
+        store.flag()
+    )?)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use arena_host::table::RoomKind;
 
-use arena_results::report::{Table, count, forfeit_in_brief};
+use arena_results::report::{LINES_SHOWN, Table, count, forfeit_in_brief};
 
 use serde_json::json;
 
@@ -43,13 +43,14 @@ fn print(file: &TournamentFile, findings: &[Findings], json: bool) -> Result<()>
     let mut out = stdout().lock();
     let named = || file.entries.iter().map(|entry| entry.name.as_str()).zip(findings);
     if json {
-        let entries: Vec<_> =
-            named().map(|(name, found)| summary(name, found, problem(found, None).as_deref())).collect();
+        let entries: Vec<_> = named()
+            .map(|(name, found)| summary(name, found, problem(found, None, LINES_SHOWN).as_deref()))
+            .collect();
         writeln!(out, "{}", json!({ "ok": findings.iter().all(Findings::has_passed), "entries": entries }))?;
     } else {
         let mut table = Table::new(["agent", "check", "longest move", "problem"]);
         for (entrant, (name, found)) in named().enumerate() {
-            if let Some(problem) = problem(found, None) {
+            if let Some(problem) = problem(found, None, LINES_SHOWN) {
                 writeln!(out, "{name}:\n{problem}\n")?;
             }
             let verdict = if file.entries[entrant].agent.is_remote() {
@@ -59,8 +60,7 @@ fn print(file: &TournamentFile, findings: &[Findings], json: bool) -> Result<()>
             } else {
                 "FAIL"
             };
-            let longest =
-                found.trials.iter().flat_map(|trial| trial.moves()).map(|(_, time_ms)| time_ms).max();
+            let longest = found.trials.iter().flat_map(Trial::answers).map(|own| own.time_ms).max();
             table.push([
                 name.to_owned(),
                 verdict.to_owned(),

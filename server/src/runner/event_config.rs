@@ -19,8 +19,8 @@ use super::entrant::{Agent, Entrant};
 /// Too many to try them all, and each is exact in any JSON reader.
 pub const SECRET_SEEDS: Range<u64> = 1_000_000_000_000..1 << 53;
 
-/// In a solo game, a worker gets this many seeds of an entrant at once, so that it need not start a program for each.
-pub const SEEDS_IN_A_ROW: usize = 10;
+/// Where entrants take turns, a worker gets this many of their games at once, so that it starts fewer programs.
+pub const GAMES_IN_A_ROW: usize = 10;
 
 #[derive(Clone)]
 pub struct EventConfig {

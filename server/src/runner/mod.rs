@@ -10,12 +10,13 @@ mod entrant;
 mod event_config;
 mod game_slot;
 mod launch;
-pub mod matches;
 mod openings;
 mod player;
 pub mod rating;
 mod remote_queue;
+pub mod resumable;
 mod rules_copy;
+pub mod schedules;
 mod setup;
 mod start_failure;
 mod startup;
@@ -47,7 +48,7 @@ use tokio::sync::{Mutex, Notify, mpsc};
 #[cfg(test)]
 pub use self::agent_folder::read_agent_folder;
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
-use self::event_config::SEEDS_IN_A_ROW;
+use self::event_config::GAMES_IN_A_ROW;
 pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};
 #[cfg(test)]
 pub use self::launch::gtp;

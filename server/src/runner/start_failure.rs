@@ -7,7 +7,7 @@ use std::{fmt, io};
 use arena_host::platform::Exit;
 use arena_results::event::Problem;
 use arena_results::record::{GameName, printable};
-use arena_results::report::{Symptom, last_words, output_and_advice};
+use arena_results::report::{LINES_SHOWN, Symptom, last_words, output_and_advice};
 use arena_results::time_control::written;
 
 use super::Entrant;
@@ -84,7 +84,7 @@ impl StartFailure {
         let in_full = printable(&format!(
             "{cause}\n  command: {}\n  folder:  {folder}{hint}{}{}",
             self.program.command_line(),
-            self.output.as_deref().map(output_and_advice).unwrap_or_default(),
+            self.output.as_deref().map(|output| output_and_advice(output, LINES_SHOWN)).unwrap_or_default(),
             advice.map_or("", Advice::text)
         ));
         Problem { in_brief: cause.clone() + &last_words(output), cause, in_full }

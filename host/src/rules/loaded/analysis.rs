@@ -40,18 +40,40 @@ impl Rules {
         let (rules, record, clock, progress) =
             (Arc::clone(self), record.clone(), clock.clone(), Arc::clone(progress));
         let positions = wait_for(async move {
-            let stopped = async {
-                while !clock.is_stopped() {
-                    tokio::time::sleep(LOOK_PERIOD).await;
-                }
-            };
             let mut analyst = Analyst { process: rules.new_process(Role::Analysis).await?, effort };
             tokio::select! {
                 positions = analyst.appraise_game(rules, &record, &progress) => positions.map(Some),
-                () = stopped => Ok(None),
+                () = stopped(clock) => Ok(None),
             }
         })?;
         Ok(positions.map(|positions| Analysis { depth: Depth::of(effort), positions }))
+    }
+}
+
+impl Position {
+    /// Searches the position after a move, or else this one. `None` where the clock was stopped. It blocks.
+    pub fn appraise(
+        &self,
+        mv: Option<&str>,
+        effort: f64,
+        clock: &Clock,
+    ) -> Result<Option<analysis::Position>> {
+        self.rules.check_analysis()?;
+        let (position, mv, clock) = (self.clone(), mv.map(str::to_owned), clock.clone());
+        Ok(wait_for(async move {
+            let mut analyst = Analyst { process: position.rules.new_process(Role::Analysis).await?, effort };
+            let position = if let Some(mv) = mv { after(&position, &mv).await? } else { position };
+            tokio::select! {
+                found = analyst.appraise(&position) => found.map(Some),
+                () = stopped(clock) => Ok(None),
+            }
+        })?)
+    }
+}
+
+async fn stopped(clock: Clock) {
+    while !clock.is_stopped() {
+        tokio::time::sleep(LOOK_PERIOD).await;
     }
 }
 

@@ -115,8 +115,10 @@ pub(super) async fn shown_of_game(worker: &Worker, game_id: &str) -> Result<Show
         let results = kept.read_on(job, &site.kept.plans, &id)?;
         let is_open = is_running_here || results.state() == State::Unfinished;
         Ok(match results.plan() {
-            Plan::Tournament(plan) if is_open => Shown::in_solo_tournament(&plan.game),
-            Plan::Match(_) if is_open => Shown::Public,
+            Plan::Tournament(plan) if is_open && plan.from_command_line.is_none() => {
+                Shown::in_solo_tournament(&plan.game)
+            }
+            Plan::Match(_) | Plan::Tournament(_) if is_open => Shown::Public,
             _ if is_running_here => Shown::Public,
             _ => Shown::Everything,
         })

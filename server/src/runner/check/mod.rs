@@ -10,7 +10,7 @@ use arena_games::Seat;
 use arena_host::referee::{Event, Forfeit, Referee};
 use arena_host::rules::Step;
 use arena_protocol::{Reason, Seated};
-use arena_results::record::{Cause, Record};
+use arena_results::record::{Cause, Info, Record};
 use tokio::time::timeout;
 
 use self::probes::Probe;
@@ -30,21 +30,36 @@ pub struct Trial {
     pub late_by: Option<Duration>,
 }
 
+/// One of the agent's own moves.
+pub struct Answer<'a> {
+    pub played: &'a str,
+    pub time_ms: u32,
+    pub report: Option<&'a Info>,
+}
+
 impl Trial {
     pub fn has_passed(&self) -> bool {
         self.record.forfeiters().all(|seat| seat != self.seat)
     }
 
-    /// The agent's own moves, each with its time.
-    pub fn moves(&self) -> impl Iterator<Item = (&str, u32)> {
-        let own = self.record.chosen_moves().filter(|&(_, mover)| mover == self.seat);
-        own.filter_map(|(ply, _)| {
-            self.record.moves.split_whitespace().nth(ply).zip(self.record.times_ms.get(ply).copied())
+    /// The moves before the agent's first.
+    pub fn position(&self) -> String {
+        self.record.moves.split_whitespace().take(self.record.opening_plies).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn answers(&self) -> impl Iterator<Item = Answer<'_>> {
+        let record = &self.record;
+        record.chosen_moves().filter(|&(_, mover)| mover == self.seat).filter_map(|(ply, _)| {
+            Some(Answer {
+                played: record.moves.split_whitespace().nth(ply)?,
+                time_ms: *record.times_ms.get(ply)?,
+                report: record.info.get(ply)?.as_ref(),
+            })
         })
     }
 }
 
-/// What a check found. It ends at the first fault, since the rest would most likely repeat it.
+/// What a check found.
 #[derive(Default)]
 pub struct Findings {
     pub trials: Vec<Trial>,
@@ -57,15 +72,21 @@ impl Findings {
     }
 }
 
-/// The positions to try: those after the given moves, or else the usual ones.
-pub struct Positions(Vec<Probe>);
+/// The positions to try.
+pub struct Positions {
+    probes: Vec<Probe>,
+    ends_at_fault: bool,
+}
 
 impl Positions {
-    pub fn new(start: &Arc<dyn Step>, moves: Option<&str>) -> Result<Self> {
-        Ok(Self(match moves {
-            Some(moves) => vec![Probe::of(start.after_opening(moves)?)],
-            None => Probe::all(start)?,
-        }))
+    /// The check ends at the first fault, since the rest would most likely repeat it.
+    pub fn usual(start: &Arc<dyn Step>) -> Result<Self> {
+        Ok(Self { probes: Probe::all(start)?, ends_at_fault: true })
+    }
+
+    /// The agent makes one move in each.
+    pub fn given(positions: &[Arc<dyn Step>]) -> Self {
+        Self { probes: positions.iter().cloned().map(Probe::of).collect(), ends_at_fault: false }
     }
 }
 
@@ -74,12 +95,12 @@ pub async fn check(
     runner: &Runner,
     entrant: &Arc<Entrant>,
     positions: &Positions,
-    mut on_trial: impl FnMut(&Trial),
+    mut on_trial: impl AsyncFnMut(&Trial) -> Result<()>,
 ) -> Result<Findings> {
     let mut slot = GameSlot::new(runner, entrant.number + 1).await?;
     let opponent = Entrant::untimed(entrant.number + 1, "random");
     let mut findings = Findings::default();
-    for (probe, pair) in positions.0.iter().zip(0..) {
+    for (probe, pair) in positions.probes.iter().zip(0..) {
         let seats = probe.position.game().seats();
         let players =
             Seated::from_fn(seats, |seat| Arc::clone(if seat == probe.seat { entrant } else { &opponent }));
@@ -87,14 +108,14 @@ pub async fn check(
             .await
         {
             Ok(trial) => {
-                on_trial(&trial);
+                on_trial(&trial).await?;
                 findings.trials.push(trial);
             }
             Err(RunError::StartFailure(failure)) => findings.start_failure = Some(failure),
             Err(RunError::Absent) => break,
             Err(RunError::Runner(error)) => return Err(error),
         }
-        if !findings.has_passed() {
+        if findings.start_failure.is_some() || positions.ends_at_fault && !findings.has_passed() {
             break;
         }
     }

@@ -10,11 +10,11 @@ use crate::runner::check::{self, Findings, Positions};
 /// What was found of each, in order. A remote entry is not tried.
 pub async fn check(runner: &Runner, submissions: &[Submission]) -> Result<Vec<Findings>> {
     Submission::try_sandbox(submissions).await?;
-    let positions = Positions::new(&runner.config.start, None)?;
+    let positions = Positions::usual(&runner.config.start)?;
     let checks = stream::iter(submissions).map(async |submission| {
         let findings = match submission.prepare().await? {
             Ok(()) if submission.entrant.agent.is_remote() => Findings::default(),
-            Ok(()) => check::check(runner, &submission.entrant, &positions, |_| {}).await?,
+            Ok(()) => check::check(runner, &submission.entrant, &positions, async |_| Ok(())).await?,
             Err(failure) => Findings { start_failure: Some(failure), ..Findings::default() },
         };
         anyhow::Ok((submission.entrant.number, findings))

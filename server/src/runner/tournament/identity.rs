@@ -38,6 +38,7 @@ impl TournamentFile {
             name: entry.name.clone(),
             digest: entrant.digest.clone().unwrap_or_default(),
             panel: entry.settings.panel,
+            time: Some(entrant.time),
             allowance: entrant.time.allowance(),
             command: match &entry.agent {
                 Agent::Program(program) => Some(program.as_named()),
@@ -61,6 +62,7 @@ impl TournamentFile {
             format: self.format,
             schedule: Some(Schedule { seed: self.seed, pairs: self.pairs }),
             entries: self.entries.iter().zip(entrants).map(entry_plan).collect(),
+            from_command_line: None,
         }
     }
 }

@@ -12,7 +12,7 @@ use futures_util::stream::{self, LocalBoxStream, StreamExt};
 
 use super::share::Share;
 use super::{News, Submission};
-use crate::runner::{Next, Runner, SEEDS_IN_A_ROW, ScheduledGame, Scheduler, StartFailure, openings};
+use crate::runner::{GAMES_IN_A_ROW, Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
 
 pub struct TournamentScheduler<'a, F> {
     runner: &'a Runner,
@@ -95,7 +95,7 @@ impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
     fn take_games(&mut self, pairing: usize, first: u32) -> Result<Vec<ScheduledGame>> {
         let entrants = self.share.pairings[pairing].map(|&number| &self.submissions[number].entrant);
         let (mut games, mut next) = (Vec::new(), Some(first));
-        for _ in 0..if entrants.second.is_none() { SEEDS_IN_A_ROW } else { 1 } {
+        for _ in 0..if entrants.second.is_none() { GAMES_IN_A_ROW } else { 1 } {
             let Some(pair) = next else { break };
             for scheduled in ScheduledGame::pair(pair, entrants, &self.opening(pair)?) {
                 if !self.store.has_game(&self.runner.config.game_id(&scheduled))? {
