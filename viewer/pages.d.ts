@@ -75,7 +75,7 @@ interface Place {
 
 interface EventHeading {
   id: string;
-  kind: "match" | "tournament" | "rating";
+  kind: "match" | "tournament" | "rating" | "tuning";
   title: string;
   game: string;
   options: Options | null;

@@ -109,7 +109,7 @@ impl ScoreMatch {
         let Some(difference) = self.duel.difference().filter(|_| self.duel.has_enough_pairs()) else {
             let needed = count(FEWEST_PAIRS, self.unit());
             return format!(
-                "It is too early to tell whether {a} or {b} is stronger: a verdict needs {needed}, and {games} make {pairs}."
+                "It is too early to tell whether {a} or {b} is stronger: that takes {needed}, and so far they have finished {pairs}."
             );
         };
         let decided = |stronger, weaker, lead| {

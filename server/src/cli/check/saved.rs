@@ -125,7 +125,7 @@ impl Tried {
             Some(cause) => format!("FAIL   position {number}: {cause}"),
             None if !self.ok => format!("WRONG  position {number}: {played}, but {best} is better"),
             None if played == best => format!("ok     position {number}: {played}"),
-            None => format!("ok     position {number}: {played}, which is as good as {best}"),
+            None => format!("ok     position {number}: {played}, which is about as good as {best}"),
         }
     }
 }

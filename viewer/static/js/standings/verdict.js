@@ -1,4 +1,4 @@
-// The result of a match or a rating: what its command prints, and a picture of it.
+// The result of a match, a rating or a tuning: what its command prints, and a picture of it.
 
 import { gameNamed } from "../arena.js";
 import { fillOnChange, h } from "../ui/dom.js";
@@ -16,7 +16,7 @@ export class Verdict {
 
   /** @param {ArenaEvent} event */
   show(event) {
-    const { id, conclusion, table, place, standings } = event;
+    const { id, kind, conclusion, table, place, standings } = event;
     if (!table) return;
     const names = table.rows.map(([name]) => name);
     fillOnChange(this.#sentences, conclusion, () => conclusion.map((sentence) => h("p", {}, sentence)));
@@ -29,7 +29,8 @@ export class Verdict {
     fillOnChange(this.#body, names, () =>
       table.rows.map(([player, ...figures]) => {
         const link = h("a", { href: gamesPath({ event: id, player }) }, h("bdi", {}, player));
-        return h("tr", {}, h("th", { scope: "row" }, link), ...figures.map(() => h("td")));
+        // A tuning's rows are its parameters.
+        return h("tr", {}, h("th", { scope: "row" }, kind === "tuning" ? player : link), ...figures.map(() => h("td")));
       }),
     );
     const figures = table.rows.flatMap((row) => row.slice(1));
@@ -42,6 +43,7 @@ export class Verdict {
 /** @param {ArenaEvent} event @param {string[]} names Those of its table. */
 function picture(event, names) {
   const { kind, place, standings, ranked_by: rankedBy } = event;
+  if (kind === "tuning") return null;
   if (rankedBy === "score") return meanBars(event);
   const tally = standings.find(({ name }) => name === names[0]);
   return kind === "match"
