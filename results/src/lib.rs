@@ -13,6 +13,7 @@ pub mod leaderboard;
 pub mod platform;
 pub mod record;
 pub mod report;
+pub mod saved_positions;
 pub mod standings;
 pub mod stats;
 pub mod store;

@@ -41,9 +41,13 @@ def test_the_commands_print_what_the_guide_shows(desk):
 
 
 def test_the_reference_names_every_flag_and_json_key(desk):
-    helps = "".join(desk.run(command, "--help").out for command in ("match", "check", "report", "rate"))
+    helps = "".join(
+        desk.run(command, "--help").out for command in ("match", "check", "report", "rate", "tune", "events")
+    )
     check = desk.run("check", "random", "--json").json()
     rating = desk.run("rate", "random", "--game", "ttt", "-n", 2, "--json").json()
     keys = [*desk.match("random", "random", "-n", 2), *check, *check["checks"][0], *rating, *rating["levels"][0]]
-    names = {*re.findall(r"--[a-z-]+", helps), *(f"`{key}`" for key in keys)} - {"--help"}
+    tuning = desk.run("tune", "mcts:playouts={n}", "--param", "n=1..9", "--game", "ttt", "-n", 2, "--json").json()
+    keys += [*tuning, *desk.run("events", "--json").json()[0]]
+    names = {*re.findall(r"(?m)^ +(?:-\w, )?(--[a-z-]+)", helps), *(f"`{key}`" for key in keys)} - {"--help"}
     assert {name for name in names if name not in REFERENCE} == set()

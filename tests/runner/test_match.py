@@ -203,7 +203,7 @@ def test_resuming_another_kind_of_event_names_it(desk):
         ("check python my_agent.py", True),
         ("rate python -m my_agent", True),
         ("match easy medium --gams 2", False),
-        ("report last extra", False),
+        ("games last extra", False),
     ],
 )
 def test_a_command_without_quotes_gets_a_tip(desk, line, has_tip):

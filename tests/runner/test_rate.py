@@ -48,7 +48,7 @@ def test_an_imported_rating_is_reported_as_one(desk):
     result = rate(desk, "greedy", *C4, "-n", 20, "--seed", 1)
     desk.shell("arena export | arena import - --db other.db")
     imported = desk.run("report", "last", "--json", "--db", "other.db").json()
-    assert imported == result | {"seed": None, "files": ["report.md", "games.csv", "moves.csv"]}
+    assert imported == result | {"seed": None, "files": ["levels.svg", "report.md", "games.csv", "moves.csv"]}
 
 
 @pytest.mark.parametrize("wire", ["socket", "stdio"])

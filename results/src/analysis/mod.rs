@@ -1,7 +1,6 @@
 //! The analysis of stored games. What the engine found is stored; what that says of each move is worked out anew.
 
 mod review;
-mod saved;
 mod value;
 
 use std::ops::RangeInclusive;
@@ -12,8 +11,8 @@ use arena_agents::{Analyst, Appraisal, Clock};
 use arena_games::AnyGame;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::review::MISTAKE;
 pub use self::review::{Mark, Review, ReviewedMove};
-pub use self::saved::{Judgement, SavedPosition, SavedPositions};
 pub use self::value::Value;
 use crate::record::Record;
 

@@ -13,7 +13,7 @@ use crate::stats::rounded;
 
 /// The least estimated losses that are marked, in points.
 const LIKELY_BLUNDER: f64 = 0.3;
-pub(super) const MISTAKE: f64 = 0.15;
+pub const MISTAKE: f64 = 0.15;
 
 /// docs/analysis.md describes each field of this and of its moves.
 #[derive(Debug, Serialize)]

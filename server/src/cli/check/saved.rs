@@ -10,8 +10,8 @@ use arena_agents::Clock;
 use arena_games::GameKind;
 use arena_host::rules::loaded::SHIPPED;
 use arena_host::rules::{self, Step};
-use arena_results::analysis::{Judgement, SavedPosition, SavedPositions};
 use arena_results::report::{check_command, count, forfeit_in_brief};
+use arena_results::saved_positions::{Judgement, SavedPosition, SavedPositions};
 use serde::Serialize;
 use serde_json::json;
 

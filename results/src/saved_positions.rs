@@ -7,8 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use arena_games::{Options, Seat};
 use serde::{Deserialize, Serialize};
 
-use super::review::MISTAKE;
-use super::{EFFORTS, Position, Review, Value};
+use crate::analysis::{EFFORTS, MISTAKE, Position, Review, Value};
 use crate::formats::Lines;
 use crate::record::Record;
 
