@@ -178,6 +178,25 @@ def test_an_unfinished_solo_tournament_of_an_open_game_shows_only_the_score(desk
     assert (end["score"], "prize" in end, "board" in end) == (game["payoffs"][0], False, False)
 
 
+def test_the_server_of_a_solo_tournament_does_not_show_the_start(desk, join):
+    desk.write("lottery.py", LOTTERY)
+    desk.enter(built_in("a"), desk.team("b", "def choose(state):\n    hang()"), game="lottery.py")
+    run = desk.begin("-j", 1, "--watch", "--viewer-port", 0)
+    until(lambda: "Watch at" in run.err)
+    port = re.search(r"Watch at http://\S+:(\d+)", run.err)[1]
+    lost = join(f"ws://127.0.0.1:{port}", "frontend", room="nowhere")
+    for shown in (answer(port, "server")[1], json.dumps(lost.receive("update"))):
+        assert ('"lottery"' in shown, '"prize"' in shown) == (True, False)
+
+
+def test_an_entry_that_is_sent_in_again_gets_other_deals(desk):
+    desk.enter(desk.team("a"), built_in("b"), game="leduc-poker", games=2, seed=2**50)
+    desk.tournament()
+    desk.team("a", "VERSION = 2")
+    desk.begin("--replay", "a").finish()
+    assert len({game["seed"] for game in desk.games()}) == 4
+
+
 def test_the_check_of_a_solo_tournament_does_not_use_its_seeds(desk):
     marked(desk, seats=1)
     team = desk.team("a", "def choose(state):\n    note(HERE / 'seen', state['own'])\n    return first(state)")

@@ -28,8 +28,8 @@ fn state(step: &dyn Step, viewer: Viewer, turn_id: u64, time: TimeLeft) -> State
 }
 
 /// A game that nobody is playing, for spectators.
-pub fn idle_state(step: &dyn Step) -> State<'_> {
-    let mut state = state(step, Viewer::onlooker(&step.game()), 0, TimeLeft::default());
+pub fn idle_state(step: &dyn Step, is_in_event: bool) -> State<'_> {
+    let mut state = state(step, Viewer::of_start(&step.game(), is_in_event), 0, TimeLeft::default());
     state.position.clear_actions();
     state
 }

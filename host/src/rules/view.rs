@@ -22,6 +22,14 @@ impl Viewer {
         Self::Spectator(if game.is_hidden() { Shown::Public } else { Shown::Everything })
     }
 
+    /// A spectator of the position at which games start. In a solo event, it may be one of those that are graded.
+    pub fn of_start(game: &GameName, is_in_event: bool) -> Self {
+        match is_in_event && game.is_solo() {
+            true => Self::Spectator(Shown::in_solo_tournament(game)),
+            false => Self::onlooker(game),
+        }
+    }
+
     pub fn may_know_moves(self, game: &GameName) -> bool {
         match self {
             Self::Spectator(shown) => shown == Shown::Everything,

@@ -62,8 +62,8 @@ impl Spectators {
 }
 
 /// What a spectator sees while the room that it wants is not open.
-pub fn no_room_update(room: Option<String>, start: &dyn Step) -> Frame {
-    encode(&Message::Update(Box::new(bare_update(room, idle_state(start)))))
+pub fn no_room_update(room: Option<String>, start: &dyn Step, is_in_event: bool) -> Frame {
+    encode(&Message::Update(Box::new(bare_update(room, idle_state(start, is_in_event)))))
 }
 
 fn bare_update(room: Option<String>, state: State) -> Update {
@@ -143,7 +143,9 @@ impl Table {
     }
 
     fn waiting_update(&self) -> Update<'_> {
-        let mut update = bare_update(Some(self.room.code.clone()), idle_state(&*self.room.start));
+        let is_in_event = matches!(self.room.kind, RoomKind::Match | RoomKind::Tournament);
+        let mut update =
+            bare_update(Some(self.room.code.clone()), idle_state(&*self.room.start, is_in_event));
         let TimeLeft { time_left_ms, clock_ms, .. } = self.config.time.after(Duration::ZERO);
         for (index, occupant) in self.occupants.iter().enumerate() {
             update.players[self.next_seat(index)] =

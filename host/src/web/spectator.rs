@@ -22,6 +22,7 @@ pub struct Target {
     room: Option<String>,
     /// Shown while there is no such room.
     start: Arc<dyn Step>,
+    is_in_event: bool,
 }
 
 impl Target {
@@ -36,7 +37,7 @@ impl Target {
             Some(agents) => Some(site.lobby.show(agents, destination, RoomKind::Exhibition).await?),
             None => destination.room,
         };
-        Ok(Self { room, start })
+        Ok(Self { room, start, is_in_event: site.lobby.event.is_some() })
     }
 
     fn table(&self, directory: &Directory) -> Option<TableHandle> {
@@ -96,7 +97,9 @@ struct Feed {
 impl Feed {
     async fn first(&mut self) -> Frame {
         self.follow_target();
-        self.current().await.unwrap_or_else(|| no_room_update(self.target.room.clone(), &*self.target.start))
+        let current = self.current().await;
+        let Target { room, start, is_in_event } = &self.target;
+        current.unwrap_or_else(|| no_room_update(room.clone(), &**start, *is_in_event))
     }
 
     /// Waits for a change. `None` once the lobby has closed.

@@ -37,7 +37,8 @@ pub fn describe_forfeit(record: &Record, loser: Seat, agent: Option<&str>, lines
     let after =
         if record.moves.is_empty() { "at the start".to_owned() } else { format!("after {}", record.moves) };
     let cause = record.detail.as_deref().unwrap_or("no cause is recorded");
-    let mut text = format!("  Cause: {cause}\n  Position: it played {side} ({}), {after}", MARKS[loser]);
+    let mark = if record.game.is_solo() { String::new() } else { format!(" ({})", MARKS[loser]) };
+    let mut text = format!("  Cause: {cause}\n  Position: it played {side}{mark}, {after}");
     record
         .diagram(true, Some(loser))
         .unwrap_or_default()
@@ -142,7 +143,8 @@ impl Forfeits {
                     let _ = write!(text, "\n  It forfeited {more} more by {reason}");
                     let _ = match self.store_flag.as_ref().zip(record.event.as_ref()) {
                         Some((store, event)) => {
-                            write!(text, ": arena games --event {event} --lost-by {}{store}", quote(name))
+                            let flag = if record.game.is_solo() { "--player" } else { "--lost-by" };
+                            write!(text, ": arena games --event {event} {flag} {}{store}", quote(name))
                         }
                         None => write!(text, "."),
                     };

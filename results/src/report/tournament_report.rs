@@ -162,9 +162,12 @@ impl TournamentReport {
     fn method(&self) -> String {
         let seed =
             self.plan.schedule.map(|schedule| format!(", with seed {}", schedule.seed)).unwrap_or_default();
-        let schedule = match self.plan.game.is_solo() {
-            true => format!("Every entry played the same games{seed}."),
-            false => format!("Every pairing played the same openings, each once from each seat{seed}."),
+        let schedule = match (self.plan.game.is_solo(), self.plan.game.why_no_openings()) {
+            (true, _) => format!("Every entry played the same games{seed}."),
+            (false, Some(_)) => format!("Every pairing played equally often from each seat{seed}."),
+            (false, None) => {
+                format!("Every pairing played the same openings, each once from each seat{seed}.")
+            }
         };
         match self.plan.game.is_ranked_by_score() {
             true => format!("{schedule} Each game is one sample. {INTERVAL_METHOD}"),

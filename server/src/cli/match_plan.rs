@@ -28,7 +28,8 @@ pub enum Planned {
 /// Each is optional, so that a match which is resumed can tell what was given from what was not.
 #[derive(Args)]
 pub struct PlanArgs {
-    /// The first agent: a built-in such as hard or minimax:depth=3, a command, stdio:COMMAND or gtp:COMMAND
+    /// The first agent: a built-in such as hard or minimax:depth=3, a folder with an arena.toml, a command,
+    /// stdio:COMMAND or gtp:COMMAND
     #[arg(required_unless_present = "resume", requires = "b")]
     a: Option<String>,
     /// The second agent

@@ -93,9 +93,9 @@ fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
 
 /// Without quotes, the words of an agent's command are taken for further arguments.
 fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
-    let takes_agents = std::env::args_os()
-        .nth(1)
-        .is_some_and(|command| ["match", "check", "rate", "tune"].iter().any(|name| command == *name));
+    let takes_agents = std::env::args_os().nth(1).is_some_and(|command| {
+        ["match", "check", "rate", "tune", "connect"].iter().any(|name| command == *name)
+    });
     let is_stray_word = error.kind() == clap::error::ErrorKind::UnknownArgument
         && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with("--"));
     if takes_agents && is_stray_word {

@@ -31,7 +31,7 @@ use crate::runner::{Ending, EventConfig};
   arena rate \"python my_agent.py\"
   arena rate \"stdio:./bot\" --game connect4 -n 400 --move-time 1s")]
 pub struct Rate {
-    /// A command, stdio:COMMAND, gtp:COMMAND or a built-in agent
+    /// A folder with an arena.toml, a command, stdio:COMMAND, gtp:COMMAND or a built-in agent
     agent: String,
     /// How many games to play, rounded up to an even number unless the game is solo
     #[arg(short = 'n', long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=100_000))]

@@ -76,7 +76,9 @@ impl EventConfig {
     pub fn heading(&self, scheduled: &ScheduledGame) -> Heading {
         let (game, players) = (self.start.game(), scheduled.players.map(|player| player.name.clone()));
         let shared = |part| ids::hash((part, self.seed, scheduled.pair)) as u64;
-        let own = |part| ids::hash((part, self.seed, scheduled.pair, &players)) as u64;
+        // An entry that is sent in again has seen the replays of its earlier version.
+        let versions = scheduled.players.map(|player| (&player.name, &player.digest));
+        let own = |part| ids::hash((part, self.seed, scheduled.pair, &versions)) as u64;
         let seed = match (game.is_solo(), game.is_hidden()) {
             (true, _) => Seed { setup: shared("setup"), moves: shared("moves") },
             // An agent would remember the other seat's cards.

@@ -40,7 +40,8 @@ fn description(site: &Site, stored: &[GameName]) -> Json<Value> {
             "start": start.snapshot(),
         }))
     });
-    let games = games.chain(site.lobby.usual.loaded().map(loaded_game));
+    let games =
+        games.chain(site.lobby.usual.loaded().map(|start| loaded_game(start, site.lobby.event.is_some())));
     let stored = stored.iter().filter(|&game| *game != site.lobby.usual.game()).map(|game| {
         json!({
             "name": game,
@@ -63,7 +64,7 @@ fn description(site: &Site, stored: &[GameName]) -> Json<Value> {
     }))
 }
 
-fn loaded_game(start: &Position) -> Value {
+fn loaded_game(start: &Position, is_in_event: bool) -> Value {
     let (rules, game) = (&start.rules, &start.rules.game);
     let searching = |names: &'static [&'static str]| if rules.can_search() { names } else { &[] };
     json!({
@@ -77,7 +78,7 @@ fn loaded_game(start: &Position) -> Value {
         "ladder": searching(&BuiltIn::LADDER),
         "algorithms": rules.algorithms(),
         "formats": Format::of(game).collect::<Vec<_>>(),
-        "start": start.view(Viewer::onlooker(game)),
+        "start": start.view(Viewer::of_start(game, is_in_event)),
         "rules": rules.about.rules,
         "choices": rules.about.choices,
         "chance": game.has_chance(),

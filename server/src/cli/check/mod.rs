@@ -35,7 +35,7 @@ const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
   arena check \"stdio:./bot\" --game connect4 --position 4453
   arena check \"python my_agent.py\" --positions mistakes.jsonl")]
 pub struct Check {
-    /// A command, stdio:COMMAND, gtp:COMMAND or a built-in agent
+    /// A folder with an arena.toml, a command, stdio:COMMAND, gtp:COMMAND or a built-in agent
     agent: String,
     #[command(flatten)]
     game: GameArgs,
