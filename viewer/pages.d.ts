@@ -2,7 +2,7 @@
 
 interface Result {
   recorded_result?: string;
-  set_aside?: "old_version" | "not_entered" | "not_scheduled" | "no_result";
+  set_aside?: "old_version" | "not_entered" | "not_scheduled" | "void" | "no_result";
 }
 
 interface GameSummary {

@@ -19,6 +19,8 @@ pub enum SetAside {
     NotEntered,
     /// `games` was lowered, or the two no longer meet in a panel.
     NotScheduled,
+    /// `--void` has set it aside.
+    Void,
     /// Only an import can bring an event such a game.
     NoResult,
 }
@@ -96,7 +98,9 @@ impl Field {
     /// The indices of the entries that played a game, where it is one of the schedule's.
     pub fn seats(&self, record: &Record) -> Result<Seated<usize>, SetAside> {
         let entries = record.players.map(|name| self.entries.get(name)).all().ok_or(SetAside::NotEntered)?;
-        if record.seats().any(|seat| entries[seat].digest != record.digest(seat)) {
+        if record.void {
+            Err(SetAside::Void)
+        } else if record.seats().any(|seat| entries[seat].digest != record.digest(seat)) {
             Err(SetAside::OldVersion)
         } else if self.pairs.is_some_and(|pairs| record.pair.unwrap_or(0) >= pairs)
             || entries.second.is_some_and(|second| !self.format.pairs_up(entries.first.panel, second.panel))
@@ -114,6 +118,7 @@ impl fmt::Display for SetAside {
             Self::OldVersion => "an old version played it",
             Self::NotEntered => "a player is no longer entered",
             Self::NotScheduled => "it is no longer on the schedule",
+            Self::Void => "it was voided",
             Self::NoResult => "it has no result",
         })
     }

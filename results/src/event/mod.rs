@@ -2,6 +2,7 @@
 
 mod counting;
 mod stored_path;
+mod team;
 mod tuning;
 
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::counting::{Counted, Counting, Counts};
 use self::stored_path::StoredPath;
+pub use self::team::Team;
 pub use self::tuning::TuningPlan;
 use crate::record::{GameName, RulesLabel};
 use crate::stats::{Crosstable, Duel, Ladder, SprtBounds};
@@ -193,6 +195,8 @@ pub struct EntryPlan {
     /// Earlier digests, whose games `--replay` has set aside.
     pub retired: BTreeSet<String>,
     pub panel: bool,
+    #[serde(default, skip_serializing_if = "Team::is_empty")]
+    pub team: Team,
     /// As `arena check` would take it, unless it is remote.
     pub command: Option<String>,
     /// Whether the command comes from the `arena.toml` in `dir`.

@@ -47,6 +47,9 @@ pub struct Record {
     /// In a tournament: what each player's code and settings were.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digests: Option<Seated<String>>,
+    /// In a tournament: whether the teacher has decided that it does not count.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub void: bool,
     pub game: GameName,
     pub options: Options,
     /// In a loaded game, as are `seed`, `payoffs` and `scenes`.
@@ -134,6 +137,7 @@ impl Record {
             event: None,
             pair: None,
             digests: None,
+            void: false,
             game,
             options: Options::new(),
             players,

@@ -7,6 +7,7 @@ mod conclusion;
 mod duel;
 mod figures;
 mod forfeit;
+mod grades;
 mod interval_plot;
 mod losses;
 mod markdown;

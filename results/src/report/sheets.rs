@@ -24,9 +24,9 @@ const ANALYSIS: [&str; 9] = [
 ];
 
 /// It makes a spreadsheet read accents rightly.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-type Column = (&'static str, fn(&Standing) -> String);
+pub(super) type Column = (&'static str, fn(&Standing) -> String);
 
 const TALLY_COLUMNS: &[Column] = &[
     ("wins", |standing| optional(standing.tally.map(|tally| tally.wins))),
@@ -49,11 +49,16 @@ fn measure<const FIGURE: usize>(standing: &Standing) -> String {
     figure(standing.measure.figures()[FIGURE])
 }
 
-/// A row for every entry, ranked or not.
-pub(super) fn grade_book(summary: &EventSummary, plan: &TournamentPlan) -> Result<String> {
+/// The figures that a standing has in this tournament.
+pub(super) fn figure_columns(plan: &TournamentPlan) -> Vec<Column> {
     let tally = if plan.game.is_solo() { &[] } else { TALLY_COLUMNS };
     let measure = if plan.game.is_ranked_by_score() { MEAN_COLUMNS } else { ELO_COLUMNS };
-    let columns = [tally, measure, &[("forfeits", |standing| standing.forfeits.to_string())]].concat();
+    [tally, measure, &[("forfeits", |standing| standing.forfeits.to_string())]].concat()
+}
+
+/// A row for every entry, ranked or not.
+pub(super) fn standings(summary: &EventSummary, plan: &TournamentPlan) -> Result<String> {
+    let columns = figure_columns(plan);
     let names = ["rank", "name", "games"].into_iter().chain(columns.iter().map(|&(name, _)| name));
     let mut sheet = [BYTE_ORDER_MARK.into(), row(names.chain(["panel", "problem"]))?].concat();
     let ranked = summary.standings.iter().map(|standing| (&standing.name, standing.panel, Some(standing)));

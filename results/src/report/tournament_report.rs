@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use anyhow::Result;
+use jiff::Timestamp;
 
+use super::grades::GradeBook;
 use super::interval_plot::{self, Interval};
 use super::markdown::{code_block, escape};
 use super::scores::{INTERVAL_METHOD, worst_table};
@@ -27,12 +29,13 @@ pub struct TournamentReport {
     losses: Losses,
     timings: HashMap<String, Timing>,
     score_sheets: HashMap<String, ScoreSheet>,
+    last_played: HashMap<String, Timestamp>,
 }
 
 impl TournamentReport {
     pub fn new(plan: TournamentPlan) -> Self {
-        let (results, forfeits, losses, timings, score_sheets) = Default::default();
-        Self { plan, results, forfeits, losses, timings, score_sheets }
+        let (results, forfeits, losses, timings, score_sheets, last_played) = Default::default();
+        Self { plan, results, forfeits, losses, timings, score_sheets, last_played }
     }
 
     /// Takes a game that counts in the standings.
@@ -42,6 +45,12 @@ impl TournamentReport {
         self.losses.add(record, review, |name| self.plan.teams_check_arguments(name));
         for (seat, name) in record.seats().zip(record.players.iter()) {
             self.timings.entry(name.clone()).or_default().add_moves(record, seat);
+            if let Some(time) = record.started_at {
+                self.last_played
+                    .entry(name.clone())
+                    .and_modify(|last| *last = time.max(*last))
+                    .or_insert(time);
+            }
             if record.game.is_ranked_by_score() {
                 self.score_sheets
                     .entry(name.clone())
@@ -60,11 +69,12 @@ impl TournamentReport {
         let pages = page_names(self.plan.entries.iter().map(|entry| entry.name.as_str()));
         let mut files = vec![
             ("report.md".to_owned(), self.main_page(summary, &pages, analyze)?),
-            ("standings.csv".to_owned(), sheets::grade_book(summary, &self.plan)?),
+            ("standings.csv".to_owned(), sheets::standings(summary, &self.plan)?),
         ];
         if !self.plan.game.is_solo() {
             files.push(("crosstable.csv".to_owned(), sheets::crosstable(summary)?));
         }
+        files.extend(GradeBook::new(summary, &self.plan, &self.last_played).files()?);
         files.extend(self.losses.file()?);
         files.extend(self.plot(&summary.standings)?.map(|svg| ("ratings.svg".to_owned(), svg)));
         for (entry, page) in self.plan.entries.iter().zip(pages) {
@@ -149,7 +159,7 @@ impl TournamentReport {
             .try_for_each(|(entry, file)| writeln!(page, "- [{}]({file})", escape(&entry.name)))?;
         write!(
             page,
-            "\n## Method\n\n{}\n\n[standings.csv](standings.csv) is for a grade book; {}[games.csv](games.csv) and \
+            "\n## Method\n\n{}\n\n[grades.csv](grades.csv) is for a grade book; [standings.csv](standings.csv), {}[games.csv](games.csv) and \
              [moves.csv](moves.csv) have the rest of event {}. Made by Board Arena {}.\n",
             self.method(),
             if self.plan.game.is_solo() { "" } else { "[crosstable.csv](crosstable.csv), " },

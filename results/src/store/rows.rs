@@ -25,6 +25,7 @@ impl Columns {
         let since_2 = |column| if version < 2 { "NULL" } else { column };
         let [built_in1, built_in2, movers, cause, rules, seed, payoffs, scenes] =
             ["built_in1", "built_in2", "movers", "cause", "rules", "seed", "payoffs", "scenes"].map(since_2);
+        let void = since_2("void");
         // Migration 2 fills it in. It is missing in such a store, and in a row that version 0.1 added during or after
         // the migration because it was still running.
         let movers = format!("coalesce({movers}, replayed_movers(game, options, moves))");
@@ -34,9 +35,9 @@ impl Columns {
         );
         Self {
             whole: format!(
-                "{start}, times_ms, info, output, {movers}, {cause}, {rules}, {seed}, {payoffs}, {scenes}"
+                "{start}, times_ms, info, output, {movers}, {cause}, {rules}, {seed}, {payoffs}, {scenes}, {void}"
             ),
-            brief: format!("{start}, '[]', '[]', 'null', '', NULL, {rules}, {seed}, {payoffs}, NULL"),
+            brief: format!("{start}, '[]', '[]', 'null', '', NULL, {rules}, {seed}, {payoffs}, NULL, {void}"),
         }
     }
 }
@@ -44,8 +45,9 @@ impl Columns {
 /// The columns that [`write`] has values for.
 const WRITTEN: &str = "(id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
     opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output, movers, cause, \
-    rules, seed, payoffs, scenes)";
-const VALUES: &str = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    rules, seed, payoffs, scenes, void)";
+const VALUES: &str =
+    "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
 /// Returns whether the game was new.
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
@@ -101,6 +103,7 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
         record.seed,
         record.payoffs.as_ref().map(to_string).transpose()?,
         (!record.scenes.is_empty()).then(|| compressed(&record.scenes)).transpose()?,
+        record.void.then_some(true),
     ])?;
     Ok(changed == 1)
 }
@@ -146,6 +149,7 @@ pub fn read(row: &Row) -> Result<Record> {
             seed: row.get(25)?,
             payoffs: optional_json(row, 26)?,
             scenes: row.get_ref(27)?.as_blob_or_null()?.map(decompressed).transpose()?.unwrap_or_default(),
+            void: row.get::<_, Option<bool>>(28)?.unwrap_or_default(),
             ..empty
         })
     };

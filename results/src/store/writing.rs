@@ -27,7 +27,16 @@ impl Store {
         })
     }
 
-    /// Changes whenever a game is [replaced](Self::replace).
+    /// Records that these games do not count.
+    pub fn void(&self, ids: &[String]) -> Result<()> {
+        self.write(|store| {
+            let mut void = store.prepare("UPDATE games SET void = 1 WHERE id = ?")?;
+            ids.iter().try_for_each(|id| void.execute([id]).map(drop))?;
+            Ok(store.execute_batch("UPDATE revision SET number = number + 1")?)
+        })
+    }
+
+    /// Changes whenever a game is [replaced](Self::replace) or [voided](Self::void).
     pub fn revision(&self) -> Result<i64> {
         Ok(self.connection.prepare_cached("SELECT number FROM revision")?.query_one([], |row| row.get(0))?)
     }

@@ -203,6 +203,10 @@ impl<'a> Importer<'a> {
         if is_earlier {
             self.store.replace(record)?;
         }
+        // Whichever copy has the decision, it holds for both.
+        if record.void != stored.void {
+            self.store.void(std::slice::from_ref(&record.id))?;
+        }
         if course(record) != course(&stored) {
             self.report.conflicts += 1;
             let (id, here, there) = (&record.id, record.result_text(), stored.result_text());

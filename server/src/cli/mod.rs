@@ -40,6 +40,7 @@ mod tournament;
 mod tournament_check;
 mod tune;
 mod tuning_plan;
+mod void;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;

@@ -62,7 +62,7 @@ impl<'a> OpenEvent<'a> {
         })?;
         let resume = format!("arena {command} --resume {event}{}", store_args.flag());
         Ok(Self {
-            config: EventConfig { event, start, seed, pace: run.pace() },
+            config: EventConfig::new(event, start, seed, run.pace()),
             results,
             forfeits,
             resume,

@@ -56,8 +56,7 @@ pub struct Rate {
 impl Rate {
     pub fn run(self) -> Result<()> {
         let ((plan, start), event) = (self.plan()?, ids::event());
-        let config =
-            EventConfig { event: event.clone(), start, seed: plan.conditions.seed, pace: self.run.pace() };
+        let config = EventConfig::new(event.clone(), start, plan.conditions.seed, self.run.pace());
         let entrants = rating::entrants(&plan, &*config.start)?;
         let (name, company) = (&plan.agent.name, if entrants.len() > 1 { " against the ladder" } else { "" });
         note!("Rating {event}: {name}{company} at {}, with seed {}", config.start, config.seed);

@@ -13,6 +13,7 @@ use super::args::StoreArgs;
 use super::listen::{ListenArgs, USUAL_PORTS};
 use super::progress::Progress;
 use super::run_args::RunArgs;
+use super::void::VoidArgs;
 use super::{tournament_check, usage};
 use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, TournamentFile, tokens_file};
 use crate::runner::{Ending, EventConfig};
@@ -28,8 +29,11 @@ pub struct Tournament {
     /// The TOML file
     file: PathBuf,
     /// Play no games: set up and check each entry
-    #[arg(long, conflicts_with_all = ["shard", "replay", "watch", "keep_serving"])]
+    #[arg(long, conflicts_with_all = ["shard", "replay", "replay_changed", "watch", "keep_serving"])]
     check: bool,
+    /// With --check: only this entry
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, requires = "check")]
+    only: Option<String>,
     /// Split the games into N equal shards, and play only shard K, counting from 0. `arena import` merges the shards'
     /// exports
     #[arg(long, value_name = "K/N")]
@@ -37,6 +41,11 @@ pub struct Tournament {
     /// Play the games of this changed entry again, and leave its old games out of the standings
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     replay: Vec<String>,
+    /// The same as --replay for every entry that has changed
+    #[arg(long)]
+    replay_changed: bool,
+    #[command(flatten)]
+    void: VoidArgs,
     #[command(flatten)]
     run: RunArgs,
     /// The port for remote entries [default: 8765 if there are any]
@@ -55,25 +64,27 @@ impl Tournament {
     pub fn run(self) -> Result<()> {
         let file = TournamentFile::read(&self.file)?;
         file.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        if self.void.is_given() {
+            return self.void.run(&file, &self.store, self.json);
+        }
         let submissions = Submission::read_all(&file, &self.store.db)?;
         if self.check {
-            return tournament_check::run(&file, &submissions, &self.run, self.json);
+            let only = self.only.as_deref().map(|name| entry_called(&file, name, "--only")).transpose()?;
+            let chosen = only.map_or(0..submissions.len(), |index| index..index + 1);
+            return tournament_check::run(&file, &submissions[chosen], &self.run, self.json);
         }
         let has_remotes = file.entries.iter().any(|entry| entry.agent.is_remote());
         if has_remotes && self.shard.is_some() {
             return Err(usage("a tournament with remote entries cannot be split with --shard"));
         }
-        if let Some(unknown) =
-            self.replay.iter().find(|&name| file.entries.iter().all(|entry| entry.name != *name))
-        {
-            return Err(usage(format!("--replay: there is no entry called {unknown:?}")));
-        }
+        self.replay.iter().try_for_each(|name| entry_called(&file, name, "--replay").map(drop))?;
 
         let store = self.store.open()?;
         let options = RunOptions {
             db: &self.store.db,
             shard: self.shard.unwrap_or(Shard::WHOLE),
             replay: &self.replay,
+            replays_changed: self.replay_changed,
             pace: self.run.pace(),
             jobs: self.run.jobs(),
             is_watched: self.run.is_watched(),
@@ -156,6 +167,12 @@ impl Tournament {
         }
         Ok(())
     }
+}
+
+/// The index of the entry that a flag names.
+pub fn entry_called(file: &TournamentFile, name: &str, flag: &str) -> Result<usize> {
+    let index = file.entries.iter().position(|entry| entry.name == name);
+    index.ok_or_else(|| usage(format!("{flag}: there is no entry called {name:?}")))
 }
 
 pub fn print_standings(summary: &EventSummary, as_json: bool, store: &StoreArgs) -> Result<()> {

@@ -23,7 +23,7 @@ pub fn run(file: &TournamentFile, submissions: &[Submission], run: &RunArgs, jso
     Entrant::warnings(&Submission::entrants(submissions))
         .iter()
         .for_each(|warning| note!("warning: {warning}"));
-    note!("Checking {}", count(file.entries.len() as u64, "agent"));
+    note!("Checking {}", count(submissions.len() as u64, "agent"));
     let findings: Vec<Findings> =
         run.with_server(&config.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
             let runner = Runner::new(config.clone(), RoomKind::Tournament, server, run.jobs(), false);
@@ -33,15 +33,15 @@ pub fn run(file: &TournamentFile, submissions: &[Submission], run: &RunArgs, jso
             }
         })?;
 
-    let printed = print(file, &findings, json);
+    let printed = print(submissions, &findings, json);
     let failed = findings.iter().filter(|found| !found.has_passed()).count();
     ensure!(failed == 0, "{} failed the check", count(failed as u64, "agent"));
     printed
 }
 
-fn print(file: &TournamentFile, findings: &[Findings], json: bool) -> Result<()> {
+fn print(submissions: &[Submission], findings: &[Findings], json: bool) -> Result<()> {
     let mut out = stdout().lock();
-    let named = || file.entries.iter().map(|entry| entry.name.as_str()).zip(findings);
+    let named = || submissions.iter().map(|own| own.entrant.name.as_str()).zip(findings);
     if json {
         let entries: Vec<_> = named()
             .map(|(name, found)| summary(name, found, problem(found, None, LINES_SHOWN).as_deref()))
@@ -53,7 +53,7 @@ fn print(file: &TournamentFile, findings: &[Findings], json: bool) -> Result<()>
             if let Some(problem) = problem(found, None, LINES_SHOWN) {
                 writeln!(out, "{name}:\n{problem}\n")?;
             }
-            let verdict = if file.entries[entrant].agent.is_remote() {
+            let verdict = if submissions[entrant].entrant.agent.is_remote() {
                 "remote"
             } else if found.has_passed() {
                 "ok"

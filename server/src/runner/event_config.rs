@@ -1,5 +1,6 @@
 //! What is fixed for all the games of an event, and what follows from it for each.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,8 +29,9 @@ pub struct EventConfig {
     /// The game, with no opening.
     pub start: Arc<dyn Step>,
     pub seed: u64,
-
     pub pace: Duration,
+    /// The ids of the games that were voided. Each is played again under another.
+    pub voided: Arc<HashSet<String>>,
 }
 
 /// One game of the schedule.
@@ -54,6 +56,10 @@ impl ScheduledGame {
 }
 
 impl EventConfig {
+    pub fn new(event: String, start: Arc<dyn Step>, seed: u64, pace: Duration) -> Self {
+        Self { event, start, seed, pace, voided: Arc::default() }
+    }
+
     pub fn seed_warning(&self) -> Option<String> {
         let (game, seed, better) = (self.start.game(), self.seed, rand::random_range(SECRET_SEEDS));
         let (reason, known) = match (game.has_chance(), game.is_hidden()) {
@@ -69,29 +75,33 @@ impl EventConfig {
     /// It follows from what the game is, so that a game is stored once, whichever run or shard plays it. The pair
     /// comes last, so that the ids of one pairing sit together in the store's index.
     pub fn game_id(&self, scheduled: &ScheduledGame) -> String {
-        let players = scheduled.players.map(|player| (&player.name, &player.digest));
-        ids::digits(ids::hash((&self.event, players)), 10) + &ids::digits(scheduled.pair.into(), 6)
+        self.attempt(scheduled).1
+    }
+
+    /// The number and the id of the first attempt at a game that has not been voided.
+    fn attempt(&self, scheduled: &ScheduledGame) -> (u32, String) {
+        let pairing = (&self.event, scheduled.players.map(|player| (&player.name, &player.digest)));
+        let mut attempts = (0..).map(|attempt| {
+            let hash = if attempt == 0 { ids::hash(&pairing) } else { ids::hash((&pairing, attempt)) };
+            (attempt, ids::digits(hash, 10) + &ids::digits(scheduled.pair.into(), 6))
+        });
+        attempts.find(|(_, id)| !self.voided.contains(id)).unwrap_or_default()
     }
 
     pub fn heading(&self, scheduled: &ScheduledGame) -> Heading {
         let (game, players) = (self.start.game(), scheduled.players.map(|player| player.name.clone()));
         let shared = |part| ids::hash((part, self.seed, scheduled.pair)) as u64;
-        // An entry that is sent in again has seen the replays of its earlier version.
+        // The replays of an entry's earlier version, and of a voided attempt, are no secret.
+        let (attempt, id) = self.attempt(scheduled);
         let versions = scheduled.players.map(|player| (&player.name, &player.digest));
-        let own = |part| ids::hash((part, self.seed, scheduled.pair, &versions)) as u64;
+        let own = |part| ids::hash((part, self.seed, scheduled.pair, &versions, attempt)) as u64;
         let seed = match (game.is_solo(), game.is_hidden()) {
             (true, _) => Seed { setup: shared("setup"), moves: shared("moves") },
             // An agent would remember the other seat's cards.
             (false, true) => Seed { setup: own("setup"), moves: own("moves") },
             (false, false) => Seed { setup: shared("setup"), moves: own("moves") },
         };
-        Heading {
-            id: self.game_id(scheduled),
-            event: Some(self.event.clone()),
-            players,
-            started_at: Timestamp::now(),
-            seed,
-        }
+        Heading { id, event: Some(self.event.clone()), players, started_at: Timestamp::now(), seed }
     }
 
     /// The first bad answer forfeits: an agent that needs a second try is not finished.

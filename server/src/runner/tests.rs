@@ -55,7 +55,7 @@ async fn a_scheduler_brings_a_new_entrant_while_games_are_played() {
         share_url: None,
     };
     let server = Server::start(settings, None, address).unwrap();
-    let config = EventConfig { event: "league".to_owned(), start, seed: 1, pace };
+    let config = EventConfig::new("league".to_owned(), start, 1, pace);
 
     let (progress, stored_games) = mpsc::channel();
     let newcomer = spawn_blocking(move || {

@@ -51,3 +51,6 @@ CREATE TRIGGER event_is_imported AFTER INSERT ON games
 WHEN NEW.event IS NOT NULL AND NOT EXISTS (SELECT * FROM event_order WHERE id = NEW.event) BEGIN
     INSERT INTO event_order (id) VALUES (NEW.event);
 END;
+
+-- 1 for a game that the teacher has voided, and otherwise NULL.
+ALTER TABLE games ADD COLUMN void INTEGER;

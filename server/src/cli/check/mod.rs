@@ -107,8 +107,7 @@ impl Check {
         on_trial: impl AsyncFnMut(&Trial) -> Result<()>,
     ) -> Result<(String, Findings)> {
         let agent = parse_agent(&self.agent, &**start, &agent_dir(self.dir.as_deref())?)?;
-        let config =
-            EventConfig { event: "check".to_owned(), start: start.clone(), seed: 0, pace: Duration::ZERO };
+        let config = EventConfig::new("check".to_owned(), start.clone(), 0, Duration::ZERO);
         let entrant = Arc::new(Entrant {
             number: 0,
             name: agent.name(),

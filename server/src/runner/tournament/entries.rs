@@ -71,14 +71,21 @@ impl Reader {
         let roster = roster::read(&read_text(path, MAX_FILE_BYTES, encoding, remedy)?);
         let place = |line| format!("{}, line {line}", path.display());
         self.errors.extend(roster.errors.iter().map(|(line, error)| format!("{}: {error}", place(*line))));
-        if !roster.ignored.is_empty() {
+        if !roster.others.is_empty() {
             self.warnings.push(format!(
-                "these columns of {} are not used: {}",
+                "these columns of {} are not keys, so they are only copied to grades.csv: {}",
                 path.display(),
-                printable(&roster.ignored.join(", "))
+                printable(&roster.others.join(", "))
+            ));
+        }
+        if let Some(&line) = roster.doubtful_members.first() {
+            self.warnings.push(format!(
+                "{}: the comma in `members` is read as parting two students. If it is within one name, end the name with a semicolon",
+                place(line)
             ));
         }
         for row in roster.rows {
+            let known = self.entries.len();
             self.add(
                 place(row.line),
                 row.cells
@@ -86,6 +93,9 @@ impl Reader {
                     .map(|(key, cell)| (place(row.line), key.to_owned(), cell.into()))
                     .collect(),
             );
+            if let Some(entry) = self.entries.get_mut(known) {
+                entry.settings.team = row.team;
+            }
         }
         Ok(())
     }

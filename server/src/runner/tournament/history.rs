@@ -1,6 +1,6 @@
 //! What a run needs to know of the games that earlier runs have stored.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use arena_results::event::TournamentPlan;
@@ -10,8 +10,9 @@ use arena_results::store::Store;
 use super::share::Share;
 
 pub struct History {
-    /// By name: every digest under which an entry has played.
+    /// By name: every digest under which an entry has played a game that is not void.
     pub played_as: HashMap<String, BTreeSet<String>>,
+    pub voided: HashSet<String>,
     pub share: Share,
 }
 
@@ -24,8 +25,11 @@ impl History {
         results: &mut EventResults,
     ) -> Result<Self> {
         let (field, mut played_as) = (plan.field(), HashMap::<_, BTreeSet<_>>::new());
+        let mut voided = HashSet::new();
         results.read_on(store, |record| {
-            if let Some(digests) = &record.digests {
+            if record.void {
+                voided.insert(record.id.clone());
+            } else if let Some(digests) = &record.digests {
                 for seat in record.seats() {
                     played_as.entry(record.players[seat].clone()).or_default().insert(digests[seat].clone());
                 }
@@ -34,6 +38,6 @@ impl History {
                 share.count(seats, record);
             }
         })?;
-        Ok(Self { played_as, share })
+        Ok(Self { played_as, voided, share })
     }
 }

@@ -29,7 +29,7 @@ impl TournamentFile {
         let identity =
             (self.start.game(), self.start.options(), self.format, self.seed, &self.name, openings);
         let hash = self.id.as_ref().map_or_else(|| ids::hash(&identity), |id| ids::hash((&identity, id)));
-        EventConfig { event: ids::digits(hash, 10), start: Arc::clone(&self.start), seed: self.seed, pace }
+        EventConfig::new(ids::digits(hash, 10), Arc::clone(&self.start), self.seed, pace)
     }
 
     /// The plan as it would be with no earlier run.
@@ -38,6 +38,7 @@ impl TournamentFile {
             name: entry.name.clone(),
             digest: entrant.digest.clone().unwrap_or_default(),
             panel: entry.settings.panel,
+            team: entry.settings.team.clone(),
             time: Some(entrant.time),
             allowance: entrant.time.allowance(),
             command: match &entry.agent {
@@ -80,13 +81,13 @@ pub fn ensure_same_rules(store: &Store, config: &EventConfig) -> Result<()> {
     })
 }
 
-/// The plan with what earlier runs have left. It fails where an entry has changed since it played, unless that is to
-/// be `replayed`.
+/// The plan with what earlier runs have left. It fails where an entry has changed since it played, unless that
+/// `is_replayed`.
 pub fn resumed(
     mut plan: TournamentPlan,
     earlier: Option<Plan>,
     history: &History,
-    replayed: &[String],
+    is_replayed: impl Fn(&String) -> bool,
 ) -> Result<TournamentPlan> {
     let earlier = earlier.as_ref().and_then(Plan::as_tournament).map_or(&[][..], |plan| &plan.entries);
     let mut changed = Vec::new();
@@ -96,7 +97,7 @@ pub fn resumed(
         entry.retired.remove(&entry.digest);
         let earlier = earlier.iter().find(|earlier| earlier.name == entry.name);
         let is_known = earlier.is_some_and(|earlier| entry.retired.is_subset(&earlier.retired));
-        if !entry.retired.is_empty() && !is_known && !replayed.contains(&entry.name) {
+        if !entry.retired.is_empty() && !is_known && !is_replayed(&entry.name) {
             changed.push(entry.name.as_str());
         }
         // It keeps its problem until it has played again, however this run ends.
@@ -105,7 +106,7 @@ pub fn resumed(
     }
     ensure!(
         changed.is_empty(),
-        "the files or settings of {} have changed since games were played with them. Put them back, or play those games again with{}. A different `seed` starts the whole tournament again. If this is another class, give its file an `id` of its own.",
+        "the files or settings of {} have changed since games were played with them. Put them back, or play those games again with{}, or --replay-changed for all of them. A different `seed` starts the whole tournament again. If this is another class, give its file an `id` of its own.",
         changed.join(", "),
         changed.iter().map(|name| format!(" --replay {}", quote(name))).collect::<String>()
     );

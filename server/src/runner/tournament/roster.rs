@@ -1,12 +1,16 @@
 //! A roster: a spreadsheet's CSV, whose columns are an agent's keys.
 
-use super::settings::KEYS;
+use arena_results::event::Team;
+
+use super::settings::{KEYS, MEMBERS};
 use crate::runner::toml_values::likely_meant;
 
 /// The cells of one row that are not empty, by key.
 pub struct Row {
     pub line: usize,
     pub cells: Vec<(&'static str, String)>,
+    /// From its other cells.
+    pub team: Team,
 }
 
 #[derive(Default)]
@@ -15,7 +19,9 @@ pub struct Roster {
     /// Each with its line.
     pub errors: Vec<(usize, String)>,
     /// Columns that are no key, such as students' numbers.
-    pub ignored: Vec<String>,
+    pub others: Vec<String>,
+    /// The lines whose `members` may have been split where they should not.
+    pub doubtful_members: Vec<usize>,
 }
 
 /// `Move Time` is `move_time`.
@@ -81,17 +87,32 @@ pub fn read(text: &str) -> Roster {
                 .errors
                 .push((line, "a cell runs over several lines; is a double quote not closed?".to_owned()));
         } else if cells != header {
+            let team = roster.read_team(line, &header, &keys, &cells);
             let cells = keys
                 .iter()
                 .zip(cells)
                 .filter_map(|(key, cell)| key.zip(Some(cell).filter(|cell| !cell.is_empty())));
-            roster.rows.push(Row { line, cells: cells.collect() });
+            roster.rows.push(Row { line, cells: cells.collect(), team });
         }
     }
     roster
 }
 
 impl Roster {
+    fn read_team(&mut self, line: usize, header: &[String], keys: &[Option<&str>], cells: &[String]) -> Team {
+        let mut team = Team::default();
+        for (index, heading) in header.iter().enumerate().filter(|&(index, _)| keys[index].is_none()) {
+            let cell = cells.get(index).cloned().unwrap_or_default();
+            if key_of(heading) == MEMBERS {
+                self.doubtful_members.extend(Team::may_be_one_member(&cell).then_some(line));
+                team.members.extend(Team::members_in(&cell));
+            } else if !heading.is_empty() {
+                team.columns.push((heading.clone(), cell));
+            }
+        }
+        team
+    }
+
     fn read_header(&mut self, line: usize, header: &[String]) -> Vec<Option<&'static str>> {
         let mut keys = Vec::new();
         for heading in header {
@@ -105,7 +126,7 @@ impl Roster {
                 (None, Some(meant)) if header.iter().all(|other| key_of(other) != meant) => {
                     self.errors.push((line, format!("there is no key {heading:?}; did you mean {meant}?")));
                 }
-                (None, _) if !heading.is_empty() => self.ignored.push(heading.clone()),
+                (None, _) if !heading.is_empty() && written != MEMBERS => self.others.push(heading.clone()),
                 _ => {}
             }
             keys.push(key);

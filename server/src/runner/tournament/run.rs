@@ -25,6 +25,8 @@ pub struct RunOptions<'a> {
     pub shard: Shard,
     /// The names of changed entries whose games are to be played again.
     pub replay: &'a [String],
+    /// The same for every entry that has changed.
+    pub replays_changed: bool,
     pub pace: Duration,
     pub jobs: usize,
     pub is_watched: bool,
@@ -51,7 +53,7 @@ impl<'a> Tournament<'a> {
         store: &'a Store,
         options: RunOptions<'a>,
     ) -> Result<Self> {
-        let (config, entrants) = (file.config(options.pace), Submission::entrants(submissions));
+        let (mut config, entrants) = (file.config(options.pace), Submission::entrants(submissions));
         identity::ensure_same_rules(store, &config)?;
         let plan = file.plan(&entrants);
         let mut results = EventResults::new(config.event.clone(), Plan::Tournament(plan.clone()));
@@ -61,7 +63,8 @@ impl<'a> Tournament<'a> {
             Share::new(plan.pairings(), file.pairs, options.shard),
             &mut results,
         )?;
-        let plan = identity::resumed(plan, store.plan(&config.event)?, &history, options.replay)?;
+        let is_replayed = |name: &String| options.replays_changed || options.replay.contains(name);
+        let plan = identity::resumed(plan, store.plan(&config.event)?, &history, is_replayed)?;
         let warnings = [
             Entrant::warnings(&entrants),
             config.seed_warning().into_iter().collect(),
@@ -69,6 +72,7 @@ impl<'a> Tournament<'a> {
         ]
         .concat();
         store.put_plan(&config.event, &Plan::Tournament(plan.clone()))?;
+        config.voided = history.voided.into();
         Ok(Self { config, warnings, file, submissions, store, options, plan, share: history.share, results })
     }
 

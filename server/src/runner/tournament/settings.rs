@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use arena_results::event::Team;
 use arena_results::record::checked_name;
 use arena_results::time_control::{GameClock, parse_limit};
 use bytesize::ByteSize;
@@ -37,6 +38,8 @@ pub const KEYS: [&str; 17] = [
     "wrapper",
 ];
 
+pub const MEMBERS: &str = "members";
+
 /// Less than this, and no program starts; it is far more likely a slip of the unit.
 const LEAST_MEMORY: u64 = 8 << 20;
 
@@ -48,6 +51,7 @@ pub struct Settings {
     pub remote: bool,
     pub dir: Option<PathBuf>,
     pub panel: bool,
+    pub team: Team,
     pub move_time: Option<Duration>,
     pub clock: Option<GameClock>,
     pub start_time: Option<Duration>,
@@ -73,6 +77,11 @@ impl Settings {
             return Err(format!(
                 "{key} is for the whole tournament, so it goes above [defaults] and [[agents]]"
             ));
+        }
+        // It is not among the keys, since a roster may have any text under this heading or a like one.
+        if key == MEMBERS {
+            self.team.members = members(value).map_err(|cause| format!("{key}: {cause}"))?;
+            return Ok(());
         }
         if !KEYS.contains(&key) {
             return Err(unknown_key(key, &KEYS));
@@ -115,6 +124,13 @@ pub fn flag(value: &Value) -> Result<bool, String> {
         "true" | "yes" | "y" | "1" | "x" => Ok(true),
         "false" | "no" | "n" | "0" => Ok(false),
         other => Err(format!("it must be true or false, not {other:?}")),
+    }
+}
+
+fn members(value: &Value) -> Result<Vec<String>, String> {
+    match value {
+        Value::Array(members) => members.iter().map(text).collect(),
+        _ => Ok(Team::members_in(&text(value)?)),
     }
 }
 

@@ -19,6 +19,7 @@ const SET_ASIDE = {
   old_version: "an old version of an entry played it",
   not_entered: "one of its players is no longer in the tournament",
   not_scheduled: "it is no longer on the schedule",
+  void: "it was voided",
   no_result: "it has no result",
 };
 
