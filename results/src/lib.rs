@@ -10,6 +10,7 @@ pub mod event;
 pub mod formats;
 pub mod ids;
 pub mod leaderboard;
+pub mod limits;
 pub mod platform;
 pub mod record;
 pub mod report;

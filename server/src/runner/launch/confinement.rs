@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::PathBuf;
 
+use arena_results::limits::AgentLimits;
+
 use super::sandbox::Sandbox;
 
 /// What a program needs in order to be found and to run. Keys and tokens, which shells often hold, are not here.
@@ -28,6 +30,7 @@ pub struct Confinement {
     pub env: BTreeMap<String, String>,
     /// In bytes, for each process.
     pub memory: Option<u64>,
+    pub limits: AgentLimits,
     /// The words that go before the command.
     pub wrapper: Vec<String>,
     pub sandbox: Option<Sandbox>,

@@ -2,6 +2,7 @@
 
 mod confinement;
 pub mod gtp;
+pub mod limit_values;
 mod mounts;
 mod program;
 mod proxy;

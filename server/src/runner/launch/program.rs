@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use arena_host::installation;
 use arena_host::platform::{limit_memory, quote, split};
 use arena_host::process::{java, output};
+use arena_results::limits::AgentLimits;
 use serde::Serialize;
 use tokio::process::Command;
 
@@ -145,6 +146,10 @@ impl Program {
     /// Its limit, in bytes.
     pub fn memory(&self) -> Option<u64> {
         self.confinement.as_ref()?.memory
+    }
+
+    pub fn limits(&self) -> AgentLimits {
+        self.confinement.as_ref().map(|confinement| confinement.limits).unwrap_or_default()
     }
 
     /// The command that starts it, or why there is none.

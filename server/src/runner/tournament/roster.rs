@@ -2,7 +2,7 @@
 
 use arena_results::event::Team;
 
-use super::settings::{KEYS, MEMBERS};
+use super::settings::{FIRST_KEYS, KEYS, MEMBERS};
 use crate::runner::toml_values::likely_meant;
 
 /// The cells of one row that are not empty, by key.
@@ -118,7 +118,7 @@ impl Roster {
         for heading in header {
             let written = key_of(heading);
             let key = KEYS.into_iter().find(|&key| key == written);
-            match (key, likely_meant(&written, &KEYS)) {
+            match (key, likely_meant(&written, &KEYS[..FIRST_KEYS])) {
                 (Some(key), _) if keys.contains(&Some(key)) => {
                     self.errors.push((line, format!("there are two columns called {key}")))
                 }

@@ -6,19 +6,19 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use arena_results::event::Team;
+use arena_results::limits::AgentLimits;
 use arena_results::record::checked_name;
 use arena_results::time_control::{GameClock, parse_limit};
-use bytesize::ByteSize;
 use toml::Value;
 
-use crate::runner::launch::Wire;
+use crate::runner::launch::{Wire, limit_values};
 use crate::runner::toml_values::{command, text, unknown_key, words};
 
 /// The file's own keys. One that is added at its end falls into the last table.
 const TOURNAMENT_KEYS: [&str; 9] =
     ["id", "game", "options", "format", "games", "seed", "openings", "roster", "roster_encoding"];
 
-pub const KEYS: [&str; 17] = [
+pub const KEYS: [&str; 22] = [
     "name",
     "command",
     "builtin",
@@ -36,12 +36,17 @@ pub const KEYS: [&str; 17] = [
     "sandbox",
     "expose",
     "wrapper",
+    "cpus",
+    "ponder",
+    "processes",
+    "disk",
+    "total_memory",
 ];
 
 pub const MEMBERS: &str = "members";
 
-/// Less than this, and no program starts; it is far more likely a slip of the unit.
-const LEAST_MEMORY: u64 = 8 << 20;
+/// How many of the [`KEYS`] 0.1.0 had. A roster that it accepted may have a column that nearly spells a later one.
+pub const FIRST_KEYS: usize = 17;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -64,6 +69,7 @@ pub struct Settings {
     pub sandbox: bool,
     pub expose: Vec<String>,
     pub wrapper: Vec<String>,
+    pub limits: AgentLimits,
 }
 
 impl Settings {
@@ -104,10 +110,15 @@ impl Settings {
             "setup" => self.setup = Some(words(value)?),
             "setup_time" => self.setup_time = Some(parse_limit(&text(value)?)?),
             "env" => self.env.extend(variables(value)?),
-            "memory" => self.memory = unless_none(value, memory)?,
+            "memory" => self.memory = unless_none(value, limit_values::memory)?,
             "sandbox" => self.sandbox = flag(value)?,
             "expose" => self.expose = words(value)?,
             "wrapper" => self.wrapper = words(value)?,
+            "cpus" => self.limits.cpus = unless_none(value, limit_values::cpus)?,
+            "ponder" => self.limits.no_ponder = !flag(value)?,
+            "processes" => self.limits.processes = unless_none(value, limit_values::processes)?,
+            "disk" => self.limits.disk = unless_none(value, limit_values::disk)?,
+            "total_memory" => self.limits.total_memory = unless_none(value, limit_values::memory)?,
             _ => unreachable!("{key} is among the KEYS"),
         }
         Ok(())
@@ -154,12 +165,4 @@ fn variables(value: &Value) -> Result<Vec<(String, String)>, String> {
         Some((name, _)) => Err(format!("{name:?} is not a valid name for a variable")),
         None => Ok(pairs),
     }
-}
-
-fn memory(text: &str) -> Result<u64, String> {
-    let bytes =
-        text.parse::<ByteSize>().ok().map(|size| size.as_u64()).filter(|&bytes| bytes >= LEAST_MEMORY);
-    bytes.ok_or_else(|| {
-        format!("write a size of 8MiB or more with its unit, such as 512MiB or 2GiB, not {text:?}")
-    })
 }

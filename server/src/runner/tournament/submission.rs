@@ -149,6 +149,7 @@ impl Job {
         let confinement = Confinement {
             env: settings.env.clone(),
             memory: settings.memory,
+            limits: settings.limits,
             wrapper: settings.wrapper.iter().enumerate().map(anchored).collect(),
             sandbox: sandbox.transpose()?,
             is_setup: false,
@@ -180,7 +181,8 @@ fn entrant(number: usize, entry: &Entry, job: Option<&Job>) -> Entrant {
         (Agent::Program(program), Some(job)) => {
             let files = job.files.as_ref().ok().map(|(_, digest)| digest);
             let confinement = (&settings.env, settings.memory, settings.sandbox, &settings.wrapper);
-            ids::hash((time, program.wire, &program.argv, &job.setup, settings.restart, confinement, files))
+            let parts = (time, program.wire, &program.argv, &job.setup, settings.restart, confinement, files);
+            if settings.limits.is_off() { ids::hash(parts) } else { ids::hash((parts, settings.limits)) }
         }
         (Agent::BuiltIn(name), _) => ids::hash((time, name)),
         _ => ids::hash((time, "remote")),
