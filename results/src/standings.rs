@@ -160,7 +160,9 @@ impl EventResults {
     pub fn brief(&self, store: &Store) -> Result<EventBrief> {
         let (plan, first_sentence) = (&self.plan, self.conclusion.sentences().into_iter().next());
         let mut verdict = first_sentence.unwrap_or_else(|| self.summary().leaders());
-        if let Conclusion::Tuning(report) = &self.conclusion {
+        if let Conclusion::None = self.conclusion {
+            verdict += " Its report says how sure that is.";
+        } else if let Conclusion::Tuning(report) = &self.conclusion {
             verdict +=
                 &format!(" {}", report.verdict(self.read_test(store)?.as_ref().map(|test| &test.conclusion)));
         }

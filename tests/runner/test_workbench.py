@@ -130,6 +130,13 @@ def test_a_tuning_that_is_killed_and_resumed_ends_as_one_that_was_not(desk):
     assert desk.play() == desk.play(db="whole.db")
 
 
+def test_a_forfeit_in_a_tuning_can_be_tried_again_with_its_values(desk):
+    agent = desk.agent("bot", "choose = lambda state: first(state) if int(sys.argv[1]) < 5 else [9, 9]")
+    out = desk.run("tune", f"{agent} {{n}}", "--param", "n=0..9", *TTT, "-n", 2, "--test-games", 10, "--out", "t").out
+    assert desk.shell(re.search("Try it again: (.*)", out)[1] + " --json", status=1).json()["checks"][0]["reason"]
+    assert re.search("More games: .* --out t ", out)
+
+
 def test_tuning_a_number_that_changes_nothing_claims_nothing(desk):
     found = desk.run("tune", "minimax:depth={d}", "--param", "d=9..30", *TTT, "-n", 20, "--json").json()
     assert found["verdict"] in (None, "undecided")

@@ -40,7 +40,13 @@ impl TuningPlan {
         MatchPlan::new(agents, self.conditions.clone(), Some(self.test_pairs), Openings::Auto)
     }
 
-    /// The id of that match. A tuning that is made longer has other values, and so another test.
+    /// It has another seed, since this one's next openings are those of the tuning.
+    pub fn longer_test_of(&self, tuned: &[f64]) -> MatchPlan {
+        let conditions = Conditions { seed: self.conditions.seed.wrapping_add(1), ..self.conditions.clone() };
+        MatchPlan { conditions, pairs: Some(4 * self.test_pairs), ..self.test_of(tuned) }
+    }
+
+    /// The id of the first test. A tuning that is made longer has other values, and so another test.
     pub fn test_id(&self, event: &str) -> String {
         format!("{event}-{}", 2 * u64::from(self.pairs))
     }

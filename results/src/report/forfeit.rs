@@ -76,7 +76,8 @@ pub struct Forfeits {
 #[derive(Default)]
 struct Kind {
     count: u64,
-    examples: Vec<(Record, Seat)>,
+    /// Each with the loser, and its arguments for `arena check` where those differ from game to game.
+    examples: Vec<(Record, Seat, Option<String>)>,
 }
 
 impl Forfeits {
@@ -86,12 +87,17 @@ impl Forfeits {
 
     /// Returns those who forfeited this game for a reason that is new for them.
     pub fn add(&mut self, record: &Record) -> Vec<Seat> {
+        self.add_as(record, |_| None)
+    }
+
+    /// For agents whose arguments for `arena check` depend on the game.
+    pub(super) fn add_as(&mut self, record: &Record, agent: impl Fn(Seat) -> Option<String>) -> Vec<Seat> {
         let is_first = |&loser: &Seat| {
             let kind =
                 self.kinds.entry((record.players[loser].clone(), record.reason.to_string())).or_default();
             kind.count += 1;
             if kind.examples.len() < EXAMPLES {
-                kind.examples.push((record.clone(), loser));
+                kind.examples.push((record.clone(), loser, agent(loser)));
             }
             kind.count == 1
         };
@@ -107,7 +113,7 @@ impl Forfeits {
     /// A phrase for each reason by which this agent forfeited, with the cause of the first time.
     pub fn of(&self, name: &str) -> impl Iterator<Item = String> {
         self.kinds.iter().filter(move |((loser, _), _)| loser == name).map(|((_, reason), kind)| {
-            let (record, loser) = &kind.examples[0];
+            let (record, loser, _) = &kind.examples[0];
             let cause = forfeit_in_brief(record, *loser, BRIEF_CHARS);
             format!("forfeited {} by {reason} ({cause})", super::count(kind.count, "game"))
         })
@@ -136,8 +142,8 @@ impl Forfeits {
     pub(super) fn describe_those_of(&self, name: &str, agent: Option<&str>) -> Vec<(String, String)> {
         let mut sections = Vec::new();
         for ((_, reason), kind) in self.kinds.iter().filter(|((loser, _), _)| loser == name) {
-            for (nth, (record, loser)) in kind.examples.iter().enumerate() {
-                let mut text = describe_forfeit(record, *loser, agent, LINES_SHOWN);
+            for (nth, (record, loser, own)) in kind.examples.iter().enumerate() {
+                let mut text = describe_forfeit(record, *loser, own.as_deref().or(agent), LINES_SHOWN);
                 let more = kind.count - kind.examples.len() as u64;
                 if more > 0 && nth + 1 == kind.examples.len() {
                     let _ = write!(text, "\n  It forfeited {more} more by {reason}");

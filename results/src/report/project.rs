@@ -136,7 +136,8 @@ pub fn project_files(events: &[EventBrief]) -> Result<Vec<(String, String)>> {
             between those versions to tell which is stronger.\n\n";
     }
     if rows.len() < events.len() {
-        page += "An event is in the plot only if it measures one agent: `arena rate`, or in a native game a match against a level.\n\n";
+        page += "An event is plotted only if it measures one agent: `arena rate`, or in a native game a match against a level, \
+            with at least 10 games.\n\n";
     }
     for (event @ EventBrief { id, title, verdict, command, .. }, number) in events.iter().zip(1..) {
         write!(page, "## {number}. {}\n\n{}\n\n", escape(title), escape(verdict))?;

@@ -209,7 +209,7 @@ impl Conditions {
 }
 
 impl AgentPlan {
-    fn check_arguments(&self, conditions: &Conditions) -> String {
+    pub(super) fn check_arguments(&self, conditions: &Conditions) -> String {
         quote(&self.agent) + &self.dir_flag("") + &conditions.time.flags() + &conditions.loaded_game_flags()
     }
 

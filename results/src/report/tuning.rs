@@ -26,7 +26,7 @@ pub struct TuningReport {
     pub spsa: Spsa,
     /// By pair: the first agent's lead in a game that waits for the other of its pair.
     halves: HashMap<u32, f64>,
-    forfeits: Forfeits,
+    pub forfeits: Forfeits,
 }
 
 impl TuningReport {
@@ -45,7 +45,11 @@ impl TuningReport {
             Some(other) => self.spsa.add(pair as usize, other + (first - second)),
             None => _ = self.halves.insert(pair, first - second),
         }
-        self.forfeits.add(record);
+        self.forfeits.add_as(record, |seat| {
+            let [plus, minus] = self.spsa.trial(pair as usize)?;
+            let values = if record.players[seat] == self.plan.names()[0] { plus } else { minus };
+            Some(self.plan.agent_with(String::new(), &values).check_arguments(&self.plan.conditions))
+        });
     }
 
     /// Such as `depth=3 weight=0.25`.

@@ -35,7 +35,7 @@ pub struct PlanArgs {
     /// The second agent
     b: Option<String>,
     /// More agents. Each then plays each of the others
-    #[arg(value_name = "C", conflicts_with = "sprt")]
+    #[arg(value_name = "C")]
     more: Vec<String>,
     /// How many games each two agents play, rounded up to an even number [default: 100, or no limit with --sprt]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_GAMES)))]
@@ -138,6 +138,8 @@ impl PlanArgs {
             return Err(usage(format!(
                 r#"{word} is no agent; put an agent's command in quotes, as in "python my_agent.py""#
             )));
+        } else if self.sprt.is_some() && !self.more.is_empty() {
+            return Err(usage("--sprt is for two agents only"));
         } else if self.named().count() > MAX_AGENTS {
             return Err(usage(format!(
                 "a match may have up to {MAX_AGENTS} agents. For more, use `arena tournament`"

@@ -63,6 +63,9 @@ impl Match {
                 let start = start_of_event(&plan.conditions)?;
                 self.play_round_robin(event, self.plan.resumed_round_robin(*plan, &*start)?, start)
             }
+            (event, Plan::Tuning(_)) => {
+                bail!("{event} is a tuning; continue it with arena tune --resume {event}")
+            }
             (event, other) => bail!("{event} is the {} {:?}, and not a match", other.kind(), other.title()),
         }
     }

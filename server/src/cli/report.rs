@@ -78,7 +78,7 @@ impl Report {
         let briefs = events.into_iter().map(|event| EventResults::read(store, event)?.brief(store));
         let briefs = briefs.collect::<Result<Vec<_>>>()?;
         let what = |brief: &EventBrief| {
-            format!("{} {}", brief.game, json!(brief.options.clone().unwrap_or_default()))
+            report::game_flags(brief.game.as_str(), &brief.options.clone().unwrap_or_default())
         };
         for (index, brief) in briefs.iter().enumerate() {
             if briefs[..index].iter().any(|earlier| earlier.id == brief.id) {
@@ -88,7 +88,7 @@ impl Report {
             let (first, own) = (what(&briefs[0]), what(brief));
             ensure!(
                 own == first,
-                "the events must be of one game, but {} is {first}, and {} is {own}",
+                "the events must be of one game, but {} has{first}, and {} has{own}",
                 briefs[0].id,
                 brief.id
             );

@@ -199,7 +199,7 @@ pub fn print_standings(summary: &EventSummary, as_json: bool, store: &StoreArgs)
     }
     Ok(writeln!(
         out,
-        "\nGrades, plots and a page for each agent:  arena report {} --out report{}",
+        "\nTables, plots and a page for each agent:  arena report {} --out report{}",
         quote(&summary.event),
         store.flag()
     )?)

@@ -2,10 +2,12 @@ use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
+use arena_host::platform::quote;
 use arena_host::rules::{Step, start_of_event};
 use arena_results::event::{Plan, TuningPlan};
 use arena_results::ids;
+use arena_results::stats::Stronger;
 use clap::Args;
 
 use super::args::StoreArgs;
@@ -14,6 +16,8 @@ use super::run_args::{Run, RunArgs};
 use super::tuning_plan::PlanArgs;
 use super::{matches, report};
 use crate::runner::{Entrant, EventConfig, schedules};
+
+const DEFAULT_OUT: &str = "tuning";
 
 /// Find good values for the numbers in an agent's command
 ///
@@ -30,7 +34,7 @@ pub struct Tune {
     #[arg(long, value_name = "EVENT")]
     resume: Option<String>,
     /// The folder for the report, which has a plot of each parameter
-    #[arg(long, value_name = "DIR", default_value = "tuning")]
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
     out: PathBuf,
     #[command(flatten)]
     run: RunArgs,
@@ -56,10 +60,15 @@ impl Tune {
             start,
             (&self.run, &self.store),
         )?;
+        if self.out.as_os_str() != DEFAULT_OUT {
+            tuning.resume += &format!(" --out {}", quote(&self.out.to_string_lossy()));
+        }
         tuning.notice_changes(std::slice::from_mut(&mut plan.agent), &entrants);
         let config @ EventConfig { event, start, seed, .. } = &tuning.config.clone();
         note!("Tuning {event}: {} at {start}, with seed {seed}", plan.agent.name);
-        let run = tuning.play(&entrants, schedules::of_tuning(config, &plan))?;
+        let run = tuning.play(&entrants, schedules::of_tuning(config, &plan)).map_err(|error| {
+            anyhow!("{error:#}\nIf the agent cannot use some values, fix it, or start a new tuning with a narrower --param.")
+        })?;
         tuning.ensure_finished(&run)?;
 
         let tuned = tuning.results.conclusion.of_tuning()?.spsa.tuned();
@@ -115,12 +124,16 @@ impl Tune {
         if self.json {
             return Ok(writeln!(out, "{}", written?)?);
         }
-        write!(out, "{}", tuning.forfeits.text(|_| None))?;
+        write!(out, "{}", report.forfeits.text(|_| None))?;
         writeln!(out, "\n{}\n\n{}", report.table(), report.sentences().join("\n"))?;
         write!(out, "{}", test.map(matches::result_text).unwrap_or_default())?;
         writeln!(out, "\n{}\n", report.verdict(test.map(|test| &test.results.conclusion)))?;
         writeln!(out, "The tuned agent:   {}", report.plan.command_with(&report.spsa.tuned()))?;
         writeln!(out, "More games:        {} -n {}", tuning.resume, 4 * u64::from(report.plan.pairs))?;
+        if test.and_then(|test| test.results.conclusion.stronger()) == Some(Stronger::Undecided) {
+            let longer = report.plan.longer_test_of(&report.spsa.tuned());
+            writeln!(out, "A longer test:     {}{}", longer.command(), self.store.flag())?;
+        }
         written?;
         Ok(writeln!(out, "Plots and tables:  {}", self.out.join("report.md").display())?)
     }
