@@ -63,7 +63,7 @@ impl SavedPosition {
         // Two estimates can be compared only if they come from the same kind of search.
         let to_match = match self.value.filter(|value| value.exact) {
             Some(proven) => proven,
-            None => appraise(Some(&best))?.value.to(mover),
+            None => appraise(Some(&best)).context("its `best` cannot be played")?.value.to(mover),
         };
         let loss = (to_match.result - appraise(Some(played))?.value.to(mover).result) / 2.0;
         Ok(Judgement { is_right: loss < MISTAKE, best })

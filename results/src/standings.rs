@@ -157,15 +157,22 @@ impl EventResults {
         }?)
     }
 
-    pub fn brief(&self, store: &Store) -> Result<EventBrief> {
-        let (plan, first_sentence) = (&self.plan, self.conclusion.sentences().into_iter().next());
-        let mut verdict = first_sentence.unwrap_or_else(|| self.summary().leaders());
-        if let Conclusion::None = self.conclusion {
-            verdict += " Its report says how sure that is.";
-        } else if let Conclusion::Tuning(report) = &self.conclusion {
-            verdict +=
-                &format!(" {}", report.verdict(self.read_test(store)?.as_ref().map(|test| &test.conclusion)));
+    /// The verdict, and then any notes on it. A tuning's depends on its test.
+    pub fn sentences(&self, store: &Store) -> Result<Vec<String>> {
+        let mut sentences = self.conclusion.sentences();
+        if let (Conclusion::Tuning(report), Some(first)) = (&self.conclusion, sentences.first_mut()) {
+            let test = self.read_test(store)?;
+            *first += &format!(" {}", report.verdict(test.as_ref().map(|test| &test.conclusion)));
         }
+        Ok(sentences)
+    }
+
+    pub fn brief(&self, store: &Store) -> Result<EventBrief> {
+        let (plan, verdict) = (&self.plan, self.sentences(store)?.into_iter().next());
+        let verdict = verdict.unwrap_or_else(|| match self.games() {
+            0 => self.summary().leaders(),
+            _ => self.summary().leaders() + " Its report says how sure that is.",
+        });
         let (options, started_at) = self.beginning.clone().unzip();
         Ok(EventBrief {
             id: self.event.clone(),

@@ -117,6 +117,7 @@ def test_tuning_finds_the_best_values_of_a_scripted_agent(desk):
     assert abs(found["tuned"]["a"] - 5) <= 2
     assert abs(found["tuned"]["b"] - 80) <= 15
     assert found["verdict"] == "better"
+    assert "are better" in desk.run("events", "--json").json()[0]["verdict"]
     assert "<svg" in desk.lines("tuning/parameter-a.svg")[0]
 
 

@@ -153,7 +153,8 @@ impl KeptEvent {
     fn read_on(&mut self, job: &Job, plans: &Plans, id: &str) -> Result<&EventResults> {
         let plan = plans.of(job, id)?;
         let results = self.results.get_or_insert_with(|| EventResults::new(id.to_owned(), plan.clone()));
-        if *results.plan() != plan || results.is_stale(job.store)? {
+        // A tuning's verdict changes with the games of its test.
+        if matches!(plan, Plan::Tuning(_)) || *results.plan() != plan || results.is_stale(job.store)? {
             self.fit = None;
         }
         results.follow(plan);
@@ -179,7 +180,7 @@ impl KeptEvent {
                 set_aside: results.set_aside,
                 printed: summary.standings.iter().map(PrintedStanding::of).collect(),
                 summary,
-                conclusion: results.conclusion.sentences(),
+                conclusion: results.sentences(job.store)?,
                 table: results.conclusion.table(),
                 place: results.conclusion.place(),
             };
