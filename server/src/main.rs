@@ -4,6 +4,7 @@
 #![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 
 mod cli;
+mod collect;
 #[cfg(test)]
 mod fuzz;
 mod runner;

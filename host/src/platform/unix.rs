@@ -113,6 +113,12 @@ pub fn keep_private(path: &Path) -> io::Result<()> {
     std::fs::set_permissions(path, Permissions::from_mode(path.metadata()?.permissions().mode() & 0o700))
 }
 
+/// Lets whoever can read a file run it.
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    let mode = path.metadata()?.permissions().mode();
+    std::fs::set_permissions(path, Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
 /// Copies a symbolic link as a link, so that it gives a sandboxed agent nothing that it could not see anyway.
 pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(from.read_link()?, to)

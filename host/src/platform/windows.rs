@@ -74,6 +74,10 @@ pub fn keep_private(_: &Path) -> io::Result<()> {
     Ok(())
 }
 
+pub fn make_executable(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 /// Making a link takes a privilege, so this copies what it leads to.
 pub fn copy_link(from: &Path, to: &Path) -> io::Result<()> {
     std::fs::copy(from, to).map(drop)

@@ -12,6 +12,7 @@ mod analyze;
 mod args;
 mod check;
 mod check_game;
+mod collect;
 mod completions;
 mod conditions;
 mod connect;
@@ -65,6 +66,7 @@ enum Command {
     Serve(serve::Serve),
     Match(Box<matches::Match>),
     Tournament(tournament::Tournament),
+    Collect(collect::Collect),
     Check(check::Check),
     Rate(Box<rate::Rate>),
     Tune(Box<tune::Tune>),
@@ -119,6 +121,7 @@ pub fn main() -> ExitCode {
         Command::Serve(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Tournament(command) => command.run(),
+        Command::Collect(command) => command.run(),
         Command::Relay(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Rate(command) => command.run(),

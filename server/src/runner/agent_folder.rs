@@ -9,7 +9,7 @@ use toml::{Spanned, Value};
 
 use super::launch::{AGENT_FILE, Folder, Program};
 use super::text_file::TomlFile;
-use super::toml_values::{command, unknown_key, words};
+use super::toml_values::{self, command, unknown_key};
 
 const KEYS: [&str; 2] = ["command", "setup"];
 const MAX_FILE_BYTES: u64 = 64 << 10;
@@ -41,7 +41,7 @@ pub fn read_agent_folder(dir: &Path) -> Result<Program> {
                 Err("the line has a no-break space, as text copied from a web page often has".to_owned())
             }
             "command" => command(&value).map(|command| start = Some(command)).map_err(of_key),
-            "setup" => words(&value).map(|words| setup = words).map_err(of_key),
+            "setup" => toml_values::setup(&value).map(|words| setup = words).map_err(of_key),
             other => Err(unknown_key(other, &KEYS)),
         };
         read.map_err(|cause| anyhow!("{}: {cause}", file.place(key.span().start)))?;
@@ -51,4 +51,9 @@ pub fn read_agent_folder(dir: &Path) -> Result<Program> {
     })?;
     let program = Program::new(wire, argv, dir.to_owned()).map_err(anyhow::Error::msg)?;
     Ok(Program { folder: Some(Folder { setup }), ..program })
+}
+
+/// Outside a virtual environment, many systems have only `python3`.
+pub fn python() -> &'static str {
+    if which::which("python").is_err() && which::which("python3").is_ok() { "python3" } else { "python" }
 }

@@ -45,8 +45,7 @@ use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
 use tokio::sync::{Mutex, Notify, mpsc};
 
-#[cfg(test)]
-pub use self::agent_folder::read_agent_folder;
+pub use self::agent_folder::{python, read_agent_folder};
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
 use self::event_config::GAMES_IN_A_ROW;
 pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};

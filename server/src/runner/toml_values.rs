@@ -39,6 +39,11 @@ pub fn words(value: &Value) -> Result<Vec<String>, String> {
     words.iter().map(|word| word.as_str().map_or_else(|| text(word), |word| Ok(word.to_owned()))).collect()
 }
 
+/// Empty for `none`, which a roster needs because an empty cell means the default.
+pub fn setup(value: &Value) -> Result<Vec<String>, String> {
+    words(value).map(|words| if words.concat().eq_ignore_ascii_case("none") { Vec::new() } else { words })
+}
+
 pub fn command(value: &Value) -> Result<(Wire, Vec<String>), String> {
     let mut argv = words(value)?;
     let (wire, program) = argv.first().map(|first| Wire::split(first)).ok_or("it is empty")?;

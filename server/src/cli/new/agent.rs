@@ -57,7 +57,7 @@ impl NewAgent {
 }
 
 /// Writes all the files or none, and changes none that is there.
-fn write_all(dir: &Path, files: &[KitFile]) -> Result<()> {
+pub fn write_all(dir: &Path, files: &[KitFile]) -> Result<()> {
     let paths: Vec<_> = files.iter().map(|file| dir.join(&file.name)).collect();
     let exists = |path: &Path| path.symlink_metadata().is_ok();
     let blocks = |path: &Path| {

@@ -8,7 +8,7 @@ use arena_host::rules::{Step, native};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use crate::runner::AGENT_FILE;
+use crate::runner::{AGENT_FILE, python};
 
 macro_rules! template {
     ($path:literal) => {
@@ -246,11 +246,6 @@ impl Kit {
         }
         agent
     }
-}
-
-/// Outside a virtual environment, many systems have only `python3`.
-pub fn python() -> &'static str {
-    if which::which("python").is_err() && which::which("python3").is_ok() { "python3" } else { "python" }
 }
 
 /// Whether a word of the command line names a file or a folder.

@@ -1,6 +1,7 @@
 //! `arena new`: files to start from.
 
 mod agent;
+mod class;
 mod game;
 mod kit;
 mod readme;
@@ -8,12 +9,13 @@ mod readme;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-/// Write an agent or a game to start from
+/// Write an agent, a game or a class's files to start from
 #[derive(Args)]
 #[command(after_help = "Examples:
   arena new agent
   arena new agent my_bot --game connect4 --lang java
-  arena new game ataxx")]
+  arena new game ataxx
+  arena new class --game connect4")]
 pub struct New {
     #[command(subcommand)]
     what: What,
@@ -23,6 +25,7 @@ pub struct New {
 enum What {
     Agent(agent::NewAgent),
     Game(game::NewGame),
+    Class(class::NewClass),
 }
 
 impl New {
@@ -30,6 +33,7 @@ impl New {
         match self.what {
             What::Agent(agent) => agent.run(),
             What::Game(game) => game.run(),
+            What::Class(class) => class.run(),
         }
     }
 }

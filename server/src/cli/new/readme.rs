@@ -8,7 +8,8 @@ use arena_host::rules::BuiltInAgent;
 use arena_host::rules::loaded::Source;
 use arena_results::report::game_flags;
 
-use super::kit::{Kit, KitFile, Language, Method, is_path, python};
+use super::kit::{Kit, KitFile, Language, Method, is_path};
+use crate::runner::python;
 
 const TEMPLATE: &str = include_str!("../../../templates/README.md");
 const COMMANDS: usize = 5;

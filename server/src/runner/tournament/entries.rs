@@ -32,7 +32,7 @@ pub struct Entry {
     pub agent: Agent,
     /// Its `dir` is absolute.
     pub settings: Settings,
-    /// A mistake in its `arena.toml`. That file is the team's, so it stops only this entry.
+    /// A missing or wrong `arena.toml`. That file is the team's, so it stops only this entry.
     pub problem: Option<String>,
 }
 
@@ -184,7 +184,7 @@ impl Reader {
             (None, false, Some((wire, argv)), _) => {
                 Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, &*self.game)?
             }
-            (None, false, None, Some(dir)) if is_agent_folder(dir) => {
+            (None, false, None, Some(dir)) => {
                 match self.agent_in(dir, settings.sandbox) {
                     Ok(agent) => agent,
                     Err(problem) => {
@@ -205,6 +205,12 @@ impl Reader {
     }
 
     fn agent_in(&self, dir: &Path, is_sandboxed: bool) -> Result<Agent, String> {
+        if dir.read_dir().is_ok_and(|mut files| files.next().is_none()) {
+            return Err("its folder is empty".to_owned());
+        }
+        if !is_agent_folder(dir) {
+            return Err(format!("it has no command, and its folder has no {AGENT_FILE}"));
+        }
         if is_sandboxed && dir.join(AGENT_FILE).is_symlink() {
             return Err(format!("its {AGENT_FILE} is a link, which may point outside its folder"));
         }

@@ -25,7 +25,7 @@ pub struct Roster {
 }
 
 /// `Move Time` is `move_time`.
-fn key_of(heading: &str) -> String {
+pub fn key_of(heading: &str) -> String {
     heading
         .to_lowercase()
         .split([' ', '-', '_'])
@@ -41,7 +41,7 @@ fn unquoted(cell: &str) -> &str {
 }
 
 /// The rows that are not empty, each with its line.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+pub fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
     let reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -58,16 +58,23 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, Vec<String>)>
     rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
 }
 
+/// Without what a spreadsheet or a web page adds unseen.
+pub fn plain_text(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").replace('\u{200b}', "")
+}
+
 /// The header is the first row with a `name` column, which also tells the delimiter. Any title above it is skipped.
-pub fn read(text: &str) -> Roster {
-    let text = &text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").replace('\u{200b}', "");
+pub fn find_header(text: &str) -> Option<(u8, (usize, Vec<String>))> {
     let is_header = |cells: &[String]| cells.iter().any(|cell| key_of(cell) == "name");
     let headers = b",;\t".map(|delimiter| {
         rows(text, delimiter).find(|(_, cells)| is_header(cells)).map(|header| (delimiter, header))
     });
-    let Some((delimiter, (header_line, header))) =
-        headers.into_iter().flatten().min_by_key(|(_, (line, _))| *line)
-    else {
+    headers.into_iter().flatten().min_by_key(|(_, (line, _))| *line)
+}
+
+pub fn read(text: &str) -> Roster {
+    let text = &plain_text(text);
+    let Some((delimiter, (header_line, header))) = find_header(text) else {
         let error =
             "no row has a column called name; the header names the columns: name, command, dir and so on";
         return Roster { errors: vec![(1, error.to_owned())], ..Roster::default() };

@@ -12,7 +12,7 @@ use arena_results::time_control::{GameClock, parse_limit};
 use toml::Value;
 
 use crate::runner::launch::{Wire, limit_values};
-use crate::runner::toml_values::{command, text, unknown_key, words};
+use crate::runner::toml_values::{command, setup, text, unknown_key, words};
 
 /// The file's own keys. One that is added at its end falls into the last table.
 const TOURNAMENT_KEYS: [&str; 9] =
@@ -107,7 +107,7 @@ impl Settings {
             "clock" => self.clock = unless_none(value, str::parse)?,
             "start_time" => self.start_time = Some(parse_limit(&text(value)?)?),
             "restart" => self.restart = flag(value)?,
-            "setup" => self.setup = Some(words(value)?),
+            "setup" => self.setup = Some(setup(value)?),
             "setup_time" => self.setup_time = Some(parse_limit(&text(value)?)?),
             "env" => self.env.extend(variables(value)?),
             "memory" => self.memory = unless_none(value, limit_values::memory)?,

@@ -9,7 +9,7 @@ use arena_results::ids;
 
 use super::files::{EntryFiles, build_products};
 use super::workspace::Workspace;
-use super::{Entry, TournamentFile};
+use super::{Entry, TournamentFile, requirements};
 use crate::runner::launch::{Confinement, Network, Program, Sandbox};
 use crate::runner::setup::{self, DEFAULT_SETUP_TIME};
 use crate::runner::start_failure::StartCause;
@@ -93,16 +93,20 @@ impl Submission {
         }
         let own_job = Arc::clone(job);
         let copied = tokio::task::spawn_blocking(move || own_job.copy_files()).await?;
-        copied.with_context(|| format!("cannot copy the files of {}", self.entrant.name))?;
+        if !copied.with_context(|| format!("cannot copy the files of {}", self.entrant.name))? {
+            return Ok(Ok(()));
+        }
         setup::run(&self.entrant, &job.program, &job.setup, job.setup_time).await
     }
 }
 
 impl Job {
-    fn copy_files(&self) -> std::io::Result<()> {
-        let (Some(scratch), Ok((files, _))) = (&self.scratch, &self.files) else { return Ok(()) };
+    /// Says whether its `setup` then has work to do.
+    fn copy_files(&self) -> std::io::Result<bool> {
+        let (Some(scratch), Ok((files, _))) = (&self.scratch, &self.files) else { return Ok(true) };
         make_scratch(scratch)?;
-        files.copy_to(&self.program.dir)
+        files.copy_to(&self.program.dir)?;
+        requirements::adapt(&self.setup, &self.program.dir)
     }
 
     fn new(entry: &Entry, program: &Program, scratch: PathBuf, workspace: &Arc<Workspace>) -> Result<Self> {
