@@ -123,8 +123,13 @@ def test_a_link_in_a_clone_is_not_followed(course):
 
 def test_teams_with_one_name_stay_apart_and_no_name_is_a_formula(course):
     names = ["Ada_2_assignsubmission_file", "ada_3_assignsubmission_file", "=SUM(A1)", 'a"b:c']
-    teams = collect(course, zipped({f"{name}/agent.py": PYTHON for name in names}))
-    assert set(teams) == {"Ada", "ada-3", "SUM(A1)", "a b c"}
+    course.write("teams.csv", "name,builtin\nstaff,easy\n")
+    teams = collect(course, zipped({f"{name}/agent.py": PYTHON for name in [*names, "staff"]}))
+    assert set(teams) == {"Ada", "ada-3", "SUM(A1)", "a b c", "staff-2"}
+
+
+def test_a_zip_may_have_only_one_team(course):
+    assert list(collect(course, zipped({"ada/agent.zip": zipped(AGENT), "ada/report.pdf": ""}))) == ["ada"]
 
 
 def test_a_second_run_adds_late_work_and_keeps_the_teachers_edits(course):

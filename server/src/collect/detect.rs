@@ -1,5 +1,6 @@
 //! Finds how to start a submission, by reading its files. Where there are several candidates, it does not guess.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -63,9 +64,20 @@ struct Source {
     path: String,
     language: Language,
     text: String,
+    /// The names of the files that it has in quotes after `import`, `require` or `#include`.
+    includes: HashSet<String>,
 }
 
 impl Source {
+    fn new(path: String, language: Language, text: String) -> Self {
+        let lines = text
+            .lines()
+            .filter(|line| ["import", "from", "require", "include"].iter().any(|word| line.contains(word)));
+        let quoted = lines.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
+        let includes = quoted.filter(|path| path.contains('.')).filter_map(|path| path.rsplit('/').next());
+        Self { includes: includes.map(str::to_owned).collect(), path, language, text }
+    }
+
     fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
@@ -78,18 +90,10 @@ impl Source {
         marks.iter().any(|mark| self.text.contains(mark))
     }
 
-    /// Whether another file names this one in quotes, as `import`, `require` and `#include` do.
     fn is_included(&self, all: &[Self]) -> bool {
-        let (name, stem) = (self.name(), self.stem());
-        let ends = [format!("/{name}"), format!("/{stem}"), format!("include \"{name}")];
-        let others = all.iter().filter(|other| other.path != self.path && other.language == self.language);
-        let mut lines = others.flat_map(|other| other.text.lines());
-        lines.any(|line| {
-            ["import", "from", "require", "include"].iter().any(|word| line.contains(word))
-                && ends
-                    .iter()
-                    .any(|end| line.contains(&format!("{end}\"")) || line.contains(&format!("{end}'")))
-        })
+        let mut others =
+            all.iter().filter(|other| other.path != self.path && other.language == self.language);
+        others.any(|other| other.includes.contains(self.name()) || other.includes.contains(self.stem()))
     }
 
     fn is_a_program(&self, all: &[Self]) -> bool {
@@ -173,7 +177,7 @@ fn sources(folder: &Path, files: &[String]) -> Result<Vec<Source>, String> {
         let read = File::open(folder.join(path))
             .and_then(|file| file.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes));
         read.map_err(|error| format!("cannot read {path:?}: {error}"))?;
-        Ok(Source { path: path.clone(), language, text: encoding_rs::UTF_8.decode(&bytes).0.into_owned() })
+        Ok(Source::new(path.clone(), language, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     };
     code.into_iter().map(read).collect()
 }

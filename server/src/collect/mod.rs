@@ -184,17 +184,14 @@ impl Collection {
         before: Option<Commands>,
         now: &Commands,
     ) -> Option<usize> {
-        let is_dir = |cell: &str| unpack::parts(&folded(cell)) == unpack::parts(&folded(dir));
-        let row = self
-            .roster
-            .find("dir", is_dir)
-            .or_else(|| self.roster.find("name", |cell| folded(cell) == folded(name)));
+        let is_dir = |cell: &str| is_same_path(cell, dir);
+        let row = self.roster.find("dir", is_dir).or_else(|| self.row_named(name));
         let row = row.or_else(|| before.is_none().then(|| self.roster.add_row(name)))?;
         if self.roster.cell(row, "dir").is_empty() {
             self.roster.set(row, "dir", dir);
         }
-        // The cells of a row that names another folder, or another kind of agent, are not about these files.
-        if is_dir(self.roster.cell(row, "dir")) && self.roster.cell(row, "builtin").is_empty() {
+        // The cells of a row that names another folder are not about these files.
+        if is_dir(self.roster.cell(row, "dir")) {
             let before = before.unwrap_or_default();
             for (key, before, now) in
                 [("command", before.command, &now.command), ("setup", before.setup, &now.setup)]
@@ -207,6 +204,10 @@ impl Collection {
         Some(row)
     }
 
+    fn row_named(&self, name: &str) -> Option<usize> {
+        self.roster.find("name", |cell| folded(cell) == folded(name))
+    }
+
     /// A name that is valid for an entry and for a folder on every system, and that a spreadsheet shows as text.
     fn free_name(&self, owner: &Owner) -> String {
         let spaced = owner.name.replace(|c: char| c.is_control() || "/\\:*?\"<>|\u{200b}".contains(c), " ");
@@ -214,14 +215,30 @@ impl Collection {
             spaced.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect();
         let name = name.trim_start_matches(['=', '+', '-', '@', '.', ' ']).trim_end_matches(['.', ' ']);
         let name = if name.is_empty() { "team" } else { name };
-        let is_free =
-            |name: &String| self.history.values().all(|other| folded(&other.folder) != folded(name));
+        let is_free = |name: &String| {
+            // A row with no agent yet is waiting for this team.
+            let is_anothers = |row| {
+                let dir = self.roster.cell(row, "dir");
+                let is_built_in = !self.roster.cell(row, "builtin").is_empty();
+                if dir.is_empty() {
+                    is_built_in
+                } else {
+                    !is_same_path(dir, &format!("{SUBMISSIONS}/{name}"))
+                }
+            };
+            self.history.values().all(|other| folded(&other.folder) != folded(name))
+                && !self.row_named(name).is_some_and(is_anothers)
+        };
         let numbers = owner.number.iter().filter(|number| number.len() < 16).cloned();
         let numbered = numbers
             .chain((2_u64..).map(|number| number.to_string()))
             .map(|number| format!("{name}-{number}"));
         std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
     }
+}
+
+fn is_same_path(one: &str, other: &str) -> bool {
+    unpack::parts(&folded(one)) == unpack::parts(&folded(other))
 }
 
 /// The same for names that a tournament, or some file system, takes for one.

@@ -104,9 +104,11 @@ fn has_top_folder(paths: &[String], zip_stem: &str) -> bool {
         |depth| paths.iter().filter_map(|parts| parts.get(depth).copied()).collect::<BTreeSet<_>>();
     let (tops, children) = (names_at(0), names_at(1));
     let Some(top) = tops.first().filter(|top| tops.len() == 1 && moodle(top).is_none()) else { return false };
-    let is_project = children.iter().any(|child| is_code(child) || *child == "src");
+    let is_project = children.iter().any(|child| is_code(child) || ["src", "tests"].contains(child));
+    let folders = paths.iter().filter(|parts| parts.len() > 2).map(|parts| parts[1]);
+    let teams: BTreeSet<_> = folders.chain(children.iter().filter_map(|child| archive_stem(child))).collect();
     let is_from_a_site = children.iter().any(|child| moodle(child).or(canvas(child)).is_some());
-    is_from_a_site || (!is_project && (children.len() > 1 || *top == zip_stem))
+    is_from_a_site || (!is_project && (teams.len() > 1 || *top == zip_stem))
 }
 
 /// With the name that a file had before the site renamed it.
