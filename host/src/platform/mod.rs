@@ -2,8 +2,10 @@
 
 mod activity;
 mod exit;
+mod free_memory;
 #[cfg(unix)]
 mod relay;
+mod tree;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -13,6 +15,8 @@ pub use arena_results::platform::{make_writable, quote};
 
 pub use self::activity::is_at_work;
 pub use self::exit::Exit;
+pub use self::free_memory::free_memory;
+pub use self::tree::{Tree, Usage, adopt_orphans, can_pause};
 #[cfg(windows)]
 pub use self::windows::*;
 #[cfg(unix)]

@@ -100,7 +100,11 @@ pub fn limit_memory(command: &mut Command, bytes: u64) {
 
 /// A socket's number among this process's open files, and how many of those it may have.
 pub fn file_number_and_limit(socket: &TcpStream) -> Option<(u64, u64)> {
-    Some((socket.as_raw_fd().try_into().ok()?, getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)))
+    Some((socket.as_raw_fd().try_into().ok()?, open_file_limit()))
+}
+
+pub fn open_file_limit() -> u64 {
+    getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX)
 }
 
 /// Makes the file, where it is new, readable by its owner alone.

@@ -104,3 +104,7 @@ impl Interruptions {
         self.0.recv().await;
     }
 }
+
+pub fn open_file_limit() -> u64 {
+    u64::MAX
+}

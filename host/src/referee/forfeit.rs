@@ -34,6 +34,8 @@ pub enum Forfeit {
     /// Its seat was held for this long.
     NeverCameBack(Duration),
     Exited(Exit),
+    /// It used the CPU while it was paused.
+    RanWhilePaused,
     /// The search of a built-in agent panicked.
     SearchFailed,
 }
@@ -80,7 +82,7 @@ impl Forfeit {
         match self {
             Self::Resigned => Reason::Resign,
             Self::Timeout(_) => Reason::Timeout,
-            Self::BadAnswer { .. } | Self::CutOff { is_answer: true, .. } => Reason::IllegalMove,
+            Self::BadAnswer { .. } | Self::CutOff { is_answer: true, .. } | Self::RanWhilePaused => Reason::IllegalMove,
             Self::Exited(_) | Self::SearchFailed => Reason::Crash,
             Self::CutOff { .. }
             | Self::Left
@@ -95,6 +97,7 @@ impl Forfeit {
         match self {
             Self::BadAnswer { mistake, .. } | Self::CutOff { mistake, .. } => mistake.cause,
             Self::Exited(exit) => exit.is_success().then_some(Cause::NormalExit),
+            Self::RanWhilePaused => Some(Cause::RanWhilePaused),
             _ => None,
         }
     }
@@ -118,6 +121,7 @@ impl Forfeit {
                 format!("it lost its connection, and did not come back within {} s", time.as_secs())
             }
             Self::Exited(exit) => format!("it {exit}"),
+            Self::RanWhilePaused => "it used the CPU while it was paused".to_owned(),
             Self::SearchFailed => "its search failed".to_owned(),
         })
     }

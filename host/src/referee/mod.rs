@@ -3,9 +3,11 @@
 //!
 //! - `events`: what goes in and comes out
 //! - `turns`: how an event changes the game
+//! - `cpu`: what the table has measured of a launched agent
 //! - `messages`: the game as clients are shown it
 
 mod clocks;
+mod cpu;
 mod events;
 mod forfeit;
 mod messages;
@@ -88,6 +90,10 @@ pub struct Referee {
     step: Arc<dyn Step>,
     opening_plies: usize,
     times_ms: Vec<u32>,
+    /// By move, as far as the last that was measured.
+    cpu_ms: Vec<Option<u32>>,
+    /// The time that the mover had, if it ran out.
+    timed_out_after: Option<Duration>,
     info: Vec<Option<Info>>,
     first_turn_id: u64,
     turn: Turn,
@@ -106,6 +112,8 @@ impl Referee {
             step: Arc::clone(&opening),
             opening_plies: opening.plies(),
             times_ms: vec![0; opening.plies()],
+            cpu_ms: Vec::new(),
+            timed_out_after: None,
             info: vec![None; opening.plies()],
             first_turn_id: turn.id,
             turn,
@@ -205,6 +213,7 @@ impl Referee {
             // To the millisecond, as the store keeps it.
             started_at: Timestamp::from_millisecond(started_at.as_millisecond()).ok(),
             times_ms: self.times_ms.clone(),
+            cpu_ms: self.cpu_times(),
             info: self.info.clone(),
             ..self.step.record(id, players)
         }

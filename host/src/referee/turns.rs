@@ -44,6 +44,7 @@ impl Referee {
             let is_done =
                 matches!(event, Event::Answer { seat, .. } | Event::Forfeit(seat, _) if seat == mover);
             self.clocks.time[mover].spend(allowance);
+            self.timed_out_after = Some(allowance);
             return self.end(self.result_of(mover, &Forfeit::Timeout(allowance)), is_done);
         }
         match event {
@@ -59,7 +60,9 @@ impl Referee {
     }
 
     fn judge(&mut self, seat: Seat, answer: Answer, sent: &[u8], now: Instant) -> Ruling {
-        let is_awaited = seat == self.step.mover() && answer.turn_id.is_none_or(|id| id == self.turn.id);
+        let is_awaited = seat == self.step.mover()
+            && self.turn.since <= now
+            && answer.turn_id.is_none_or(|id| id == self.turn.id);
         let spent = match self.thinking_for(now) {
             Some(spent) if is_awaited => spent,
             thinking => {
@@ -85,9 +88,7 @@ impl Referee {
         };
         let ruling = self.forfeit(seat, forfeit, now);
         // Nobody was sent the turn that the reply began.
-        if let Phase::Over { unanswered, .. } = &mut self.phase {
-            *unanswered = None;
-        }
+        self.forget_unanswered();
         ruling
     }
 

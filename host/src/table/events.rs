@@ -18,6 +18,8 @@ enum Event {
     Command(Command),
     Rules(Reply),
     Stored(Box<Result<Record, String>>),
+    /// The mover has caught up after a pause.
+    Awake,
     Time,
 }
 
@@ -48,6 +50,7 @@ impl Table {
             Event::Command(command) => self.obey(command, now),
             Event::Rules(reply) => self.rule(None, referee::Event::Rules(reply), now),
             Event::Stored(stored) => self.announce_stored(*stored),
+            Event::Awake => self.start_thinking(),
             Event::Time => {
                 self.pause_until.take_if(|until| *until <= now);
                 self.rule(None, referee::Event::Tick, now);
@@ -67,7 +70,7 @@ impl Table {
     }
 
     fn poll_event(&mut self, cx: &mut Context, is_timed: bool) -> Poll<Event> {
-        const SOURCES: usize = 6;
+        const SOURCES: usize = 7;
         for occupant in &mut self.occupants {
             occupant.flush(cx);
         }
@@ -91,6 +94,12 @@ impl Table {
                     .as_mut()
                     .map_or(Poll::Pending, |saving| saving.as_mut().poll(cx))
                     .map(|stored| Event::Stored(stored.into())),
+                6 => self
+                    .current
+                    .as_mut()
+                    .and_then(|current| current.processes.as_mut())
+                    .map_or(Poll::Pending, |processes| processes.poll_waking(cx))
+                    .map(|()| Event::Awake),
                 _ => Poll::Pending,
             };
             if event.is_ready() {

@@ -7,8 +7,9 @@ use arena_games::{BySeat, Seat};
 use arena_protocol::{Seated, Setup};
 
 use super::occupant::Profile;
-use super::{CurrentGame, Table};
+use super::{CurrentGame, Processes, Table};
 use crate::connection::encode;
+use crate::process::Control;
 use crate::referee::{Event, Forfeit, Heading, Limits, Message, Referee};
 use crate::rules::Step;
 
@@ -24,11 +25,13 @@ pub struct GameSetup {
     pub limits: Limits,
     pub opening: Arc<dyn Step>,
     pub players: Seated<Profile>,
+    /// Of those that the runner has launched.
+    pub controls: BySeat<Option<Control>>,
 }
 
 impl Table {
     /// Starts a game. A player who has left the table forfeits it at once.
-    pub(super) fn begin(&mut self, GameSetup { heading, limits, opening, players }: GameSetup) {
+    pub(super) fn begin(&mut self, GameSetup { heading, limits, opening, players, controls }: GameSetup) {
         let mut wins = BySeat(0, 0);
         for occupant in &mut self.occupants {
             let seat = if occupant.profile.key == players[Seat::One].key { Seat::One } else { Seat::Two };
@@ -40,7 +43,8 @@ impl Table {
         }
         let (kinds, now) = (players.map(|player| player.kind), super::now());
         let referee = Referee::start(heading, limits, opening, now);
-        self.current = Some(CurrentGame { referee, kinds, wins, announced: false, restarted: false });
+        let processes = Processes::new(controls);
+        self.current = Some(CurrentGame { referee, processes, kinds, wins, announced: false, restarted: false });
         (0..self.occupants.len()).for_each(|index| self.send_setup(index));
         if self.is_solo() {
             self.occupants.iter_mut().for_each(|occupant| occupant.send(&Message::Reset));

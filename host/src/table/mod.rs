@@ -7,6 +7,7 @@
 //! - `runner_table`: game after game as the runner asks
 //! - `play`: what occupants ask for, and what the referee rules
 //! - `presence`: arriving, dropping, resuming and leaving
+//! - `processes`: measuring and pausing launched agents
 //! - `absence`: how long a seat is held
 //! - `spectators`: what spectators are shown
 //! - `chat`: what the players say
@@ -21,6 +22,7 @@ mod handle;
 mod occupant;
 mod play;
 mod presence;
+mod processes;
 mod rate_limit;
 mod runner_table;
 mod series;
@@ -52,7 +54,7 @@ pub use self::handle::TableHandle;
 use self::handle::{Call, Command};
 pub use self::occupant::{Occupant, Preferences, Profile, Transport};
 pub use self::presence::no_held_seat;
-
+use self::processes::Processes;
 pub use self::runner_table::{Readiness, RunnerTable};
 use self::spectators::Spectators;
 pub use self::spectators::no_room_update;
@@ -130,6 +132,8 @@ pub struct Table {
 /// One game of a series.
 struct CurrentGame {
     referee: Referee,
+    /// Of launched agents, while the game is being played.
+    processes: Option<Processes>,
     /// Kept here, so that spectators still see a player who has left.
     kinds: Seated<PlayerKind>,
     wins: BySeat<u32>,

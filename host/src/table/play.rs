@@ -62,6 +62,7 @@ impl Table {
     pub(super) fn rule(&mut self, sender: Option<usize>, event: Event, now: Instant) {
         let Some(current) = &mut self.current else { return };
         let (ruling, mover) = (current.referee.handle(event, now), current.referee.step().mover());
+        self.follow_ruling(&ruling, now);
         match ruling {
             Ruling::Nothing => {}
             Ruling::NewTurn => self.begin_turn(now),
@@ -86,7 +87,7 @@ impl Table {
 
     pub(super) fn begin_turn(&mut self, now: Instant) {
         self.occupants.iter_mut().for_each(|occupant| occupant.wants_restart = false);
-        self.send_state(0..=1, now);
+        self.hand_over(now);
         self.spectators.notify();
     }
 

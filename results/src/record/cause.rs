@@ -16,6 +16,10 @@ pub enum Cause {
     NormalExit,
     /// It did answer, but after the deadline. Only a check waits to find that out.
     LateAnswer,
+    /// It ran out of time, of which it spent a fifth or more waiting for a CPU.
+    WaitedForCpu,
+    /// It used the CPU while it was paused.
+    RanWhilePaused,
     /// The game was aborted, since its rules went wrong.
     RulesFailed,
     /// One that a later version has added.

@@ -82,6 +82,9 @@ pub struct Record {
     /// One for each move, or none at all where the times are not known. So is `info`.
     pub times_ms: Vec<u32>,
     pub info: Vec<Option<Info>>,
+    /// One for each move, or none at all. Only the moves of launched agents are measured, and only on Linux.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cpu_ms: Vec<Option<u32>>,
     /// The end of what each launched agent printed during the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output: Option<Seated<String>>,
@@ -154,6 +157,7 @@ impl Record {
             started_at: None,
             times_ms: Vec::new(),
             info: Vec::new(),
+            cpu_ms: Vec::new(),
             output: None,
             movers: Vec::new(),
         }

@@ -11,6 +11,8 @@ pub(super) enum Advice {
     SilentAfterError,
     TooSlow,
     TooSlowOrSilent,
+    MachineWasBusy,
+    StayPaused,
     SwapCoordinates,
     NameTheGame,
     SendOnlyJson,
@@ -27,6 +29,8 @@ impl Advice {
         let has_moved = record.chosen_moves().any(|(_, mover)| mover == loser);
         match (record.cause, record.reason) {
             (Some(Cause::LateAnswer), _) => Self::TooSlow,
+            (Some(Cause::WaitedForCpu), _) if !has_code_error => Self::MachineWasBusy,
+            (Some(Cause::RanWhilePaused), _) => Self::StayPaused,
             (Some(Cause::SwappedCoordinates), _) => Self::SwapCoordinates,
             (Some(Cause::OtherGame), _) => Self::NameTheGame,
             (Some(Cause::NotJson), _) => Self::SendOnlyJson,
@@ -53,6 +57,10 @@ impl Advice {
                 "It was too slow ({move_time} and {clock} set the limits), or it never answers: \
                  did its `deliberate` return None, or is its output not flushed?"
             ),
+            Self::MachineWasBusy => format!(
+                "Other programs had the CPU, so it may not be at fault. Play fewer games at once with -j, or give it more time with {move_time}."
+            ),
+            Self::StayPaused => "It may think only on its own turn. It must not arrange to be woken, as by SIGCONT.".into(),
             Self::SwapCoordinates => "Its x and y may be swapped: an action is [x, y], but the board is board[y][x].".into(),
             Self::NameTheGame => format!("It is written for another game; name that with {game}."),
             Self::SendOnlyJson => "Send only JSON. A stdio: agent must print anything else to standard error.".into(),

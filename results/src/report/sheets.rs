@@ -89,7 +89,8 @@ pub fn moves_header() -> Result<Vec<u8>> {
     row(["game_id", "move_number", "seat", "player", "move", "time_ms"]
         .into_iter()
         .chain(NUMBERS)
-        .chain(ANALYSIS))
+        .chain(ANALYSIS)
+        .chain(["cpu_ms"]))
 }
 
 /// A row for each move that a player chose.
@@ -109,7 +110,8 @@ pub fn moves_rows(record: &Record, review: Option<&Review>) -> Result<Vec<u8>> {
         let numbers = NUMBERS.map(|key| optional(info_number(record, ply, key)));
         let analysis =
             review.and_then(|review| review.moves.get(ply)).map(analysis_cells).unwrap_or_default();
-        rows.extend(row(cells.into_iter().chain(numbers).chain(analysis))?);
+        let cpu = optional(record.cpu_ms.get(ply).copied().flatten());
+        rows.extend(row(cells.into_iter().chain(numbers).chain(analysis).chain([cpu]))?);
     }
     Ok(rows)
 }

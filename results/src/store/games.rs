@@ -1,4 +1,4 @@
-//! Reading games. A game's details are its `times_ms`, `info`, `output`, `movers`, `cause` and `scenes`.
+//! Reading games. A game's details are its `times_ms`, `cpu_ms`, `info`, `output`, `movers`, `cause` and `scenes`.
 //!
 //! While a query is open, SQLite cannot empty its log, which then grows with every game that others store. So where
 //! the reader may be a person at a pager, no query stays open between two games.

@@ -25,7 +25,7 @@ impl Columns {
         let since_2 = |column| if version < 2 { "NULL" } else { column };
         let [built_in1, built_in2, movers, cause, rules, seed, payoffs, scenes] =
             ["built_in1", "built_in2", "movers", "cause", "rules", "seed", "payoffs", "scenes"].map(since_2);
-        let void = since_2("void");
+        let [void, cpu_ms] = ["void", "cpu_ms"].map(since_2);
         // Migration 2 fills it in. It is missing in such a store, and in a row that version 0.1 added during or after
         // the migration because it was still running.
         let movers = format!("coalesce({movers}, replayed_movers(game, options, moves))");
@@ -35,9 +35,9 @@ impl Columns {
         );
         Self {
             whole: format!(
-                "{start}, times_ms, info, output, {movers}, {cause}, {rules}, {seed}, {payoffs}, {scenes}, {void}"
+                "{start}, times_ms, info, output, {movers}, {cause}, {rules}, {seed}, {payoffs}, {scenes}, {void}, {cpu_ms}"
             ),
-            brief: format!("{start}, '[]', '[]', 'null', '', NULL, {rules}, {seed}, {payoffs}, NULL, {void}"),
+            brief: format!("{start}, '[]', '[]', 'null', '', NULL, {rules}, {seed}, {payoffs}, NULL, {void}, NULL"),
         }
     }
 }
@@ -45,9 +45,9 @@ impl Columns {
 /// The columns that [`write`] has values for.
 const WRITTEN: &str = "(id, event, game, options, player1, player2, winner, reason, detail, score, started_at, \
     opening_plies, moves, board, pair, digests, humans, built_in1, built_in2, times_ms, info, output, movers, cause, \
-    rules, seed, payoffs, scenes, void)";
+    rules, seed, payoffs, scenes, void, cpu_ms)";
 const VALUES: &str =
-    "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
 
 /// Returns whether the game was new.
 pub fn insert(connection: &Connection, record: &Record) -> Result<bool> {
@@ -104,6 +104,7 @@ fn write(connection: &Connection, sql: &str, record: &Record) -> Result<bool> {
         record.payoffs.as_ref().map(to_string).transpose()?,
         (!record.scenes.is_empty()).then(|| compressed(&record.scenes)).transpose()?,
         record.void.then_some(true),
+        (!record.cpu_ms.is_empty()).then(|| to_string(&record.cpu_ms)).transpose()?,
     ])?;
     Ok(changed == 1)
 }
@@ -150,6 +151,7 @@ pub fn read(row: &Row) -> Result<Record> {
             payoffs: optional_json(row, 26)?,
             scenes: row.get_ref(27)?.as_blob_or_null()?.map(decompressed).transpose()?.unwrap_or_default(),
             void: row.get::<_, Option<bool>>(28)?.unwrap_or_default(),
+            cpu_ms: optional_json(row, 29)?.unwrap_or_default(),
             ..empty
         })
     };

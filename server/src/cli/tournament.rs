@@ -16,7 +16,7 @@ use super::run_args::RunArgs;
 use super::void::VoidArgs;
 use super::{tournament_check, usage};
 use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, TournamentFile, tokens_file};
-use crate::runner::{Ending, EventConfig};
+use crate::runner::{Ending, EventConfig, limit_values};
 
 /// Rank the agents that a tournament file lists
 ///
@@ -46,6 +46,10 @@ pub struct Tournament {
     replay_changed: bool,
     #[command(flatten)]
     void: VoidArgs,
+    /// The most memory for agents that are kept paused between their games, such as 4GiB. 0 keeps none [default: half
+    /// of the free memory]
+    #[arg(long, value_name = "SIZE", value_parser = limit_values::idle_memory)]
+    idle_memory: Option<u64>,
     #[command(flatten)]
     run: RunArgs,
     /// The port for remote entries [default: 8765 if there are any]
@@ -88,6 +92,7 @@ impl Tournament {
             pace: self.run.pace(),
             jobs: self.run.jobs(),
             is_watched: self.run.is_watched(),
+            idle_memory: self.idle_memory,
         };
         let mut tournament = tournament::Tournament::open(&file, &submissions, &store, options)?;
         tournament.warnings.iter().for_each(|warning| note!("warning: {warning}"));

@@ -104,6 +104,11 @@ impl Entrant {
         }
     }
 
+    /// The bytes that its files may take up in memory.
+    pub fn most_disk(&self) -> u64 {
+        if let Agent::Program(program) = &self.agent { program.limits().disk.unwrap_or(0) } else { 0 }
+    }
+
     /// About limits that cannot be applied as they are written.
     fn own_warnings(&self) -> Vec<String> {
         let Agent::Program(program) = &self.agent else { return Vec::new() };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use arena_games::Seat;
+use arena_games::{BySeat, Seat};
 use arena_host::platform::Exit;
 use arena_host::process::{Output, Process};
 use arena_host::referee::{Event, Forfeit, GameResult, Referee};
@@ -15,11 +15,8 @@ use futures_util::future::{join_all, select_all, try_join_all};
 use tokio::time::{sleep, timeout};
 
 use super::event_config::ScheduledGame;
-use super::player::{LateOutput, Player, RunError};
+use super::player::{DISMISSAL, EXIT_GRACE, LateOutput, Player, RunError};
 use super::{Entrant, Runner};
-
-/// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
-const EXIT_GRACE: Duration = Duration::from_secs(5);
 
 /// How long an agent that is still thinking about the last game is waited for, before it is replaced.
 const BUSY_WAIT: Duration = Duration::from_secs(2);
@@ -57,10 +54,12 @@ impl<'a> GameSlot<'a> {
         let kept = self.players.iter().filter(|player| is_wanted(player));
         let waits = kept.map(|player| self.table.until(&player.profile.key, |now| now != Readiness::Busy));
         let _ = timeout(BUSY_WAIT, join_all(waits)).await;
+        self.keep_idle(|player| !is_wanted(player)).await;
         // One that has exited since the last game is kept: it forfeits this one, which shows its output.
         self.retire(EXIT_GRACE, |player, readiness| !is_wanted(player) || readiness == Readiness::Busy).await;
         let have_played = self.players.iter_mut().filter(|player| player.last_game.is_some());
         join_all(have_played.filter_map(|player| player.process.as_mut()).map(Process::end_output)).await;
+        join_all(self.players.iter_mut().map(Player::await_game)).await;
 
         let missing = wanted.iter().filter(|entrant| !self.players.iter().any(|player| player.is(entrant)));
         self.start(missing.collect()).await?;
@@ -81,6 +80,7 @@ impl<'a> GameSlot<'a> {
             limits: config.limits(scheduled),
             opening: Arc::clone(&scheduled.opening),
             players: Seated::from_fn(wanted.seats(), |seat| self.player(seat).profile.clone()),
+            controls: BySeat::from_fn(|seat| self.players.get(seat as usize)?.control()),
         };
         self.table.begin(setup, Seated::from_fn(wanted.seats(), |seat| config.engine(scheduled, seat))).await;
         Ok(())
@@ -88,13 +88,13 @@ impl<'a> GameSlot<'a> {
 
     /// Waits until the game is over, which `ending` may bring about. An exit is a crash at once.
     pub async fn play(&mut self, ending: impl Fn(&Referee) -> Option<Event<'static>> + Send + 'static) {
-        let exits = select_all(self.players.iter_mut().map(|player| Box::pin(player.exit())));
-        let (seat, exit) = tokio::select! {
+        let faults = select_all(self.players.iter_mut().map(|player| Box::pin(player.fault())));
+        let (seat, forfeit) = tokio::select! {
             biased;
             () = self.table.until_over(ending) => return,
-            (exit, index, _) = exits => (Seat::BOTH[index], exit),
+            (forfeit, index, _) = faults => (Seat::BOTH[index], forfeit),
         };
-        self.table.forfeit(seat, Forfeit::Exited(exit)).await;
+        self.table.forfeit(seat, forfeit).await;
     }
 
     /// The record of the game that has ended, with the true cause of a disconnection, and the agents' output.
@@ -132,7 +132,10 @@ impl<'a> GameSlot<'a> {
             player.last_game = Some((record.id.clone(), seat));
         }
         let losers: Vec<_> = record.forfeiters().map(|seat| self.player(seat).entrant.number).collect();
-        let has_forfeited = |player: &Player| losers.contains(&player.entrant.number);
+        // One may be caught too late to forfeit this game, and must not forfeit the next for it.
+        let has_forfeited = |player: &Player| {
+            losers.contains(&player.entrant.number) || player.control().is_some_and(|own| own.is_caught())
+        };
         if record.reason == Reason::Timeout {
             // It is stuck, or busy thinking on time that is the next game's.
             self.retire(Duration::ZERO, |player, _| has_forfeited(player)).await;
@@ -152,6 +155,21 @@ impl<'a> GameSlot<'a> {
     /// Lets remote entries go, since their next games may be at another game slot.
     pub async fn release_remotes(&mut self) {
         self.retire(Duration::ZERO, |player, _| player.return_path.is_some()).await;
+    }
+
+    /// Hands these players to the runner's idle agents, as far as they can be kept.
+    pub async fn keep_idle(&mut self, is_free: impl Fn(&Player) -> bool) {
+        let (idle, seats) = (&self.runner.idle, self.runner.config.start.game().seats());
+        if idle.is_memory_short() {
+            self.late_output.extend(idle.clear(seats).await);
+        }
+        let free = self.players.extract_if(.., |player| is_free(player));
+        for outcome in join_all(free.map(|player| idle.keep(player, &self.table, seats))).await {
+            match outcome {
+                Ok(late_output) => self.late_output.extend(late_output),
+                Err(player) => self.players.push(*player),
+            }
+        }
     }
 
     /// Sends the players away, between games.
@@ -182,7 +200,7 @@ impl<'a> GameSlot<'a> {
         let (remote, local): (Vec<_>, Vec<_>) =
             entrants.into_iter().partition(|entrant| entrant.agent.is_remote());
         for batch in std::iter::once(&local[..]).chain(remote.chunks(1)).filter(|batch| !batch.is_empty()) {
-            let starts = batch.iter().map(|entrant| Player::start(self.runner, entrant, &self.table.handle));
+            let starts = batch.iter().map(|entrant| self.seat(entrant));
             let outcome = try_join_all(starts).await.map(|players| self.players.extend(players));
             self.dismiss_strangers().await;
             outcome?;
@@ -190,10 +208,20 @@ impl<'a> GameSlot<'a> {
         Ok(())
     }
 
+    /// Wakes an idle process of this entrant, or else starts one.
+    async fn seat(&self, entrant: &Arc<Entrant>) -> Result<Player, RunError> {
+        let mut player = match self.runner.idle.wake(entrant, &self.table).await {
+            Some(player) => player,
+            None => Player::start(self.runner, entrant, &self.table.handle).await?,
+        };
+        player.await_game().await;
+        Ok(player)
+    }
+
     /// Closes the connection of whoever is at the table but no longer one of its players.
     async fn dismiss_strangers(&self) {
         let kept = self.players.iter().map(|player| player.profile.key.clone()).collect();
-        self.table.dismiss_all_but(kept, "its games have been played").await;
+        self.table.dismiss_all_but(kept, DISMISSAL).await;
     }
 
     /// Sends away the players for which `is_done` holds, and gives their processes this long to exit.
@@ -215,8 +243,7 @@ impl<'a> GameSlot<'a> {
         let processes = leaving.iter_mut().filter_map(|player| player.process.as_mut());
         join_all(processes.map(|process| process.finish(grace))).await;
         for player in &mut leaving {
-            player.process.iter().for_each(|process| process.output.end_game());
-            self.late_output.extend(player.take_late_output(self.runner.config.start.game().seats()));
+            self.late_output.extend(player.end_output(self.runner.config.start.game().seats()));
         }
     }
 

@@ -1,7 +1,7 @@
 //! Plays the games of a match, a tournament or a rating, several at once.
 //!
 //! A [`Scheduler`] says what is to be played. Each worker plays one game at a time at a game slot of its own, where it
-//! keeps its players' processes from one game to the next.
+//! keeps its players' processes from one game to the next. Between pairs they may be kept idle, for any worker.
 
 mod agent_folder;
 pub mod check;
@@ -9,6 +9,7 @@ pub mod connect;
 mod entrant;
 mod event_config;
 mod game_slot;
+mod idle;
 mod launch;
 mod openings;
 mod player;
@@ -49,9 +50,10 @@ pub use self::agent_folder::{python, read_agent_folder};
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
 use self::event_config::GAMES_IN_A_ROW;
 pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};
+use self::idle::IdleAgents;
 #[cfg(test)]
 pub use self::launch::gtp;
-pub use self::launch::{AGENT_FILE, folder_name, relay};
+pub use self::launch::{AGENT_FILE, folder_name, limit_values, relay};
 pub use self::openings::named_openings;
 use self::player::RunError;
 use self::remote_queue::RemoteQueue;
@@ -112,6 +114,7 @@ pub struct Runner {
     remote_queues: RefCell<HashMap<usize, RemoteQueue>>,
     remotes_changed: Arc<Notify>,
     rules_copy: RulesCopy,
+    idle: IdleAgents,
     /// The agents' folders whose `setup` has run.
     ready_folders: Mutex<HashSet<PathBuf>>,
 }
@@ -138,8 +141,14 @@ impl Runner {
             remote_queues: RefCell::default(),
             remotes_changed: Arc::default(),
             rules_copy: RulesCopy::default(),
+            idle: IdleAgents::default(),
             ready_folders: Mutex::default(),
         }
+    }
+
+    /// Keeps agents that have no game paused for their next one, in at most this many bytes or else a default.
+    pub fn keeping_idle_agents(self, memory: Option<u64>) -> Self {
+        Self { idle: IdleAgents::new(memory), ..self }
     }
 
     /// From now on, lets this entrant in with its token.
@@ -220,13 +229,14 @@ impl Runner {
                     // Its players stay, since the wait is short.
                     Next::AwaitResults => idle.push(worker),
                     _ if worker.has_slot() => busy.push(Box::pin(async move {
-                        worker.rest().await;
+                        worker.rest(is_waiting).await;
                         (worker, Vec::new(), Ok(()))
                     })),
                     _ => idle.push(worker),
                 }
             }
             if busy.is_empty() && is_done {
+                saver.append(self.idle.clear(self.config.start.game().seats()).await).await;
                 return Ok(Ending::Finished);
             }
             tokio::select! {

@@ -5,11 +5,13 @@ use std::time::Duration;
 
 use arena_games::Seat;
 use arena_host::platform::{Exit, is_out_of_resources};
-use arena_host::process::Process;
+use arena_host::process::{Control, IDLE_WAIT, Process};
+use arena_host::referee::Forfeit;
 use arena_host::rules::{BuiltInAgent, Step};
 use arena_host::table::{Engine, Occupant, Profile, TableHandle, Transport};
 use arena_protocol::{PlayerKind, Seated};
-
+use futures_util::future::OptionFuture;
+use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Runner;
@@ -18,6 +20,12 @@ use super::launch::gtp;
 use super::remote_queue::ReturnPath;
 use super::start_failure::{Milestone, StartFailure};
 use super::startup::{Failure, Launched, launch, within_start_time};
+
+/// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
+pub const EXIT_GRACE: Duration = Duration::from_secs(5);
+
+/// The reason with which that connection is closed.
+pub const DISMISSAL: &str = "its games have been played";
 
 pub struct Player {
     pub entrant: Arc<Entrant>,
@@ -30,6 +38,8 @@ pub struct Player {
     /// The id of its last game and its seat there, until all its output for that game is taken.
     pub last_game: Option<(String, Seat)>,
     gtp: Option<gtp::Handle>,
+    /// Of a program: where it resumes.
+    table: Option<watch::Sender<TableHandle>>,
     /// Carries its messages, or lets its connections in.
     _helper: Option<AbortOnDropHandle<()>>,
 }
@@ -71,6 +81,7 @@ impl Player {
             return_path: None,
             last_game: None,
             gtp: None,
+            table: None,
             _helper: None,
         }
     }
@@ -99,7 +110,7 @@ impl Player {
             }
             Agent::Program(program) => {
                 runner.set_up_folder(who).await?;
-                let Launched { process, helper, gtp } =
+                let Launched { process, helper, gtp, table } =
                     launch(runner, program, who.start_time, &profile, table).await.map_err(|failure| {
                         match failure {
                             Failure::Agent { cause, output } => RunError::StartFailure(StartFailure {
@@ -119,6 +130,7 @@ impl Player {
                     process: Some(process),
                     is_proven: false,
                     gtp,
+                    table: Some(table),
                     _helper: Some(helper),
                     ..Self::new(entrant, profile)
                 })
@@ -134,6 +146,7 @@ impl Player {
         else {
             return Ok(());
         };
+        process.control.iter().for_each(Control::resume);
         let work = async {
             tokio::select! {
                 () = gtp.set_up(opening.clone(), who.time.after(Duration::ZERO)) => {}
@@ -141,6 +154,7 @@ impl Player {
             }
         };
         let Err(cause) = within_start_time(who.start_time, Milestone::SetUpBoard, work).await else {
+            process.control.iter().for_each(Control::end_turn);
             return Ok(());
         };
         process.finish(Duration::ZERO).await;
@@ -154,6 +168,43 @@ impl Player {
             Some(process) => process.exit().await,
             None => std::future::pending().await,
         }
+    }
+
+    /// Ends once it has lost its game in a way that the table cannot see.
+    pub async fn fault(&mut self) -> Forfeit {
+        let control = self.control();
+        tokio::select! {
+            biased;
+            Some(()) = OptionFuture::from(control.as_ref().map(Control::caught)) => Forfeit::RanWhilePaused,
+            exit = self.exit() => Forfeit::Exited(exit),
+        }
+    }
+
+    pub fn control(&self) -> Option<Control> {
+        self.process.as_ref()?.control.clone()
+    }
+
+    /// Pauses one that may not ponder, until its first turn.
+    pub async fn await_game(&mut self) {
+        OptionFuture::from(self.process.as_mut().map(Process::await_game)).await;
+    }
+
+    /// Whether its process is soon done with its last game, and lives on.
+    pub async fn becomes_idle(&mut self) -> bool {
+        let Some(process) = &mut self.process else { return false };
+        process.control.iter().for_each(Control::resume);
+        process.becomes_idle(IDLE_WAIT).await
+    }
+
+    /// If it loses its connection from now on, it resumes at this table.
+    pub fn move_to(&self, table: &TableHandle) {
+        self.table.iter().for_each(|own| _ = own.send(table.clone()));
+    }
+
+    /// Gives all that it has printed so far to its last game.
+    pub fn end_output(&mut self, seats: &[Seat]) -> Option<LateOutput> {
+        self.process.as_ref()?.output.end_game();
+        self.take_late_output(seats)
     }
 
     /// What belongs to its last game, if anything does.

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use arena_host::connection::{CloseCode, Pipe};
 use arena_host::lobby::{Arrival, Token};
-use arena_host::platform::{is_out_of_resources, relay_outwards};
+use arena_host::platform::{adopt_orphans, can_pause, is_out_of_resources, relay_outwards};
 use arena_host::process::{Process, Started, stdio};
 use arena_host::table::{Occupant, Profile, TableHandle, Transport};
 use arena_host::time;
 use arena_protocol::ErrorCode;
 use arena_results::ids;
 use futures_util::future::{FutureExt, OptionFuture, join};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
@@ -24,6 +24,8 @@ use super::start_failure::{Milestone, StartCause};
 
 /// How long an agent's hello may still be on its way after the agent has exited.
 const LAST_WORDS: Duration = Duration::from_millis(200);
+
+const CANNOT_PAUSE: &str = "`ponder = false` needs Linux, with /proc/PID/task/TID/children";
 
 pub enum Failure {
     Agent { cause: StartCause, output: Option<String> },
@@ -48,6 +50,8 @@ pub struct Launched {
     /// Carries its messages, or lets its connections in.
     pub helper: AbortOnDropHandle<()>,
     pub gtp: Option<gtp::Handle>,
+    /// Where it takes its seat again if it has lost its connection.
+    pub table: watch::Sender<TableHandle>,
 }
 
 pub async fn launch(
@@ -62,7 +66,19 @@ pub async fn launch(
         rules: runner.rules_copy.path(&*runner.config.start).map_err(Failure::Machine)?,
         ..program.clone()
     };
-    let command = |address: SeatAddress| program.command(address).map_err(StartCause::NoSuchProgram);
+    let may_ponder = !program.limits().no_ponder;
+    if !may_ponder && !can_pause() {
+        return Err(Failure::Machine(io::Error::other(CANNOT_PAUSE)));
+    }
+    let command = |address: SeatAddress| {
+        let mut command = program.command(address).map_err(StartCause::NoSuchProgram)?;
+        // A sandbox has a first process of its own, which does that.
+        if !may_ponder && program.sandbox().is_none() {
+            adopt_orphans(&mut command);
+        }
+        Ok::<_, StartCause>(command)
+    };
+    let (own_table, tables) = watch::channel(table.clone());
     let mut gtp = None;
     let (mut process, helper) = if program.wire == Wire::Socket {
         let token = runner.lobby.tokens.issue(ids::secret());
@@ -76,7 +92,7 @@ pub async fn launch(
             .as_deref()
             .map_or(SeatAddress::Port { port: runner.port, secret: &token.secret }, SeatAddress::Relay);
         let process = Process::spawn(command(address)?)?;
-        let sender = accept_connections(token, profile.clone(), table.clone(), tell_started, tell_refused);
+        let sender = accept_connections(token, profile.clone(), tables, tell_started, tell_refused);
         (process, tokio::spawn(join(sender, OptionFuture::from(relay)).map(drop)))
     } else {
         let (mut process, pipes) = Process::spawn_piped(command(SeatAddress::None)?)?;
@@ -93,6 +109,7 @@ pub async fn launch(
         (process, bridge)
     };
     let helper = AbortOnDropHandle::new(helper);
+    process.take_control(may_ponder);
 
     let mut outcome = pin!(async {
         tokio::select! {
@@ -112,7 +129,7 @@ pub async fn launch(
         }
     };
     let Err(cause) = within_start_time(limit, milestone, arrival).await.flatten() else {
-        return Ok(Launched { process, helper, gtp });
+        return Ok(Launched { process, helper, gtp, table: own_table });
     };
     // With few file descriptors to spare, the arena may have failed to let the agent in.
     drop([io::pipe()?, io::pipe()?, io::pipe()?, io::pipe()?]);
@@ -140,21 +157,22 @@ pub async fn within_start_time<T>(
 async fn accept_connections(
     mut token: Token,
     profile: Profile,
-    table: TableHandle,
+    tables: watch::Receiver<TableHandle>,
     started: Started,
     refused: oneshot::Sender<StartCause>,
 ) {
     let Some(Arrival { socket, resumable, game, games }) = token.arrivals.recv().await else { return };
-    if let Err(cause) = StartCause::check_game(game, &table.game) {
+    let table = || tables.borrow().clone();
+    if let Err(cause) = StartCause::check_game(game, &table().game) {
         socket.refuse(CloseCode::Policy, ErrorCode::RoomMismatch.because(&cause));
         return drop(refused.send(cause));
     }
     let key = profile.key.clone();
-    table.join(Occupant::new(Profile { resumable, ..profile }, Transport::Socket(socket), games)).await;
+    table().join(Occupant::new(Profile { resumable, ..profile }, Transport::Socket(socket), games)).await;
     let _ = started.send(());
     while let Some(Arrival { socket, .. }) = token.arrivals.recv().await {
         if resumable {
-            table.resume(key.clone(), Transport::Socket(socket)).await;
+            table().resume(key.clone(), Transport::Socket(socket)).await;
         } else {
             socket.refuse(CloseCode::Policy, ErrorCode::RoomFull.because("this agent is connected already"));
         }

@@ -41,7 +41,7 @@ impl GameSaver {
         }))
     }
 
-    async fn append(&self, late_output: Vec<LateOutput>) {
+    pub async fn append(&self, late_output: Vec<LateOutput>) {
         for LateOutput { game_id, output } in late_output {
             self.writer.append_output(game_id, output).await;
         }
@@ -79,9 +79,10 @@ impl<'a> Worker<'a> {
         self.slot.is_some()
     }
 
-    /// Sends its players away, and gives them the time to exit.
-    pub async fn rest(&mut self) {
+    /// Sends its players away, and gives them the time to exit. If more games are to come, they may be kept idle.
+    pub async fn rest(&mut self, is_more_to_come: bool) {
         if let Some(mut slot) = self.slot.take() {
+            slot.keep_idle(|_| is_more_to_come).await;
             slot.clear(false).await;
             self.saver.append(take(&mut slot.late_output)).await;
         }
@@ -124,7 +125,7 @@ impl<'a> Worker<'a> {
         };
         let Some(engines) = Seated::from_fn(scheduled.players.seats(), engine).all() else { return Ok(None) };
         // The players of its last game would only be in the way.
-        self.rest().await;
+        self.rest(true).await;
         self.runner.warm_up(scheduled).await?;
         let (heading, limits, opening) =
             (config.heading(scheduled), config.limits(scheduled), scheduled.opening.clone());

@@ -26,6 +26,9 @@ ALTER TABLE games ADD COLUMN seed TEXT;
 ALTER TABLE games ADD COLUMN payoffs TEXT;
 ALTER TABLE games ADD COLUMN scenes BLOB;
 
+-- JSON, or NULL where no move was measured.
+ALTER TABLE games ADD COLUMN cpu_ms TEXT;
+
 -- How often a stored result was replaced. Whoever keeps sums of results starts again when this changes.
 CREATE TABLE revision (number INTEGER NOT NULL) STRICT;
 INSERT INTO revision VALUES (0);

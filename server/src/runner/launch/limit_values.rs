@@ -15,6 +15,10 @@ pub fn disk(text: &str) -> Result<u64, String> {
     size(text, 1, "256MiB")
 }
 
+pub fn idle_memory(text: &str) -> Result<u64, String> {
+    if text == "0" { Ok(0) } else { size(text, 1, "4GiB") }
+}
+
 pub fn cpus(text: &str) -> Result<usize, String> {
     count(text, 1..=1024).map(|cpus| cpus as usize)
 }

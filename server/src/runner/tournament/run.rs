@@ -30,6 +30,8 @@ pub struct RunOptions<'a> {
     pub pace: Duration,
     pub jobs: usize,
     pub is_watched: bool,
+    /// The most bytes for idle agents, if the user has said.
+    pub idle_memory: Option<u64>,
 }
 
 pub struct Tournament<'a> {
@@ -82,8 +84,8 @@ impl<'a> Tournament<'a> {
         server: &Server,
         mut tell: impl FnMut(News) -> Result<()>,
     ) -> Result<Ending> {
-        let RunOptions { jobs, is_watched, .. } = self.options;
-        let runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched);
+        let RunOptions { jobs, is_watched, idle_memory, .. } = self.options;
+        let runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched).keeping_idle_agents(idle_memory);
         self.invite_remotes(&runner, server, &mut tell).await?;
         let to_play = self.share.total - self.share.done;
         tell(News::Starting { to_play })?;
