@@ -161,7 +161,8 @@ impl Tree {
             let mut waited = 0;
             for thread in &threads {
                 unseen.extend(read(thread, "children").split_whitespace().flat_map(str::parse::<u32>));
-                waited += read(thread, "schedstat").split(' ').nth(1).and_then(|ns| ns.parse().ok()).unwrap_or(0);
+                waited +=
+                    read(thread, "schedstat").split(' ').nth(1).and_then(|ns| ns.parse().ok()).unwrap_or(0);
             }
             self.members.push(Member { id, stat, threads, waited: Duration::from_nanos(waited) });
         }

@@ -66,7 +66,8 @@ impl Control {
     pub(super) fn new(tree: Tree, may_ponder: bool) -> Self {
         let now = time::now();
         let seen = (Usage::default(), now);
-        let state = State { tree, is_paused: false, seen, credit: FORGIVEN, caught_up_at: now, watcher: None };
+        let state =
+            State { tree, is_paused: false, seen, credit: FORGIVEN, caught_up_at: now, watcher: None };
         Self { may_ponder, state: Arc::new(Mutex::new(state)), caught: CancellationToken::new() }
     }
 
@@ -224,7 +225,8 @@ impl State {
         if time::has_stalled_since(then) {
             return true;
         }
-        let left = self.credit.user.checked_sub(user).zip(self.credit.cpu.checked_sub(usage.since(before).cpu));
+        let left =
+            self.credit.user.checked_sub(user).zip(self.credit.cpu.checked_sub(usage.since(before).cpu));
         left.map(|(user, cpu)| self.credit = Credit { user, cpu }).is_some()
     }
 }

@@ -82,7 +82,9 @@ impl Forfeit {
         match self {
             Self::Resigned => Reason::Resign,
             Self::Timeout(_) => Reason::Timeout,
-            Self::BadAnswer { .. } | Self::CutOff { is_answer: true, .. } | Self::RanWhilePaused => Reason::IllegalMove,
+            Self::BadAnswer { .. } | Self::CutOff { is_answer: true, .. } | Self::RanWhilePaused => {
+                Reason::IllegalMove
+            }
             Self::Exited(_) | Self::SearchFailed => Reason::Crash,
             Self::CutOff { .. }
             | Self::Left

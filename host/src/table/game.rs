@@ -44,7 +44,8 @@ impl Table {
         let (kinds, now) = (players.map(|player| player.kind), super::now());
         let referee = Referee::start(heading, limits, opening, now);
         let processes = Processes::new(controls);
-        self.current = Some(CurrentGame { referee, processes, kinds, wins, announced: false, restarted: false });
+        self.current =
+            Some(CurrentGame { referee, processes, kinds, wins, announced: false, restarted: false });
         (0..self.occupants.len()).for_each(|index| self.send_setup(index));
         if self.is_solo() {
             self.occupants.iter_mut().for_each(|occupant| occupant.send(&Message::Reset));

@@ -72,7 +72,13 @@ impl Table {
             strikes: STRIKES,
         };
         let players = players.map(|player| player.profile.clone());
-        self.begin(GameSetup { heading, limits, opening: self.room.start.clone(), players, controls: BySeat(None, None) });
+        self.begin(GameSetup {
+            heading,
+            limits,
+            opening: self.room.start.clone(),
+            players,
+            controls: BySeat(None, None),
+        });
     }
 
     /// Commits the game that has just ended. Only then is anyone told of its result.

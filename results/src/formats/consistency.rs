@@ -120,7 +120,9 @@ fn check_lengths(record: &Record) -> Result<()> {
         "opening_plies is {}, but there are {plies} moves",
         record.opening_plies
     );
-    for (field, length) in [("times_ms", record.times_ms.len()), ("cpu_ms", record.cpu_ms.len()), ("info", record.info.len())] {
+    for (field, length) in
+        [("times_ms", record.times_ms.len()), ("cpu_ms", record.cpu_ms.len()), ("info", record.info.len())]
+    {
         ensure!(length == plies || length == 0, "{field} has {length} entries for {plies} moves");
     }
     Ok(())

@@ -37,7 +37,9 @@ impl Columns {
             whole: format!(
                 "{start}, times_ms, info, output, {movers}, {cause}, {rules}, {seed}, {payoffs}, {scenes}, {void}, {cpu_ms}"
             ),
-            brief: format!("{start}, '[]', '[]', 'null', '', NULL, {rules}, {seed}, {payoffs}, NULL, {void}, NULL"),
+            brief: format!(
+                "{start}, '[]', '[]', 'null', '', NULL, {rules}, {seed}, {payoffs}, NULL, {void}, NULL"
+            ),
         }
     }
 }

@@ -88,7 +88,8 @@ impl IdleAgents {
         table.handle.join(occupant).await;
         let control = player.control()?;
         control.resume();
-        let is_fit = !control.is_caught() && player.process.as_mut()?.becomes_idle(WAKE_WAIT).await
+        let is_fit = !control.is_caught()
+            && player.process.as_mut()?.becomes_idle(WAKE_WAIT).await
             && table.readiness(&player.profile.key).await == Readiness::Ready;
         if !is_fit {
             table.unseat(&player.profile.key).await;

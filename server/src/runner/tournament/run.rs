@@ -85,7 +85,8 @@ impl<'a> Tournament<'a> {
         mut tell: impl FnMut(News) -> Result<()>,
     ) -> Result<Ending> {
         let RunOptions { jobs, is_watched, idle_memory, .. } = self.options;
-        let runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched).keeping_idle_agents(idle_memory);
+        let runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched)
+            .keeping_idle_agents(idle_memory);
         self.invite_remotes(&runner, server, &mut tell).await?;
         let to_play = self.share.total - self.share.done;
         tell(News::Starting { to_play })?;
