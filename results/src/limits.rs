@@ -21,10 +21,34 @@ pub struct AgentLimits {
     /// The bytes of all its processes and of what it has written.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub total_memory: Option<u64>,
+    /// Whether its games write to the same folders, as they do with no limits.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub share_files: bool,
 }
 
 impl AgentLimits {
     pub fn is_off(&self) -> bool {
         *self == Self::default()
     }
+
+    /// The first key that is set, of those that only the sandbox can enforce.
+    pub fn key_for_sandbox(&self) -> Option<&'static str> {
+        let keys = [
+            self.cpus.and(Some("cpus")),
+            self.processes.and(Some("processes")),
+            self.disk.and(Some("disk")),
+            self.total_memory.and(Some("total_memory")),
+        ];
+        keys.into_iter().flatten().next()
+    }
+}
+
+/// The sandbox of every agent in a match or a rating.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SandboxPlan {
+    pub limits: AgentLimits,
+    /// In bytes, for each process.
+    pub memory: Option<u64>,
+    /// Absolute paths.
+    pub expose: Vec<String>,
 }

@@ -3,6 +3,8 @@
 mod activity;
 mod exit;
 mod free_memory;
+#[cfg_attr(not(target_os = "linux"), path = "no_limits.rs")]
+pub mod limits;
 #[cfg(unix)]
 mod relay;
 mod tree;

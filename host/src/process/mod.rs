@@ -114,6 +114,11 @@ impl Process {
         }
     }
 
+    /// `None` once it is known to have ended.
+    pub fn id(&self) -> Option<u32> {
+        self.child.id()
+    }
+
     /// Waits for it to end. Cancelling this loses nothing, and it may be asked again.
     pub async fn exit(&mut self) -> Exit {
         self.child.wait().await.map_or_else(|error| Exit::Lost(error.kind()), Exit::Status)

@@ -19,6 +19,7 @@ pub use self::counting::{Counted, Counting, Counts};
 use self::stored_path::StoredPath;
 pub use self::team::Team;
 pub use self::tuning::TuningPlan;
+use crate::limits::SandboxPlan;
 use crate::record::{GameName, RulesLabel};
 use crate::stats::{Crosstable, Duel, Ladder, SprtBounds};
 use crate::time_control::TimeControl;
@@ -70,6 +71,8 @@ pub struct Conditions {
     pub time: TimeControl,
     pub start_time: Duration,
     pub restart: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<SandboxPlan>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use super::markdown::code_block;
 use crate::event::{
     AgentPlan, Conditions, EntryPlan, MatchPlan, Openings, Plan, RulesPlan, TournamentPlan, TuningPlan,
 };
+use crate::limits::SandboxPlan;
 use crate::platform::quote;
 use crate::time_control::{TimeControl, written};
 
@@ -203,6 +204,27 @@ impl Conditions {
             flag("seed", Some(self.seed)),
             self.time.flags(),
             if self.restart { " --restart" } else { "" }.to_owned(),
+            self.sandbox.as_ref().map(SandboxPlan::flags).unwrap_or_default(),
+        ]
+        .concat()
+    }
+}
+
+impl SandboxPlan {
+    fn flags(&self) -> String {
+        let size = |bytes: u64| {
+            if bytes.is_multiple_of(1 << 20) { format!("{}MiB", bytes >> 20) } else { format!("{bytes}B") }
+        };
+        [
+            " --sandbox".to_owned(),
+            self.expose.iter().map(|path| flag("expose", Some(path))).collect(),
+            flag("cpus", self.limits.cpus),
+            flag("ponder", self.limits.no_ponder.then_some(false)),
+            flag("processes", self.limits.processes),
+            flag("disk", self.limits.disk.map(size)),
+            flag("memory", self.memory.map(size)),
+            flag("total-memory", self.limits.total_memory.map(size)),
+            if self.limits.share_files { " --share-files" } else { "" }.to_owned(),
         ]
         .concat()
     }

@@ -59,6 +59,7 @@ impl ConditionArgs {
             time: time_control(self.move_time, self.clock),
             start_time: self.start_time.unwrap_or(DEFAULT_START_TIME),
             restart: self.restart,
+            sandbox: None,
         };
         Ok((conditions, start))
     }

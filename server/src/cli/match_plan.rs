@@ -11,6 +11,7 @@ use arena_results::stats::SprtBounds;
 use clap::Args;
 
 use super::conditions::{ConditionArgs, agent_plan, differs, parse_name, refuse_changes};
+use super::sandbox_args::SandboxArgs;
 use super::{default_names, usage};
 use crate::runner::named_openings;
 
@@ -60,12 +61,15 @@ pub struct PlanArgs {
     /// The folder to run B in
     #[arg(long, value_name = "DIR")]
     dir_b: Option<PathBuf>,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 }
 
 impl PlanArgs {
     /// With the start of its game.
     pub fn new_plan(&self) -> Result<(Planned, Arc<dyn Step>)> {
         let (conditions, start) = self.conditions.afresh()?;
+        let conditions = Conditions { sandbox: self.sandbox.plan()?, ..conditions };
         let game = &conditions.game;
         if self.sprt.is_some() && game.is_ranked_by_score() {
             return Err(usage(format!("--sprt compares wins, but {game} is ranked by score. Use -n")));
@@ -117,6 +121,10 @@ impl PlanArgs {
         let changes = [
             ("the agents", self.a.is_some() && self.named().ne(agents.iter().map(|who| &who.agent))),
             ("--openings", differs(self.openings(start)?.as_ref(), openings)),
+            (
+                "--sandbox and the limits",
+                differs(self.sandbox.plan()?.as_ref().map(Some), conditions.sandbox.as_ref()),
+            ),
             ("--sprt", differs(self.sprt.map(Some), sprt)),
             ("the names", differs(self.name_a.as_ref(), &a.name) || differs(self.name_b.as_ref(), &b.name)),
             (

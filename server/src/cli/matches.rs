@@ -15,6 +15,7 @@ use super::open_event::{OpenEvent, stored_event};
 use super::run_args::{Run, RunArgs};
 use super::tournament::print_standings;
 use super::usage;
+use crate::runner::tournament::sandboxed;
 use crate::runner::{Entrant, EventConfig, schedules};
 
 /// The lead that the suggested test looks for, which takes it a few hundred games.
@@ -96,6 +97,7 @@ impl Match {
         let mut open =
             OpenEvent::new("match", event, Plan::Tournament(tournament), start, (&self.run, &self.store))?;
         open.notice_changes(&mut plan.agents, &entrants);
+        let entrants = sandboxed(entrants, &plan.agents, plan.conditions.sandbox.as_ref(), open.db())?;
         let EventConfig { event, start, seed, .. } = &open.config;
         note!(
             "Round-robin {event}: {} at {start}, with seed {seed}",
@@ -152,6 +154,7 @@ pub fn play(
         plan.changed.extend(open.notice_changes(&mut plan.agents, &entrants));
         open.results.follow(Plan::Match(plan.clone().into()));
     }
+    let entrants = sandboxed(entrants, &plan.agents, plan.conditions.sandbox.as_ref(), open.db())?;
     let ([a, b], EventConfig { event, start, seed, .. }) = (&plan.agents, &open.config);
     note!("Match {event}: {} against {} at {start}, with seed {seed}", a.name, b.name);
     if has_stopped {

@@ -21,6 +21,7 @@ mod events;
 mod export;
 mod games;
 mod import;
+mod limited;
 mod listen;
 mod log;
 mod match_plan;
@@ -34,6 +35,7 @@ mod relay;
 mod report;
 mod report_folder;
 mod run_args;
+mod sandbox_args;
 mod serve;
 mod solve;
 mod stderr;
@@ -83,6 +85,8 @@ enum Command {
     Solve(solve::Solve),
     Completions(completions::Completions),
     Relay(relay::Relay),
+    Supervise(limited::Supervise),
+    Restrict(limited::Restrict),
 }
 
 /// A mistake in the command line that shows only once it is parsed. It makes the exit status 2.
@@ -112,10 +116,13 @@ pub fn main() -> ExitCode {
     let cli = Cli::try_parse_from(solve::shield_boards(std::env::args_os()))
         .unwrap_or_else(|error| with_tip_on_quotes(error).exit());
     // The other commands tell of faults themselves, and a line for each game would bury what they print.
-    let log = log::start(match &cli.command {
-        Command::Serve(_) => "info",
-        Command::CheckGame(command) if command.moves.is_some() => "info",
-        _ => "error,arena::store=warn",
+    // A process can enter a user namespace only while it has one thread.
+    let log = (!matches!(cli.command, Command::Restrict(_))).then(|| {
+        log::start(match &cli.command {
+            Command::Serve(_) => "info",
+            Command::CheckGame(command) if command.moves.is_some() => "info",
+            _ => "error,arena::store=warn",
+        })
     });
     let outcome = match cli.command {
         Command::Serve(command) => command.run(),
@@ -123,6 +130,8 @@ pub fn main() -> ExitCode {
         Command::Tournament(command) => command.run(),
         Command::Collect(command) => command.run(),
         Command::Relay(command) => command.run(),
+        Command::Supervise(command) => command.run(),
+        Command::Restrict(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Rate(command) => command.run(),
         Command::Tune(command) => command.run(),

@@ -90,6 +90,10 @@ impl<'a> OpenEvent<'a> {
         changed
     }
 
+    pub fn db(&self) -> &std::path::Path {
+        &self.args.1.db
+    }
+
     /// Stores the plan, and plays the games that are missing.
     pub fn play(&mut self, entrants: &[Arc<Entrant>], schedule: Schedule) -> Result<Run> {
         let Self { config, results, forfeits, store, args: (run, store_args), .. } = self;

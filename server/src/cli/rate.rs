@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use arena_agents::BuiltIn;
 use arena_host::rules::Step;
-use arena_results::event::{Plan, RatingPlan};
+use arena_results::event::{Conditions, Plan, RatingPlan};
 use arena_results::ids;
 use arena_results::record::Record;
 use arena_results::report::{Conclusion, Forfeits, count};
@@ -17,8 +17,10 @@ use super::args::StoreArgs;
 use super::conditions::{ConditionArgs, agent_plan, parse_name};
 use super::progress::Progress;
 use super::run_args::RunArgs;
+use super::sandbox_args::SandboxArgs;
 use super::usage;
 use crate::runner::rating::{self, Rating};
+use crate::runner::tournament::sandboxed;
 use crate::runner::{Ending, EventConfig};
 
 /// Find out how strong an agent is, compared with the built-in levels
@@ -51,6 +53,8 @@ pub struct Rate {
     json: bool,
     #[command(flatten)]
     store: StoreArgs,
+    #[command(flatten)]
+    sandbox: SandboxArgs,
 }
 
 impl Rate {
@@ -58,6 +62,12 @@ impl Rate {
         let ((plan, start), event) = (self.plan()?, ids::event());
         let config = EventConfig::new(event.clone(), start, plan.conditions.seed, self.run.pace());
         let entrants = rating::entrants(&plan, &*config.start)?;
+        let entrants = sandboxed(
+            entrants,
+            std::slice::from_ref(&plan.agent),
+            plan.conditions.sandbox.as_ref(),
+            &self.store.db,
+        )?;
         let (name, company) = (&plan.agent.name, if entrants.len() > 1 { " against the ladder" } else { "" });
         note!("Rating {event}: {name}{company} at {}, with seed {}", config.start, config.seed);
 
@@ -90,6 +100,7 @@ impl Rate {
 
     fn plan(&self) -> Result<(RatingPlan, Arc<dyn Step>)> {
         let (conditions, start) = self.conditions.afresh()?;
+        let conditions = Conditions { sandbox: self.sandbox.plan()?, ..conditions };
         let mut agent = agent_plan(&self.agent, self.name.as_deref(), self.dir.as_deref(), &*start)?;
         if rating::opponents(&*start)?.contains(&agent.name.as_str()) {
             if self.name.is_some() {

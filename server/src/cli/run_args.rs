@@ -21,7 +21,7 @@ use tokio::runtime::Runtime;
 
 use super::args::jobs_or_processors;
 use super::listen::{ListenArgs, USUAL_PORTS};
-use crate::runner::{Ending, Entrant, EventConfig, Runner, Scheduler};
+use crate::runner::{Cores, Ending, Entrant, EventConfig, Runner, Scheduler};
 
 pub const INTERRUPTED_AGAIN: &str = "interrupted again before the last games were stored";
 
@@ -31,7 +31,7 @@ const LINGER: Duration = Duration::from_secs(3);
 #[derive(Args, Default)]
 #[command(group(ArgGroup::new("viewer").multiple(true)))]
 pub struct RunArgs {
-    /// How many games to play at once [default: one for each CPU core]
+    /// How many games to play at once [default: one for each CPU core, or as many as the limit `cpus` allows]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Serve the viewer while the games are played
@@ -52,6 +52,11 @@ impl RunArgs {
     /// Only one of a game's two agents thinks at a time, so each game takes one processor.
     pub fn jobs(&self) -> usize {
         jobs_or_processors(self.jobs)
+    }
+
+    /// Fails if the agents' `cpus` do not fit this machine.
+    pub fn cores(&self, entrants: &[Arc<Entrant>], start: &dyn Step) -> Result<Cores> {
+        Cores::divide(entrants, start.game().seats().len(), self.jobs.map(usize::from))
     }
 
     pub fn pace(&self) -> Duration {
@@ -75,6 +80,7 @@ impl RunArgs {
             .into_iter()
             .chain(config.seed_warning())
             .for_each(|warning| note!("warning: {warning}"));
+        let cores = self.cores(entrants, &*config.start)?;
         let store = Store::open(db)?;
         let is_new = store.plan(&config.event)?.is_none();
         store.put_plan(&config.event, plan)?;
@@ -84,7 +90,8 @@ impl RunArgs {
             (&ListenArgs::default(), 0),
             async |server, interruptions| {
                 let runner =
-                    Runner::new(config.clone(), RoomKind::Match, server, self.jobs(), self.is_watched());
+                    Runner::new(config.clone(), RoomKind::Match, server, self.jobs(), self.is_watched())
+                        .with_cores(cores);
                 tokio::select! {
                     ready = runner.set_up_folders(entrants) => ready?,
                     () = interruptions.next() => return Ok(Ending::Interrupted),

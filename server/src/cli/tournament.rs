@@ -91,6 +91,7 @@ impl Tournament {
             replays_changed: self.replay_changed,
             pace: self.run.pace(),
             jobs: self.run.jobs(),
+            cores: self.run.cores(&Submission::entrants(&submissions), &*file.start)?,
             is_watched: self.run.is_watched(),
             idle_memory: self.idle_memory,
         };

@@ -23,10 +23,12 @@ pub fn run(file: &TournamentFile, submissions: &[Submission], run: &RunArgs, jso
     Entrant::warnings(&Submission::entrants(submissions))
         .iter()
         .for_each(|warning| note!("warning: {warning}"));
+    let cores = run.cores(&Submission::entrants(submissions), &*config.start)?;
     note!("Checking {}", count(submissions.len() as u64, "agent"));
     let findings: Vec<Findings> =
         run.with_server(&config.start, None, (&ListenArgs::default(), 0), async |server, interruptions| {
-            let runner = Runner::new(config.clone(), RoomKind::Tournament, server, run.jobs(), false);
+            let runner = Runner::new(config.clone(), RoomKind::Tournament, server, run.jobs(), false)
+                .with_cores(cores);
             tokio::select! {
                 findings = tournament::check(&runner, submissions) => findings,
                 () = interruptions.next() => bail!("interrupted"),

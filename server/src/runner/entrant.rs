@@ -11,6 +11,7 @@ use arena_host::table::Profile;
 use arena_protocol::PlayerKind;
 use arena_results::event::{AgentPlan, Conditions};
 use arena_results::ids;
+use arena_results::limits::AgentLimits;
 use arena_results::record::MAX_NAME_CHARS;
 use arena_results::time_control::{GameClock, TimeControl};
 
@@ -79,9 +80,10 @@ impl Entrant {
     /// What the user should know before any game is played. Each begins with the agents that it is about.
     pub fn warnings(entrants: &[Arc<Self>]) -> Vec<String> {
         let mut names = BTreeMap::<_, Vec<_>>::new();
+        let has_cores = entrants.iter().any(|entrant| entrant.limits().cpus.is_some());
         for entrant in entrants {
             entrant
-                .own_warnings()
+                .own_warnings(has_cores)
                 .into_iter()
                 .for_each(|text| names.entry(text).or_default().push(&*entrant.name));
         }
@@ -90,6 +92,20 @@ impl Entrant {
             _ => format!("{}: {text}", names.join(", ")),
         };
         names.into_iter().map(line).collect()
+    }
+
+    /// Only a program has any.
+    pub fn limits(&self) -> AgentLimits {
+        match &self.agent {
+            Agent::Program(program) => program.limits(),
+            _ => AgentLimits::default(),
+        }
+    }
+
+    /// Those that a game slot has given it.
+    pub fn cores(&self) -> Option<&[usize]> {
+        let Agent::Program(program) = &self.agent else { return None };
+        program.confinement.as_ref()?.cores.as_deref()
     }
 
     /// Who it is at a table, with a new key.
@@ -110,12 +126,14 @@ impl Entrant {
     }
 
     /// About limits that cannot be applied as they are written.
-    fn own_warnings(&self) -> Vec<String> {
+    fn own_warnings(&self, any_has_cores: bool) -> Vec<String> {
         let Agent::Program(program) = &self.agent else { return Vec::new() };
         let time = gtp::time_warning(self.time).filter(|_| program.wire == Wire::Gtp);
         let memory = (program.memory().is_some() && !CAN_LIMIT_MEMORY)
             .then(|| "`memory` is enforced only on Linux, so here it limits only Java's heap.".to_owned());
-        time.into_iter().chain(memory).collect()
+        let cores = (any_has_cores && program.limits().cpus.is_none())
+            .then(|| "with no `cpus`, it can use the cores of the agents that have their own.".to_owned());
+        time.into_iter().chain(memory).chain(cores).collect()
     }
 }
 

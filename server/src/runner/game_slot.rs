@@ -14,6 +14,7 @@ use arena_results::record::Record;
 use futures_util::future::{join_all, select_all, try_join_all};
 use tokio::time::{sleep, timeout};
 
+use super::cores::SlotCores;
 use super::event_config::ScheduledGame;
 use super::player::{DISMISSAL, EXIT_GRACE, LateOutput, Player, RunError};
 use super::{Entrant, Runner};
@@ -38,12 +39,13 @@ pub struct GameSlot<'a> {
     players: Vec<Player>,
     /// For games that are stored already.
     pub late_output: Vec<LateOutput>,
+    cores: SlotCores,
 }
 
 impl<'a> GameSlot<'a> {
     pub async fn new(runner: &'a Runner, number: usize) -> anyhow::Result<Self> {
         let table = runner.lend_table(format!("board-{number}"), true).await?;
-        Ok(Self { runner, table, players: Vec::new(), late_output: Vec::new() })
+        Ok(Self { runner, table, players: Vec::new(), late_output: Vec::new(), cores: runner.cores.take()? })
     }
 
     /// Gets the scheduled game's players to the table, keeping those who are there and fit, and begins its game.
@@ -62,7 +64,9 @@ impl<'a> GameSlot<'a> {
         join_all(self.players.iter_mut().map(Player::await_game)).await;
 
         let missing = wanted.iter().filter(|entrant| !self.players.iter().any(|player| player.is(entrant)));
-        self.start(missing.collect()).await?;
+        let missing: Vec<_> = missing.map(|entrant| self.cores.place(entrant, wanted)).collect();
+        self.players.iter().for_each(|player| player.pin(self.cores.of(&player.entrant, wanted)));
+        self.start(missing.iter().collect()).await?;
         let set_ups = self.players.iter_mut().map(|player| player.set_up(&*scheduled.opening));
         if let Err(error) = try_join_all(set_ups).await {
             self.clear(false).await;
@@ -199,7 +203,8 @@ impl<'a> GameSlot<'a> {
         // Remote entries come last, so that none waits at the table for an opponent that then fails to start.
         let (remote, local): (Vec<_>, Vec<_>) =
             entrants.into_iter().partition(|entrant| entrant.agent.is_remote());
-        for batch in std::iter::once(&local[..]).chain(remote.chunks(1)).filter(|batch| !batch.is_empty()) {
+        let at_once = if self.cores.is_shared() { 1 } else { Seat::BOTH.len() };
+        for batch in local.chunks(at_once).chain(remote.chunks(1)) {
             let starts = batch.iter().map(|entrant| self.seat(entrant));
             let outcome = try_join_all(starts).await.map(|players| self.players.extend(players));
             self.dismiss_strangers().await;

@@ -84,6 +84,7 @@ impl IdleAgents {
     pub async fn wake(&self, entrant: &Entrant, table: &RunnerTable) -> Option<Player> {
         let index = self.agents.borrow().iter().rposition(|agent| agent.player.is(entrant))?;
         let IdleAgent { mut player, occupant, .. } = self.agents.borrow_mut().remove(index);
+        player.pin(entrant.cores());
         player.move_to(&table.handle);
         table.handle.join(occupant).await;
         let control = player.control()?;

@@ -6,6 +6,7 @@
 mod agent_folder;
 pub mod check;
 pub mod connect;
+mod cores;
 mod entrant;
 mod event_config;
 mod game_slot;
@@ -47,13 +48,14 @@ use futures_util::stream::FuturesUnordered;
 use tokio::sync::{Mutex, Notify, mpsc};
 
 pub use self::agent_folder::{python, read_agent_folder};
+pub use self::cores::Cores;
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
 use self::event_config::GAMES_IN_A_ROW;
 pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};
 use self::idle::IdleAgents;
 #[cfg(test)]
 pub use self::launch::gtp;
-pub use self::launch::{AGENT_FILE, folder_name, limit_values, relay};
+pub use self::launch::{AGENT_FILE, HELD_BACK, folder_name, limit_values, relay};
 pub use self::openings::named_openings;
 use self::player::RunError;
 use self::remote_queue::RemoteQueue;
@@ -107,6 +109,7 @@ pub struct Runner {
     kind: RoomKind,
     is_watched: bool,
     jobs: usize,
+    cores: Cores,
     lobby: Lobby,
     port: u16,
     engines: EnginePool,
@@ -135,6 +138,7 @@ impl Runner {
             kind,
             is_watched,
             jobs,
+            cores: Cores::default(),
             lobby,
             port,
             engines,
@@ -149,6 +153,11 @@ impl Runner {
     /// Keeps agents that have no game paused for their next one, in at most this many bytes or else a default.
     pub fn keeping_idle_agents(self, memory: Option<u64>) -> Self {
         Self { idle: IdleAgents::new(memory), ..self }
+    }
+
+    /// Holds agents to their `cpus`, which also decides how many games are played at once.
+    pub fn with_cores(self, cores: Cores) -> Self {
+        Self { jobs: cores.jobs.unwrap_or(self.jobs), cores, ..self }
     }
 
     /// From now on, lets this entrant in with its token.

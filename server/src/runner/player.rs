@@ -162,6 +162,13 @@ impl Player {
         Err(RunError::StartFailure(StartFailure { entrant: Arc::clone(who), cause, program, output }))
     }
 
+    /// Moves its processes, which may have been started for another game, to these cores.
+    pub fn pin(&self, cores: Option<&[usize]>) {
+        if let Some((process, cores)) = self.process.as_ref().and_then(Process::id).zip(cores) {
+            arena_host::platform::limits::pin(process, cores);
+        }
+    }
+
     /// How its process ended, once it has. For a built-in agent that is never.
     pub async fn exit(&mut self) -> Exit {
         match &mut self.process {

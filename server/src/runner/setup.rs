@@ -53,8 +53,7 @@ pub async fn run(
     if setup.is_empty() {
         return Ok(Ok(()));
     }
-    let confinement =
-        program.confinement.clone().map(|own| Confinement { is_setup: true, memory: None, ..own });
+    let confinement = program.confinement.clone().map(Confinement::of_setup);
     let setup = Program { wire: Wire::Stdio, argv: setup.to_vec(), confinement, ..program.clone() };
     let (cause, output) = match setup.command(SeatAddress::None).map(Process::spawn) {
         Ok(Ok(mut process)) => match process.finish(limit).await {

@@ -1,8 +1,10 @@
 //! The limits under which a tournament runs code that nobody has read.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::env;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use arena_results::limits::AgentLimits;
 
@@ -24,6 +26,11 @@ const THREAD_COUNTS: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREAD
 /// Keeps pip's advice to upgrade from being the last line of a setup that fails.
 const QUIET_PIP: &str = "PIP_DISABLE_PIP_VERSION_CHECK";
 
+/// Enough to install PyTorch, or to compile on every core.
+const SETUP_PROCESSES: u64 = 512;
+const SETUP_MEMORY: u64 = 4 << 30;
+const SETUP_DISK: u64 = 16 << 30;
+
 #[derive(Clone, Debug, Default)]
 pub struct Confinement {
     /// The tournament file's, which override any other.
@@ -38,9 +45,29 @@ pub struct Confinement {
     pub original: Option<PathBuf>,
     /// A `setup` may use the network.
     pub is_setup: bool,
+    /// Where it starts, once it has a game slot and if it has `cpus`.
+    pub cores: Option<Vec<usize>>,
+    /// Keeps its copy from being deleted.
+    pub _workspace: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Confinement {
+    /// That of its `setup`, which writes to the disk, and needs more than an agent does.
+    pub fn of_setup(self) -> Self {
+        let limits = if self.sandbox.is_none() || self.limits.is_off() {
+            AgentLimits::default()
+        } else {
+            AgentLimits {
+                processes: self.limits.processes.max(Some(SETUP_PROCESSES)),
+                total_memory: self.limits.total_memory.max(Some(SETUP_MEMORY)),
+                disk: Some(SETUP_DISK),
+                share_files: true,
+                ..AgentLimits::default()
+            }
+        };
+        Self { is_setup: true, memory: None, limits, ..self }
+    }
+
     /// The environment that it starts from, in place of the arena's own.
     pub(super) fn environment(&self) -> impl Iterator<Item = (&'static str, std::ffi::OsString)> {
         let names = INHERITED

@@ -10,7 +10,7 @@ mod sandbox;
 
 pub use self::confinement::Confinement;
 pub use self::program::{AGENT_FILE, Folder, Program, SeatAddress, Wire, folder_name};
-pub use self::sandbox::{Network, Sandbox};
+pub use self::sandbox::{HELD_BACK, Network, Sandbox};
 
 /// Inside a sandbox: runs an agent, carries its connection to `socket`, and returns its exit status.
 pub fn relay(socket: &std::path::Path, argv: &[std::ffi::OsString]) -> std::io::Result<u8> {

@@ -95,11 +95,16 @@ impl Mounts {
 
     /// As bubblewrap takes them.
     pub fn arguments(&self) -> Vec<OsString> {
-        let mounts = self.0.iter().flat_map(|(path, mount)| match mount {
-            Mount::Shown => vec!["--ro-bind".into(), path.into(), path.into()],
-            Mount::Cover => vec!["--tmpfs".into(), path.into()],
-            Mount::Socket(target) => vec!["--symlink".into(), target.into(), path.into()],
-            Mount::Folder => vec!["--dir".into(), path.into()],
+        let mounts = self.0.iter().flat_map(|(path, mount)| {
+            // bubblewrap would close a folder that it makes on the way to all but its owner.
+            let parent = vec!["--dir".into(), path.parent().unwrap_or(path).into()];
+            let own: Vec<OsString> = match mount {
+                Mount::Shown => vec!["--ro-bind".into(), path.into(), path.into()],
+                Mount::Cover => vec!["--tmpfs".into(), path.into()],
+                Mount::Socket(target) => vec!["--symlink".into(), target.into(), path.into()],
+                Mount::Folder => vec!["--dir".into(), path.into()],
+            };
+            [parent, own].concat()
         });
         let covers = self.0.iter().filter(|(_, mount)| **mount == Mount::Cover);
         mounts.chain(covers.flat_map(|(path, _)| ["--remount-ro".into(), path.into()])).collect()

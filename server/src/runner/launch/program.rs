@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use arena_host::installation;
+use arena_host::platform::limits::pin_at_start;
 use arena_host::platform::{limit_memory, quote, split};
 use arena_host::process::{java, output};
 use arena_results::limits::AgentLimits;
@@ -152,6 +153,11 @@ impl Program {
         self.confinement.as_ref().map(|confinement| confinement.limits).unwrap_or_default()
     }
 
+    /// Whether it has both a sandbox and limits.
+    pub fn is_supervised(&self) -> bool {
+        self.sandbox().is_some() && !self.limits().is_off()
+    }
+
     /// The command that starts it, or why there is none.
     pub fn command(&self, address: SeatAddress) -> Result<Command, String> {
         let uri = match address {
@@ -167,12 +173,12 @@ impl Program {
         let mut command = match (self.sandbox(), address) {
             (None, _) => Command::new(executable),
             (Some(sandbox), SeatAddress::Relay(socket)) => {
-                sandbox.command(&executable, Network::Seat(socket), rules_folder)
+                sandbox.command(&executable, Network::Seat(socket), rules_folder, self.limits())
             }
             (Some(sandbox), _) if self.confinement.as_ref().is_some_and(|own| own.is_setup) => {
-                sandbox.command(&executable, Network::Shared, rules_folder)
+                sandbox.command(&executable, Network::Shared, rules_folder, self.limits())
             }
-            (Some(sandbox), _) => sandbox.command(&executable, Network::None, rules_folder),
+            (Some(sandbox), _) => sandbox.command(&executable, Network::None, rules_folder, self.limits()),
         };
         command.args(words.map(|word| uri.as_ref().map_or(word.clone(), |uri| word.replace("{uri}", uri))));
         // bubblewrap itself is not sandboxed, and in the agent's folder it might load the agent's libraries.
@@ -180,6 +186,14 @@ impl Program {
         self.set_environment(&mut command, address, uri);
         if let Some(bytes) = self.memory() {
             limit_memory(&mut command, bytes);
+        }
+        if self.is_supervised() {
+            Sandbox::hold_back_loader_variables(&mut command);
+        }
+        if let Some(cores) = self.confinement.as_ref().and_then(|confinement| confinement.cores.as_ref()) {
+            pin_at_start(&mut command, cores);
+        }
+        if let Some(bytes) = self.memory().into_iter().chain(self.limits().total_memory).min() {
             let own = self.variable(java::OPTIONS_VARIABLE).unwrap_or_default();
             command.env(java::OPTIONS_VARIABLE, format!("{} {own}", java::options_for(bytes)).trim_end());
         }

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use arena_host::platform::limits::is_root;
+use arena_results::limits::AgentLimits;
 use tokio::process::Command;
 
 use super::mounts::{Mounts, TEMP_FOLDERS};
@@ -12,9 +14,17 @@ use super::mounts::{Mounts, TEMP_FOLDERS};
 pub const PORT: u16 = 8765;
 
 const WORK: &str = "/agent";
+const HELPERS: &str = "/run/arena";
 pub const RULES: &str = "/run/arena/rules";
 const ARENA: &str = "/run/arena/arena";
 const SOCKET: &str = "/run/arena/seat";
+
+/// A user namespace would have no other user to become. The agent gets one once it is that user.
+const UNTIL_ROOT_IS_DROPPED: &str = "--unshare-ipc --unshare-pid --unshare-net --unshare-uts --unshare-cgroup-try \
+    --cap-drop ALL --cap-add CAP_SETUID --cap-add CAP_SETGID";
+
+/// Goes before the name of a variable that only the agent itself may get.
+pub const HELD_BACK: &str = "ARENA_HELD_BACK_";
 
 /// The system's programs, and what they need of `/etc`. The rest of that holds secrets where the teacher is root.
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /sys/devices/system/cpu /etc/alternatives \
@@ -56,19 +66,32 @@ impl Sandbox {
 
     /// A command that runs `executable`, to which its arguments are still to be added. `rules` is the folder with a
     /// game's file.
-    pub fn command(&self, executable: &Path, network: Network, rules: Option<&Path>) -> Command {
+    pub fn command(
+        &self,
+        executable: &Path,
+        network: Network,
+        rules: Option<&Path>,
+        limits: AgentLimits,
+    ) -> Command {
         let mut command = Command::new(&self.bwrap);
-        command.args([
-            "--unshare-all",
-            "--cap-drop",
-            "ALL",
-            "--die-with-parent",
-            "--new-session",
-            "--proc",
-            "/proc",
-            "--dev",
-            "/dev",
-        ]);
+        let limits = (!limits.is_off()).then(|| serde_json::json!(limits).to_string());
+        if let Some(limits) = &limits {
+            // The supervisor needs a mount namespace, which AppArmor may allow only bubblewrap to make.
+            command.args(["--dev-bind", "/", "/", "--cap-add", "ALL", "--die-with-parent", "--"]);
+            command
+                .arg(&self.arena)
+                .args(["supervise", limits])
+                .arg(&self.scratch)
+                .arg("--")
+                .arg(&self.bwrap);
+        }
+        let namespaces = if limits.is_some() && is_root() {
+            UNTIL_ROOT_IS_DROPPED
+        } else {
+            "--unshare-all --cap-drop ALL"
+        };
+        command.args(namespaces.split_whitespace());
+        command.args(["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]);
         let (work, tmp) = (self.scratch.join("work"), self.scratch.join("tmp"));
         for (outside, inside) in [(&work, WORK)].into_iter().chain(TEMP_FOLDERS.map(|inside| (&tmp, inside)))
         {
@@ -78,7 +101,7 @@ impl Sandbox {
         // A program in the agent's own folder may be a link to anywhere, so it decides nothing of what is seen.
         let mut mounts = self.mounts(own.is_err().then_some(executable));
         mounts.keep_links_out_of(&tmp);
-        command.args(mounts.arguments()).arg("--ro-bind").arg(&self.arena).arg(ARENA);
+        command.args(mounts.arguments()).args(["--dir", HELPERS, "--ro-bind"]).arg(&self.arena).arg(ARENA);
         if let Some(folder) = rules {
             command.arg("--ro-bind").arg(folder).arg(RULES);
         }
@@ -102,8 +125,21 @@ impl Sandbox {
         if let Network::Seat(_) = network {
             command.args([ARENA, "relay", SOCKET, "--"]);
         }
+        if let Some(limits) = &limits {
+            command.args([ARENA, "restrict", limits, "--"]);
+        }
         command.arg(own.as_deref().unwrap_or(executable));
         command
+    }
+
+    /// Renames the variables that could load an agent's libraries into the helpers that enforce its limits.
+    pub fn hold_back_loader_variables(command: &mut Command) {
+        let variables = command.as_std().get_envs();
+        let variables =
+            variables.filter_map(|(name, value)| Some((name.to_str()?.to_owned(), value?.to_owned())));
+        for (name, value) in variables.filter(|(name, _)| name.starts_with("LD_")).collect::<Vec<_>>() {
+            command.env(format!("{HELD_BACK}{name}"), value).env_remove(name);
+        }
     }
 
     fn mounts(&self, executable: Option<&Path>) -> Mounts {

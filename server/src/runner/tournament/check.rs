@@ -9,10 +9,13 @@ use crate::runner::check::{self, Findings, Positions};
 
 /// What was found of each, in order. A remote entry is not tried.
 pub async fn check(runner: &Runner, submissions: &[Submission]) -> Result<Vec<Findings>> {
-    Submission::try_sandbox(submissions).await?;
+    Submission::try_sandbox(submissions)?;
     let positions = Positions::usual(&runner.config.start)?;
-    let checks = stream::iter(submissions).map(async |submission| {
-        let findings = match submission.prepare().await? {
+    // Every `setup` ends first, so that none takes time from a check.
+    let prepared: Vec<_> =
+        stream::iter(submissions).map(Submission::prepare).buffered(runner.jobs).try_collect().await?;
+    let checks = stream::iter(submissions.iter().zip(prepared)).map(async |(submission, prepared)| {
+        let findings = match prepared {
             Ok(()) if submission.entrant.agent.is_remote() => Findings::default(),
             Ok(()) => check::check(runner, &submission.entrant, &positions, async |_| Ok(())).await?,
             Err(failure) => Findings { start_failure: Some(failure), ..Findings::default() },

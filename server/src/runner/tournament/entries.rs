@@ -134,6 +134,9 @@ impl Reader {
             ));
         }
         let is_program = settings.builtin.is_none() && !settings.remote;
+        if is_program && let Err(error) = settings.check_limits() {
+            return self.errors.push(format!("{place}: {name}: {error}"));
+        }
         if let Some(dir) = settings.dir.take().filter(|_| is_program) {
             match self.find_dir(&dir, settings.sandbox) {
                 Ok(dir) => settings.dir = Some(dir),

@@ -17,7 +17,7 @@ use super::schedule::TournamentScheduler;
 use super::share::Share;
 use super::tokens::tokens;
 use super::{News, Shard, Submission, TournamentFile, identity};
-use crate::runner::{Ending, Entrant, EventConfig, Runner};
+use crate::runner::{Cores, Ending, Entrant, EventConfig, Runner};
 
 pub struct RunOptions<'a> {
     /// The path of the database, beside which the tokens of remote entries are kept.
@@ -29,6 +29,7 @@ pub struct RunOptions<'a> {
     pub replays_changed: bool,
     pub pace: Duration,
     pub jobs: usize,
+    pub cores: Cores,
     pub is_watched: bool,
     /// The most bytes for idle agents, if the user has said.
     pub idle_memory: Option<u64>,
@@ -86,12 +87,13 @@ impl<'a> Tournament<'a> {
     ) -> Result<Ending> {
         let RunOptions { jobs, is_watched, idle_memory, .. } = self.options;
         let runner = Runner::new(self.config.clone(), RoomKind::Tournament, server, jobs, is_watched)
-            .keeping_idle_agents(idle_memory);
+            .keeping_idle_agents(idle_memory)
+            .with_cores(self.options.cores.clone());
         self.invite_remotes(&runner, server, &mut tell).await?;
         let to_play = self.share.total - self.share.done;
         tell(News::Starting { to_play })?;
         if to_play > 0 {
-            Submission::try_sandbox(self.submissions).await?;
+            Submission::try_sandbox(self.submissions)?;
         }
         let (plan, mut left_out) = (&mut self.plan, HashSet::new());
         let on_news = |news: News| {

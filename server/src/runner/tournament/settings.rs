@@ -18,7 +18,7 @@ use crate::runner::toml_values::{command, setup, text, unknown_key, words};
 const TOURNAMENT_KEYS: [&str; 9] =
     ["id", "game", "options", "format", "games", "seed", "openings", "roster", "roster_encoding"];
 
-pub const KEYS: [&str; 22] = [
+pub const KEYS: [&str; 23] = [
     "name",
     "command",
     "builtin",
@@ -41,6 +41,7 @@ pub const KEYS: [&str; 22] = [
     "processes",
     "disk",
     "total_memory",
+    "share_files",
 ];
 
 pub const MEMBERS: &str = "members";
@@ -75,6 +76,19 @@ pub struct Settings {
 impl Settings {
     pub fn names_no_agent(&self) -> bool {
         self.command.is_none() && self.builtin.is_none() && !self.remote
+    }
+
+    /// Fails if a program cannot be held to its limits.
+    pub fn check_limits(&self) -> Result<(), String> {
+        match self.limits.key_for_sandbox() {
+            Some(key) if !self.sandbox => {
+                Err(format!("only the sandbox can enforce {key}; set sandbox = true, or {key} = \"none\""))
+            }
+            _ if self.limits.share_files && self.limits.disk.is_some() => {
+                Err("disk cannot be enforced with share_files = true; set disk = \"none\"".to_owned())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Overrides one key. An error is worded to stand alone.
@@ -119,6 +133,7 @@ impl Settings {
             "processes" => self.limits.processes = unless_none(value, limit_values::processes)?,
             "disk" => self.limits.disk = unless_none(value, limit_values::disk)?,
             "total_memory" => self.limits.total_memory = unless_none(value, limit_values::memory)?,
+            "share_files" => self.limits.share_files = flag(value)?,
             _ => unreachable!("{key} is among the KEYS"),
         }
         Ok(())

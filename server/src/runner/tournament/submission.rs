@@ -5,12 +5,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use arena_host::platform::limits::give_to_agent;
 use arena_results::ids;
+use arena_results::limits::AgentLimits;
 
 use super::files::{EntryFiles, build_products};
 use super::workspace::Workspace;
 use super::{Entry, TournamentFile, requirements};
-use crate::runner::launch::{Confinement, Network, Program, Sandbox};
+use crate::runner::launch::{Confinement, Folder, Network, Program, Sandbox};
 use crate::runner::setup::{self, DEFAULT_SETUP_TIME};
 use crate::runner::start_failure::StartCause;
 use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
@@ -27,8 +29,6 @@ pub struct Submission {
 }
 
 struct Job {
-    /// Keeps its folder from being deleted.
-    _workspace: Arc<Workspace>,
     /// With its digest, or else why it cannot be read.
     files: Result<(EntryFiles, u128), String>,
     /// Holds its `work` and `tmp`; `None` where it runs in the tournament's folder.
@@ -46,7 +46,7 @@ impl Submission {
     }
 
     /// Reads all its files, but copies and runs nothing. It blocks, so during a run it needs a thread of its own.
-    fn read(number: usize, entry: &Entry, workspace: &Arc<Workspace>) -> Result<Self> {
+    pub(super) fn read(number: usize, entry: &Entry, workspace: &Arc<Workspace>) -> Result<Self> {
         let job = match &entry.agent {
             Agent::Program(program) => {
                 Some(Arc::new(Job::new(entry, program, workspace.folder(number), workspace)?))
@@ -60,23 +60,35 @@ impl Submission {
         submissions.iter().map(|submission| Arc::clone(&submission.entrant)).collect()
     }
 
-    /// Fails if one of these asks for a sandbox and this machine cannot make one.
-    pub async fn try_sandbox(submissions: &[Self]) -> Result<()> {
-        let Some(sandbox) =
-            submissions.iter().find_map(|submission| submission.job.as_ref()?.program.sandbox())
-        else {
-            return Ok(());
-        };
-        make_scratch(&sandbox.scratch)?;
-        let trial = sandbox.command(&sandbox.arena, Network::None, None).arg("--version").output().await?;
-        if !trial.status.success() {
-            let said = String::from_utf8_lossy(&trial.stderr);
+    /// Fails if one of these asks for a sandbox or for limits, and this machine cannot give them. It blocks briefly.
+    pub fn try_sandbox(submissions: &[Self]) -> Result<()> {
+        let programs = || submissions.iter().filter_map(|submission| Some(&submission.job.as_ref()?.program));
+        if let Some(sandbox) = programs().find_map(Program::sandbox)
+            && let Some(said) = trial(sandbox, AgentLimits::default())?
+        {
             bail!(
-                "sandbox = true, but bubblewrap cannot make a sandbox on this machine, so nothing was run. It says: {}{APPARMOR_ADVICE}",
-                said.trim()
+                "sandbox = true, but bubblewrap cannot make a sandbox on this machine, so nothing was run. It says: {said}{APPARMOR_ADVICE}"
             );
         }
+        let limited = programs().filter(|program| !program.limits().is_off());
+        let limited = limited.filter_map(|program| Some((program.sandbox()?, program.limits())));
+        // One with files of its own needs all that any other does.
+        if let Some((sandbox, limits)) = limited.min_by_key(|(_, limits)| limits.share_files)
+            && let Some(said) = trial(sandbox, limits)?
+        {
+            bail!("this machine cannot enforce the agents' limits, so nothing was run. It says: {said}");
+        }
         Ok(())
+    }
+
+    /// Its agent in a copy of its files, with its `setup` still to be run.
+    pub(super) fn copied_agent(&self) -> Result<Agent> {
+        let Some(job) = &self.job else { return Ok(self.entrant.agent.clone()) };
+        let name = &self.entrant.name;
+        job.files.as_ref().map_err(|cause| anyhow!("the files of {name} cannot be used: {cause}"))?;
+        let needs_setup = job.copy_files().with_context(|| format!("cannot copy the files of {name}"))?;
+        let folder = Some(Folder { setup: if needs_setup { job.setup.clone() } else { Vec::new() } });
+        Ok(Agent::Program(Box::new(Program { folder, ..job.program.clone() })))
     }
 
     /// Copies its files and runs its `setup`, off this thread. The outer error is the machine's, and the inner the entry's.
@@ -106,7 +118,11 @@ impl Job {
         let (Some(scratch), Ok((files, _))) = (&self.scratch, &self.files) else { return Ok(true) };
         make_scratch(scratch)?;
         files.copy_to(&self.program.dir)?;
-        requirements::adapt(&self.setup, &self.program.dir)
+        let needs_setup = requirements::adapt(&self.setup, &self.program.dir)?;
+        if self.program.is_supervised() {
+            ["work", "tmp"].iter().try_for_each(|folder| give_to_agent(&scratch.join(folder)))?;
+        }
+        Ok(needs_setup)
     }
 
     fn new(entry: &Entry, program: &Program, scratch: PathBuf, workspace: &Arc<Workspace>) -> Result<Self> {
@@ -157,12 +173,13 @@ impl Job {
             wrapper: settings.wrapper.iter().enumerate().map(anchored).collect(),
             sandbox: sandbox.transpose()?,
             is_setup: false,
+            cores: None,
+            _workspace: Some(Arc::clone(workspace) as _),
             original: settings.dir.clone(),
         };
         let scratch = (settings.dir.is_some() || settings.sandbox).then_some(scratch);
         let dir = scratch.as_ref().map_or(folder.clone(), |scratch| scratch.join("work"));
         Ok(Self {
-            _workspace: Arc::clone(workspace),
             files,
             scratch,
             program: Program { dir, confinement: Some(confinement), folder: None, ..program.clone() },
@@ -170,6 +187,14 @@ impl Job {
             setup_time: settings.setup_time.unwrap_or(DEFAULT_SETUP_TIME),
         })
     }
+}
+
+/// What a sandbox says if it cannot run a program.
+fn trial(sandbox: &Sandbox, limits: AgentLimits) -> Result<Option<String>> {
+    make_scratch(&sandbox.scratch)?;
+    let mut command = sandbox.command(&sandbox.arena, Network::None, None, limits);
+    let trial = command.arg("--version").as_std_mut().output()?;
+    Ok((!trial.status.success()).then(|| String::from_utf8_lossy(&trial.stderr).trim().to_owned()))
 }
 
 fn make_scratch(scratch: &Path) -> std::io::Result<()> {

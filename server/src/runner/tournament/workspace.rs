@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::scratch::Scratch;
-use super::{TournamentFile, tokens_file};
+use super::{Entry, TournamentFile, tokens_file};
 
 pub struct Workspace {
     scratch: Scratch,
@@ -20,13 +20,18 @@ pub struct Workspace {
 impl Workspace {
     /// `db` is the database, which no agent may get.
     pub fn new(file: &TournamentFile, db: &Path) -> Result<Self> {
+        Self::around(&file.entries, &file.folder, &file.sources, db)
+    }
+
+    /// `folder` and the `sources` are the user's own.
+    pub fn around(entries: &[Entry], folder: &Path, sources: &[PathBuf], db: &Path) -> Result<Self> {
         let scratch = Scratch::new().context("cannot make a folder for the agents' copies")?;
         let db = db.canonicalize().or_else(|_| std::path::absolute(db))?;
-        let dirs = file.entries.iter().filter_map(|entry| entry.settings.dir.clone());
+        let dirs = entries.iter().filter_map(|entry| entry.settings.dir.clone());
         let private = [
             db.parent().map(Path::to_owned),
             std::env::home_dir(),
-            Some(file.folder.clone()),
+            Some(folder.to_owned()),
             Some(scratch.path.clone()),
         ];
         let db_files = ["", "-wal", "-shm", "-journal"]
@@ -38,7 +43,7 @@ impl Workspace {
                 .chain(dirs)
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
-            own_files: [&db_files[..], &[tokens_file(&db), scratch.path.clone()], &file.sources].concat(),
+            own_files: [&db_files[..], &[tokens_file(&db), scratch.path.clone()], sources].concat(),
             lock_prefix: [db.as_os_str().as_encoded_bytes(), b"-run-"].concat(),
             scratch,
         })

@@ -1,0 +1,64 @@
+//! Enforces an agent's limits for an ordinary user, who has no cgroup. [`supervise`] runs around the sandbox, and
+//! [`restrict`] within it.
+
+mod cores;
+mod restrict;
+mod supervise;
+mod usage;
+
+use std::fs::{read_dir, read_to_string};
+use std::io;
+use std::os::unix::fs::lchown;
+use std::path::{Path, PathBuf};
+
+pub use self::cores::{physical_core, pin, pin_at_start, usable_cores};
+pub use self::restrict::restrict;
+pub use self::supervise::supervise;
+
+/// The user and the group that a limited agent has where the arena is root, whom no limit on processes binds.
+const NOBODY: u32 = 65534;
+
+pub fn is_root() -> bool {
+    rustix::process::getuid().is_root()
+}
+
+/// Makes a folder and all that it holds the property of the user that a limited agent runs as.
+pub fn give_to_agent(folder: &Path) -> io::Result<()> {
+    if !is_root() {
+        return Ok(());
+    }
+    files_in(folder).try_for_each(|(path, _)| lchown(path, Some(NOBODY), Some(NOBODY)))
+}
+
+/// The folder itself and all that is below it. No link is followed.
+fn files_in(folder: &Path) -> impl Iterator<Item = (PathBuf, std::fs::Metadata)> {
+    let mut paths = vec![folder.to_owned()];
+    std::iter::from_fn(move || {
+        loop {
+            let path = paths.pop()?;
+            let Ok(metadata) = path.symlink_metadata() else { continue };
+            if metadata.is_dir() {
+                paths.extend(entries(&path));
+            }
+            return Some((path, metadata));
+        }
+    })
+}
+
+/// For this process and each of its descendants, the folders of its threads in `/proc`.
+fn threads_by_process(root: u32) -> Vec<Vec<PathBuf>> {
+    let (mut waiting, mut found) = (vec![root.to_string()], Vec::new());
+    while let Some(id) = waiting.pop() {
+        let threads: Vec<_> = entries(format!("/proc/{id}/task").as_ref()).collect();
+        for thread in &threads {
+            let children = read_to_string(thread.join("children")).unwrap_or_default();
+            waiting.extend(children.split_whitespace().map(str::to_owned));
+        }
+        found.push(threads);
+    }
+    found
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
