@@ -65,7 +65,6 @@ LIMITS = 'cpus = 1\nponder = false\nprocesses = 64\ndisk = "16MiB"\ntotal_memory
 
 
 def work_per_move(arena: Path, classmate: str, limits: str) -> float:
-    # With the same turns beside each classmate, the cores are as warm for one as for another.
     agents = {"honest": "", "classmate": classmate}
     games = 4 * len(os.sched_getaffinity(0))
     text = f'game = "tic-tac-toe"\ngames = {games}\n[defaults]\nsandbox = true\n{limits}\n'
@@ -78,7 +77,7 @@ def work_per_move(arena: Path, classmate: str, limits: str) -> float:
         run(arena, folder, "tournament", "class.toml")
         records = [json.loads(line) for line in run(arena, folder, "export", "--event=last").splitlines()]
     reasons = {record["reason"] for record in records}
-    if len(records) < games or reasons != {"normal"}:
+    if len(records) < games or reasons != {"finished"}:
         raise SystemExit(f"{len(records)} of {games} games were played, and they ended by {sorted(reasons)}")
     outputs = (record["output"][record["players"].index("honest")] for record in records)
     return statistics.mean(int(count) for output in outputs for count in output.split())

@@ -196,6 +196,31 @@ def test_a_limit_that_cannot_be_enforced_is_refused(course, settings, flags, cau
     assert cause in course.refusal(*flags)
 
 
+def test_no_agent_runs_on_a_machine_that_has_only_the_sandbox(course):
+    script = f'#!/bin/sh\n[ "$1" = --dev-bind ] && echo no mounts >&2 && exit 1\nexec {shutil.which("bwrap")} "$@"'
+    course.write("bin/bwrap", script).chmod(0o755)
+    course.env["PATH"] = f"{course.folder}/bin:{course.env['PATH']}"
+    course.enter(team(course, "one"), built_in("staff"), defaults=LIMITS)
+    assert "no mounts" in course.refusal()
+    assert course.games() == []
+
+
+def test_the_supervisor_stops_a_setup_whose_files_grow_too_large(course):
+    """A real setup may write more than a test should."""
+    limits = json.dumps({"disk": 1 << 20, "share_files": True})
+    writer = [
+        "bwrap",
+        "--dev-bind",
+        "/",
+        "/",
+        "--die-with-parent",
+        "sh",
+        "-c",
+        "head -c 2M /dev/zero >a; exec sleep 60",
+    ]
+    assert "1 MiB of disk" in course.run("supervise", limits, ".", "--", *writer, status=1).err
+
+
 def test_a_changed_limit_changes_the_entry(course):
     course.enter(team(course, "one"), built_in("staff"), defaults=LIMITS)
     course.tournament()
