@@ -85,7 +85,7 @@ def work_per_move(arena: Path, classmate: str, limits: str) -> float:
 
 def main() -> None:
     parser = argument_parser(__doc__)
-    parser.add_argument("--rounds", type=at_least(1), default=5, help="(default: 5)")
+    parser.add_argument("--rounds", type=at_least(1), default=4, help="(default: 4)")
     parser.add_argument("--no-limits", action="store_true", help="use only the sandbox, to compare")
     args = parser.parse_args()
     limits = "" if args.no_limits else LIMITS
