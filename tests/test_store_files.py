@@ -6,6 +6,8 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from processes import BIN, PATIENCE, ROOT
@@ -69,6 +71,51 @@ def test_a_read_only_store_is_read_and_nothing_is_left_beside_it(stored, tmp_pat
     finally:
         locked.chmod(0o700)
     assert sorted(folder.iterdir()) == before
+
+
+def serve_read_only(start, folder, *prefix):
+    """Gives the process, a function that sends it a request, and its address for agents."""
+    process = start(*prefix, ARENA, "serve", "--read-only", "--port", 0, "--viewer-port", 0, cwd=folder)
+    address = process.expect(r"http://localhost:(\d+)\s")[1]
+
+    def ask(path, body=None):
+        with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{address}/api/{path}", body) as response:
+            return json.load(response)
+
+    return process, ask, f"ws://127.0.0.1:{address}"
+
+
+@pytest.mark.parametrize("is_mounted", [False, pytest.param(True, marks=needs_bwrap)])
+def test_a_read_only_server_shows_a_store_and_changes_no_file(stored, start, is_mounted):
+    def files():
+        return {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in folder.iterdir()}
+
+    folder, export = stored
+    before = files()
+    prefix = [*BWRAP, "--ro-bind", folder, folder] if is_mounted else []
+    process, ask, _ = serve_read_only(start, folder, *prefix, "env", f"TMPDIR={folder.parent}")
+    games = ask("games?limit=200")["games"]
+    assert len(games) == len(export.splitlines())
+    assert ask(f"games/{games[0]['id']}")["analysis_depths"] == []
+    assert all(ask(f"events/{event['id']}")["games"] > 0 for event in ask("events")["events"])
+    assert ask(f"leaderboard?game={games[0]['game']}")["game"] == games[0]["game"]
+    process.kill()
+    assert files() == before
+
+
+def test_a_read_only_server_seats_nobody_and_sees_new_games(tmp_path, start, join):
+    assert "no database" in run(ARENA, "serve", "--read-only", "--port", 0, "--viewer-port", 0, cwd=tmp_path, status=1).stderr
+    assert list(tmp_path.iterdir()) == []
+    play(tmp_path)
+    _, ask, url = serve_read_only(start, tmp_path)
+    assert ask("server")["read_only"]
+    for hello in [{"opponent": "random"}, {"client": "frontend", "agents": ["random", "random"]}]:
+        assert join(url, **hello).receive("error")["code"] == "unauthorized"
+    with pytest.raises(HTTPError, match="400") as refusal:
+        ask(f"games/{ask('games')['games'][0]['id']}/analysis", b"")
+    refusal.value.close()
+    play(tmp_path, 4)
+    assert (len(ask("games")["games"]), len(ask("events")["events"])) == (6, 2)
 
 
 @needs_bwrap

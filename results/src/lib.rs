@@ -7,6 +7,7 @@
 
 pub mod analysis;
 pub mod event;
+pub mod failure;
 pub mod formats;
 pub mod ids;
 pub mod leaderboard;

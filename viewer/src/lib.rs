@@ -2,6 +2,8 @@
 
 #![doc(hidden)]
 
+pub mod bundle;
+
 use include_dir::{Dir, include_dir};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/static");

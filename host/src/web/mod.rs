@@ -9,6 +9,7 @@ mod listener;
 mod server;
 mod socket;
 mod spectator;
+mod team_page;
 mod tunnel;
 mod write_timeout;
 
@@ -38,6 +39,7 @@ pub use self::api::RunEnding;
 pub use self::hello::CheckedHello;
 pub use self::listener::{Port, addresses};
 pub use self::server::{Address, Server};
+pub use self::team_page::TeamPages;
 use self::tunnel::Secret;
 pub use self::tunnel::user_name as proxy_user_name;
 use crate::background::Queue;

@@ -11,7 +11,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::api::{self, KeptResults, Pool, RunEnding};
+use super::api::{self, KeptResults, Pool, RunEnding, Stores};
 use super::http::RequestHandler;
 use super::{Access, Port, Site, router};
 use crate::lobby::{Lobby, Settings};
@@ -42,19 +42,29 @@ pub struct Server {
 
 impl Server {
     /// With no `db`, nothing is kept.
-    pub fn start(
-        settings: Settings,
-        db: Option<&Path>,
-        Address { ports, access, share_url }: Address,
-    ) -> Result<Self> {
+    pub fn start(settings: Settings, db: Option<&Path>, address: Address) -> Result<Self> {
         let open = || db.map_or_else(Store::empty, Store::open);
-        let (writer, writer_thread) = Writer::start(open()?);
+        Ok(Self::start_with(settings, open()?, Stores::kept(open)?, address))
+    }
+
+    /// It only shows the store, which must not be outdated. Nobody can play on it.
+    pub fn start_read_only(settings: Settings, db: &Path, address: Address) -> Result<Self> {
+        Ok(Self::start_with(settings, Store::empty()?, Stores::ReadOnly(db.to_owned()), address))
+    }
+
+    fn start_with(
+        settings: Settings,
+        written: Store,
+        read: Stores,
+        Address { ports, access, share_url }: Address,
+    ) -> Self {
+        let (writer, writer_thread) = Writer::start(written);
         let (stop, sockets) = (CancellationToken::new(), TaskTracker::new());
         let (lobby, lobby_task) = Lobby::new(settings, writer.clone(), stop.clone());
         let numbers = [ports.first(), ports.last()].map(|port| port.map_or(0, |port| port.number));
         let site = Arc::new(Site {
             lobby: lobby.clone(),
-            pool: Pool::new(open)?,
+            pool: Pool::new(read),
             kept: KeptResults::default(),
             writer: writer.downgrade(),
             analyses: api::analysis_queue(),
@@ -74,7 +84,7 @@ impl Server {
         let listeners = ports.into_iter().map(|port| port.serve(handler.clone())).collect();
 
         let lobby_task = tokio::spawn(lobby_task);
-        Ok(Self {
+        Self {
             lobby,
             writer,
             ports: numbers,
@@ -85,7 +95,7 @@ impl Server {
             writer_thread,
             sockets,
             stop,
-        })
+        }
     }
 
     /// Tells the pages that are open, and any that open later, how this server's event ended and with what result.

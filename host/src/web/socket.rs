@@ -94,6 +94,10 @@ async fn read_hello(site: Arc<Site>, upgrade: OnUpgrade, query: String, secret: 
 
 /// An event's server has its processors to keep for the event, and a tunnel leads to one seat and nowhere else.
 fn admitted(site: &Site, hello: CheckedHello, is_tunnelled: bool) -> Result<CheckedHello, Fault> {
+    if site.pool.is_read_only() {
+        return Err(ErrorCode::Unauthorized
+            .because("this server is read-only: it shows stored games, and has no rooms"));
+    }
     let only_watches = hello.client == ClientKind::Frontend && hello.agents.is_none() && !is_tunnelled;
     let has_token = hello.client == ClientKind::Agent && hello.token.is_some();
     if site.lobby.event.is_none() || only_watches || has_token {

@@ -1,6 +1,8 @@
 //! How much of a game spectators and the API may be shown.
 
 use anyhow::Result;
+use arena_games::Seat;
+use arena_protocol::Reason;
 use serde_json::value::to_raw_value;
 
 use super::{GameName, Record, Scene, SceneText};
@@ -25,6 +27,19 @@ impl Shown {
 }
 
 impl Record {
+    /// With no `output`, and with no other text that a player has written, unless that player is the `reader`.
+    #[must_use]
+    pub fn without_output(mut self, reader: Option<Seat>) -> Self {
+        for (ply, info) in self.info.iter_mut().enumerate() {
+            info.take_if(|_| reader.is_none() || self.movers.get(ply).map(|mover| mover.seat) != reader);
+        }
+        // Any other `detail` may quote a message.
+        let quotes_nobody =
+            matches!(self.reason, Reason::Finished | Reason::Unknown | Reason::Timeout | Reason::Crash);
+        let is_own = self.forfeiters().any(|loser| Some(loser) == reader);
+        Self { output: None, detail: self.detail.filter(|_| quotes_nobody || is_own), ..self }
+    }
+
     /// With only what may be shown. If that is not everything, it has no `moves`, but still their movers and times.
     pub fn shown(self, shown: Shown) -> Result<Self> {
         if shown == Shown::Everything {

@@ -22,6 +22,7 @@ mod scores;
 mod sheets;
 mod standings;
 mod table;
+mod team_page;
 mod tournament_report;
 mod tuning;
 
@@ -40,6 +41,7 @@ pub use self::score_rating::ScoreRating;
 pub use self::sheets::{moves_header, moves_rows};
 pub use self::standings::{EventSummary, PrintedStanding, fixed, signed};
 pub use self::table::Table;
+pub use self::team_page::{Highlight, TeamPage};
 pub use self::tournament_report::{GUESSED, MOST_COLUMNS, TournamentReport};
 pub use self::tuning::TuningReport;
 

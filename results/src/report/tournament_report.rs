@@ -10,6 +10,7 @@ use super::grades::GradeBook;
 use super::interval_plot::{self, Interval};
 use super::markdown::{code_block, escape};
 use super::scores::{INTERVAL_METHOD, worst_table};
+use super::team_page::{Highlight, TeamPage};
 use super::{EventSummary, Forfeits, LOSSES_LEGEND, Losses, PrintedStanding, Table, count, sheets};
 use crate::analysis::Review;
 use crate::event::{EntryPlan, Plan, TournamentPlan};
@@ -81,6 +82,32 @@ impl TournamentReport {
             files.push((page, self.team_page(summary, entry)?));
         }
         Ok(files)
+    }
+
+    /// The same pages as those in [`Self::files`], to be made into HTML.
+    pub fn team_pages(&self, summary: &EventSummary) -> Result<Vec<TeamPage>> {
+        let files = page_names(self.plan.entries.iter().map(|entry| entry.name.as_str()));
+        let page = |(entry, file): (&EntryPlan, String)| {
+            let name = &entry.name;
+            let worst_moves = self.losses.agents.get(name).into_iter().flat_map(|agent| &agent.worst);
+            let worst_games = self.score_sheets.get(name).into_iter().flat_map(|sheet| &sheet.worst);
+            let named_games = worst_moves
+                .map(|worst| Highlight { id: worst.game_id.clone(), at_move: Some(worst.reviewed.number) })
+                .chain(self.forfeits.examples_of(name).map(Highlight::whole))
+                .chain(worst_games.map(|game| Highlight::whole(&game.id)));
+            Ok(TeamPage {
+                name: name.clone(),
+                file: format!("{}.html", file.trim_end_matches(".md")),
+                markdown: self.team_page(summary, entry)?,
+                named_games: named_games.collect(),
+            })
+        };
+        self.plan.entries.iter().zip(files).map(page).collect()
+    }
+
+    /// Whether an analysis would add to the teams' worst moves.
+    pub fn lacks_analysis(&self) -> bool {
+        self.losses.analyzed < self.losses.games
     }
 
     fn plot(&self, standings: &[Standing]) -> Result<Option<String>> {

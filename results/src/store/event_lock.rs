@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Store;
 use super::files::beside;
+use crate::failure::Code;
 
 /// A locked file beside the store. The system releases it however the command ends.
 pub struct EventLock {
@@ -25,7 +26,9 @@ impl Store {
             // If it is gone, a run that was just ending has deleted it.
             Ok(()) if path.exists() => Ok(Some(EventLock { path, _file: file })),
             Err(TryLockError::Error(error)) => Err(error).with_context(cannot_lock),
-            _ => bail!("another command is playing {event} already; wait for it to end, or stop it"),
+            _ => bail!(Code::AlreadyRunning.because(format!(
+                "another command is playing {event} already; wait for it to end, or stop it"
+            ))),
         }
     }
 }

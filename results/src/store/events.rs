@@ -9,6 +9,7 @@ use rusqlite::OptionalExtension;
 
 use super::{Filter, Store};
 use crate::event::{EntryPlan, Pairings, Plan, TournamentPlan};
+use crate::failure::Code;
 
 impl Store {
     /// Stores or replaces a plan, and makes its event the `last`.
@@ -125,6 +126,7 @@ impl Store {
 
     /// As [`Self::event_id`], where it is an error that there is none.
     pub fn find_event(&self, name: &str) -> Result<String> {
-        self.event_id(name)?.with_context(|| format!("the database has no event {name:?}"))
+        self.event_id(name)?
+            .with_context(|| Code::NotFound.because(format!("the database has no event {name:?}")))
     }
 }

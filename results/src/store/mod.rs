@@ -9,6 +9,7 @@ mod files;
 mod filter;
 mod games;
 mod movers;
+mod read_only;
 mod rows;
 mod scenes;
 mod schema;
@@ -26,6 +27,7 @@ pub use self::event_lock::EventLock;
 use self::files::OpenFiles;
 pub use self::filter::{Filter, ResultFilter};
 pub use self::writer::{Job, WeakWriter, Writer};
+use crate::failure::{Code, Failure};
 
 /// The name of the database in `RUST_LOG`.
 const LOG_TARGET: &str = "arena::store";
@@ -84,6 +86,6 @@ impl Store {
     }
 }
 
-fn cannot_use(path: &Path) -> String {
-    format!("cannot use {} as the database", path.display())
+fn cannot_use(path: &Path) -> Failure {
+    Code::Database.because(format!("cannot use {} as the database", path.display()))
 }

@@ -44,12 +44,20 @@ pub fn open_to_read(path: &Path) -> Result<Connection> {
             || matches!(code, Some(ErrorCode::ReadOnly | CannotOpen | DiskFull | SystemIoFailure))
     };
     match open(path) {
-        Err(error) if cannot_write(&error) => {
-            let connection = connect_without_writing(&path.canonicalize()?)?;
-            if version(&connection, MIGRATIONS)? == 0 { in_memory() } else { Ok(connection) }
-        }
+        Err(error) if cannot_write(&error) => open_without_writing(path),
         outcome => outcome,
     }
+}
+
+pub fn open_without_writing(path: &Path) -> Result<Connection> {
+    ensure!(!path.is_dir(), "it is a folder");
+    let connection = connect_without_writing(&path.canonicalize()?)?;
+    if version(&connection, MIGRATIONS)? == 0 { in_memory() } else { Ok(connection) }
+}
+
+pub fn is_outdated(connection: &Connection) -> Result<bool> {
+    Ok(connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))?
+        < MIGRATIONS.len() as u32)
 }
 
 pub fn in_memory() -> Result<Connection> {

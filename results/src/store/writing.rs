@@ -8,6 +8,7 @@ use tracing::warn;
 
 use super::schema::BUSY_TIMEOUT;
 use super::{Store, rows};
+use crate::failure::Code;
 use crate::record::Record;
 
 /// No commit of ours holds the lock for this long.
@@ -64,7 +65,7 @@ impl Store {
                 began.elapsed().as_secs()
             );
             if began.elapsed() >= BUSY_TIMEOUT && !self.waits_for_ever {
-                bail!(locked);
+                bail!(Code::Database.because(locked));
             }
             warn!(target: super::LOG_TARGET, "{locked} Results wait until they can be stored");
             wait = BUSY_TIMEOUT;
@@ -77,8 +78,7 @@ impl Store {
         // The last games are only in the log, which a store that was moved has left behind.
         let _ = self.connection.pragma_update(None, "wal_checkpoint", "TRUNCATE");
         bail!(
-            "the files of the database {} were deleted, moved or replaced while in use; start this command again",
-            files.path.display()
-        )
+            Code::Database.because(format!("the files of the database {} were deleted, moved or replaced while in use; start this command again",
+            files.path.display())))
     }
 }

@@ -1,5 +1,5 @@
 use std::collections::BTreeSet;
-use std::io::{BufWriter, Write, stdout};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,6 +11,7 @@ use arena_host::platform::{Interruptions, quote};
 use arena_host::rules::loaded::{Rules, SHIPPED};
 use arena_host::rules::{self, start_of};
 use arena_results::analysis::{Depth, EFFORTS};
+use arena_results::failure::Code;
 use arena_results::record::Record;
 use arena_results::report::{self, LOSSES_LEGEND, Losses, VALUES_LEGEND, count};
 use arena_results::saved_positions::SavedPositions;
@@ -23,6 +24,7 @@ use super::args::{self, StoreArgs, jobs_or_processors};
 use super::check::read_positions;
 use super::progress::Progress;
 use super::report_folder::ReportFolder;
+use super::stdout::stdout;
 
 const PROGRESS_PERIOD: Duration = Duration::from_millis(200);
 
@@ -102,7 +104,10 @@ impl Analyze {
     fn of_game(&self, store: &Store, id: &str, out: &mut impl Write) -> Result<()> {
         let Some(record) = store.game(id.trim())? else {
             let hint = if store.find_event(id).is_ok() { "; for an event, use --event" } else { "" };
-            bail!("there is no game {id:?} in {}{hint}", self.store.db.display());
+            bail!(
+                Code::NotFound
+                    .because(format!("there is no game {id:?} in {}{hint}", self.store.db.display()))
+            );
         };
         self.complete(store, || std::iter::once(Ok(record.clone())))?;
         let review = store.review(&record)?.context("the analysis is no longer in the database")?;
@@ -165,7 +170,9 @@ impl Analyze {
                     Ok(())
                 })?;
                 let names = Vec::from_iter(names).join(", ");
-                bail!("no game of {name:?} counts in event {event}, whose players are {names}");
+                bail!(Code::NotFound.because(format!(
+                    "no game of {name:?} counts in event {event}, whose players are {names}"
+                )));
             }
             Some(name) => losses.keep_only(name),
             None if losses.games == 0 => bail!("event {event} has no games to analyse"),
@@ -274,7 +281,7 @@ impl Analyze {
             tokio::select! {
                 biased;
                 () = interruptions.next() => {
-                    bail!("interrupted after {done} of {}, which are stored; run the same command to continue", count(total, "game"));
+                    bail!(Code::Interrupted.because(format!("interrupted after {done} of {}, which are stored; run the same command to continue", count(total, "game"))));
                 }
                 ended = running.join_next() => {
                     let Some((analysis, id)) = ended.transpose()? else { return Ok(()) };

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use arena_agents::parse_option;
 use arena_games::{AnyGame, GameKind};
 use arena_host::platform::quote;
 use arena_host::rules::loaded::SHIPPED;
 use arena_host::rules::{BadChoice, Step, start_of};
+use arena_results::failure::Code;
 use arena_results::record::GameName;
 use arena_results::report::python_file;
 use arena_results::store::Store;
@@ -48,6 +49,13 @@ impl StoreArgs {
     /// The same, for a command that adds to what is stored.
     pub fn open_existing(&self) -> Result<Store> {
         self.existing(Store::open)
+    }
+
+    /// For a command whose user would take an empty result for the truth.
+    pub fn ensure_exists(&self) -> Result<()> {
+        let missing = format!("there is no database at {}; use --db to name another", self.db.display());
+        ensure!(self.db.exists(), Code::NotFound.because(missing));
+        Ok(())
     }
 
     fn existing(&self, open: fn(&Path) -> Result<Store>) -> Result<Store> {

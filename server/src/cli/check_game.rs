@@ -1,5 +1,5 @@
 use std::fmt;
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -7,12 +7,14 @@ use arena_agents::parse_option;
 use arena_host::rules::Step;
 use arena_host::rules::loaded::check::{self, Figures, Finding};
 use arena_host::rules::loaded::{FailureKind, Position};
+use arena_results::failure::Code;
 use arena_results::record::{figure, printable};
 use arena_results::report::{clipped, count, fixed};
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::stdout::stdout;
 use super::{args, usage};
 
 /// Unless -n is given, it stops after this many games or this much time.
@@ -75,7 +77,7 @@ impl CheckGame {
             ))),
             Err(finding) => {
                 let _ = writeln!(stdout(), "{}", self.finding_text(start, &finding));
-                bail!("the rules of {} have a fault", start.game())
+                bail!(Code::CheckFailed.because(format!("the rules of {} have a fault", start.game())))
             }
         }
     }

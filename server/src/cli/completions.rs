@@ -1,10 +1,11 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::Cli;
+use super::stdout::stdout;
 
 /// Print a script that lets a shell complete commands and flags
 #[derive(Args)]

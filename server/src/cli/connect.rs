@@ -1,14 +1,16 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use anyhow::{Result, bail};
 use arena_games::{AnyGame, GameKind, Options};
 use arena_host::platform::Interruptions;
 use arena_host::rules::native;
+use arena_results::failure::Code;
 use arena_results::record::printable;
 use clap::Args;
 use url::Url;
 
 use super::conditions::{agent_dir, parse_agent, parse_name};
+use super::stdout::stdout;
 use super::usage;
 use crate::runner::{Agent, connect};
 
@@ -60,7 +62,7 @@ impl Connect {
             let tell = |news: &str| drop(writeln!(stdout(), "{}", printable(news)));
             tokio::select! {
                 biased;
-                () = interruptions.next() => bail!("interrupted"),
+                () = interruptions.next() => bail!(Code::Interrupted.because("interrupted")),
                 outcome = connect::play(agent, url.as_str(), tell) => outcome,
             }
         })

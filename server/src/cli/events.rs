@@ -1,10 +1,11 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use anyhow::Result;
 use arena_results::standings::EventResults;
 use clap::Args;
 
 use super::args::StoreArgs;
+use super::stdout::stdout;
 
 const EVENTS_SHOWN: u32 = 20;
 
@@ -24,7 +25,7 @@ pub struct Events {
 
 impl Events {
     pub fn run(self) -> Result<()> {
-        let (store, mut out) = (self.store.open_to_read()?, stdout().lock());
+        let (store, mut out) = (self.store.open_to_read()?, stdout());
         let limit = self.limit.unwrap_or(if self.json { u32::MAX } else { EVENTS_SHOWN });
         let ids = store.events(None, limit.saturating_add(1))?;
         let briefs = ids

@@ -1,14 +1,16 @@
-use std::io::{BufWriter, Write, stdout};
+use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result};
 use arena_protocol::Seated;
 use arena_results::event::{Counted, Counts};
+use arena_results::failure::Code;
 use arena_results::record::Record;
 use arena_results::report::Table;
 use arena_results::store::{Counter, Filter, ResultFilter, Store};
 use clap::Args;
 
 use super::args::{StoreArgs, stored_game};
+use super::stdout::stdout;
 
 const ROWS_SHOWN: u32 = 50;
 
@@ -44,7 +46,7 @@ pub struct Games {
 impl Games {
     pub fn run(self) -> Result<()> {
         let store = self.store.open_to_read()?;
-        let mut out = BufWriter::new(stdout().lock());
+        let mut out = BufWriter::new(stdout());
         let result = self.lost_by.is_some().then_some(ResultFilter::Lost);
         let filter = Filter {
             game: stored_game(&store, self.game.as_deref())?,
@@ -56,8 +58,9 @@ impl Games {
         match self.id {
             Some(id) => {
                 let record = store.game(id.trim())?;
-                let record = record
-                    .with_context(|| format!("there is no game {id:?} in {}", self.store.db.display()))?;
+                let record = record.with_context(|| {
+                    Code::NotFound.because(format!("there is no game {id:?} in {}", self.store.db.display()))
+                })?;
                 let counts = Counter::new(&store).counts(&record)?;
                 if self.json {
                     writeln!(out, "{}", serde_json::to_string(&Counted { game: record, counts })?)?
@@ -101,15 +104,16 @@ fn list(out: &mut impl Write, store: &Store, filter: &Filter, limit: u32) -> Res
 fn list_as_json(out: &mut impl Write, store: &Store, filter: &Filter, limit: Option<u32>) -> Result<()> {
     let (mut separator, mut counter) = ("", Counter::new(store));
     write!(out, "[")?;
-    for game in
-        store.newest_first(filter.clone(), limit).take(limit.map_or(usize::MAX, |limit| limit as usize))
-    {
+    let most = limit.map_or(usize::MAX, |limit| limit as usize);
+    let listed = store.newest_first(filter.clone(), limit).take(most).try_for_each(|game| {
         let (_, record) = game?;
         let before = std::mem::replace(&mut separator, ",\n ");
         let game = Counted { counts: counter.counts(&record)?, game: record.summary() };
-        write!(out, "{before}{}", serde_json::to_string(&game)?)?;
-    }
-    Ok(writeln!(out, "]")?)
+        Ok(write!(out, "{before}{}", serde_json::to_string(&game)?)?)
+    });
+    // The list is valid JSON even if a damaged game has cut it short.
+    let closed = writeln!(out, "]");
+    listed.and_then(|()| Ok(closed?))
 }
 
 /// The time in this format, or only the day where a file gave no more.

@@ -1,10 +1,11 @@
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{Read, Write, stdin, stdout};
+use std::io::{Read, Write, stdin};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use arena_games::AnyGame;
+use arena_results::failure::Code;
 use arena_results::formats::{Entry, Format, fingerprint};
 use arena_results::record::Record;
 use arena_results::store::{Filter, Store};
@@ -14,6 +15,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::args::{GameArgs, StoreArgs};
+use super::stdout::stdout;
 
 /// A commit is kept small, since a server that uses the same store waits for it.
 const BATCH_GAMES: usize = 500;
@@ -97,7 +99,7 @@ impl Import {
             format!("Imported {imported} {games}; {duplicates} already stored{differing}, {refused} refused.")
         };
         let printed = writeln!(stdout(), "{summary}");
-        ensure!(refused == 0, "not everything could be imported");
+        ensure!(refused == 0, Code::NotImported.because("not everything could be imported"));
         Ok(printed?)
     }
 

@@ -5,6 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use anyhow::{Context, Result, anyhow};
 use arena_host::web::{self, Access, Address, AllowedOrigin, Port, Server};
+use arena_results::failure::Code;
 use clap::Args;
 use tracing::warn;
 use url::Url;
@@ -34,7 +35,9 @@ impl ListenArgs {
             web::addresses(host).with_context(|| format!("cannot find the address of --host {host:?}"))?;
         let mut ports = vec![Port::bind(&addresses, port).map_err(|error| match error.kind() {
             ErrorKind::AddrInUse => {
-                anyhow!("port {port} is in use, perhaps by another arena; stop that, or choose a --port")
+                anyhow!(Code::PortInUse.because(format!(
+                    "port {port} is in use, perhaps by another arena; stop that, or choose a --port"
+                )))
             }
             _ => anyhow!("cannot listen on {host}, port {port}: {error}"),
         })?];

@@ -1,4 +1,4 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -13,6 +13,7 @@ use super::args::StoreArgs;
 use super::match_plan::{PlanArgs, Planned};
 use super::open_event::{OpenEvent, stored_event};
 use super::run_args::{Run, RunArgs};
+use super::stdout::stdout;
 use super::tournament::print_standings;
 use super::usage;
 use crate::runner::tournament::sandboxed;
@@ -118,7 +119,7 @@ impl Match {
     }
 
     fn print(&self, open: &OpenEvent, plan: &MatchPlan) -> Result<()> {
-        let (mut out, event, conclusion) = (stdout().lock(), &open.config.event, &open.results.conclusion);
+        let (mut out, event, conclusion) = (stdout(), &open.config.event, &open.results.conclusion);
         if self.json {
             return Ok(writeln!(out, "{}", open.results.json()?)?);
         }

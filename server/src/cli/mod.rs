@@ -17,6 +17,7 @@ mod completions;
 mod conditions;
 mod connect;
 mod default_names;
+mod errors;
 mod events;
 mod export;
 mod games;
@@ -39,17 +40,19 @@ mod sandbox_args;
 mod serve;
 mod solve;
 mod stderr;
+mod stdout;
 mod tournament;
 mod tournament_check;
 mod tune;
 mod tuning_plan;
 mod void;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::errors::usage;
 
 /// An arena where programs play board games
 #[derive(Parser)]
@@ -89,15 +92,6 @@ enum Command {
     Restrict(limited::Restrict),
 }
 
-/// A mistake in the command line that shows only once it is parsed. It makes the exit status 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
-
-fn usage(cause: impl std::fmt::Display) -> anyhow::Error {
-    Usage(cause.to_string()).into()
-}
-
 /// Without quotes, the words of an agent's command are taken for further arguments.
 fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
     let takes_agents = std::env::args_os().nth(1).is_some_and(|command| {
@@ -112,9 +106,16 @@ fn with_tip_on_quotes(mut error: clap::Error) -> clap::Error {
     error
 }
 
+/// Also tells whether the command has `--json`.
+fn parse() -> Result<(Cli, bool), clap::Error> {
+    let matches = Cli::command().try_get_matches_from(solve::shield_boards(std::env::args_os()))?;
+    let as_json =
+        matches.subcommand().is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true))));
+    Ok((Cli::from_arg_matches(&matches)?, as_json))
+}
+
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse_from(solve::shield_boards(std::env::args_os()))
-        .unwrap_or_else(|error| with_tip_on_quotes(error).exit());
+    let (cli, as_json) = parse().unwrap_or_else(|error| errors::exit_unparsed(&with_tip_on_quotes(error)));
     // The other commands tell of faults themselves, and a line for each game would bury what they print.
     // A process can enter a user namespace only while it has one thread.
     let log = (!matches!(cli.command, Command::Restrict(_))).then(|| {
@@ -149,11 +150,5 @@ pub fn main() -> ExitCode {
         Command::Completions(command) => command.run(),
     };
     drop(log);
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // A reader such as `head` has seen all that it wants. So a command that has failed must say that first.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    note!("error: {error:#}");
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    outcome.map_or_else(|error| errors::report(&error, as_json), |()| ExitCode::SUCCESS)
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use arena_host::rules::Step;
 use arena_results::event::{AgentPlan, Plan};
+use arena_results::failure::{Code, with_advice};
 use arena_results::record::Record;
 use arena_results::report::{Forfeits, count};
 use arena_results::standings::EventResults;
@@ -114,7 +115,10 @@ impl<'a> OpenEvent<'a> {
         drop(progress);
         match outcome {
             Err(error) if self.results.games() > 0 && self.store.ensure_in_place().is_ok() => {
-                bail!("{error:#}\nThe database has {}. To continue: {}", self.kept(), self.resume)
+                bail!(with_advice(
+                    &error,
+                    format!("The database has {}. To continue: {}", self.kept(), self.resume)
+                ))
             }
             outcome => outcome,
         }
@@ -123,9 +127,11 @@ impl<'a> OpenEvent<'a> {
     pub fn ensure_finished(&self, run: &Run) -> Result<()> {
         ensure!(
             run.ending == Ending::Finished,
-            "interrupted; the database has {}. To continue: {}",
-            self.kept(),
-            self.resume
+            Code::Interrupted.because(format!(
+                "interrupted; the database has {}. To continue: {}",
+                self.kept(),
+                self.resume
+            ))
         );
         Ok(())
     }

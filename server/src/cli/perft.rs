@@ -1,5 +1,5 @@
 use std::fmt::Display;
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use anyhow::{Context, Result};
 use arena_games::{AnyGame, Game, Visitor, perft};
@@ -7,6 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::GameArgs;
+use super::stdout::stdout;
 use super::usage;
 
 /// Count the move sequences of a given length, so that you can check your move generator

@@ -1,4 +1,4 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -18,6 +18,7 @@ use super::conditions::{ConditionArgs, agent_plan, parse_name};
 use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::sandbox_args::SandboxArgs;
+use super::stdout::stdout;
 use super::usage;
 use crate::runner::rating::{self, Rating};
 use crate::runner::tournament::sandboxed;
@@ -114,7 +115,7 @@ impl Rate {
     }
 
     fn print(&self, results: &EventResults, forfeits: &Forfeits) -> Result<()> {
-        let (mut out, conclusion) = (stdout().lock(), &results.conclusion);
+        let (mut out, conclusion) = (stdout(), &results.conclusion);
         if self.json {
             return Ok(writeln!(out, "{}", results.json()?)?);
         }

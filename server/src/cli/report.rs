@@ -1,13 +1,16 @@
 use std::collections::BTreeMap;
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use arena_host::web::TeamPages;
 use arena_results::analysis::Review;
 use arena_results::event::Plan;
 use arena_results::formats::{Exporter, Format};
 use arena_results::record::Record;
-use arena_results::report::{self, Conclusion, EventBrief, MatchReport, MatchSummary, TournamentReport};
+use arena_results::report::{
+    self, Conclusion, EventBrief, EventSummary, MatchReport, MatchSummary, TournamentReport,
+};
 use arena_results::standings::EventResults;
 use arena_results::stats::Duel;
 use arena_results::store::Store;
@@ -16,6 +19,7 @@ use serde_json::{Value, json};
 
 use super::args::{StoreArgs, csv_start};
 use super::report_folder::ReportFolder;
+use super::stdout::stdout;
 use super::usage;
 
 /// The results as JSON, and the name and text of each file.
@@ -35,14 +39,23 @@ pub struct Report {
     /// The folder to write to. It is created if it does not exist
     #[arg(long, value_name = "DIR", default_value = "report")]
     out: PathBuf,
-    /// Start games.csv and moves.csv with a byte order mark, so that Excel reads accents correctly
-    #[arg(long)]
-    excel: bool,
+    #[command(flatten)]
+    extras: Extras,
     /// Print JSON: the results, and the files that were written
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     store: StoreArgs,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+struct Extras {
+    /// Start games.csv and moves.csv with a byte order mark, so that Excel reads accents correctly
+    #[arg(long)]
+    excel: bool,
+    /// Also write teams/NAME.html for each team of a tournament: one file, with replays that need no server
+    #[arg(long)]
+    html: bool,
 }
 
 /// One event's report that is being written.
@@ -51,7 +64,9 @@ struct Writing<'a> {
     event: &'a str,
     plan: Plan,
     folder: ReportFolder,
-    is_for_excel: bool,
+    extras: Extras,
+    /// The names of the HTML pages, which are written one at a time.
+    pages: Vec<String>,
     /// The command that analyses the event.
     analyze: String,
 }
@@ -61,7 +76,7 @@ impl Report {
         let store = self.store.open_to_read()?;
         let events = self.events.iter().map(|name| store.find_event(name)).collect::<Result<Vec<_>>>()?;
         let summary = match &events[..] {
-            [event] => write_event(&store, &self.store, event, &self.out, self.excel)?,
+            [event] => write_event(&store, &self.store, event, &self.out, self.extras)?,
             _ => self.write_project(&store, events)?,
         };
         if self.json {
@@ -95,7 +110,7 @@ impl Report {
         }
         let mut names = Vec::new();
         for EventBrief { id, .. } in &briefs {
-            let own = write_event(store, &self.store, id, &self.out.join(id), self.excel)?;
+            let own = write_event(store, &self.store, id, &self.out.join(id), self.extras)?;
             names.extend(
                 own["files"]
                     .as_array()
@@ -114,7 +129,7 @@ impl Report {
 
 /// Writes an event's report for the command that has played it, and returns what `report --json` prints.
 pub fn write_one(store_args: &StoreArgs, event: &str, out: &Path) -> Result<Value> {
-    write_event(&store_args.open_to_read()?, store_args, event, out, false)
+    write_event(&store_args.open_to_read()?, store_args, event, out, Extras::default())
 }
 
 fn write_event(
@@ -122,15 +137,23 @@ fn write_event(
     store_args: &StoreArgs,
     event: &str,
     out: &Path,
-    is_for_excel: bool,
+    extras: Extras,
 ) -> Result<Value> {
     let (plan, analyze) =
         (store.plan_or_guess(event)?, format!("arena analyze --event {event}{}", store_args.flag()));
-    let mut writing = Writing { store, event, plan, folder: ReportFolder::new(out), is_for_excel, analyze };
+    let mut writing =
+        Writing { store, event, plan, folder: ReportFolder::new(out), extras, pages: Vec::new(), analyze };
     let (mut summary, files) = writing.make()?;
+    if extras.html && writing.pages.is_empty() {
+        note!("warning: event {event} has no teams, so --html adds nothing. It is for tournaments");
+    }
     finish(writing.folder, &files)?;
-    summary["files"] =
-        files.iter().map(|(name, _)| name.as_str()).chain(["games.csv", "moves.csv"]).collect();
+    summary["files"] = files
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .chain(["games.csv", "moves.csv"])
+        .chain(writing.pages.iter().map(String::as_str))
+        .collect();
     Ok(summary)
 }
 
@@ -195,7 +218,23 @@ impl Writing<'_> {
         let mut report = TournamentReport::new(plan);
         self.write_sheets(|record, review| report.add(record, review))?;
         let summary = report.summary(self.event);
+        if self.extras.html {
+            self.write_pages(&report, &summary)?;
+        }
         Ok((json!(summary), report.files(&summary, &self.analyze)?))
+    }
+
+    fn write_pages(&mut self, report: &TournamentReport, summary: &EventSummary) -> Result<()> {
+        if report.lacks_analysis() {
+            note!("The pages have the worst moves of analysed games only. To analyse all: {}", self.analyze);
+        }
+        let is_unfinished = summary.scheduled.is_some_and(|scheduled| summary.games < scheduled);
+        let pages = TeamPages::new(self.store, self.event, &self.plan, is_unfinished);
+        for page in report.team_pages(summary)? {
+            self.folder.write(&page.file, &pages.html(&page)?)?;
+            self.pages.push(page.file);
+        }
+        Ok(())
     }
 
     /// Writes the CSV files of the games that count, one game at a time, and shows each to `take`.
@@ -203,7 +242,7 @@ impl Writing<'_> {
         let (mut games, mut moves) = (self.folder.create("games.csv")?, self.folder.create("moves.csv")?);
         [&mut games, &mut moves]
             .into_iter()
-            .try_for_each(|sheet| sheet.write_all(csv_start(self.is_for_excel)))?;
+            .try_for_each(|sheet| sheet.write_all(csv_start(self.extras.excel)))?;
         let mut exporter = Exporter::new(Format::Csv, &mut games)?;
         moves.write_all(&report::moves_header()?)?;
         let (counting, mut set_aside) = (self.plan.counting(), BTreeMap::<_, u64>::new());

@@ -55,7 +55,7 @@ impl ReportFolder {
         let folders = [self.path.clone(), self.path.join("teams")];
         let present = folders.iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
         let is_alike = |path: &PathBuf| {
-            path.extension().is_some_and(|kind| kind == "md" || kind == "csv" || kind == "svg")
+            path.extension().is_some_and(|kind| ["md", "csv", "svg", "html"].iter().any(|own| kind == *own))
         };
         Ok(present.filter(|path| is_alike(path) && !written.contains(path)).collect())
     }

@@ -12,6 +12,7 @@ use arena_host::rules::Step;
 use arena_host::runtime::block_on;
 use arena_host::table::RoomKind;
 use arena_host::web::{RunEnding, Server};
+use arena_results::failure::Code;
 
 use arena_results::event::Plan;
 use arena_results::store::Store;
@@ -259,7 +260,7 @@ impl SecondInterruption {
         };
         tokio::select! {
             outcome = work => outcome,
-            () = second_interruption => bail!(INTERRUPTED_AGAIN),
+            () = second_interruption => bail!(Code::Interrupted.because(INTERRUPTED_AGAIN)),
         }
     }
 }

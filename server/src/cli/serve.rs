@@ -1,8 +1,8 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use arena_agents::parse_duration;
 use arena_host::installation;
 use arena_host::lobby::{Destination, Settings};
@@ -13,16 +13,22 @@ use arena_host::runtime::block_on;
 use arena_host::table::RoomKind;
 use arena_host::web::Server;
 use arena_protocol::Seated;
+use arena_results::store::Store;
 use arena_results::time_control::{GameClock, TimeControl, parse_limit};
 use clap::Args;
+use tempfile::TempDir;
 use tracing::info;
 
 use super::args::{GameArgs, StoreArgs};
 use super::listen::{ListenArgs, USUAL_PORTS};
 use super::run_args::INTERRUPTED_AGAIN;
+use super::stdout::stdout;
 
 /// Evenly enough matched to be worth watching, and light on the processor.
 const DEMO_AGENTS: [&str; 2] = ["minimax", "mcts"];
+
+/// The name of a store's copy in its temporary folder.
+const COPY: &str = "arena.db";
 
 /// Run the referee and the viewer
 #[derive(Args)]
@@ -53,6 +59,9 @@ pub struct Serve {
     /// Let built-in agents play in the room "demo"
     #[arg(long)]
     demo: bool,
+    /// Only show the stored games, and write nothing to the database. Nobody can play
+    #[arg(long, conflicts_with_all = ["demo", "pace", "pause", "move_time", "clock"])]
+    read_only: bool,
     #[command(flatten)]
     store: StoreArgs,
 }
@@ -82,7 +91,12 @@ impl Serve {
         let address = self.listen.bind(self.port, Some(self.viewer_port))?;
         let mut interruptions = Interruptions::catch()?;
         tokio::spawn(arena_host::time::watch_for_stalls());
-        let server = Server::start(settings, Some(&self.store.db), address)?;
+        let copy = if self.read_only { self.upgraded_copy()? } else { None };
+        let server = match &copy {
+            Some(folder) => Server::start_read_only(settings, &folder.path().join(COPY), address),
+            None if self.read_only => Server::start_read_only(settings, &self.store.db, address),
+            None => Server::start(settings, Some(&self.store.db), address),
+        }?;
         if self.demo {
             let room = Destination { room: Some("demo".to_owned()), ..Destination::default() };
             let shown = server.lobby.show(demo_agents, room, RoomKind::Private).await;
@@ -99,9 +113,39 @@ impl Serve {
         }
     }
 
+    /// A store of an older version cannot be shown as it is, and a read-only server must not upgrade it.
+    fn upgraded_copy(&self) -> Result<Option<TempDir>> {
+        self.store.ensure_exists()?;
+        let store = Store::open_read_only(&self.store.db)?;
+        if !store.is_outdated()? {
+            return Ok(None);
+        }
+        let copy = || {
+            let folder = tempfile::tempdir()?;
+            store.copy_to(&folder.path().join(COPY)).map(|()| folder)
+        };
+        let folder =
+            copy().context("cannot copy the database, which is from an older version, to the temp folder")?;
+        note!("The database is from an older version, so this shows a temporary copy of it as it is now.");
+        Ok(Some(folder))
+    }
+
     fn welcome(&self, server: &Server) -> std::io::Result<()> {
         let [agents, page] = server.ports.map(|port| self.listen.own_address(port));
         let others = server.share_url.as_deref().unwrap_or("cannot connect; use --host 0.0.0.0 to let them");
+        if self.read_only {
+            return write!(
+                stdout(),
+                "Board Arena shows {}, and writes nothing to it.
+
+  Stored games     http://{page}
+  Other machines   {others}
+
+Ctrl-C stops the arena.
+",
+                self.store.db.display()
+            );
+        }
         let game = server.lobby.usual.game();
         let (title, agent) = (game.title(), if game.native().is_some() { "minimax" } else { "random" });
         let flags = [

@@ -1,10 +1,11 @@
 use std::cell::LazyCell;
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use arena_host::platform::quote;
 use arena_host::web::Server;
+use arena_results::failure::{Code, with_advice};
 use arena_results::record::against;
 use arena_results::report::{EventSummary, Forfeits, MOST_COLUMNS, count};
 use clap::Args;
@@ -13,6 +14,7 @@ use super::args::StoreArgs;
 use super::listen::{ListenArgs, USUAL_PORTS};
 use super::progress::Progress;
 use super::run_args::RunArgs;
+use super::stdout::stdout;
 use super::void::VoidArgs;
 use super::{tournament_check, usage};
 use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, TournamentFile, tokens_file};
@@ -66,7 +68,7 @@ pub struct Tournament {
 
 impl Tournament {
     pub fn run(self) -> Result<()> {
-        let file = TournamentFile::read(&self.file)?;
+        let file = TournamentFile::read(&self.file).map_err(|error| Code::BadFile.because(error))?;
         file.warnings.iter().for_each(|warning| note!("warning: {warning}"));
         if self.void.is_given() {
             return self.void.run(&file, &self.store, self.json);
@@ -113,11 +115,11 @@ impl Tournament {
 
         let resume = "Finished games are kept; run the same command to continue.";
         let run = match run {
-            Err(error) if store.ensure_in_place().is_ok() => bail!("{error:#}\n{resume}"),
+            Err(error) if store.ensure_in_place().is_ok() => bail!(with_advice(&error, resume)),
             run => run?,
         };
         let printed = print_standings(&tournament.summary()?, self.json, &self.store);
-        ensure!(run.ending == Ending::Finished, "interrupted. {resume}");
+        ensure!(run.ending == Ending::Finished, Code::Interrupted.because(format!("interrupted. {resume}")));
         run.close().and(printed)
     }
 
@@ -182,7 +184,7 @@ pub fn entry_called(file: &TournamentFile, name: &str, flag: &str) -> Result<usi
 }
 
 pub fn print_standings(summary: &EventSummary, as_json: bool, store: &StoreArgs) -> Result<()> {
-    let mut out = stdout().lock();
+    let mut out = stdout();
     if as_json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);
     }

@@ -1,10 +1,11 @@
 //! `arena tournament --check`: a row for each entry, and then what to fix.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use arena_host::table::RoomKind;
+use arena_results::failure::Code;
 
 use arena_results::report::{LINES_SHOWN, Table, count, forfeit_in_brief};
 
@@ -13,6 +14,7 @@ use serde_json::json;
 use super::check::{problem, summary};
 use super::listen::ListenArgs;
 use super::run_args::RunArgs;
+use super::stdout::stdout;
 use crate::runner::check::{Findings, Trial};
 use crate::runner::tournament::{self, Submission, TournamentFile};
 use crate::runner::{Entrant, EventConfig, Runner};
@@ -31,18 +33,21 @@ pub fn run(file: &TournamentFile, submissions: &[Submission], run: &RunArgs, jso
                 .with_cores(cores);
             tokio::select! {
                 findings = tournament::check(&runner, submissions) => findings,
-                () = interruptions.next() => bail!("interrupted"),
+                () = interruptions.next() => bail!(Code::Interrupted.because("interrupted")),
             }
         })?;
 
     let printed = print(submissions, &findings, json);
     let failed = findings.iter().filter(|found| !found.has_passed()).count();
-    ensure!(failed == 0, "{} failed the check", count(failed as u64, "agent"));
+    ensure!(
+        failed == 0,
+        Code::CheckFailed.because(format!("{} failed the check", count(failed as u64, "agent")))
+    );
     printed
 }
 
 fn print(submissions: &[Submission], findings: &[Findings], json: bool) -> Result<()> {
-    let mut out = stdout().lock();
+    let mut out = stdout();
     let named = || submissions.iter().map(|own| own.entrant.name.as_str()).zip(findings);
     if json {
         let entries: Vec<_> = named()

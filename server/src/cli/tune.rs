@@ -1,4 +1,4 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use clap::Args;
 use super::args::StoreArgs;
 use super::open_event::{OpenEvent, stored_event};
 use super::run_args::{Run, RunArgs};
+use super::stdout::stdout;
 use super::tuning_plan::PlanArgs;
 use super::{matches, report};
 use crate::runner::{Entrant, EventConfig, schedules};
@@ -119,7 +120,7 @@ impl Tune {
 
     fn print(&self, tuning: &OpenEvent, test: Option<&OpenEvent>) -> Result<()> {
         let (mut out, event, report) =
-            (stdout().lock(), &tuning.config.event, tuning.results.conclusion.of_tuning()?);
+            (stdout(), &tuning.config.event, tuning.results.conclusion.of_tuning()?);
         let written = report::write_one(&self.store, event, &self.out);
         if self.json {
             return Ok(writeln!(out, "{}", written?)?);

@@ -1,6 +1,6 @@
 //! `arena tournament --void`: the teacher's decision that some games do not count.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -10,6 +10,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::args::StoreArgs;
+use super::stdout::stdout;
 use super::tournament::entry_called;
 use crate::runner::tournament::TournamentFile;
 

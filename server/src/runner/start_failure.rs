@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use arena_host::platform::Exit;
 use arena_results::event::Problem;
+use arena_results::failure::Code;
 use arena_results::record::{GameName, printable};
 use arena_results::report::{LINES_SHOWN, Symptom, last_words, output_and_advice};
 use arena_results::time_control::written;
@@ -63,7 +64,7 @@ enum Advice {
 impl StartFailure {
     /// For a run that cannot go on without this agent.
     pub fn into_error(self) -> anyhow::Error {
-        anyhow::anyhow!("{} cannot start: {self}", self.entrant.name)
+        Code::StartFailed.because(format!("{} cannot start: {self}", self.entrant.name)).into()
     }
 
     /// A roster and a submission's files may contain any characters, so it is here that they are made printable.

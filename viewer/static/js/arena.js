@@ -19,6 +19,9 @@ export async function loadArena() {
   Object.assign(arena, server, { games: await Promise.all(games) });
 }
 
+/** Whether visitors can start games on this server. */
+export const seatsVisitors = () => !arena.event && !arena.read_only;
+
 /** The server takes a game's other names too, whatever their letter case and punctuation. @param {string} text */
 export function gameNameFor(text) {
   const letters = (/** @type {string} */ name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

@@ -1,4 +1,4 @@
-import { arena, loadArena } from "./arena.js";
+import { arena, loadArena, seatsVisitors } from "./arena.js";
 import { showReminders } from "./room/reminders.js";
 import { showFailure, startRouter } from "./router.js";
 import { fill, loadStyles } from "./ui/dom.js";
@@ -28,8 +28,7 @@ async function start() {
     showFailure("Waiting for the arena", /** @type {Error} */ (error).message);
     return setTimeout(start, 2000);
   }
-  // An event's server seats nobody.
-  if (arena.event) document.querySelector('header [href="/play"]')?.remove();
+  if (!seatsVisitors()) document.querySelector('header [href="/play"]')?.remove();
   const routes = {
     "": arena.event ? eventPage : () => import("./pages/home.js"),
     play: () => styled(import("./pages/play.js"), "play"),
@@ -41,6 +40,11 @@ async function start() {
     event: eventPage,
     leaderboard: () => styled(import("./pages/leaderboard.js"), "standings"),
   };
+  if (arena.read_only) {
+    document.querySelector('header [href="/rooms"]')?.remove();
+    const refuse = () => Promise.reject(new Error("this server only shows stored games"));
+    Object.assign(routes, { "": routes.events, play: refuse, rooms: refuse, room: refuse });
+  }
   if (arena.event) import("./run/follow.js").then(({ followRun }) => followRun(routes));
   startRouter(routes, showReminders);
 }

@@ -28,9 +28,9 @@ export class Server {
   async start() {
     const port = (url) => (url ? new URL(url).port : "0");
     const flags = { ...this.#flags, db: this.#db, port: port(this.agentUrl), "viewer-port": port(this.url) };
-    const words = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    this.#spawn("serve", ...words);
-    this.agentUrl = await this.printed(/ws:\/\/\S+:\d+/);
+    const given = Object.entries(flags).filter(([, value]) => value !== undefined);
+    this.#spawn("serve", ...given.map(([flag, value]) => (value === true ? `--${flag}` : `--${flag}=${value}`)));
+    if (!flags["read-only"]) this.agentUrl = await this.printed(/ws:\/\/\S+:\d+/);
     this.url = await this.printed(/http:\/\/\S+:\d+/);
   }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use arena_agents::Clock;
 use arena_results::analysis::Analysis;
 use arena_results::record::Record;
@@ -32,6 +32,10 @@ pub fn affordable_efforts(record: &Record) -> [f64; 3] {
 
 /// The loaded rules with which this server can analyse a game, or `None` for a native game, which needs none.
 pub fn rules_to_analyze(site: &Site, record: &Record) -> Result<Option<Arc<Rules>>> {
+    ensure!(
+        !site.pool.is_read_only(),
+        "this server is read-only, so it cannot store an analysis; use `arena analyze`"
+    );
     let Some(label) = &record.rules else { return Ok(None) };
     let rules = site.lobby.usual.loaded().map(|start| &start.rules);
     let rules = rules.filter(|rules| rules.game == record.game && rules.digest() == label.digest).with_context(|| {

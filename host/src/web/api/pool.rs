@@ -6,6 +6,7 @@
 use std::convert::Infallible;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
@@ -41,9 +42,40 @@ const LEAST_COMPRESSED_BYTES: usize = 1024;
 pub struct Pool {
     quick: Queue,
     slow: Queue,
-    /// One for each thread. They are opened at the start, so that all of them are the same file.
-    free_stores: Mutex<Vec<Store>>,
+    stores: Stores,
     unsent: Arc<Semaphore>,
+}
+
+/// Where jobs get their connections.
+pub enum Stores {
+    /// The free ones, of one for each thread. They are opened at the start, so that all of them are the same file.
+    Kept(Mutex<Vec<Store>>),
+    /// Each job opens its own, and so sees the games that other programs have stored by then.
+    ReadOnly(PathBuf),
+}
+
+impl Stores {
+    pub fn kept(open: impl Fn() -> anyhow::Result<Store>) -> anyhow::Result<Self> {
+        let stores = (0..2 * THREADS_PER_LANE).map(|_| open()).collect::<anyhow::Result<_>>()?;
+        Ok(Self::Kept(Mutex::new(stores)))
+    }
+
+    fn take(&self) -> anyhow::Result<Store> {
+        match self {
+            Self::Kept(free) => free
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .pop()
+                .context("no connection to the database is free"),
+            Self::ReadOnly(path) => Store::open_read_only(path),
+        }
+    }
+
+    fn give_back(&self, store: Store) {
+        if let Self::Kept(free) = self {
+            free.lock().unwrap_or_else(PoisonError::into_inner).push(store);
+        }
+    }
 }
 
 /// What a job works with.
@@ -60,25 +92,26 @@ impl Job<'_> {
 }
 
 impl Pool {
-    pub fn new(open: impl Fn() -> anyhow::Result<Store>) -> anyhow::Result<Self> {
-        Ok(Self {
+    pub fn new(stores: Stores) -> Self {
+        Self {
             quick: Queue::new("api-quick", THREADS_PER_LANE, QUICK_PLACES, Priority::Low),
             slow: Queue::new("api-slow", THREADS_PER_LANE, SLOW_PLACES, Priority::Lower),
-            free_stores: Mutex::new(
-                (0..2 * THREADS_PER_LANE).map(|_| open()).collect::<anyhow::Result<_>>()?,
-            ),
+            stores,
             unsent: Arc::new(Semaphore::new(MAX_UNSENT_BYTES)),
-        })
+        }
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.stores, Stores::ReadOnly(_))
     }
 
     fn work<T>(&self, is_quick: bool, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
-        let free_stores = || self.free_stores.lock().unwrap_or_else(PoisonError::into_inner);
-        let store = free_stores().pop().context("no connection to the database is free")?;
+        let store = self.stores.take()?;
         let limited = store.limit_steps(is_quick.then_some(QUICK_STEPS));
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             limited.map_err(Error::from).and_then(|()| work(&Job { store: &store, is_quick }))
         }));
-        free_stores().push(store);
+        self.stores.give_back(store);
         outcome.unwrap_or_else(|panic| resume_unwind(panic))
     }
 

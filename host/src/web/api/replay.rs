@@ -71,7 +71,7 @@ pub fn answer(
     .into_response())
 }
 
-fn positions(record: &Record, from: usize) -> anyhow::Result<Vec<View>> {
+pub fn positions(record: &Record, from: usize) -> anyhow::Result<Vec<View>> {
     if record.game.native().is_none() {
         let scenes = record.scenes.iter().enumerate().skip(from);
         let views = scenes.map(|(plies, text)| Ok(View::Loaded(Scene::read(text)?.position(plies))));

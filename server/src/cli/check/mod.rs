@@ -1,7 +1,7 @@
 mod findings;
 mod saved;
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +10,7 @@ use anyhow::{Result, bail, ensure};
 use arena_host::platform::quote;
 use arena_host::rules::Step;
 use arena_host::table::RoomKind;
+use arena_results::failure::Code;
 use arena_results::time_control::{GameClock, TimeControl, parse_limit};
 use clap::Args;
 
@@ -21,6 +22,7 @@ use super::conditions::{agent_dir, parse_agent};
 use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use super::usage;
+use crate::cli::stdout::stdout;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::{Entrant, EventConfig, Runner};
 
@@ -95,7 +97,7 @@ impl Check {
             }
         };
         let printed = writeln!(stdout(), "{verdict}");
-        ensure!(problem.is_none(), "{name} failed the check");
+        ensure!(problem.is_none(), Code::CheckFailed.because(format!("{name} failed the check")));
         Ok(printed?)
     }
 
@@ -128,7 +130,7 @@ impl Check {
                 let runner = Runner::new(config, RoomKind::Match, server, 1, false);
                 tokio::select! {
                     findings = check::check(&runner, &entrant, positions, on_trial) => findings,
-                    () = interruptions.next() => bail!("interrupted"),
+                    () = interruptions.next() => bail!(Code::Interrupted.because("interrupted")),
                 }
             },
         )?;

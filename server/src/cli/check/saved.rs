@@ -1,7 +1,7 @@
 //! `check --positions`: how many of the saved positions an agent gets right.
 
 use std::fs::File;
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use arena_agents::Clock;
 use arena_games::GameKind;
 use arena_host::rules::loaded::SHIPPED;
 use arena_host::rules::{self, Step};
+use arena_results::failure::Code;
 use arena_results::report::{check_command, count, forfeit_in_brief};
 use arena_results::saved_positions::{Judgement, SavedPosition, SavedPositions};
 use serde::Serialize;
@@ -17,6 +18,7 @@ use serde_json::json;
 
 use super::Check;
 use super::findings::{ALL_LINES, problem};
+use crate::cli::stdout::stdout;
 use crate::cli::{args, usage};
 use crate::runner::check::{Positions, Trial};
 
@@ -74,7 +76,7 @@ pub fn run(check: &Check, path: &Path) -> Result<()> {
     let again = again.map(|command| format!("Try the first wrong one again:\n  {command}"));
     problem.or(again).inspect(|advice| check.show(&format!("\n{advice}")));
     check.show(&format!("\n{name} gets {right} of {} right.", count(total as u64, "position")));
-    ensure!(right == total, "{name} failed the check");
+    ensure!(right == total, Code::CheckFailed.because(format!("{name} failed the check")));
     Ok(())
 }
 

@@ -1,5 +1,5 @@
 use std::fs::{self, File};
-use std::io::{self, Write, stdout};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +9,7 @@ use clap::Args;
 use super::kit::{Kit, KitFile, Language};
 use super::readme::{commands, readme};
 use crate::cli::args::GameArgs;
+use crate::cli::stdout::stdout;
 use crate::cli::usage;
 use crate::runner::folder_name;
 

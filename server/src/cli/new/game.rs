@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{ErrorKind, Write, stdout};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -8,6 +8,7 @@ use arena_host::platform::quote;
 use arena_results::report::python_file;
 use clap::Args;
 
+use crate::cli::stdout::stdout;
 use crate::cli::usage;
 
 const GAME_TEMPLATE: &str = include_str!("../../../templates/game.py");

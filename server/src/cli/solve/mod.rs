@@ -2,7 +2,7 @@ mod watch;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{Read, Write, stdin, stdout};
+use std::io::{Read, Write, stdin};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -21,6 +21,7 @@ use serde::Serialize;
 use self::watch::Watch;
 use super::args::GameArgs;
 use super::usage;
+use crate::cli::stdout::stdout;
 
 /// Find a position's exact value and a best move
 ///

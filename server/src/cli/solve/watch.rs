@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use arena_agents::{Clock, Effort};
 use arena_host::platform::Interruptions;
+use arena_results::failure::Code;
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
 use crate::cli::progress::{BAR_PERIOD, LINE_PERIOD};
@@ -40,7 +41,7 @@ impl Watch {
             loop {
                 tokio::select! {
                     outcome = &mut work => return outcome?,
-                    () = interruptions.next() => return Err(anyhow!("interrupted")),
+                    () = interruptions.next() => return Err(anyhow!(Code::Interrupted.because("interrupted"))),
                     () = tokio::time::sleep(BAR_PERIOD) => watch.current().iter_mut().for_each(Search::show),
                 }
             }

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use arena_host::platform::quote;
 use arena_host::rules::loaded::Position;
 use arena_results::event::{EntryPlan, Openings, Plan, Schedule, TournamentPlan};
+use arena_results::failure::Code;
 use arena_results::ids;
 use arena_results::record::composed;
 use arena_results::report::clipped;
@@ -74,9 +75,8 @@ pub fn ensure_same_rules(store: &Store, config: &EventConfig) -> Result<()> {
     store.results(&Filter::of_event(&config.event), |_, record| {
         ensure!(
             record.rules.is_some_and(|label| label.digest == rules.digest()),
-            "the rules in {} have changed since games were played with them. Put them back, or start the whole tournament again with a different `seed`.",
-            rules.plan.as_from_here()
-        );
+            Code::Changed.because(format!("the rules in {} have changed since games were played with them. Put them back, or start the whole tournament again with a different `seed`.",
+            rules.plan.as_from_here())));
         Ok(())
     })
 }
@@ -106,10 +106,9 @@ pub fn resumed(
     }
     ensure!(
         changed.is_empty(),
-        "the files or settings of {} have changed since games were played with them. Put them back, or play those games again with{}, or --replay-changed for all of them. A different `seed` starts the whole tournament again. If this is another class, give its file an `id` of its own.",
+        Code::Changed.because(format!("the files or settings of {} have changed since games were played with them. Put them back, or play those games again with{}, or --replay-changed for all of them. A different `seed` starts the whole tournament again. If this is another class, give its file an `id` of its own.",
         changed.join(", "),
-        changed.iter().map(|name| format!(" --replay {}", quote(name))).collect::<String>()
-    );
+        changed.iter().map(|name| format!(" --replay {}", quote(name))).collect::<String>())));
     Ok(plan)
 }
 

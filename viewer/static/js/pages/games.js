@@ -1,4 +1,4 @@
-import { arena, gameNameFor } from "../arena.js";
+import { gameNameFor, seatsVisitors } from "../arena.js";
 import { Filters } from "../history/filters.js";
 import { gameRow } from "../history/rows.js";
 import { search } from "../history/search.js";
@@ -98,5 +98,5 @@ const noGames = (query) =>
     : emptyState(
         "No games yet",
         "The arena saves every game that is played here, with its moves and times.",
-        !arena.event && linkButton("/play", "Play a game"),
+        seatsVisitors() && linkButton("/play", "Play a game"),
       );

@@ -1,6 +1,6 @@
 // The lines above every page that lead back to a game that waits, or tell how a game ended in its player's absence.
 
-import { arena, gameNamed } from "../arena.js";
+import { arena, gameNamed, seatsVisitors } from "../arena.js";
 import { fetchGame } from "../net/api.js";
 import { Link, REFUSED } from "../net/link.js";
 import { FORFEITS } from "../table/outcome.js";
@@ -28,8 +28,8 @@ onKeptChange(showReminders);
 
 /** Call when the address has changed. */
 export function showReminders() {
-  // An event's server has none of this browser's rooms, even at the same address.
-  if (!arena.games || arena.event) return;
+  // Such a server has none of this browser's rooms, even at the same address.
+  if (!arena.games || !seatsVisitors()) return;
   const roomOnShow = location.pathname.startsWith("/room/") ? roomCodeIn(location.pathname) : null;
   const plans = seatedPlans()
     .filter(({ room, game, savedAt }) => room !== roomOnShow && (game || savedAt > Date.now() - HOLD_MS))

@@ -75,6 +75,7 @@ export class CommandBar {
  */
 export function playFromHere(game, options, { id, moves, ply, atEnd }, finished, { better, room }) {
   if (arena.event) return [STANDINGS];
+  if (arena.read_only) return [];
   if (game.loaded && !(canRewind(game) && offersSame(game, options))) return [];
   const command = { label: "Play from here", icon: "branch" };
   if (finished && atEnd && !better) return [{ ...command, disabled: true }];
