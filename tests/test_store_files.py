@@ -104,7 +104,10 @@ def test_a_read_only_server_shows_a_store_and_changes_no_file(stored, start, is_
 
 
 def test_a_read_only_server_seats_nobody_and_sees_new_games(tmp_path, start, join):
-    assert "no database" in run(ARENA, "serve", "--read-only", "--port", 0, "--viewer-port", 0, cwd=tmp_path, status=1).stderr
+    assert (
+        "no database"
+        in run(ARENA, "serve", "--read-only", "--port", 0, "--viewer-port", 0, cwd=tmp_path, status=1).stderr
+    )
     assert list(tmp_path.iterdir()) == []
     play(tmp_path)
     _, ask, url = serve_read_only(start, tmp_path)

@@ -113,7 +113,7 @@ impl Forfeits {
     /// The ids of the games that [`Self::describe_those_of`] describes.
     pub(super) fn examples_of(&self, name: &str) -> impl Iterator<Item = &str> {
         let own = self.kinds.iter().filter(move |((loser, _), _)| loser == name);
-        own.flat_map(|(_, kind)| &kind.examples).map(|(record, _)| record.id.as_str())
+        own.flat_map(|(_, kind)| &kind.examples).map(|(record, ..)| record.id.as_str())
     }
 
     /// A phrase for each reason by which this agent forfeited, with the cause of the first time.

@@ -1,4 +1,4 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +9,7 @@ use clap::Args;
 use encoding_rs::Encoding;
 use serde_json::json;
 
+use super::stdout::stdout;
 use crate::collect::{Collection, ROSTER, Source, Status, Team};
 
 /// Unpack a class's submissions into a folder for each team, and write the roster. It runs none of their code
@@ -64,7 +65,7 @@ impl Collect {
     }
 
     fn print(&self, teams: &[Team]) -> Result<()> {
-        let mut out = stdout().lock();
+        let mut out = stdout();
         let with = |status| teams.iter().filter(move |team| team.status == status);
         let [new, changed, unchanged, refused] =
             [Status::New, Status::Changed, Status::Unchanged, Status::Refused]

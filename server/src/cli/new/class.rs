@@ -1,4 +1,4 @@
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,6 +11,7 @@ use toml::Value;
 use super::agent::write_all;
 use super::kit::KitFile;
 use crate::cli::args::GameArgs;
+use crate::cli::stdout::stdout;
 use crate::collect::ROSTER;
 use crate::runner::tournament::EMPTY_ROSTER;
 
