@@ -95,7 +95,6 @@ impl<'a> TeamPages<'a> {
         ))
     }
 
-    /// A game that does not fit is skipped, since a shorter one may.
     fn replays(&self, team: &str, games: &[Highlight]) -> Result<Vec<Value>> {
         let (mut replays, mut room) = (Vec::new(), MAX_REPLAY_BYTES);
         for Highlight { id, at_move } in games.iter().take(MAX_REPLAYS) {
@@ -103,7 +102,10 @@ impl<'a> TeamPages<'a> {
             let seat = record.players.seat_where(|name| name == team);
             let record = record.without_output(seat);
             let packed = packed(&self.replay(&record)?)?;
-            let Some(left) = room.checked_sub(packed.len()) else { continue };
+            let Some(left) = room.checked_sub(packed.len()) else {
+                // One huge game must not keep all others out, but a page that is nearly full is done.
+                if room > MAX_REPLAY_BYTES / 2 { continue } else { break }
+            };
             room = left;
             let players = against(&record.players);
             let label = format!("{players}: {} · {id}", record.result_text());
@@ -145,7 +147,7 @@ impl<'a> TeamPages<'a> {
 
 /// A game's positions are much alike, so they shrink to a small part of their size.
 fn packed(replay: &Replay) -> Result<String> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(&serde_json::to_vec(replay)?)?;
     Ok(BASE64_STANDARD.encode(encoder.finish()?))
 }

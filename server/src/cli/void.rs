@@ -4,6 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use arena_results::failure::Code;
 use arena_results::report::count;
 use arena_results::store::Filter;
 use clap::Args;
@@ -37,7 +38,11 @@ impl VoidArgs {
         let games: Vec<_> = self.games.iter().map(|id| id.trim()).collect();
         for id in &games {
             let is_own = store.game(id)?.is_some_and(|game| game.event.as_ref() == Some(&event));
-            ensure!(is_own, "this tournament has no game {id:?} in {}", store_args.db.display());
+            ensure!(
+                is_own,
+                Code::NotFound
+                    .because(format!("this tournament has no game {id:?} in {}", store_args.db.display()))
+            );
         }
         let mut voided = Vec::new();
         store.results(&Filter::of_event(&event), |_, game| {

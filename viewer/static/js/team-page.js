@@ -32,8 +32,8 @@ async function gameOf({ about, rules }) {
   return { ...storedGame(about), loaded: false, painter: { ...plain, ...own.default } };
 }
 
-/** @param {Listed} listed */
-async function show(listed) {
+/** @param {Listed} listed @param {number | null} [move] Null for the end. */
+async function show(listed, move = listed.move) {
   visit.abort();
   const { signal } = (visit = new AbortController());
   menu.selectedIndex = games.indexOf(listed);
@@ -67,7 +67,7 @@ async function show(listed) {
 
   timeline.load(replay);
   if (replay.review) analysis.take(replay.review);
-  timeline.seek(listed.move ?? Infinity);
+  timeline.seek(move ?? Infinity);
   fill(place, table.element);
 }
 
@@ -77,7 +77,9 @@ function addButtons() {
     const words = line.textContent?.split(/[\s,]+/);
     const named = games.find(({ id }) => words?.includes(id));
     if (!named) continue;
-    const onclick = () => show(named).then(() => section.scrollIntoView());
+    // A heading is about a forfeit, and a paragraph about a bad move.
+    const move = line.matches("p") ? named.move : null;
+    const onclick = () => show(named, move).then(() => section.scrollIntoView());
     line.append(" ", h("button", { class: "show-game", onclick }, "Replay"));
   }
 }
