@@ -1,12 +1,13 @@
 //! A team's page as one HTML file, with the viewer's modules and the team's replays inside it.
 
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use anyhow::{Context, Result};
 use arena_results::event::{Counting, Plan};
 use arena_results::record::{GameName, Info, Record, against};
 use arena_results::report::{Highlight, TeamPage, count};
-use arena_results::store::Store;
+use arena_results::store::{Filter, Store};
 use arena_viewer::bundle;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -52,7 +53,7 @@ impl<'a> TeamPages<'a> {
     }
 
     pub fn html(&self, page: &TeamPage) -> Result<String> {
-        let games = page.games(self.store, self.event, &self.counting)?;
+        let games = self.games(page)?;
         let replays = if self.is_secret { Vec::new() } else { self.replays(&page.name, &games)? };
         let note = match count(games.len() as u64, "game") {
             _ if games.is_empty() => "There are no games to replay.".to_owned(),
@@ -93,6 +94,33 @@ impl<'a> TeamPages<'a> {
             // In JSON, a `<` can only be in a string.
             games = json!(replays).to_string().replace('<', "\\u003c"),
         ))
+    }
+
+    /// All the team's games that count, the most instructive first: those that the text names, then its worst result
+    /// against each opponent, then its second worst, and so on.
+    fn games(&self, page: &TeamPage) -> Result<Vec<Highlight>> {
+        let filter =
+            self.store.bounded(Filter { player: Some(page.name.clone()), ..Filter::of_event(self.event) })?;
+        let mut by_opponent = HashMap::<_, Vec<_>>::new();
+        self.store.results(&filter, |_, record| {
+            let seat = record.players.seat_where(|name| *name == page.name);
+            if let Some(seat) = seat.filter(|_| self.counting.of(&record).counts) {
+                let result = record.score_of(seat).unwrap_or(record.half_points(seat).into());
+                let opponent = record.players.iter().find(|&name| *name != page.name).cloned();
+                by_opponent.entry(opponent).or_default().push((result, record.id));
+            }
+            Ok(())
+        })?;
+        let worse = |a: &(f64, String), b: &(f64, String)| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1));
+        by_opponent.values_mut().for_each(|games| games.sort_by(worse));
+        let mut rest: Vec<_> = by_opponent.values().flat_map(|games| games.iter().enumerate()).collect();
+        rest.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| worse(a.1, b.1)));
+
+        let mut games = page.named_games.clone();
+        games.extend(rest.into_iter().map(|(_, (_, id))| Highlight::whole(id)));
+        let mut seen = HashSet::new();
+        games.retain(|game| seen.insert(game.id.clone()));
+        Ok(games)
     }
 
     fn replays(&self, team: &str, games: &[Highlight]) -> Result<Vec<Value>> {
