@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::event::{Counting, Plan};
+use crate::event::{Bracket, Counting, PairResults, Plan};
 use crate::record::Record;
 use crate::report::{AgentBrief, Conclusion, EventBrief, EventSummary, MatchSummary};
 use crate::stats::Crosstable;
@@ -21,6 +21,8 @@ pub struct EventResults {
     beginning: Option<(Options, Option<Timestamp>)>,
     /// Of the games that count.
     pub crosstable: Crosstable,
+    /// The same, but only in a knockout.
+    pairs: PairResults,
     pub conclusion: Conclusion,
     /// How many games do not count.
     pub set_aside: u64,
@@ -38,9 +40,9 @@ pub enum State {
 impl EventResults {
     /// With no games read yet.
     pub fn new(event: String, plan: Plan) -> Self {
-        let (cursor, crosstable, set_aside, beginning) = Default::default();
+        let (cursor, crosstable, pairs, set_aside, beginning) = Default::default();
         let (counting, conclusion) = (plan.counting(), Conclusion::of(&plan));
-        Self { event, plan, counting, cursor, beginning, crosstable, conclusion, set_aside }
+        Self { event, plan, counting, cursor, beginning, crosstable, pairs, conclusion, set_aside }
     }
 
     /// With all the games that are stored by now.
@@ -109,6 +111,9 @@ impl EventResults {
         if self.counting.counts(record) {
             self.crosstable.add(record);
             self.conclusion.add(record);
+            if self.plan.as_tournament().is_some_and(|plan| plan.knockout.is_some()) {
+                self.pairs.add(record);
+            }
         } else {
             self.set_aside += 1;
         }
@@ -120,6 +125,9 @@ impl EventResults {
     }
 
     pub fn state(&self) -> State {
+        if let Some(bracket) = self.bracket() {
+            return if bracket.winner().is_some() { State::Finished } else { State::Unfinished };
+        }
         let games = self.crosstable.games;
         match self.scheduled() {
             Some(scheduled) if games > 0 && games >= scheduled => State::Finished,
@@ -139,7 +147,7 @@ impl EventResults {
 
     /// It fits the ratings, which is slow for many agents.
     pub fn summary(&self) -> EventSummary {
-        let mut summary = EventSummary::new(&self.event, &self.plan, &self.crosstable);
+        let mut summary = EventSummary::new(&self.event, &self.plan, &self.crosstable, &self.pairs);
         summary.scheduled = self.scheduled();
         summary
     }
@@ -195,8 +203,14 @@ impl EventResults {
         if self.conclusion.ends_early() {
             Some(self.crosstable.games)
         } else {
-            self.plan.scheduled(&self.crosstable)
+            self.bracket()
+                .map(|bracket| bracket.scheduled())
+                .or_else(|| self.plan.scheduled(&self.crosstable))
         }
+    }
+
+    fn bracket(&self) -> Option<Bracket> {
+        self.plan.as_tournament()?.bracket(&self.pairs)
     }
 
     fn forget_games(&mut self) {

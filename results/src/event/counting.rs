@@ -17,7 +17,7 @@ pub enum SetAside {
     OldVersion,
     /// One of its players is no longer in the tournament file.
     NotEntered,
-    /// `games` was lowered, or the two no longer meet in a panel.
+    /// `games` was lowered, or the two no longer meet in a panel or a knockout.
     NotScheduled,
     /// `--void` has set it aside.
     Void,
@@ -54,6 +54,8 @@ pub struct Field {
     format: Pairings,
     /// For each pairing, if it is known.
     pairs: Option<u32>,
+    /// In a knockout: the players of each tie, and its own number of pairs.
+    ties: Option<Vec<([String; 2], u32)>>,
 }
 
 #[derive(PartialEq)]
@@ -78,6 +80,7 @@ impl TournamentPlan {
             entries: entries.collect(),
             format: self.format,
             pairs: self.schedule.map(|schedule| schedule.pairs),
+            ties: self.knockout.as_ref().map(|knockout| knockout.reached.clone()),
         }
     }
 }
@@ -102,13 +105,20 @@ impl Field {
             Err(SetAside::Void)
         } else if record.seats().any(|seat| entries[seat].digest != record.digest(seat)) {
             Err(SetAside::OldVersion)
-        } else if self.pairs.is_some_and(|pairs| record.pair.unwrap_or(0) >= pairs)
+        } else if self.pairs_of(record).is_some_and(|pairs| record.pair.unwrap_or(0) >= pairs)
             || entries.second.is_some_and(|second| !self.format.pairs_up(entries.first.panel, second.panel))
         {
             Err(SetAside::NotScheduled)
         } else {
             Ok(entries.map(|entry| entry.index))
         }
+    }
+
+    /// How many pairs this game's players are to play, if that is known.
+    fn pairs_of(&self, record: &Record) -> Option<u32> {
+        let Some(ties) = &self.ties else { return self.pairs };
+        let tie = ties.iter().find(|(names, _)| record.players.iter().all(|name| names.contains(name)));
+        Some(tie.map_or(0, |&(_, pairs)| pairs))
     }
 }
 

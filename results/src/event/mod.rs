@@ -1,6 +1,7 @@
 //! What is stored of a match, a tournament, a rating or a tuning beside its games: only what it takes to play it.
 
 mod counting;
+mod knockout;
 mod stored_path;
 mod team;
 mod tuning;
@@ -16,6 +17,7 @@ use arena_protocol::Seated;
 use serde::{Deserialize, Serialize};
 
 pub use self::counting::{Counted, Counting, Counts};
+pub use self::knockout::{Bracket, DecidedBy, KnockoutPlan, PairResults, Tie};
 use self::stored_path::StoredPath;
 pub use self::team::Team;
 pub use self::tuning::TuningPlan;
@@ -133,6 +135,9 @@ pub enum Openings {
 pub struct TournamentPlan {
     /// The file's name.
     pub title: String,
+    /// The file's `title` key, which is shown in place of its name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub given_title: Option<String>,
     /// The file's `id` key, by which the event can be named too.
     #[serde(default)]
     pub id: Option<String>,
@@ -140,6 +145,8 @@ pub struct TournamentPlan {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<RulesPlan>,
     pub format: Pairings,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub knockout: Option<Box<KnockoutPlan>>,
     /// `None` if the games were only imported.
     #[serde(flatten)]
     pub schedule: Option<Schedule>,
@@ -175,12 +182,14 @@ pub enum Pairings {
     RoundRobin,
     /// Each entry against each of the staff's agents.
     Panel,
+    /// The winner of each tie goes on to the next round.
+    Knockout,
 }
 
 impl Pairings {
-    /// Whether two entries meet, given whether each is on the panel.
+    /// Whether two entries can meet, given whether each is on the panel.
     fn pairs_up(self, a: bool, b: bool) -> bool {
-        self == Self::RoundRobin || a != b
+        self != Self::Panel || a != b
     }
 }
 
@@ -291,6 +300,7 @@ impl Plan {
         match self {
             Self::Match(plan) => plan.names().join(" against "),
             Self::Imported { names, .. } => names.join(" against "),
+            Self::Tournament(TournamentPlan { given_title: Some(title), .. }) => title.clone(),
             Self::Tournament(TournamentPlan { title, id: Some(id), .. }) => format!("{title} ({id})"),
             Self::Tournament(plan) => plan.title.clone(),
             Self::Rating(plan) => rating_title(&plan.agent.name, self.game()),
@@ -317,6 +327,8 @@ impl Plan {
             Self::Rating(plan) => Some(plan.games()),
             Self::Tuning(plan) => Some(2 * u64::from(plan.pairs)),
             Self::Imported { .. } | Self::ImportedRating { .. } => None,
+            // Its bracket tells.
+            Self::Tournament(TournamentPlan { knockout: Some(_), .. }) => None,
             Self::Tournament(plan) => {
                 let pairs = plan.schedule?.pairs;
                 let games = |pairing: Seated<usize>| match pairing.map(|&index| &plan.entries[index]) {
@@ -364,10 +376,12 @@ impl RoundRobinPlan {
         };
         TournamentPlan {
             title: format!("A round-robin of {} agents", self.agents.len()),
+            given_title: None,
             id: None,
             game,
             rules,
             format: Pairings::RoundRobin,
+            knockout: None,
             schedule: Some(Schedule { seed, pairs: self.pairs }),
             entries: self.agents.iter().map(entry).collect(),
             from_command_line: Some(self.into()),

@@ -3,6 +3,7 @@
 mod advice;
 mod agent_output;
 mod analysis;
+mod bracket;
 mod conclusion;
 mod duel;
 mod figures;

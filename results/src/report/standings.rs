@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::Table;
 use super::scores::mean_figures;
-use crate::event::{Pairings, Plan, Problem};
+use crate::event::{Bracket, PairResults, Pairings, Plan, Problem};
 use crate::record::GameName;
-use crate::stats::{Crosstable, Measure, Standing, Tally, rounded};
+use crate::stats::{Crosstable, Measure, Standing, Tally, ranked, rounded};
 
 /// What `tournament --json` prints, and the API's answer about any event.
 #[derive(Serialize)]
@@ -29,6 +29,8 @@ pub struct EventSummary {
     pub left_out: Vec<LeftOut>,
     /// The entries that are neither in the standings nor left out.
     pub yet_to_play: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bracket: Option<Bracket>,
 }
 
 /// One agent's games against another.
@@ -106,12 +108,17 @@ impl PrintedStanding {
 }
 
 impl EventSummary {
-    pub fn new(event: &str, plan: &Plan, results: &Crosstable) -> Self {
+    pub fn new(event: &str, plan: &Plan, results: &Crosstable, pairs: &PairResults) -> Self {
         let tournament = plan.as_tournament();
+        let bracket = tournament.and_then(|plan| plan.bracket(pairs));
         let standings = match tournament.filter(|plan| plan.format == Pairings::Panel) {
             Some(plan) => results
                 .panel_standings(|name| plan.entries.iter().any(|entry| entry.panel && entry.name == name)),
             None => results.standings(),
+        };
+        let standings = match &bracket {
+            Some(bracket) => ranked(standings, |own| (true, bracket.rounds_won(&own.name) as f64)),
+            None => standings,
         };
         let meeting = |own: &str, other: &str| {
             Some(Meeting { tally: results.between(own, other)?, mean: results.mean_between(own, other) })
@@ -120,6 +127,8 @@ impl EventSummary {
         let entries = || tournament.into_iter().flat_map(|plan| &plan.entries);
         let ranked: HashSet<_> = standings.iter().map(|standing| &standing.name).collect();
         let yet_to_play = entries().filter(|entry| entry.problem.is_none() && !ranked.contains(&entry.name));
+        let yet_to_play = yet_to_play
+            .filter(|entry| bracket.as_ref().is_none_or(|bracket| bracket.is_still_in(&entry.name)));
         let left_out = entries().filter_map(|entry| {
             let Problem { cause, in_brief, .. } = entry.problem.clone()?;
             let games = standings
@@ -137,16 +146,20 @@ impl EventSummary {
             ranked_by: plan.game().kind().ranked_by,
             format: tournament.map(|plan| plan.format),
             games: results.games,
-            scheduled: plan.scheduled(results),
+            scheduled: bracket.as_ref().map(Bracket::scheduled).or_else(|| plan.scheduled(results)),
             crosstable: standings.iter().filter(|_| !plan.game().is_solo()).map(row).collect(),
             yet_to_play: yet_to_play.map(|entry| entry.name.clone()).collect(),
             left_out: left_out.collect(),
             standings,
+            bracket,
         }
     }
 
     /// A sentence on who is at the top.
     pub fn leaders(&self) -> String {
+        if let Some(bracket) = &self.bracket {
+            return bracket.verdict();
+        }
         let top: Vec<_> =
             self.standings.iter().take(3).map(|own| format!("{}. {}", own.rank, own.name)).collect();
         if top.is_empty() {
@@ -227,6 +240,9 @@ impl EventSummary {
         match self.format {
             _ if self.game.is_solo() => {
                 "Every entry plays the same seeds. If two intervals overlap a lot, more games might swap those ranks."
+            }
+            Some(Pairings::Knockout) => {
+                "Entries are ranked by the round that they reached. The other figures rest on few games, so do not grade by them."
             }
             Some(Pairings::Panel) => {
                 "Entries are ranked by their score against the panel, which does not depend on other entries."

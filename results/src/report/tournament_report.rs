@@ -13,7 +13,7 @@ use super::scores::{INTERVAL_METHOD, worst_table};
 use super::team_page::{Highlight, TeamPage};
 use super::{EventSummary, Forfeits, LOSSES_LEGEND, Losses, PrintedStanding, Table, count, sheets};
 use crate::analysis::Review;
-use crate::event::{EntryPlan, Plan, TournamentPlan};
+use crate::event::{EntryPlan, PairResults, Plan, TournamentPlan};
 use crate::record::{Record, composed};
 use crate::stats::{Crosstable, ScoreSheet, Standing, Timing};
 
@@ -26,6 +26,8 @@ pub const GUESSED: &str = "These games were imported, so they are ranked as a ro
 pub struct TournamentReport {
     plan: TournamentPlan,
     results: Crosstable,
+    /// Only of a knockout.
+    pairs: PairResults,
     forfeits: Forfeits,
     losses: Losses,
     timings: HashMap<String, Timing>,
@@ -35,13 +37,16 @@ pub struct TournamentReport {
 
 impl TournamentReport {
     pub fn new(plan: TournamentPlan) -> Self {
-        let (results, forfeits, losses, timings, score_sheets, last_played) = Default::default();
-        Self { plan, results, forfeits, losses, timings, score_sheets, last_played }
+        let (results, pairs, forfeits, losses, timings, score_sheets, last_played) = Default::default();
+        Self { plan, results, pairs, forfeits, losses, timings, score_sheets, last_played }
     }
 
     /// Takes a game that counts in the standings.
     pub fn add(&mut self, record: &Record, review: Option<&Review>) {
         self.results.add(record);
+        if self.plan.knockout.is_some() {
+            self.pairs.add(record);
+        }
         self.forfeits.add(record);
         self.losses.add(record, review, |name| self.plan.teams_check_arguments(name));
         for (seat, name) in record.seats().zip(record.players.iter()) {
@@ -62,7 +67,7 @@ impl TournamentReport {
     }
 
     pub fn summary(&self, event: &str) -> EventSummary {
-        EventSummary::new(event, &Plan::Tournament(self.plan.clone()), &self.results)
+        EventSummary::new(event, &Plan::Tournament(self.plan.clone()), &self.results, &self.pairs)
     }
 
     /// Each file's name and text. `analyze` is the command that analyses the event.
@@ -139,6 +144,9 @@ impl TournamentReport {
         );
         if self.plan.is_guessed() {
             write!(page, "**{GUESSED}**\n\n")?;
+        }
+        if let Some(bracket) = &summary.bracket {
+            write!(page, "## Bracket\n\n{}\n\n{}\n", escape(&bracket.verdict()), bracket.table().markdown())?;
         }
         if !summary.standings.is_empty() {
             write!(

@@ -73,10 +73,12 @@ impl Store {
         let title = format!("Tournament {event}");
         Ok(Plan::Tournament(TournamentPlan {
             title,
+            given_title: None,
             id: None,
             game,
             rules: None,
             format: Pairings::RoundRobin,
+            knockout: None,
             schedule: None,
             entries,
             from_command_line: None,

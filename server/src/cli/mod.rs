@@ -22,6 +22,7 @@ mod events;
 mod export;
 mod games;
 mod import;
+mod knockout;
 mod limited;
 mod listen;
 mod log;

@@ -16,7 +16,7 @@ use super::progress::Progress;
 use super::run_args::RunArgs;
 use super::stdout::stdout;
 use super::void::VoidArgs;
-use super::{tournament_check, usage};
+use super::{knockout, tournament_check, usage};
 use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, TournamentFile, tokens_file};
 use crate::runner::{Ending, EventConfig, limit_values};
 
@@ -83,6 +83,11 @@ impl Tournament {
         if has_remotes && self.shard.is_some() {
             return Err(usage("a tournament with remote entries cannot be split with --shard"));
         }
+        if file.knockout.is_some() && self.shard.is_some() {
+            return Err(usage(
+                "a knockout cannot be split with --shard, because each round depends on the last",
+            ));
+        }
         self.replay.iter().try_for_each(|name| entry_called(&file, name, "--replay").map(drop))?;
 
         let store = self.store.open()?;
@@ -96,9 +101,11 @@ impl Tournament {
             cores: self.run.cores(&Submission::entrants(&submissions), &*file.start)?,
             is_watched: self.run.is_watched(),
             idle_memory: self.idle_memory,
+            round_key: (file.knockout.is_some() && self.run.is_watched()).then(knockout::round_key).flatten(),
         };
         let mut tournament = tournament::Tournament::open(&file, &submissions, &store, options)?;
         tournament.warnings.iter().for_each(|warning| note!("warning: {warning}"));
+        let agents = tournament.players();
         let (config, port) =
             (tournament.config.clone(), self.port.unwrap_or(if has_remotes { USUAL_PORTS[0] } else { 0 }));
         let run = self.run.run_event(
@@ -107,7 +114,7 @@ impl Tournament {
             (&self.listen, port),
             async |server, interruptions| {
                 tokio::select! {
-                    ending = tournament.play(server, self.reporter(server, &config, file.entries.len())) => ending,
+                    ending = tournament.play(server, self.reporter(server, &config, agents)) => ending,
                     () = interruptions.next() => Ok(Ending::Interrupted),
                 }
             },
@@ -148,6 +155,8 @@ impl Tournament {
                     });
                 }
                 News::LeftOut(failure) => progress.note(&format!("{} is left out of this run: {failure}", failure.entrant.name)),
+                News::Round { bracket, round, awaits_key } => progress.note(&knockout::announcement(bracket, round, awaits_key)),
+                News::Decided(tie) => progress.note(&format!("{tie}.")),
                 News::Waiting(names) => progress.note(&format!(
                     "Waiting for {} to connect, or to answer a last turn. Ctrl-C prints the standings so far.",
                     names.join(", ")
@@ -187,6 +196,13 @@ pub fn print_standings(summary: &EventSummary, as_json: bool, store: &StoreArgs)
     let mut out = stdout();
     if as_json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&summary)?)?);
+    }
+    if let Some(bracket) = &summary.bracket {
+        writeln!(out, "\n{}\n\n{}", bracket.table(), bracket.verdict())?;
+        return Ok(summary
+            .left_out
+            .iter()
+            .try_for_each(|entry| writeln!(out, "{} was left out: {}.", entry.name, entry.in_brief))?);
     }
     if (1..=MOST_COLUMNS).contains(&summary.columns().len()) {
         writeln!(out, "\nEach row's {} against each column:\n{}", summary.cell_name(), summary.crosstable())?;

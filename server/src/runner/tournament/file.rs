@@ -15,12 +15,14 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::entries::{Entry, MAX_FILE_BYTES, Reader};
+use super::seeding::KnockoutKeys;
 use super::settings::Settings;
 use crate::runner::named_openings;
 use crate::runner::text_file::TomlFile;
 use crate::runner::toml_values::text;
 
 const DEFAULT_GAMES: u32 = 20;
+const MAX_TITLE_CHARS: usize = 200;
 
 type Keys = BTreeMap<Spanned<String>, Value>;
 
@@ -28,10 +30,14 @@ type Keys = BTreeMap<Spanned<String>, Value>;
 #[serde(deny_unknown_fields)]
 struct Written {
     id: Option<Spanned<Value>>,
+    title: Option<Spanned<String>>,
     game: Option<Spanned<String>>,
     options: Option<Spanned<Options>>,
     #[serde(default)]
     format: Pairings,
+    top: Option<Spanned<u32>>,
+    seeding: Option<Spanned<String>>,
+    tie_break: Option<Spanned<u32>>,
     games: Option<Spanned<u32>>,
     #[serde(default)]
     seed: u64,
@@ -49,12 +55,14 @@ pub struct TournamentFile {
     pub name: String,
     /// Keeps it apart from other tournaments whose files have this name.
     pub id: Option<String>,
+    pub title: Option<String>,
     /// What its paths are relative to, as an absolute path.
     pub folder: PathBuf,
     /// The file itself and its roster, as absolute paths.
     pub sources: Vec<PathBuf>,
     pub start: Arc<dyn Step>,
     pub format: Pairings,
+    pub knockout: Option<KnockoutKeys>,
     /// For each pairing. In a solo game, it is the number of seeds.
     pub pairs: u32,
     pub seed: u64,
@@ -90,6 +98,11 @@ impl TournamentFile {
             .as_ref()
             .map(|id| read_id(id.get_ref()).with_context(|| place(id.span().start)))
             .transpose()?;
+        let title = (written.title.as_ref())
+            .map(|title| read_title(title.get_ref()).with_context(|| place(title.span().start)))
+            .transpose()?;
+        let numbers = [written.top, written.tie_break];
+        let knockout = KnockoutKeys::read(written.format, &start.game(), numbers, written.seeding, place)?;
         let mut reader = Reader::new(beside(".".as_ref()).canonicalize()?, Arc::clone(&start));
         let located = |keys: &Keys| {
             keys.iter()
@@ -116,6 +129,7 @@ impl TournamentFile {
         Ok(Self {
             name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             id,
+            title,
             folder,
             sources: written
                 .roster
@@ -125,6 +139,7 @@ impl TournamentFile {
                 .flat_map(|source| source.canonicalize())
                 .collect(),
             format: written.format,
+            knockout,
             pairs: written
                 .games
                 .map_or(DEFAULT_GAMES, Spanned::into_inner)
@@ -161,6 +176,15 @@ fn other_copies_warning(start: &dyn Step, entries: &[Entry]) -> Option<String> {
             names.join(", ")
         )
     })
+}
+
+fn read_title(title: &str) -> Result<String> {
+    let title = title.trim();
+    ensure!(
+        (1..=MAX_TITLE_CHARS).contains(&title.chars().count()) && !title.contains(char::is_control),
+        "title must be one line of 1 to {MAX_TITLE_CHARS} characters"
+    );
+    Ok(title.to_owned())
 }
 
 fn read_id(value: &Value) -> Result<String> {

@@ -30,10 +30,13 @@ impl TournamentFile {
         let identity =
             (self.start.game(), self.start.options(), self.format, self.seed, &self.name, openings);
         let hash = self.id.as_ref().map_or_else(|| ids::hash(&identity), |id| ids::hash((&identity, id)));
+        // A knockout's later rounds depend on them.
+        let hash =
+            self.knockout.as_ref().map_or(hash, |keys| ids::hash((hash.to_string(), keys.top, self.pairs)));
         EventConfig::new(ids::digits(hash, 10), Arc::clone(&self.start), self.seed, pace)
     }
 
-    /// The plan as it would be with no earlier run.
+    /// The plan as it would be with no earlier run, and before a knockout is seeded.
     pub fn plan(&self, entrants: &[Arc<Entrant>]) -> TournamentPlan {
         let entry_plan = |(entry, entrant): (&Entry, &Arc<Entrant>)| EntryPlan {
             name: entry.name.clone(),
@@ -58,10 +61,12 @@ impl TournamentFile {
         };
         TournamentPlan {
             title: self.name.clone(),
+            given_title: self.title.clone(),
             id: self.id.clone(),
             game: self.start.game(),
             rules: self.start.loaded().map(|start| start.rules.plan.clone()),
             format: self.format,
+            knockout: None,
             schedule: Some(Schedule { seed: self.seed, pairs: self.pairs }),
             entries: self.entries.iter().zip(entrants).map(entry_plan).collect(),
             from_command_line: None,
@@ -151,6 +156,6 @@ pub fn warnings(
     warnings
 }
 
-fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
     clipped(&names.into_iter().map(String::as_str).collect::<Vec<_>>().join(", "), 300)
 }

@@ -1,3 +1,4 @@
+use arena_results::event::{Bracket, Tie};
 use arena_results::record::Record;
 
 use crate::runner::StartFailure;
@@ -18,4 +19,11 @@ pub enum News<'a> {
     LeftOut(&'a StartFailure),
     /// All that is left needs these remote entries.
     Waiting(Vec<&'a str>),
+    /// This round of a knockout is next.
+    Round {
+        bracket: &'a Bracket,
+        round: usize,
+        awaits_key: bool,
+    },
+    Decided(&'a Tie),
 }

@@ -11,8 +11,10 @@ use arena_results::event::{Plan, TournamentPlan};
 use arena_results::report::EventSummary;
 use arena_results::standings::EventResults;
 use arena_results::store::Store;
+use tokio::sync::mpsc::UnboundedReceiver;
 
 use super::history::History;
+use super::knockout::{Knockout, KnockoutRun};
 use super::schedule::TournamentScheduler;
 use super::share::Share;
 use super::tokens::tokens;
@@ -33,6 +35,8 @@ pub struct RunOptions<'a> {
     pub is_watched: bool,
     /// The most bytes for idle agents, if the user has said.
     pub idle_memory: Option<u64>,
+    /// With this, each round of a knockout waits for a message.
+    pub round_key: Option<UnboundedReceiver<()>>,
 }
 
 pub struct Tournament<'a> {
@@ -45,6 +49,7 @@ pub struct Tournament<'a> {
     options: RunOptions<'a>,
     plan: TournamentPlan,
     share: Share,
+    knockout: Option<Knockout>,
     results: EventResults,
 }
 
@@ -67,16 +72,37 @@ impl<'a> Tournament<'a> {
             &mut results,
         )?;
         let is_replayed = |name: &String| options.replays_changed || options.replay.contains(name);
-        let plan = identity::resumed(plan, store.plan(&config.event)?, &history, is_replayed)?;
-        let warnings = [
+        let mut plan = identity::resumed(plan, store.plan(&config.event)?, &history, is_replayed)?;
+        let mut warnings = [
             Entrant::warnings(&entrants),
             config.seed_warning().into_iter().collect(),
             identity::warnings(file, &plan, &history, options.replay),
         ]
         .concat();
+        let mut knockout = None;
+        if let Some(keys) = &file.knockout {
+            plan.knockout = Some(keys.plan(store, &config.event, &plan, &mut warnings)?.into());
+            knockout = Some(Knockout::read(store, &config.event, &mut plan)?);
+        }
         store.put_plan(&config.event, &Plan::Tournament(plan.clone()))?;
         config.voided = history.voided.into();
-        Ok(Self { config, warnings, file, submissions, store, options, plan, share: history.share, results })
+        Ok(Self {
+            config,
+            warnings,
+            file,
+            submissions,
+            store,
+            options,
+            plan,
+            share: history.share,
+            knockout,
+            results,
+        })
+    }
+
+    /// How many entries take part.
+    pub fn players(&self) -> usize {
+        self.plan.knockout.as_ref().map_or(self.plan.entries.len(), |knockout| knockout.seeds.len())
     }
 
     /// Prepares the entries, and plays the missing games. Cancelling it loses only the games that are being played.
@@ -90,10 +116,24 @@ impl<'a> Tournament<'a> {
             .keeping_idle_agents(idle_memory)
             .with_cores(self.options.cores.clone());
         self.invite_remotes(&runner, server, &mut tell).await?;
-        let to_play = self.share.total - self.share.done;
+        let to_play = (self.knockout.as_ref())
+            .map_or(self.share.total - self.share.done, |knockout| knockout.to_play(&self.plan));
         tell(News::Starting { to_play })?;
         if to_play > 0 {
             Submission::try_sandbox(self.submissions)?;
+        }
+        if let Some(knockout) = &mut self.knockout {
+            let (store, submissions, round_key) =
+                (self.store, self.submissions, self.options.round_key.take());
+            let run = KnockoutRun {
+                runner: &runner,
+                store,
+                submissions,
+                plan: &mut self.plan,
+                knockout,
+                round_key,
+            };
+            return run.play(server, &self.file.openings, tell).await;
         }
         let (plan, mut left_out) = (&mut self.plan, HashSet::new());
         let on_news = |news: News| {
@@ -140,7 +180,7 @@ impl<'a> Tournament<'a> {
 
 /// Keeps the plan's note of which entries cannot start, and returns whether it changed. `left_out` are the names of
 /// those that could not start in this run.
-fn note_problems(plan: &mut TournamentPlan, left_out: &mut HashSet<String>, news: &News) -> bool {
+pub(super) fn note_problems(plan: &mut TournamentPlan, left_out: &mut HashSet<String>, news: &News) -> bool {
     match news {
         News::LeftOut(failure) => {
             plan.entries[failure.entrant.number].problem = Some(failure.problem());
