@@ -83,8 +83,21 @@ interface EventHeading {
   date?: string;
 }
 
+/** Two entries in a round of a knockout, or one that has a bye. */
+interface Tie {
+  players: (string | null)[];
+  seeds: (number | null)[];
+  points: number[];
+  games: number;
+  scheduled: number;
+  is_tie_break: boolean;
+  winner: string | null;
+  decided_by: "bye" | "points" | "seed" | "walkover" | null;
+}
+
 interface ArenaEvent extends EventHeading, Scoring {
-  format: "round-robin" | "panel" | null;
+  format: "round-robin" | "panel" | "knockout" | null;
+  bracket?: Tie[][];
   state: "finished" | "unfinished" | "imported";
   games: number;
   scheduled: number | null;

@@ -179,3 +179,12 @@ def test_the_manuals_game_works_as_it_is_printed(desk, page, file):
     desk.write(file, rules)
     assert "warning" not in desk.shell(" && ".join(commands.splitlines())).out
     assert [game["reason"] for game in desk.games()] == ["finished"] * 20
+
+
+def test_a_knockouts_points_are_total_scores_and_a_solo_game_has_no_knockout(desk):
+    teams = [desk.team("low", always("1")), desk.team("high", always("9"))]
+    desk.enter(*teams, game="stakes.py", openings="none", format="knockout")
+    [[final]] = desk.tournament()["bracket"]
+    assert (final["points"], final["winner"]) == ([-16, 16], "high")
+    desk.enter(*teams, game="maze", format="knockout")
+    assert "played alone" in desk.refusal()

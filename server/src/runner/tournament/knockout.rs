@@ -101,8 +101,15 @@ impl KnockoutRun<'_> {
         };
         let ending = runner.run(server, &mut scheduler, std::future::pending()).await?;
         // The pages get the final result from the store, and the last tie may have been a walkover.
-        scheduler.store_plan().await;
+        scheduler.run.store_plan(&server.writer).await;
         Ok(ending)
+    }
+
+    /// A failure loses nothing, since the next run works the plan out again.
+    fn store_plan(&self, writer: &Writer) -> impl Future<Output = ()> + use<> {
+        let (writer, event) = (writer.clone(), self.runner.config.event.clone());
+        let plan = Plan::Tournament(self.plan.clone());
+        async move { drop(writer.change(move |store| store.put_plan(&event, &plan)).await) }
     }
 }
 
@@ -199,17 +206,10 @@ impl<'a, F: FnMut(News) -> Result<()>> KnockoutScheduler<'a, F> {
         let has_other_ties = knockout.note_reached(plan);
         let before = std::mem::replace(&mut self.bracket, knockout.bracket(plan));
         if has_other_problems || has_other_ties {
-            tokio::spawn(self.store_plan());
+            tokio::spawn(self.run.store_plan(&self.writer));
         }
         let decided = before.ties().zip(self.bracket.ties()).filter(|(old, new)| old.winner != new.winner);
         decided.map(|(_, tie)| tie.clone()).collect()
-    }
-
-    /// A failure loses nothing, since the next run works the plan out again.
-    fn store_plan(&self) -> impl Future<Output = ()> + use<F> {
-        let (writer, event) = (self.writer.clone(), self.run.runner.config.event.clone());
-        let plan = Plan::Tournament(self.run.plan.clone());
-        async move { drop(writer.change(move |store| store.put_plan(&event, &plan)).await) }
     }
 
     fn tell_with(&mut self, news: News, decided: &[Tie]) -> Result<()> {

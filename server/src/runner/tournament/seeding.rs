@@ -11,6 +11,8 @@ use super::identity::listed;
 
 const DEFAULT_TIE_BREAK: u32 = 5;
 const MAX_TIE_BREAK: u32 = 100;
+const MAX_SEEDS: usize = 256;
+const MAX_PAIRS: u32 = 500;
 
 pub struct KnockoutKeys {
     /// `None` for all the entries.
@@ -80,6 +82,12 @@ impl KnockoutKeys {
                 (self.seeding.clone(), seeds)
             }
         };
+        ensure!(seeds.len() <= MAX_SEEDS, "a knockout has at most {MAX_SEEDS} entries; set `top`");
+        ensure!(
+            plan.schedule.is_some_and(|schedule| schedule.pairs <= MAX_PAIRS),
+            "in a knockout, games must be at most {}",
+            2 * MAX_PAIRS
+        );
         Ok(KnockoutPlan { seeding, seeds, tie_break: self.tie_break, reached: Vec::new() })
     }
 }

@@ -1,5 +1,6 @@
 import { arena } from "../arena.js";
 import { gameOf } from "../game-of.js";
+import { loadKnockout } from "../knockout/load.js";
 import { fetchEvent, fetchServer, poll } from "../net/api.js";
 import { setTitle } from "../router.js";
 import { run } from "../run/state.js";
@@ -24,6 +25,7 @@ export default async function eventPage({ id, signal }) {
   const asked = id || arena.event;
   if (!asked) throw new Error("the address has no event id");
   let event = await firstSight(asked);
+  const knockout = event.bracket && new (await loadKnockout()).Knockout(event);
   signal.throwIfAborted();
   const isOwn = event.id === arena.event;
   let answers = true;
@@ -41,13 +43,15 @@ export default async function eventPage({ id, signal }) {
     emptyState("No results yet", "Results appear when the first game ends."),
   );
   const [absentees, crosstable] = [new Absentees(), new Crosstable()];
-  const ranking = h("div", { class: "ranking" }, results.element, noResults, absentees.element);
+  const outcome = knockout ? [knockout.element] : [results.element, noResults];
+  const ranking = h("div", { class: "ranking" }, ...outcome, absentees.element);
   const page = h(
     "div",
     { class: isOwn ? "page event own-event" : "page event" },
-    h("div", { class: "event-head" }, title, progress.element),
+    h("div", { class: "event-head" }, title, knockout?.headline, progress.element),
     h("div", { class: "now" }, boards, ranking),
   );
+  page.classList.toggle("knockout", Boolean(knockout));
 
   function render() {
     const connected = answers && !run.stopped;
@@ -60,16 +64,21 @@ export default async function eventPage({ id, signal }) {
     showBoards(live);
     setText(facts, factsOf(event));
     progress.show(event, live, connected);
+    absentees.show(event);
+    if (knockout) knockout.show(event, live);
+    else showResults();
+    switchLinks(page, connected);
+  }
+
+  function showResults() {
     results.element.hidden = !event.games;
     noResults.hidden = event.games > 0;
     results.show(event);
-    absentees.show(event);
     if (event.kind === "tournament" && event.seats !== 1) {
       crosstable.show(event);
       const home = event.standings.length <= FEW_AGENTS ? ranking : page;
       if (crosstable.element.parentNode !== home) home.append(crosstable.element);
     }
-    switchLinks(page, connected);
   }
 
   /** @param {boolean} live */
@@ -77,7 +86,8 @@ export default async function eventPage({ id, signal }) {
     if (live === Boolean(watching)) return;
     watching?.abort();
     watching = live ? new AbortController() : null;
-    fill(boards, watching && liveBoards(event, AbortSignal.any([signal, watching.signal])));
+    const life = watching && AbortSignal.any([signal, watching.signal]);
+    fill(boards, life && (knockout ? knockout.boards(life) : liveBoards(event, life)));
   }
 
   async function fetchNews() {
@@ -114,7 +124,8 @@ async function firstSight(id) {
 /** @param {ArenaEvent} event */
 function factsOf(event) {
   const { kind, game, options, format, standings, yet_to_play: yetToPlay, left_out: leftOut } = event;
-  const agents = standings.length + yetToPlay.length + leftOut.filter(({ games }) => !games).length;
+  const seeded = event.bracket?.[0].flatMap(({ players }) => players).length;
+  const agents = seeded ?? standings.length + yetToPlay.length + leftOut.filter(({ games }) => !games).length;
   const facts = [
     gameWithOptions(gameOf({ game }), options),
     capitalised((event.seats !== 1 && format) || kind),

@@ -7,6 +7,8 @@ import { gameTitle, movesOf } from "../ui/format.js";
 import { fittedName } from "../ui/names.js";
 import { roomPath } from "./plan.js";
 
+/** @typedef {(update: Update, index: number) => string} Figure What to show after a player's name. */
+
 /** A link to a room, with its board in small. */
 class RoomCard {
   #life = new AbortController();
@@ -14,9 +16,11 @@ class RoomCard {
   #text = h("div", { class: "about" });
   /** @type {Update | null} */
   #shown = null;
+  #figure;
 
-  /** @param {string} code */
-  constructor(code) {
+  /** @param {string} code @param {Figure} [figure] */
+  constructor(code, figure) {
+    this.#figure = figure;
     this.element = h("a", { class: "room-card", href: roomPath(code) }, this.#board.canvas, this.#text);
   }
 
@@ -39,7 +43,8 @@ class RoomCard {
         ? waiting
         : `Move ${moves.length + 1}`;
     const tallies = [1, 2].map((seat) => game.painter.tally(update, seat)?.value);
-    fillOnChange(this.#text, [title, stage, names, tallies], () => [
+    const figures = names.map((_, index) => this.#figure?.(update, index));
+    fillOnChange(this.#text, [title, stage, names, tallies, figures], () => [
       h("b", {}, title),
       h("small", { class: update.status }, stage),
       ...names.map((name, index) =>
@@ -49,6 +54,7 @@ class RoomCard {
           pieceIcon(game, index + 1),
           name ? fittedName(name) : h("bdi", { class: "quiet" }, "Empty seat"),
           h("span", {}, `${tallies[index] ?? ""}`),
+          figures[index] && h("strong", {}, figures[index]),
         ),
       ),
     ]);
@@ -64,9 +70,11 @@ export class RoomCards {
   element = h("div", { class: "room-cards" });
   /** @type {Map<string, RoomCard>} */
   #cards = new Map();
+  #figure;
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
+  /** @param {AbortSignal} signal @param {Figure} [figure] */
+  constructor(signal, figure) {
+    this.#figure = figure;
     signal.addEventListener("abort", () => this.#cards.forEach((card) => card.dispose()));
   }
 
@@ -75,7 +83,7 @@ export class RoomCards {
     const old = this.#cards;
     this.#cards = new Map();
     for (const update of rooms) {
-      const card = old.get(update.room) ?? new RoomCard(update.room);
+      const card = old.get(update.room) ?? new RoomCard(update.room, this.#figure);
       old.delete(update.room);
       this.#cards.set(update.room, card);
       card.show(withoutSpareSeat(update));

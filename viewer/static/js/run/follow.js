@@ -1,7 +1,8 @@
 // On the server of a match, a tournament or a rating: gets the final result to this tab, whatever page it shows.
 
 import { arena } from "../arena.js";
-import { fetchServer, poll } from "../net/api.js";
+import { loadKnockout } from "../knockout/load.js";
+import { fetchEvent, fetchServer, poll } from "../net/api.js";
 import { navigate, rewriteUrl } from "../router.js";
 import { headline } from "../standings/figures.js";
 import { fill, h } from "../ui/dom.js";
@@ -18,6 +19,9 @@ const banner = h("div", { class: "run-news", role: "status" });
 export function followRun(routes) {
   // Now, since nothing can be loaded once the server has stopped.
   const eventPage = routes.event();
+  fetchEvent(arena.event ?? "")
+    .then(({ bracket }) => bracket && loadKnockout())
+    .catch(() => {});
   document.querySelector("main")?.before(banner);
 
   function connect() {

@@ -29,7 +29,9 @@ export const gamesSoFar = ({ games, scheduled }) =>
 export const gamesPath = (filters) => withQuery("/games", filters);
 
 /** An event's result so far, in a sentence; empty if it has none. @param {ArenaEvent} event */
-export function headline({ games, state, conclusion, standings, printed }) {
+export function headline({ games, state, conclusion, standings, printed, bracket }) {
+  const winner = bracket?.at(-1)?.[0].winner;
+  if (bracket) return winner ? `The winner is ${isolated(winner)}.` : "There is no winner yet.";
   if (!games) return "";
   if (conclusion.length) return conclusion[0];
   const leaders = standings.filter(({ rank, panel }) => rank === 1 && !panel).map(({ name }) => isolated(name));

@@ -27,7 +27,9 @@ export class Absentees {
   element = h("div", {}, this.#yetToPlay, this.#leftOut);
 
   /** @param {ArenaEvent} event */
-  show({ yet_to_play: names, left_out: entries }) {
+  show({ yet_to_play: yetToPlay, left_out: entries, bracket }) {
+    // A bracket shows who has yet to play.
+    const names = bracket ? [] : yetToPlay;
     fillOnChange(this.#yetToPlay, names, () =>
       listed(
         "No games yet",
