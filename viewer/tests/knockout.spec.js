@@ -3,6 +3,11 @@ import { audit, SCREENS } from "./support/audit.js";
 import { lose, MARKUP, teams, tournament } from "./support/events.js";
 import { expect, test } from "./support/fixtures.js";
 
+async function resign(loser, winner) {
+  await lose(loser, winner);
+  await loser.gameOver();
+}
+
 const sides = (me, round) => me.page.locator(".round").nth(round).locator(".side");
 
 test("the bracket fills in, also for a page that comes late or is elsewhere at the end", async ({
@@ -20,9 +25,9 @@ test("the bracket fills in, also for a page that comes late or is elsewhere at t
   await expect(sides(me, 1)).toHaveText(["1ada", "Not known yet"]);
 
   const [bo, marked] = await Promise.all(entries.slice(1).map(join));
-  await lose(bo, marked);
-  await lose(marked, bo);
-  await lose(bo, marked);
+  await resign(bo, marked);
+  await resign(marked, bo);
+  await resign(bo, marked);
   const late = await newVisitor(SCREENS[0]);
   await late.open("/");
   for (const visitor of [me, late]) {
@@ -34,11 +39,11 @@ test("the bracket fills in, also for a page that comes late or is elsewhere at t
   expect(await late.page.evaluate(() => document.documentElement.scrollHeight - innerHeight)).toBe(0);
   await late.open("/games");
 
-  await lose(bo, marked);
+  await resign(bo, marked);
   await expect(me.page.locator(".headline")).toHaveText("Final");
   const ada = await join(entries[0]);
-  await lose(ada, marked);
-  await lose(ada, marked);
+  await resign(ada, marked);
+  await resign(ada, marked);
   expect((await server.exited()).status).toBe(0);
   for (const visitor of [me, late]) await expect(visitor.page.locator(".headline")).toHaveText(`Winner: ${MARKUP}`);
 });

@@ -11,14 +11,15 @@ const MOST_BOARDS = 4;
 const POLL_MS = 250;
 /** How long a round's last boards stay, so that the room sees how their games ended. */
 const LINGER_MS = 4000;
-/** While it is played, earlier rounds give way so that no more than these are shown. */
-const LIVE_ROUNDS = 3;
+/** While it is played, only this many rounds are shown, so that the names are large. */
+const LIVE_ROUNDS = { alone: 3, besideBoards: 2 };
 
 export class Knockout {
   headline = h("p", { class: "headline", role: "status" });
   element = h("section", { class: "bracket", "aria-label": "Bracket", tabindex: 0 });
   /** @type {ArenaEvent} */
   #event;
+  #hasBoards = false;
 
   /** @param {ArenaEvent} event */
   constructor(event) {
@@ -34,10 +35,14 @@ export class Knockout {
     fillOnChange(this.headline, [current, winner], () =>
       winner ? ["Winner: ", h("bdi", {}, winner)] : [roundName(bracket[current])],
     );
-    const shown = bracket.slice(live ? Math.max(0, Math.min(current, bracket.length - LIVE_ROUNDS)) : 0);
-    this.element.style.setProperty("--rounds", `${shown.length}`);
-    this.element.style.setProperty("--ties", `${shown[0].length}`);
-    fillOnChange(this.element, [shown, live], () => rounds(event, shown, live ? bracket[current] : null));
+    const most = live ? LIVE_ROUNDS[this.#hasBoards ? "besideBoards" : "alone"] : bracket.length;
+    const first = Math.max(0, Math.min(winner ? Infinity : current, bracket.length - most));
+    const shown = bracket.slice(first, first + most);
+    fillOnChange(this.element, [shown, live], () => {
+      this.element.style.setProperty("--rounds", `${shown.length}`);
+      this.element.style.setProperty("--ties", `${shown[0].length}`);
+      return rounds(event, shown, live ? bracket[current] : null);
+    });
   }
 
   /** @param {AbortSignal} signal */
@@ -47,11 +52,13 @@ export class Knockout {
     let [rooms, lastSeen] = [/** @type {Update[]} */ ([]), 0];
     /** @param {{rooms: Update[]} | null} page */
     const show = (page) => {
-      if (!page) return;
+      if (!page || signal.aborted) return;
       const seated = page.rooms.filter((room) => this.#tieIndex(room) >= 0);
       if (seated.length) lastSeen = performance.now();
       if (seated.length || performance.now() - lastSeen > LINGER_MS) rooms = seated;
       element.dataset.boards = `${rooms.length}`;
+      this.#hasBoards = rooms.length > 0;
+      this.show(this.#event, true);
       cards.show(rooms.toSorted((a, b) => this.#tieIndex(a) - this.#tieIndex(b)));
     };
     poll(() => fetchRooms({ limit: MOST_BOARDS }), signal, show, POLL_MS);
