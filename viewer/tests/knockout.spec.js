@@ -8,6 +8,9 @@ async function resign(loser, winner) {
   await loser.gameOver();
 }
 
+// The pages go on asking after the server has stopped.
+test.use({ expectedComplaints: /ERR_CONNECTION/ });
+
 const sides = (me, round) => me.page.locator(".round").nth(round).locator(".side");
 
 test("the bracket fills in, also for a page that comes late or is elsewhere at the end", async ({
