@@ -9,7 +9,7 @@ async function resign(loser, winner) {
 }
 
 // The pages go on asking after the server has stopped.
-test.use({ expectedComplaints: /ERR_CONNECTION/ });
+test.use({ expectedComplaints: /Failed to load resource|WebSocket/ });
 
 const sides = (me, round) => me.page.locator(".round").nth(round).locator(".side");
 

@@ -36,15 +36,20 @@ export class Absentees {
         names.map((name) => h("li", {}, h("bdi", {}, name))),
       ),
     );
-    fillOnChange(this.#leftOut, entries, () => listed("Left out", entries.map(leftOutItem)));
+    fillOnChange(this.#leftOut, entries, () =>
+      listed(
+        "Left out",
+        entries.map((entry) => leftOutItem(entry, !bracket)),
+      ),
+    );
   }
 }
 
 /** @param {string} title @param {HTMLElement[]} items */
 const listed = (title, items) => (items.length ? [h("h2", {}, title), h("ul", {}, ...items)] : []);
 
-/** @param {ArenaEvent["left_out"][number]} entry */
-function leftOutItem({ name, problem, games }) {
-  const standing = games > 0 && `. It is ranked by the ${counted(games, "game")} that it had finished.`;
+/** @param {ArenaEvent["left_out"][number]} entry @param {boolean} ranksByGames */
+function leftOutItem({ name, problem, games }, ranksByGames) {
+  const standing = ranksByGames && games > 0 && `. It is ranked by the ${counted(games, "game")} that it had finished.`;
   return h("li", {}, h("b", {}, h("bdi", {}, name)), `: ${problem}`, standing);
 }
