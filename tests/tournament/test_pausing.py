@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 
 import pytest
-from course import built_in, by_name
+from course import built_in, built_ins, by_name
 from test_sandbox import needs_bubblewrap
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells an agent's processes")
@@ -178,8 +178,39 @@ def test_idle_agents_stay_within_their_budget(course, budget, starts):
 
 @pytest.mark.parametrize("wire", ["stdio", "socket"])
 def test_an_agent_that_does_not_survive_its_idle_time_is_started_again(course, wire):
-    frail = COUNTED + "import signal\nsignal.signal(signal.SIGCONT, lambda *_: (HERE / 'late').exists() and os._exit(3))"
+    frail = (
+        COUNTED + "import signal\nsignal.signal(signal.SIGCONT, lambda *_: (HERE / 'late').exists() and os._exit(3))"
+    )
     marker = "def on_setup(setup):\n    if setup['opponent'] == 'a': note(HERE / 'late')\n"
     course.enter(built_in("a"), course.team("b", frail, wire), course.team("c", marker))
     assert set(by_name(course.tournament("-j", 1), "forfeits").values()) == {0}
     assert len(course.lines("starts")) == 2
+
+
+def test_an_agent_that_has_changed_tables_resumes_at_its_new_one(course):
+    """It drops its connection in every game, in place of its first answer."""
+    source = """
+from websockets.sync.client import connect
+
+hello, has_dropped = {"client": "agent", "protocol": 1}, False
+while True:
+    with connect(os.environ["SERVER_URI"]) as socket:
+        socket.send(json.dumps(hello))
+        for message in map(json.loads, socket):
+            if message["type"] == "setup":
+                me, hello["resume_key"] = message["player_id"], message["resume_key"]
+            elif message["type"] == "game_over":
+                has_dropped = False
+            elif message["type"] == "state" and message["current_turn"] == me:
+                if not has_dropped:
+                    has_dropped = True
+                    socket.close(1001)
+                    break
+                socket.send(json.dumps({"action": "move", **dict(zip("xy", first(message)))}))
+        else:
+            sys.exit()
+"""
+    course.enter(course.team("ada", COUNTED + source, "socket", ponder=False), *built_ins("bc"), games=4)
+    course.tournament("-j", 1)
+    assert {game["reason"] for game in course.games()} == {"finished"}
+    assert len(course.lines("starts")) == 1

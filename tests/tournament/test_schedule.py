@@ -86,7 +86,7 @@ def test_30_agents_with_4_games_at_once_have_at_most_8_playing(course):
         """
     team = course.team("all", counts)
     course.enter(*[team | {"name": f"team-{number}"} for number in range(30)])
-    run = course.begin("-j", 4)
+    run = course.begin("-j", 4, "--idle-memory", 0)
     until(lambda: len(course.lines("alive")) >= 30)
     run.end_with(signal.SIGINT)
     assert 2 < max(map(int, course.lines("alive"))) <= 8
