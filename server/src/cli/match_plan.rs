@@ -1,6 +1,6 @@
 //! From `match`'s flags to the plan that is stored with it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -140,8 +140,10 @@ impl PlanArgs {
     }
 
     fn agents(&self, game: &dyn Step) -> Result<Vec<AgentPlan>> {
-        let is_interpreter =
-            |agent: &&String| INTERPRETERS.contains(&agent.rsplit([':', '/']).next().unwrap_or_default());
+        let is_interpreter = |agent: &&String| {
+            INTERPRETERS.contains(&agent.rsplit([':', '/']).next().unwrap_or_default())
+                && !Path::new(agent).is_dir()
+        };
         if let Some(word) = self.named().find(is_interpreter).filter(|_| !self.more.is_empty()) {
             return Err(usage(format!(
                 r#"{word} is no agent; put an agent's command in quotes, as in "python my_agent.py""#

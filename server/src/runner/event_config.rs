@@ -82,7 +82,7 @@ impl EventConfig {
     fn attempt(&self, scheduled: &ScheduledGame) -> (u32, String) {
         let pairing = (&self.event, scheduled.players.map(|player| (&player.name, &player.digest)));
         let mut attempts = (0..).map(|attempt| {
-            let hash = if attempt == 0 { ids::hash(&pairing) } else { ids::hash((&pairing, attempt)) };
+            let hash = if attempt == 0 { ids::hash(pairing) } else { ids::hash((pairing, attempt)) };
             (attempt, ids::digits(hash, 10) + &ids::digits(scheduled.pair.into(), 6))
         });
         attempts.find(|(_, id)| !self.voided.contains(id)).unwrap_or_default()

@@ -63,7 +63,7 @@ async fn a_scheduler_brings_a_new_entrant_while_games_are_played() {
         Entrant::untimed(2, "easy")
     });
     let (first, second) = (Entrant::untimed(0, "random"), Entrant::untimed(1, "greedy"));
-    let queue = ScheduledGame::pair(0, Seated::two(&first, &second), &config.start).into();
+    let queue = ScheduledGame::pair(0, Seated::two(&first, &second), &config.start);
     let mut scheduler = Growing {
         config: config.clone(),
         first,
