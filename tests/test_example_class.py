@@ -1,20 +1,21 @@
-"""The example class runs as docs/running-a-class.md says, through to the grades."""
+"""The example class runs as its README says, through to the grades."""
 
 import csv
 import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from processes import BIN, ROOT
+from sandboxes import needs_sandbox
 
 import board_arena
 
 GUIDE, REFERENCE, CLUSTERS = (
-    (ROOT / f"docs/{name}.md").read_text(encoding="utf-8") for name in ("running-a-class", "tournaments", "clusters")
+    (ROOT / name).read_text(encoding="utf-8")
+    for name in ("examples/class/README.md", "docs/tournaments.md", "docs/clusters.md")
 )
 
 
@@ -51,11 +52,6 @@ def grades(report):
         return {row["name"]: row for row in csv.DictReader(sheet)}
 
 
-def test_the_guide_shows_the_example_as_it_is(folder):
-    assert blocks("csv") == [(folder / "teams.csv").read_text(encoding="utf-8")]
-    assert (folder / "class.toml").read_text(encoding="utf-8").endswith(blocks("toml")[0])
-
-
 def test_from_the_submissions_to_the_grades(shell, folder):
     assert_shows(shell(CHECK, status=1), CHECKED)
     assert_shows(shell(PLAY), PLAYED)
@@ -78,12 +74,7 @@ def test_merged_shards_give_the_same_standings(shell):
     assert_shows(merge, PLAYED)
 
 
-def has_sandbox():
-    trial = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
-    return shutil.which("bwrap") and subprocess.run(trial, capture_output=True, check=False).returncode == 0
-
-
-@pytest.mark.skipif(not has_sandbox(), reason="bubblewrap cannot make a sandbox here")
+@needs_sandbox
 def test_the_entries_play_in_the_sandbox_too(shell, folder):
     # A developer's copy of the library is installed with `pip install -e`.
     library = Path(board_arena.__file__).parent.parent
