@@ -82,9 +82,13 @@ impl StartFailure {
         };
         let advice = Advice::on(&self.cause, output, self.program.imports_our_library());
         let cause = printable(&self.cause.to_string()).replace('\n', " ");
+        let command = match self.cause {
+            // It may have none.
+            StartCause::BadFiles(_) => String::new(),
+            _ => format!("\n  command: {}", self.program.command_line()),
+        };
         let in_full = printable(&format!(
-            "{cause}\n  command: {}\n  folder:  {folder}{hint}{}{}",
-            self.program.command_line(),
+            "{cause}{command}\n  folder:  {folder}{hint}{}{}",
             self.output.as_deref().map(|output| output_and_advice(output, LINES_SHOWN)).unwrap_or_default(),
             advice.map_or("", Advice::text)
         ));
