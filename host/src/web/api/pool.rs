@@ -8,6 +8,7 @@ use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use anyhow::Context;
 use arena_results::store::Store;
@@ -39,6 +40,9 @@ const LARGE_ANSWER_BYTES: usize = 32 << 10;
 /// A smaller answer fits in one packet anyway.
 const LEAST_COMPRESSED_BYTES: usize = 1024;
 
+/// Far longer than a program takes to open or close a store.
+const LOG_CHANGE: Duration = Duration::from_millis(100);
+
 pub struct Pool {
     quick: Queue,
     slow: Queue,
@@ -67,7 +71,11 @@ impl Stores {
                 .unwrap_or_else(PoisonError::into_inner)
                 .pop()
                 .context("no connection to the database is free"),
-            Self::ReadOnly(path) => Store::open_read_only(path),
+            // It can fail while another program is just making or deleting the store's log.
+            Self::ReadOnly(path) => Store::open_read_only(path).or_else(|_| {
+                std::thread::sleep(LOG_CHANGE);
+                Store::open_read_only(path)
+            }),
         }
     }
 
