@@ -139,6 +139,36 @@ def test_total_memory_adds_up_processes_shared_memory_and_files(teacher):
     assert by_name(run.json(), "forfeits")["modest"] == 0
 
 
+def test_workers_that_come_and_go_do_not_count_a_shared_table_again(teacher):
+    source = """
+        table = b"x" * (35 << 20)
+        def choose(state):
+            for _ in range(30):
+                workers = [os.fork() or os._exit(0) for _ in range(4)]
+                for worker in workers:
+                    os.waitpid(worker, 0)
+            return first(state)
+    """
+    teacher.enter(team(teacher, "a", source), built_in("b"), defaults={"sandbox": True, "total_memory": "64MiB"})
+    assert by_name(teacher.tournament(), "forfeits")["a"] == 0
+
+
+@pytest.mark.parametrize(
+    ("limit", "growth"),
+    [
+        ({"memory": "100MiB"}, "kept.append(bytes(20 << 20))"),
+        ({"total_memory": "100MiB"}, "kept.append(b'x' * (20 << 20)); time.sleep(0.15)"),
+        ({"disk": "5MiB"}, "kept.append(1); fill(f'log{len(kept)}', 1)"),
+    ],
+    ids=["memory", "total_memory", "disk"],
+)
+def test_an_agent_that_grows_is_not_reused_until_it_passes_its_limit(teacher, limit, growth):
+    source = f"kept = []\ndef on_setup(message):\n    {growth}"
+    entries = team(teacher, "grows", source, sandbox=True, **limit), *(built_in(name, panel=True) for name in "abcd")
+    teacher.enter(*entries, team(teacher, "other", ""), format="panel", games=4)
+    assert by_name(teacher.tournament("-j", 1), "forfeits")["grows"] == 0
+
+
 def test_games_share_what_the_setup_wrote_and_no_other_files_unless_that_is_allowed(teacher):
     source = "note('notes'); note('/tmp/notes'); tell(seen=[lines('notes'), lines('/tmp/notes')])"
     setup = ["sh", "-c", "echo > notes; echo > /tmp/notes"]

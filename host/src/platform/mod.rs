@@ -18,7 +18,7 @@ pub use arena_results::platform::{make_writable, quote};
 pub use self::activity::is_at_work;
 pub use self::exit::Exit;
 pub use self::free_memory::free_memory;
-pub use self::tree::{Tree, Usage, adopt_orphans, can_pause};
+pub use self::tree::{Footprint, Tree, Usage, adopt_orphans, can_pause};
 #[cfg(windows)]
 pub use self::windows::*;
 #[cfg(unix)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use self::system::adopt_orphans;
-use self::system::{cpu_time, signal};
+use self::system::{cpu_time, signal, written};
 use super::free_memory::sum_of;
 
 /// Listing a tree takes time for each thread, so a list is used for this long for each.
@@ -37,6 +37,17 @@ impl Usage {
             waited: self.waited.saturating_sub(earlier.waited),
         }
     }
+}
+
+/// The bytes that a tree holds, as each of an agent's limits counts them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footprint {
+    /// Of all its processes. Pages of files are left out, since the system can take them back.
+    pub memory: u64,
+    /// What its largest process has asked for, used or not.
+    pub largest_data: u64,
+    /// What it has written, where it has files of its own.
+    pub files: u64,
 }
 
 pub struct Tree {
@@ -111,13 +122,16 @@ impl Tree {
         self.threads().any(|thread| Stat::read(thread).is_some_and(|stat| stat.is_running))
     }
 
-    /// In bytes. Pages of files are left out, since the system can take them back.
-    pub fn memory(&mut self) -> u64 {
+    pub fn footprint(&mut self) -> Footprint {
         self.list(None);
-        let of = |member: &Member| {
-            sum_of(&read(&folder(member.id), "status"), &["RssAnon:", "RssShmem:", "VmSwap:"]) * 1024
+        let sizes = |names: &'static [&str]| {
+            self.members.iter().map(|member| sum_of(&read(&folder(member.id), "status"), names) * 1024)
         };
-        self.members.iter().map(of).sum()
+        Footprint {
+            memory: sizes(&["RssAnon:", "RssShmem:", "VmSwap:"]).sum(),
+            largest_data: sizes(&["VmData:"]).max().unwrap_or(0),
+            files: self.members.iter().find_map(|member| written(member.id)).unwrap_or(0),
+        }
     }
 
     /// A process that is being made at this moment is missed, and found by the next call.
@@ -202,6 +216,7 @@ mod system {
     use tokio::process::Command;
 
     use super::Signal;
+    pub use crate::platform::limits::written;
 
     pub(super) fn signal(process: u32, signal: Signal) {
         let signal = match signal {
@@ -241,6 +256,10 @@ mod system {
     pub(super) fn signal(_: u32, _: Signal) {}
 
     pub fn cpu_time(_: u32) -> Option<(Duration, Duration)> {
+        None
+    }
+
+    pub fn written(_: u32) -> Option<u64> {
         None
     }
 

@@ -7,7 +7,7 @@ use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::platform::{Tree, Usage};
+use crate::platform::{Footprint, Tree, Usage};
 use crate::time;
 
 /// The time between two looks at a paused agent. It doubles from the first of these to the second.
@@ -79,9 +79,8 @@ impl Control {
         self.lock().tree.exact_usage()
     }
 
-    /// In bytes.
-    pub fn memory(&self) -> u64 {
-        self.lock().tree.memory()
+    pub fn footprint(&self) -> Footprint {
+        self.lock().tree.footprint()
     }
 
     /// Pauses an agent that may not ponder.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use arena_games::Seat;
+use arena_host::platform::Footprint;
 use arena_host::platform::{Exit, is_out_of_resources};
 use arena_host::process::{Control, IDLE_WAIT, Process};
 use arena_host::referee::Forfeit;
@@ -37,6 +38,8 @@ pub struct Player {
     pub return_path: Option<ReturnPath>,
     /// The id of its last game and its seat there, until all its output for that game is taken.
     pub last_game: Option<(String, Seat)>,
+    /// What it held when it had started, or when it last became idle.
+    pub footprint: Footprint,
     gtp: Option<gtp::Handle>,
     /// Of a program: where it resumes.
     table: Option<watch::Sender<TableHandle>>,
@@ -80,6 +83,7 @@ impl Player {
             is_proven: true,
             return_path: None,
             last_game: None,
+            footprint: Footprint::default(),
             gtp: None,
             table: None,
             _helper: None,
@@ -127,6 +131,11 @@ impl Player {
                         }
                     })?;
                 Ok(Self {
+                    footprint: process
+                        .control
+                        .as_ref()
+                        .map(|control| control.footprint())
+                        .unwrap_or_default(),
                     process: Some(process),
                     is_proven: false,
                     gtp,

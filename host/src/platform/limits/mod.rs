@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::cores::{physical_core, pin, pin_at_start, usable_cores};
 pub use self::restrict::restrict;
-pub use self::supervise::supervise;
+pub use self::supervise::{supervise, written};
 
 /// The user and the group that a limited agent has where the arena is root, whom no limit on processes binds.
 const NOBODY: u32 = 65534;

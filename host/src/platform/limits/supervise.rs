@@ -40,7 +40,7 @@ pub fn supervise(limits: &AgentLimits, scratch: &Path, sandbox: &[OsString]) -> 
     let mut child = Command::new(program).args(arguments).spawn()?;
     let (tell_exit, exit) = mpsc::channel();
     std::thread::spawn(move || tell_exit.send(child.wait()));
-    let mut samples = 0;
+    let (mut samples, mut memory) = (0, usage::MemoryWatch::default());
     let status = loop {
         match exit.recv_timeout(SAMPLE_INTERVAL) {
             Err(RecvTimeoutError::Timeout) => samples += 1,
@@ -48,7 +48,7 @@ pub fn supervise(limits: &AgentLimits, scratch: &Path, sandbox: &[OsString]) -> 
         }
         let in_files = if limits.share_files { 0 } else { usage::of_file_system(WRITTEN)? };
         if let Some(most) = limits.total_memory
-            && most.checked_sub(in_files).is_none_or(usage::has_more_memory_than)
+            && most.checked_sub(in_files).is_none_or(|left| memory.is_over(left))
         {
             bail!("the arena stopped it, because it used more than its total_memory of {} MiB", most >> 20);
         }
@@ -60,6 +60,13 @@ pub fn supervise(limits: &AgentLimits, scratch: &Path, sandbox: &[OsString]) -> 
         }
     };
     Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
+}
+
+/// How much the agent has written, if this process is its supervisor.
+pub fn written(process: u32) -> Option<u64> {
+    let is_supervisor =
+        fs::read(format!("/proc/{process}/cmdline")).ok()?.split(|&byte| byte == 0).nth(1)? == b"supervise";
+    is_supervisor.then(|| usage::of_file_system(&format!("/proc/{process}/cwd/{WRITTEN}")).ok())?
 }
 
 fn check_kernel() -> Result<()> {

@@ -4,8 +4,12 @@ use std::fs::read;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::{files_in, threads_by_process};
+
+const REST_PER_EXACT_SAMPLE: u32 = 30;
+const LONGEST_REST: Duration = Duration::from_secs(2);
 
 pub fn of_file_system(path: &str) -> io::Result<u64> {
     let system = rustix::fs::statvfs(path)?;
@@ -16,17 +20,40 @@ pub fn of_folder(folder: &Path) -> u64 {
     files_in(folder).map(|(_, metadata)| metadata.blocks().max(1) * 512).sum()
 }
 
-/// Whether the descendants of this process have more than this together.
-pub fn has_more_memory_than(bytes: u64) -> bool {
-    let processes = threads_by_process(std::process::id());
-    // Any thread tells of its whole process, unless it has exited.
-    let resident = |threads: &Vec<PathBuf>| {
-        threads.iter().map(|thread| (thread.clone(), resident(thread))).find(|&(_, bytes)| bytes > 0)
-    };
-    let processes: Vec<_> = processes.iter().skip(1).filter_map(resident).collect();
-    // The quick sum counts a shared page many times, so it can only acquit.
-    processes.iter().map(|(_, resident)| resident).sum::<u64>() > bytes
-        && processes.iter().map(|(thread, resident)| share(thread).unwrap_or(*resident)).sum::<u64>() > bytes
+/// Watches the memory of this process's descendants. An exact sample is slow, and takes the agent's own CPU time.
+#[derive(Default)]
+pub struct MemoryWatch {
+    /// After an exact sample: until when it is trusted, and by how much the quick sum was too high.
+    trusted: Option<(Instant, u64)>,
+}
+
+impl MemoryWatch {
+    pub fn is_over(&mut self, bytes: u64) -> bool {
+        let quick: u64 = processes().iter().map(|thread| resident(thread)).sum();
+        let began = Instant::now();
+        let excess = self.trusted.filter(|&(until, _)| began < until).map_or(0, |(_, excess)| excess);
+        // The quick sum counts a shared page many times, so it can only acquit.
+        if quick.saturating_sub(excess) <= bytes {
+            return false;
+        }
+        let exact = exact_sum();
+        let rest = (REST_PER_EXACT_SAMPLE * began.elapsed()).min(LONGEST_REST);
+        self.trusted = Some((Instant::now() + rest, quick.saturating_sub(exact)));
+        // A process that is just starting another shows its memory twice.
+        exact > bytes && exact_sum() > bytes
+    }
+}
+
+/// A thread of each descendant. Any thread tells of its whole process, unless it has exited.
+fn processes() -> Vec<PathBuf> {
+    let living = |threads: Vec<PathBuf>| threads.into_iter().find(|thread| resident(thread) > 0);
+    threads_by_process(std::process::id()).into_iter().skip(1).filter_map(living).collect()
+}
+
+fn exact_sum() -> u64 {
+    let shares: Vec<_> = processes().into_iter().map(|thread| (share(&thread), thread)).collect();
+    // One that has exited meanwhile must not count, since the others' shares have grown by its own.
+    shares.iter().map(|(share, thread)| share.unwrap_or(u64::MAX).min(resident(thread))).sum()
 }
 
 fn resident(thread: &Path) -> u64 {

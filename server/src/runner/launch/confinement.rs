@@ -23,6 +23,9 @@ const INHERITED_BY_SETUP: &str = "SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE 
 const THREAD_COUNTS: &str = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS NUMEXPR_NUM_THREADS \
     VECLIB_MAXIMUM_THREADS NUMBA_NUM_THREADS RAYON_NUM_THREADS";
 
+/// With `cpus`, they keep a pool of workers from having one for each core of the machine.
+const CORE_COUNTS: [&str; 2] = ["PYTHON_CPU_COUNT", "LOKY_MAX_CPU_COUNT"];
+
 /// Keeps pip's advice to upgrade from being the last line of a setup that fails.
 const QUIET_PIP: &str = "PIP_DISABLE_PIP_VERSION_CHECK";
 
@@ -74,7 +77,8 @@ impl Confinement {
             .split_whitespace()
             .chain(INHERITED_BY_SETUP.split_whitespace().filter(|_| self.is_setup));
         let inherited = names.filter_map(|name| Some((name, env::var_os(name)?)));
-        inherited.chain(
+        let cores = self.limits.cpus.map(|cpus| CORE_COUNTS.map(|name| (name, cpus.to_string().into())));
+        inherited.chain(cores.into_iter().flatten()).chain(
             THREAD_COUNTS
                 .split_whitespace()
                 .chain(self.is_setup.then_some(QUIET_PIP))
