@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from course import Course, built_in, by_name, left_out
@@ -149,7 +150,9 @@ def test_workers_that_come_and_go_do_not_count_a_shared_table_again(teacher):
                     os.waitpid(worker, 0)
             return first(state)
     """
-    teacher.enter(team(teacher, "a", source), built_in("b"), defaults={"sandbox": True, "total_memory": "64MiB"})
+    teacher.enter(
+        team(teacher, "a", dedent(source)), built_in("b"), defaults={"sandbox": True, "total_memory": "64MiB"}
+    )
     assert by_name(teacher.tournament(), "forfeits")["a"] == 0
 
 

@@ -58,7 +58,11 @@ impl<'a> GameSlot<'a> {
         let _ = timeout(BUSY_WAIT, join_all(waits)).await;
         self.keep_idle(|player| !is_wanted(player)).await;
         // One that has exited since the last game is kept: it forfeits this one, which shows its output.
-        self.retire(EXIT_GRACE, |player, readiness| !is_wanted(player) || readiness == Readiness::Busy).await;
+        let grown =
+            self.players.iter_mut().filter_map(|own| own.may_outgrow_limits().then_some(own.entrant.number));
+        let grown: Vec<_> = grown.collect();
+        let must_go = |player: &Player| !is_wanted(player) || grown.contains(&player.entrant.number);
+        self.retire(EXIT_GRACE, |player, readiness| must_go(player) || readiness == Readiness::Busy).await;
         let have_played = self.players.iter_mut().filter(|player| player.last_game.is_some());
         join_all(have_played.filter_map(|player| player.process.as_mut()).map(Process::end_output)).await;
         join_all(self.players.iter_mut().map(Player::await_game)).await;

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use arena_games::Seat;
 use arena_host::connection::CloseCode;
-use arena_host::platform::{Footprint, free_memory, open_file_limit};
+use arena_host::platform::{free_memory, open_file_limit};
 use arena_host::table::{Occupant, Readiness, RunnerTable};
 use futures_util::future::join_all;
 
+use super::Entrant;
 use super::player::{DISMISSAL, EXIT_GRACE, LateOutput, Player};
-use super::{Agent, Entrant};
 
 /// How long one may take to wake, as from swap, before a new process is started in its place.
 const WAKE_WAIT: Duration = Duration::from_secs(5);
@@ -20,9 +20,6 @@ const FILES_PER_AGENT: u64 = 16;
 
 /// Each is also two or more processes, of which a user may have only so many.
 const MAX_AGENTS: u64 = 256;
-
-/// One is kept only if its limits leave room for this many times what it grew in its last games.
-const GROWTH_MARGIN: u64 = 3;
 
 /// The default keeps none.
 #[derive(Default)]
@@ -68,12 +65,10 @@ impl IdleAgents {
         if !player.becomes_idle().await || table.readiness(&key).await != Readiness::Ready {
             return Err(player.into());
         }
-        let footprint = control.footprint();
-        if may_outgrow_limits(&player.entrant, std::mem::replace(&mut player.footprint, footprint), footprint)
-        {
+        if player.may_outgrow_limits() {
             return Err(player.into());
         }
-        let memory = footprint.memory + player.entrant.most_disk();
+        let memory = control.footprint().memory + player.entrant.most_disk();
         let Some(occupant) = table.unseat(&key).await else { return Err(player.into()) };
         if !self.has_room(memory) {
             occupant.close(CloseCode::Normal, DISMISSAL);
@@ -122,15 +117,4 @@ impl IdleAgents {
             && agents.iter().map(|agent| agent.memory).sum::<u64>() + memory <= self.budget
             && free_memory() >= self.reserve
     }
-}
-
-/// A table or a log that grows with each game would end in a forfeit, which a new process would not have.
-fn may_outgrow_limits(entrant: &Entrant, before: Footprint, now: Footprint) -> bool {
-    let Agent::Program(program) = &entrant.agent else { return false };
-    let outgrows = |limit: Option<u64>, size: fn(Footprint) -> u64| {
-        limit.is_some_and(|limit| size(now) + GROWTH_MARGIN * size(now).saturating_sub(size(before)) > limit)
-    };
-    outgrows(program.memory(), |own| own.largest_data)
-        || outgrows(program.limits().total_memory, |own| own.memory + own.files)
-        || outgrows(program.limits().disk, |own| own.files)
 }

@@ -28,6 +28,9 @@ pub const EXIT_GRACE: Duration = Duration::from_secs(5);
 /// The reason with which that connection is closed.
 pub const DISMISSAL: &str = "its games have been played";
 
+/// A process plays on only if its limits leave room for this many times what it grew in its last game.
+const GROWTH_MARGIN: u64 = 3;
+
 pub struct Player {
     pub entrant: Arc<Entrant>,
     pub profile: Profile,
@@ -38,8 +41,8 @@ pub struct Player {
     pub return_path: Option<ReturnPath>,
     /// The id of its last game and its seat there, until all its output for that game is taken.
     pub last_game: Option<(String, Seat)>,
-    /// What it held when it had started, or when it last became idle.
-    pub footprint: Footprint,
+    /// What it held when it had started, or before its last game.
+    footprint: Footprint,
     gtp: Option<gtp::Handle>,
     /// Of a program: where it resumes.
     table: Option<watch::Sender<TableHandle>>,
@@ -198,6 +201,23 @@ impl Player {
 
     pub fn control(&self) -> Option<Control> {
         self.process.as_ref()?.control.clone()
+    }
+
+    /// Between games. A table or a log that grows with each would end in a forfeit, which a new process would not have.
+    pub fn may_outgrow_limits(&mut self) -> bool {
+        let (Agent::Program(program), Some(control)) = (&self.entrant.agent, self.control()) else {
+            return false;
+        };
+        let limits = [program.memory(), program.limits().total_memory, program.limits().disk];
+        if limits == [None; 3] {
+            return false;
+        }
+        let sizes = |own: Footprint| [own.largest_data, own.memory + own.files, own.files];
+        let before = sizes(std::mem::replace(&mut self.footprint, control.footprint()));
+        limits.into_iter().zip(sizes(self.footprint)).zip(before).any(|((limit, now), before)| {
+            let growth = now.saturating_sub(before);
+            growth > 0 && limit.is_some_and(|limit| now + GROWTH_MARGIN * growth > limit)
+        })
     }
 
     /// Pauses one that may not ponder, until its first turn.
