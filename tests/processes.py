@@ -31,6 +31,8 @@ class Process:
 
     def __init__(self, command, env=None, cwd=None):
         inherited = {key: value for key, value in os.environ.items() if key != "SERVER_URI"}
+        # The arena loads a Python game with the first `python3` there.
+        inherited["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         self.popen = subprocess.Popen(
             [str(word) for word in command],
             env=inherited | {"PYTHONUNBUFFERED": "1"} | (env or {}),

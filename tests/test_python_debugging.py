@@ -129,6 +129,7 @@ def test_a_breakpoint_in_a_launched_agent_gives_flags_that_reach_it(start, tmp_p
     command = shlex.join([sys.executable, str(agent)])
     output = start(BIN / "arena", "check", command, "--game", "hex", "--position", "a1 b2", cwd=tmp_path).finish(1)
     flags = shlex.split(" ".join(re.findall(r"\| +(--.*)", output)))
+    assert "--position" in flags, output
     debugger = start(sys.executable, agent, *flags)
     debugger.type(b"p self.state['moves']\ncontinue\n")
     assert "'a1 b2'" in debugger.finish()

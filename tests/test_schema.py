@@ -58,6 +58,7 @@ def test_every_type_in_both_directions(arena, join, relay):
     bo.turn()
     bo.send(action="chat", text="hello")
     ada.receive("chat")
+    bo.send(action="telemetry", data={"depth": 3})
     bo.send(action="ping")
     bo.receive("pong")
     bo.send(action="take_back")

@@ -41,7 +41,7 @@ def test_a_match_whose_store_is_deleted_stops_and_gives_no_verdict(desk):
     for path in desk.folder.glob("arena.db*"):
         path.unlink()
     desk.write("go on", "\n")
-    assert (run.finish(1).out, "deleted" in run.err) == ("", True)
+    assert (list(run.finish(1).json()), "deleted" in run.err) == (["code", "error"], True)
     assert "--resume" not in run.err
 
 
