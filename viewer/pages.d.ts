@@ -45,18 +45,22 @@ interface Scoring {
   seats: number;
 }
 
-/** It has either an Elo or a mean score, and in a solo game no tally. */
-interface Standing extends Tally {
-  rank: number;
-  name: string;
-  games: number;
-  forfeits: number;
+/** Either an Elo or a mean score, with its 95% interval. */
+interface Figures {
   elo?: number;
   elo_low?: number;
   elo_high?: number;
   mean?: number;
   mean_low?: number | null;
   mean_high?: number | null;
+}
+
+/** In a solo game it has no tally. */
+interface Standing extends Tally, Figures {
+  rank: number;
+  name: string;
+  games: number;
+  forfeits: number;
   panel: boolean;
 }
 

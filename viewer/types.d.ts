@@ -160,6 +160,8 @@ interface Arena {
   share_url: string | null;
   /** The match or tournament that this server was started for. */
   event: string | null;
+  /** Whether that event is a league, which has pages of its own. */
+  league?: boolean;
   /** Whether it only shows stored games. */
   read_only: boolean;
   games: Game[];

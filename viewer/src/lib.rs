@@ -17,7 +17,8 @@ const MEDIA_TYPES: [(&str, &str); 4] = [
 ];
 
 /// The first path segments that the page routes by itself.
-const PAGES: [&str; 9] = ["", "play", "rooms", "room", "games", "game", "events", "event", "leaderboard"];
+const PAGES: [&str; 11] =
+    ["", "play", "rooms", "room", "games", "game", "events", "event", "leaderboard", "team", "staff"];
 
 pub struct File {
     pub media_type: &'static str,

@@ -24,6 +24,7 @@ const eventPage = () => styled(import("./pages/event.js"), "standings", "events"
 async function start() {
   try {
     await loadArena();
+    if (arena.league) return (await styled(import("./league/site.js"), "standings", "events", "league")).startLeague();
   } catch (error) {
     showFailure("Waiting for the arena", /** @type {Error} */ (error).message);
     return setTimeout(start, 2000);

@@ -6,7 +6,7 @@ import { counted, gameTitle, whenPlayed } from "../ui/format.js";
 
 /** A stored game's line in the history. @param {GameSummary} summary */
 export function gameRow(summary) {
-  const { id, players, winner, reason, score, payoffs } = summary;
+  const { id, players, winner, reason, score, payoffs, versions } = summary;
   const game = gameOf(summary);
   const boardScore = reason === "finished" && game.ranked_by !== "score" && score && scoreLine(score, winner);
   const how = [forfeitLine(game, summary) || summary.recorded_result || boardScore, payoffLine(game, payoffs)];
@@ -22,7 +22,13 @@ export function gameRow(summary) {
         "div",
         { class: "pairing" },
         ...players.map((name, index) =>
-          h("span", { class: winner === index + 1 && "winner" }, pieceIcon(game, index + 1), h("bdi", {}, name)),
+          h(
+            "span",
+            { class: winner === index + 1 && "winner" },
+            pieceIcon(game, index + 1),
+            h("bdi", {}, name),
+            versions?.[index] != null && h("small", { class: "version" }, `v${versions[index]}`),
+          ),
         ),
       ),
       lines("verdict", verdict(summary, game.sides, payoffs), how.filter(Boolean).join(". ")),

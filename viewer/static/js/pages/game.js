@@ -13,13 +13,17 @@ import { gameTitle, whenPlayed } from "../ui/format.js";
 /** Browsers limit how often the address may change, and a dragged slider would go over that. */
 const ADDRESS_DELAY_MS = 300;
 
+/** @param {Route} route */
+export default async function gamePage(route) {
+  if (!route.id) throw new Error("the address has no game id");
+  return replayPage(await fetchGame(route.id), route);
+}
+
 /**
  * The replay of a stored game. `?move=12` opens it at that move, and `?view=2` shows what seat 2 saw.
- * @param {Route} route
+ * @param {Replay} replay @param {Route} route @param {Command[]} [moreCommands]
  */
-export default async function gamePage({ id, query, signal }) {
-  if (!id) throw new Error("the address has no game id");
-  const replay = await fetchGame(id);
+export async function replayPage(replay, { id, query, signal }, moreCommands = []) {
   const game = gameOf(replay);
   if (game.loaded) await loadStyles("loaded");
   signal.throwIfAborted();
@@ -65,6 +69,7 @@ export default async function gamePage({ id, query, signal }) {
       seat,
       chooseSeat,
       commands: [
+        ...moreCommands,
         ...(canAnalyze() || analysis ? [{ label: analysis?.label ?? "Analyze", icon: "graph", run: press }] : []),
         ...playFromHere(game, replay.options, timeline, replay.reason === "finished", { better: analysis?.correction }),
         ...(run.stopped || replay.secret ? [] : [{ label: "Download", icon: "download", downloads }]),

@@ -22,17 +22,12 @@ export default function roomsPage({ query, signal }) {
         return [emptyState("Reconnecting…", "The server does not answer. This page will continue automatically.")];
       }
       const watch = !arena.event && linkButton(withQuery("/play/watch", { game }), "Watch two built-in agents");
+      const when = arena.league ? "the league starts a game" : "a person or an agent opens it";
       const empty =
-        !page.rooms.length &&
-        emptyState("Nobody is playing", "A room appears here as soon as a person or an agent opens it.", watch);
+        !page.rooms.length && emptyState("Nobody is playing", `A room appears here as soon as ${when}.`, watch);
       return [empty, pager(query, page)];
     });
   });
-  return h(
-    "div",
-    { class: "page" },
-    listHead("Live rooms", field("Game", select("game", gameChoices(arena.games), game))),
-    cards.element,
-    foot,
-  );
+  const filters = arena.league ? [] : [field("Game", select("game", gameChoices(arena.games), game))];
+  return h("div", { class: "page" }, listHead("Live rooms", ...filters), cards.element, foot);
 }

@@ -92,7 +92,7 @@ function turnStatus(room, update, game) {
     !timeline.atEnd && `You are looking at move ${timeline.ply} of ${timeline.moves.length}.`,
     opponent?.restart && `${isolated(opponent.name)} asks to start again.`,
     skipNotice(update, game),
-    timeline.secret && !ownSeats.length && (arena.event && isSolo(game) ? SECRET_EVENT : SECRET_GAME),
+    timeline.secret && !ownSeats.length && (arena.event && !arena.league && isSolo(game) ? SECRET_EVENT : SECRET_GAME),
     isSolo(game) && `${counted(timeline.moves.length, "move")} so far.`,
     last && `${game.sides[last - 1]} ${deed}.`,
     own && ownSeats.length === 1 ? `You play ${side}.` : `${name} plays ${side}.`,

@@ -2,7 +2,10 @@
 
 /** @typedef {{value: number, low: number, high: number}} Estimate */
 
-/** What a standing is ranked by. A mean may have no interval yet. @param {Standing} standing @returns {Estimate} */
+/** @param {Figures} standing */
+export const hasEstimate = ({ mean, elo_low: low }) => mean !== undefined || low !== undefined;
+
+/** What a standing is ranked by. A mean may have no interval yet. @param {Figures} standing @returns {Estimate} */
 export function estimateOf({ mean, mean_low: low, mean_high: high, elo_low: eloLow = 0, elo_high: eloHigh = 0 }) {
   if (mean === undefined) return { value: (eloLow + eloHigh) / 2, low: eloLow, high: eloHigh };
   return { value: mean, low: low ?? mean, high: high ?? mean };
@@ -10,7 +13,7 @@ export function estimateOf({ mean, mean_low: low, mean_high: high, elo_low: eloL
 
 /**
  * Gives a function that puts the bar of one of these standings in its place, with a dot at its value.
- * @param {Standing[]} standings @returns {(bar: HTMLElement, standing: Standing) => void}
+ * @param {Figures[]} standings @returns {(bar: HTMLElement, standing: Figures) => void}
  */
 export function commonScale(standings) {
   const estimates = standings.map(estimateOf);

@@ -14,9 +14,9 @@ const byNumber = new Intl.Collator("en", { numeric: true });
 
 /**
  * The boards of this server's event, in a grid that fills its space.
- * @param {ArenaEvent} event @param {AbortSignal} signal
+ * @param {{kind: string, seats: number}} event @param {AbortSignal} signal
  */
-export function liveBoards({ kind, seats }, signal) {
+export function liveBoards({ kind, seats }, signal, pollMs = POLL_MS) {
   const cards = new RoomCards(signal);
   const note = kind === "tournament" && seats === 1 && h("p", { class: "footnote" }, SECRET_MAPS);
   const element = h("section", { class: "live-boards", "aria-label": "Live boards" }, cards.element, note);
@@ -28,6 +28,6 @@ export function liveBoards({ kind, seats }, signal) {
     element.style.setProperty("--lines", `${Math.ceil(page.rooms.length / columns) || 1}`);
     cards.show(page.rooms.toSorted((a, b) => byNumber.compare(a.room, b.room)));
   }
-  poll(() => fetchRooms({ limit: mostBoards() }), signal, show, POLL_MS);
+  poll(() => fetchRooms({ limit: mostBoards() }), signal, show, pollMs);
   return element;
 }

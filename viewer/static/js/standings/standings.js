@@ -1,13 +1,15 @@
 import { arrange, h, setText } from "../ui/dom.js";
 import { prefersStill } from "../ui/preferences.js";
 import { gamesPath } from "./figures.js";
-import { commonScale } from "./interval-bar.js";
+import { commonScale, hasEstimate } from "./interval-bar.js";
 
 const MOVE_MS = 600;
 
 /**
  * A standing with its figures as text. `player` is the name that its games are stored under, if that is another.
- * @typedef {Standing & {printed: PrintedStanding, badge: string, player?: string}} Line
+ * `look` has more classes for its row.
+ * @typedef {Omit<Standing, keyof Tally> & Partial<Tally> & LineText} Line
+ * @typedef {{printed: PrintedStanding, badge: string, player?: string, look?: string}} LineText
  */
 
 /** @typedef {[look: string, heading: string, text: (line: Line) => string | number | undefined]} Column */
@@ -20,13 +22,18 @@ const TALLY = [
 ];
 /** @type {Column} */
 const FORFEITS = ["forfeits", "Forfeits", ({ forfeits }) => forfeits || ""];
+/** @type {Column} */
+const GAMES = ["score", "Games", ({ games }) => games];
+
+/** For standings that have no wins and losses. */
+export const WITHOUT_TALLY = [GAMES, FORFEITS];
 
 /**
  * The columns after the interval. Even a phone shows the first and the last.
  * @param {Scoring} scoring @returns {Column[]}
  */
 function columnsFor({ ranked_by: rankedBy, seats }) {
-  if (rankedBy === "score") return [["score", "Games", ({ games }) => games], ...(seats === 1 ? [] : TALLY), FORFEITS];
+  if (rankedBy === "score") return seats === 1 ? WITHOUT_TALLY : [GAMES, ...TALLY, FORFEITS];
   return [
     ["score", "Score", ({ printed }) => printed.score],
     ["count games", "Games", ({ games }) => games],
@@ -61,15 +68,17 @@ class Row {
     );
   }
 
-  /** @param {Line} line @param {(bar: HTMLElement, standing: Standing) => void} place */
+  /** @param {Line} line @param {(bar: HTMLElement, standing: Figures) => void} place */
   show(line, place) {
-    const { rank, panel, badge, printed, elo_low: low, elo_high: high } = line;
+    const { rank, panel, badge, printed, look = "", elo_low: low, elo_high: high } = line;
+    this.element.className = look;
     this.element.classList.toggle("leader", rank === 1 && !panel);
     this.#badge.hidden = !badge;
     setText(this.#badge, badge);
     setText(this.#rank, panel ? "" : `${rank}`);
     setText(this.#value, printed.mean ?? printed.elo ?? "");
     setText(this.#interval, low !== undefined && low === high ? "fixed" : printed.interval);
+    this.#bar.hidden = !hasEstimate(line);
     place(this.#bar, line);
     this.#columns.forEach(([, , text], index) => setText(this.#figures[index], `${text(line)}`));
   }
@@ -87,8 +96,8 @@ export class Standings {
    * @param {Record<string, string>} scope The history's filters that keep the games which count here.
    * @param {Scoring} scoring
    */
-  constructor(scope, scoring) {
-    this.#columns = columnsFor(scoring);
+  constructor(scope, scoring, columns = columnsFor(scoring)) {
+    this.#columns = columns;
     this.#scope = scope;
     const heading = (/** @type {string} */ look, /** @type {import("../ui/dom.js").Child[]} */ ...text) =>
       h("th", { scope: "col", class: look }, ...text);
@@ -106,7 +115,7 @@ export class Standings {
 
   /** @param {Line[]} standings */
   show(standings) {
-    const place = commonScale(standings);
+    const place = commonScale(standings.filter(hasEstimate));
     const tops = new Map([...this.#rows.values()].map(({ element }) => [element, element.offsetTop]));
 
     const old = this.#rows;
