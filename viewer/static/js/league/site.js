@@ -32,7 +32,7 @@ function showNav() {
     ["/", "Standings"],
     ["/rooms", "Watch"],
     ["/games", "History"],
-    ...(!isStaff || secrets.team.get() ? [["/team", "My team"]] : []),
+    ...(!isStaff || secrets.team.get() ? [["/team", "Team"]] : []),
     ...(isStaff ? [["/staff", "Staff"]] : []),
   ];
   const nav = /** @type {HTMLElement} */ (document.querySelector("header nav"));

@@ -15,7 +15,7 @@ export function overview({ teams, queue, disk }, league) {
   const missing = enabled.filter(({ active }) => !active);
   const parts = `uploads ${sizeText(disk.uploads)}, database ${sizeText(disk.database)}`;
   const stats = [
-    stat("Teams with an agent", `${enabled.length - missing.length}`, `of ${counted(enabled.length, "team")}`),
+    stat("Submitted", `${enabled.length - missing.length}`, `of ${counted(enabled.length, "team")}`),
     stat("Games", `${league.games}`, `the league is ${league.state}`),
     stat("Disk used", sizeText(disk.uploads + disk.database), parts),
     stat("Disk free", disk.free === null ? "unknown" : sizeText(disk.free)),
