@@ -49,7 +49,7 @@ def test_a_whole_game_and_its_updates(serve, join, game):
     assert check([player, watcher]) == ({"move"}, {"setup", "state", "game_over", "update"})
 
 
-def test_every_type_in_both_directions(arena, join, relay):
+def test_every_type_in_both_directions(arena, serve, join, relay):
     relay.point_at(arena.port)
     ada = join(relay.url, name="ada", game="go", room="r", opening="E5 D4", seat=1, protocol=1, unlisted=True)
     ada.receive("setup")
@@ -81,8 +81,10 @@ def test_every_type_in_both_directions(arena, join, relay):
     assert bo.receive("game_over")["reason"] == "aborted"
     show = join(arena.url, "frontend", agents=["random", "greedy"])
     show.receive("update")
+    alone = join(serve("--game", "maze").url)
+    alone.receive("reset")
 
-    assert check([ada, bo, ada_again, watcher, show]) == (kinds("Request", "action"), kinds("Message", "type"))
+    assert check([ada, bo, ada_again, watcher, show, alone]) == (kinds("Request", "action"), kinds("Message", "type"))
 
 
 def test_the_examples_in_the_protocols_page_are_valid():

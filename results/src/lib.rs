@@ -11,6 +11,7 @@ pub mod failure;
 pub mod formats;
 pub mod ids;
 pub mod leaderboard;
+pub mod league;
 pub mod limits;
 pub mod platform;
 pub mod record;

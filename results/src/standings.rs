@@ -131,6 +131,7 @@ impl EventResults {
         let games = self.crosstable.games;
         match self.scheduled() {
             Some(scheduled) if games > 0 && games >= scheduled => State::Finished,
+            None if self.plan.as_tournament().is_some_and(|plan| plan.is_league) => State::Unfinished,
             None if !matches!(self.plan, Plan::Match(_)) => State::Imported,
             _ => State::Unfinished,
         }

@@ -7,6 +7,7 @@ mod cli;
 mod collect;
 #[cfg(test)]
 mod fuzz;
+mod league;
 mod runner;
 
 fn main() -> std::process::ExitCode {

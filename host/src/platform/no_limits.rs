@@ -33,3 +33,13 @@ pub fn physical_core(core: usize) -> String {
 pub fn pin_at_start(_: &mut tokio::process::Command, _: &[usize]) {}
 
 pub fn pin(_: u32, _: &[usize]) {}
+
+pub fn open_folders(_: &Path) {}
+
+pub fn disk_of(_: &Path) -> u64 {
+    0
+}
+
+pub fn free_disk(_: &Path) -> Option<u64> {
+    None
+}

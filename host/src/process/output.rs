@@ -36,7 +36,7 @@ struct Kept {
     burst: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tail {
     bytes: VecDeque<u8>,
     dropped: usize,
@@ -99,6 +99,11 @@ impl Output {
     /// All else that is kept since the last call.
     pub fn take(&self) -> String {
         std::mem::take(&mut self.lock().current).text()
+    }
+
+    /// The same, which stays where it is.
+    pub fn so_far(&self) -> String {
+        self.lock().current.clone().text()
     }
 
     fn lock(&self) -> MutexGuard<'_, Kept> {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use arena_games::{BySeat, Seat};
 use arena_protocol::{GameOver, Reason, TimeLeft};
-use arena_results::record::{GameName, Shown, figure};
+use arena_results::record::{GameName, figure};
 
 use super::Referee;
 use crate::rules::{Step, View, Viewer};
@@ -55,15 +55,13 @@ impl Referee {
         Some(state)
     }
 
-    /// `None` while the game goes on. `wins` are the series', by seats.
-    pub fn game_over(&self, viewer: Viewer, wins: BySeat<u32>) -> Option<GameOver<View>> {
+    /// `None` while the game goes on. `wins` are the series', by seats. The detail may quote the loser.
+    pub fn game_over(&self, viewer: Viewer, wins: BySeat<u32>, has_detail: bool) -> Option<GameOver<View>> {
         let verdict = self.verdict()?;
         let mut position = self.step.view(viewer);
         position.end_with(self.payoffs());
         let winner = verdict.winner.map(|seat| viewer.id_of(seat));
-        // It may quote a move.
-        let is_secret = matches!(viewer, Viewer::Spectator(shown) if shown != Shown::Everything);
-        let detail = verdict.detail.as_deref().filter(|_| !is_secret).unwrap_or("no reason given");
+        let detail = verdict.detail.as_deref().filter(|_| has_detail).unwrap_or("no reason given");
         let (game, payoffs) = (self.step.game(), self.payoffs().unwrap_or_default());
         let payoffs = payoffs.iter().map(|payoff| figure(payoff.0)).collect::<Vec<_>>().join(" to ");
         let score = match position.score() {

@@ -51,7 +51,8 @@ impl Table {
     }
 
     pub(super) fn spectators_chat(&self) -> Vec<ChatLine> {
-        if self.room.kind == RoomKind::Unlisted { Vec::new() } else { self.chat.lines_after(0) }
+        let is_private = matches!(self.room.kind, RoomKind::Unlisted | RoomKind::League);
+        if is_private { Vec::new() } else { self.chat.lines_after(0) }
     }
 
     /// In an unlisted room, gives a person what has been said since they joined.

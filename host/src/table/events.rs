@@ -143,6 +143,9 @@ impl Table {
                     if !self.shows_info() {
                         record.info.fill(None);
                     }
+                    if self.room.kind == super::RoomKind::League {
+                        record = record.without_output(None);
+                    }
                     let _ = reply.send((record, self.shown()));
                 }
             }

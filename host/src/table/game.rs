@@ -90,7 +90,9 @@ impl Table {
         for occupant in &mut self.occupants {
             let Some(seat) = occupant.seat else { continue };
             let viewer = occupant.viewer(seat, &*self.room.start);
-            let Some(result) = current.referee.game_over(viewer, current.wins) else { continue };
+            let has_won = current.referee.verdict().is_some_and(|verdict| verdict.winner == Some(seat));
+            let has_detail = !has_won || self.room.kind != super::RoomKind::League;
+            let Some(result) = current.referee.game_over(viewer, current.wins, has_detail) else { continue };
             if let Some(state) = current.referee.last_state(viewer, super::now()) {
                 occupant.send(&Message::State(state));
             }

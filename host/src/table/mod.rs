@@ -99,6 +99,8 @@ pub enum RoomKind {
     Match,
     /// The same, where spectators see a game's `info` only once it is over, since a player could be among them.
     Tournament,
+    /// The same, where nothing that a player has written is shown to spectators or to its opponent.
+    League,
 }
 
 impl RoomKind {
@@ -234,7 +236,12 @@ impl Table {
 
     /// Whether they may see its `info`.
     fn shows_info(&self) -> bool {
-        self.shown() == Shown::Everything && (self.room.kind != RoomKind::Tournament || self.is_announced())
+        self.quotes_players() && (self.room.kind != RoomKind::Tournament || self.is_announced())
+    }
+
+    /// Whether they may see a text that quotes what a player has sent.
+    fn quotes_players(&self) -> bool {
+        self.shown() == Shown::Everything && self.room.kind != RoomKind::League
     }
 
     /// Whether two people play each other at one screen.

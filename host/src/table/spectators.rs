@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use arena_games::{BySeat, Seat};
 use arena_protocol::{Fault, PlayerView, Presence, RoomStatus, TimeLeft, Verdict};
-use arena_results::record::{GameName, Shown};
+use arena_results::record::GameName;
 
 use super::handle::Shared;
 use super::occupant::Occupant;
@@ -137,26 +137,27 @@ impl Table {
             p1_connected,
             p2_connected,
             chat: self.spectators_chat(),
-            turned_away: self.spectators.turned_away.clone(),
+            turned_away: self.spectators.turned_away.clone().filter(|_| self.room.kind != RoomKind::League),
             ..update
         })))
     }
 
     fn waiting_update(&self) -> Update<'_> {
-        let is_in_event = matches!(self.room.kind, RoomKind::Match | RoomKind::Tournament);
+        let is_in_event = matches!(self.room.kind, RoomKind::Match | RoomKind::Tournament | RoomKind::League);
         let mut update =
             bare_update(Some(self.room.code.clone()), idle_state(&*self.room.start, is_in_event));
         let TimeLeft { time_left_ms, clock_ms, .. } = self.config.time.after(Duration::ZERO);
         for (index, occupant) in self.occupants.iter().enumerate() {
+            let fault = occupant.fault.clone().filter(|_| self.room.kind != RoomKind::League);
             update.players[self.next_seat(index)] =
-                Some(PlayerView { time_left_ms, clock_ms, ..player_view(occupant) });
+                Some(PlayerView { time_left_ms, clock_ms, fault, ..player_view(occupant) });
         }
         update
     }
 
     fn game_update<'a>(&self, current: &'a CurrentGame, now: Instant) -> Update<'a> {
         let referee = &current.referee;
-        let (viewer, is_open) = (Viewer::Spectator(self.shown()), self.shown() == Shown::Everything);
+        let (viewer, is_open) = (Viewer::Spectator(self.shown()), self.quotes_players());
         let players = BySeat::from_fn(|seat| {
             current.kinds.seats().contains(&seat).then_some(())?;
             let gone = || PlayerView {
@@ -177,7 +178,7 @@ impl Table {
         });
         let (last_move, verdict) =
             (referee.last_move(), referee.verdict().filter(|_| current.announced).cloned());
-        let game_over = current.announced.then(|| referee.game_over(viewer, current.wins)).flatten();
+        let game_over = current.announced.then(|| referee.game_over(viewer, current.wins, is_open)).flatten();
         Update {
             status: if current.announced { RoomStatus::Over } else { RoomStatus::Playing },
             game_id: Some(referee.heading().id.clone()),

@@ -29,7 +29,7 @@ const MAX_HEADER_BYTES: usize = 64 * 1024;
 pub(super) struct RequestHandler {
     pub router: Router,
     pub tokens: Tokens,
-    /// Not for an event, where a refusal would look like the agent's failure.
+    /// Not where an event's agents connect, since a refusal would look like the agent's failure.
     pub limits_connections: bool,
 }
 

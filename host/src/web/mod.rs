@@ -1,7 +1,7 @@
 //! What is served on both ports: the WebSocket, the JSON API and the viewer.
 
 mod access;
-mod api;
+pub mod api;
 mod assets;
 mod hello;
 mod http;
@@ -60,6 +60,7 @@ pub struct Site {
     /// The message that tells how this server's event ended, once it has.
     run_ending: watch::Sender<Option<Bytes>>,
     access: Access,
+    is_league: bool,
     agent_port: u16,
     /// Where other machines can reach the page, if they can.
     share_url: Option<String>,
@@ -68,7 +69,7 @@ pub struct Site {
     stop: CancellationToken,
 }
 
-fn router(site: Arc<Site>) -> Router {
+fn router(site: Arc<Site>, api: api::Routes) -> Router {
     Router::new()
         .route("/", get(root))
         .route("/ws", get(socket::upgrade))
@@ -76,7 +77,7 @@ fn router(site: Arc<Site>) -> Router {
         .fallback(get(assets::serve))
         .layer(CompressionLayer::new())
         // It compresses its answers itself, off this thread.
-        .nest("/api", api::router())
+        .nest("/api", api)
         .layer(middleware::from_fn_with_state(Arc::clone(&site), guard))
         .with_state(site)
 }

@@ -44,12 +44,23 @@ impl Server {
     /// With no `db`, nothing is kept.
     pub fn start(settings: Settings, db: Option<&Path>, address: Address) -> Result<Self> {
         let open = || db.map_or_else(Store::empty, Store::open);
-        Ok(Self::start_with(settings, open()?, Stores::kept(open)?, address))
+        Ok(Self::start_with(settings, open()?, Stores::kept(open)?, address, None))
+    }
+
+    /// It shows of the store only what the league's `routes` do. Its first port is for its own agents alone.
+    pub fn start_league(
+        settings: Settings,
+        db: &Path,
+        address: Address,
+        routes: api::Routes,
+    ) -> Result<Self> {
+        let open = || Store::open(db);
+        Ok(Self::start_with(settings, open()?, Stores::kept(open)?, address, Some(routes)))
     }
 
     /// It only shows the store, which must not be outdated. Nobody can play on it.
     pub fn start_read_only(settings: Settings, db: &Path, address: Address) -> Result<Self> {
-        Ok(Self::start_with(settings, Store::empty()?, Stores::ReadOnly(db.to_owned()), address))
+        Ok(Self::start_with(settings, Store::empty()?, Stores::ReadOnly(db.to_owned()), address, None))
     }
 
     fn start_with(
@@ -57,7 +68,9 @@ impl Server {
         written: Store,
         read: Stores,
         Address { ports, access, share_url }: Address,
+        league: Option<api::Routes>,
     ) -> Self {
+        let is_league = league.is_some();
         let (writer, writer_thread) = Writer::start(written);
         let (stop, sockets) = (CancellationToken::new(), TaskTracker::new());
         let (lobby, lobby_task) = Lobby::new(settings, writer.clone(), stop.clone());
@@ -70,18 +83,19 @@ impl Server {
             analyses: api::analysis_queue(),
             run_ending: watch::Sender::new(None),
             access,
+            is_league,
             agent_port: numbers[0],
             share_url: share_url.clone(),
             sockets: sockets.clone(),
             stop: stop.clone(),
         });
-        let router = router(Arc::clone(&site));
-        let handler = RequestHandler {
-            router,
+        let router = router(Arc::clone(&site), api::with_rooms(league.unwrap_or_else(api::store_routes)));
+        let handler = |index| RequestHandler {
+            router: router.clone(),
             tokens: lobby.tokens.clone(),
-            limits_connections: lobby.event.is_none(),
+            limits_connections: lobby.event.is_none() || is_league && index > 0,
         };
-        let listeners = ports.into_iter().map(|port| port.serve(handler.clone())).collect();
+        let listeners = ports.into_iter().zip(0..).map(|(port, index)| port.serve(handler(index))).collect();
 
         let lobby_task = tokio::spawn(lobby_task);
         Self {

@@ -29,6 +29,11 @@ use crate::time_control::TimeControl;
 /// Of a match, or of each pairing in a tournament.
 pub const MAX_GAMES: u32 = 1_000_000_000;
 
+const IMPORT_CAVEAT: &str = "These games were imported, so they are ranked as a round-robin, and games or teams may be missing. \
+    Run `arena tournament FILE` with this database first.";
+const LEAGUE_CAVEAT: &str = "This is a league. Only the games between its active versions count here, so its own page has \
+    better ratings. To grade the teams, use `arena league --collect`, and play a tournament.";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Plan {
@@ -147,7 +152,10 @@ pub struct TournamentPlan {
     pub format: Pairings,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub knockout: Option<Box<KnockoutPlan>>,
-    /// `None` if the games were only imported.
+    /// Then its entries are the versions that are active.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_league: bool,
+    /// `None` in a league, and if the games were only imported.
     #[serde(flatten)]
     pub schedule: Option<Schedule>,
     pub entries: Vec<EntryPlan>,
@@ -382,6 +390,7 @@ impl RoundRobinPlan {
             rules,
             format: Pairings::RoundRobin,
             knockout: None,
+            is_league: false,
             schedule: Some(Schedule { seed, pairs: self.pairs }),
             entries: self.agents.iter().map(entry).collect(),
             from_command_line: Some(self.into()),
@@ -431,9 +440,9 @@ impl MatchPlan {
 }
 
 impl TournamentPlan {
-    /// Whether it was pieced together from imported games, which tell neither the format nor who is missing.
-    pub fn is_guessed(&self) -> bool {
-        self.schedule.is_none()
+    /// Why its standings are not fit for grading, if they are not.
+    pub fn caveat(&self) -> Option<&'static str> {
+        self.schedule.is_none().then_some(if self.is_league { LEAGUE_CAVEAT } else { IMPORT_CAVEAT })
     }
 
     /// The indices of each two entries that meet, ordered by the later one, so that a new entry's come last. In a solo

@@ -239,6 +239,15 @@ impl Record {
         info.chain(self.scenes.iter().map(|scene| scene.get().len())).sum()
     }
 
+    /// Drops each seat's `info` from the move on with which it has more than this many bytes.
+    pub fn limit_info(&mut self, most: usize) {
+        let mut bytes = BySeat(0, 0);
+        for (info, mover) in self.info.iter_mut().zip(&self.movers) {
+            bytes[mover.seat] += info.as_ref().map_or(0, |info| info.get().len());
+            info.take_if(|_| bytes[mover.seat] > most);
+        }
+    }
+
     /// What this player printed during the game.
     pub fn output_of(&self, seat: Seat) -> &str {
         self.output.as_ref().map_or("", |output| &output[seat])

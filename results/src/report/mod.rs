@@ -43,7 +43,7 @@ pub use self::sheets::{moves_header, moves_rows};
 pub use self::standings::{EventSummary, PrintedStanding, fixed, signed};
 pub use self::table::Table;
 pub use self::team_page::{Highlight, TeamPage};
-pub use self::tournament_report::{GUESSED, MOST_COLUMNS, TournamentReport};
+pub use self::tournament_report::{MOST_COLUMNS, TournamentReport};
 pub use self::tuning::TuningReport;
 
 /// `1 game`, `2 games`.

@@ -137,15 +137,18 @@ impl TimeControl {
 impl TournamentPlan {
     /// The arguments that name an entry to `arena check` in the team's own folder, beside its copy of any rules' file.
     pub(super) fn teams_check_arguments(&self, name: &str) -> Option<String> {
-        let game = self.rules.as_ref().map(|rules| {
-            let file = rules.file().and_then(Path::file_name).map(|name| name.to_string_lossy());
-            game_flags(file.as_deref().unwrap_or(&rules.named), &rules.options)
-        });
+        let game = self.rules.as_ref().map(RulesPlan::flags_beside_its_file);
         Some(self.entry(name)?.check_arguments()? + &game.unwrap_or_default())
     }
 }
 
 impl RulesPlan {
+    /// `--game` and `--option`, for a command in a folder that has a copy of the rules' file.
+    pub fn flags_beside_its_file(&self) -> String {
+        let file = self.file().and_then(Path::file_name).map(|name| name.to_string_lossy());
+        game_flags(file.as_deref().unwrap_or(&self.named), &self.options)
+    }
+
     /// `--game` and `--option`, for a command in the current folder.
     pub fn flags(&self) -> String {
         game_flags(&self.as_from_here(), &self.options)

@@ -20,9 +20,6 @@ use crate::stats::{Crosstable, ScoreSheet, Standing, Timing};
 /// A crosstable with more columns than this is only in its CSV file.
 pub const MOST_COLUMNS: usize = 40;
 
-pub const GUESSED: &str = "These games were imported, so they are ranked as a round-robin, and games or teams may be missing. \
-    Run `arena tournament FILE` with this database first.";
-
 pub struct TournamentReport {
     plan: TournamentPlan,
     results: Crosstable,
@@ -142,8 +139,8 @@ impl TournamentReport {
             self.plan.game.title(),
             if self.plan.game.is_solo() { "played alone".to_owned() } else { self.plan.format.to_string() }
         );
-        if self.plan.is_guessed() {
-            write!(page, "**{GUESSED}**\n\n")?;
+        if let Some(caveat) = self.plan.caveat() {
+            write!(page, "**{caveat}**\n\n")?;
         }
         if let Some(bracket) = &summary.bracket {
             write!(page, "## Bracket\n\n{}\n\n{}\n", escape(&bracket.verdict()), bracket.table().markdown())?;

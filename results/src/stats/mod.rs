@@ -22,7 +22,7 @@ pub use self::ladder::{LEVELS, Ladder, Place, Strength};
 pub use self::level_picker::LevelPicker;
 pub use self::mean::Mean;
 pub use self::pentanomial::{Estimate, Pentanomial};
-pub use self::ratings::Rating;
+pub use self::ratings::{ELO, Meeting, Rating, Z_95, fit_beside_fixed};
 pub use self::scores::{ScoreDuel, ScoreSheet};
 pub use self::sprt::{Decision, MOST_REPEATS, SprtBounds};
 pub use self::spsa::{Parameter, Spsa};

@@ -4,11 +4,13 @@ mod cholesky;
 
 use std::iter::zip;
 
+use serde::{Deserialize, Serialize};
+
 use self::cholesky::{Cholesky, LowerTriangle};
 use super::{Tally, rounded};
 
 /// Elo points in one unit of log-odds.
-const ELO: f64 = 400.0 / std::f64::consts::LN_10;
+pub const ELO: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// The precision, in log-odds, of a Gaussian prior with σ = 1000 Elo. It keeps a perfect score finite.
 const PRIOR: f64 = (ELO / 1000.0) * (ELO / 1000.0);
@@ -16,13 +18,13 @@ const PRIOR: f64 = (ELO / 1000.0) * (ELO / 1000.0);
 /// The same for a strength that is known, which no number of games moves.
 const KNOWN: f64 = 1e12;
 
-const Z_95: f64 = 1.959_964;
+pub const Z_95: f64 = 1.959_964;
 
 /// In log-odds: a five-thousandth of an Elo point.
 const TOLERANCE: f64 = 1e-6;
 const MOST_STEPS: usize = 100;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rating {
     pub elo: f64,
     /// Half the width of the 95% interval.
@@ -34,11 +36,17 @@ pub type Meeting = (usize, usize, Tally);
 
 /// A Gaussian for each agent's strength, in log-odds.
 struct Prior {
+    /// The last agents may have a mean and no precision. They are not fitted, and cost only their meetings.
     means: Vec<f64>,
     precisions: Vec<f64>,
 }
 
 impl Rating {
+    /// Of an agent that has not played.
+    pub fn unknown() -> Self {
+        Self::new(0.0, 1.0 / PRIOR)
+    }
+
     fn new(strength: f64, variance: f64) -> Self {
         Self { elo: ELO * strength, margin: ELO * Z_95 * variance.max(0.0).sqrt() }
     }
@@ -74,6 +82,13 @@ pub fn fit_to_known(known_elos: &[Option<f64>], meetings: &[Meeting]) -> Option<
     )
 }
 
+/// The ratings of the first `agents`, on the scale of those that follow them, which have the `fixed_elos`.
+pub fn fit_beside_fixed(agents: usize, fixed_elos: &[f64], meetings: &[Meeting]) -> Vec<Rating> {
+    let means = std::iter::repeat_n(0.0, agents).chain(fixed_elos.iter().map(|elo| elo / ELO)).collect();
+    let fitted = likeliest(&Prior { means, precisions: vec![PRIOR; agents] }, meetings);
+    fitted.into_iter().map(|(strength, variance)| Rating::new(strength, variance)).collect()
+}
+
 /// Finds each strength, with its variance, by Newton's method. A draw is half a win.
 fn likeliest(prior: &Prior, meetings: &[Meeting]) -> Vec<(f64, f64)> {
     let mut strengths = prior.means.clone();
@@ -88,7 +103,8 @@ fn likeliest(prior: &Prior, meetings: &[Meeting]) -> Vec<(f64, f64)> {
         }
         // A whole step can overshoot where results are lopsided.
         let after = |share: f64| -> Vec<f64> {
-            zip(&strengths, &step).map(|(strength, change)| strength + share * change).collect()
+            let changes = step.iter().chain(std::iter::repeat(&0.0));
+            zip(&strengths, changes).map(|(strength, change)| strength + share * change).collect()
         };
         let (before, mut share) = (log_posterior(&strengths, prior, meetings), 1.0);
         while share * largest_change > 0.1 && log_posterior(&after(share), prior, meetings) < before {
@@ -105,23 +121,29 @@ fn log_posterior(strengths: &[f64], prior: &Prior, meetings: &[Meeting]) -> f64 
         tally.points() * lead - tally.games() as f64 * (lead.max(0.0) + (-lead.abs()).exp().ln_1p())
     };
     let of_prior = |agent: usize| prior.precisions[agent] * (strengths[agent] - prior.means[agent]).powi(2);
-    meetings.iter().map(of_meeting).sum::<f64>() - (0..strengths.len()).map(of_prior).sum::<f64>() / 2.0
+    meetings.iter().map(of_meeting).sum::<f64>()
+        - (0..prior.precisions.len()).map(of_prior).sum::<f64>() / 2.0
 }
 
 /// The log posterior's gradient, and its Hessian negated.
 fn derivatives(strengths: &[f64], prior: &Prior, meetings: &[Meeting]) -> (Vec<f64>, LowerTriangle) {
     let of_prior = |agent: usize| prior.precisions[agent] * (prior.means[agent] - strengths[agent]);
-    let mut gradient: Vec<f64> = (0..strengths.len()).map(of_prior).collect();
+    let fitted = prior.precisions.len();
+    let mut gradient: Vec<f64> = (0..fitted).map(of_prior).collect();
     let mut hessian = LowerTriangle::from_diagonal(&prior.precisions);
     for &(a, b, tally) in meetings {
         let (expected, games) = (1.0 / (1.0 + (strengths[b] - strengths[a]).exp()), tally.games() as f64);
         let (surprise, information) =
             (tally.points() - games * expected, games * expected * (1.0 - expected));
-        gradient[a] += surprise;
-        gradient[b] -= surprise;
-        hessian.add(a, a, information);
-        hessian.add(b, b, information);
-        hessian.add(a.max(b), a.min(b), -information);
+        for (agent, surprise) in [(a, surprise), (b, -surprise)] {
+            if agent < fitted {
+                gradient[agent] += surprise;
+                hessian.add(agent, agent, information);
+            }
+        }
+        if a.max(b) < fitted {
+            hessian.add(a.max(b), a.min(b), -information);
+        }
     }
     (gradient, hessian)
 }

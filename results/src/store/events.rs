@@ -79,6 +79,7 @@ impl Store {
             rules: None,
             format: Pairings::RoundRobin,
             knockout: None,
+            is_league: false,
             schedule: None,
             entries,
             from_command_line: None,

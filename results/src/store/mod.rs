@@ -8,6 +8,7 @@ mod events;
 mod files;
 mod filter;
 mod games;
+mod league;
 mod movers;
 mod read_only;
 mod rows;

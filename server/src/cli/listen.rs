@@ -1,7 +1,7 @@
 //! Where a server listens, and who may connect.
 
 use std::io::ErrorKind;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result, anyhow};
 use arena_host::web::{self, Access, Address, AllowedOrigin, Port, Server};
@@ -56,6 +56,35 @@ impl ListenArgs {
             allowed: self.allow_origin.iter().cloned().chain(public).collect(),
         };
         Ok(Address { share_url: self.share_url(&addresses, ports[ports.len() - 1].number), ports, access })
+    }
+
+    /// For a league. Its agents get a port of their own on loopback, which no visitor can crowd.
+    pub fn bind_for_league(&self, port: u16, other_port: Option<u16>) -> Result<Address> {
+        let mut address = self.bind(port, other_port)?;
+        address.ports.insert(0, Port::bind(&[Ipv4Addr::LOCALHOST.into()], 0)?);
+        Ok(address)
+    }
+
+    /// The page's address for the people whom it is for.
+    pub fn page_url(&self, port: u16) -> String {
+        let public = self.public_url.as_ref().map(|url| url.as_str().trim_end_matches('/').to_owned());
+        let shared = || self.share_url(&web::addresses(self.host.as_deref()?).ok()?, port);
+        public.or_else(shared).unwrap_or_else(|| format!("http://{}", self.own_address(port)))
+    }
+
+    /// Whether the user has said where others find the page.
+    pub fn is_given(&self) -> bool {
+        self.host.is_some() || self.public_url.is_some()
+    }
+
+    /// Whether visitors from other machines would come over plain HTTP.
+    pub fn is_unencrypted(&self) -> bool {
+        let is_open = |host| web::addresses(host).is_ok_and(|own| !own.iter().all(IpAddr::is_loopback));
+        match &self.public_url {
+            Some(url) if url.scheme() == "https" => false,
+            Some(url) if url.host().is_some_and(|host| !web::is_loopback(&host.to_owned())) => true,
+            _ => self.host.as_deref().is_some_and(is_open),
+        }
     }
 
     /// How this machine reaches a port of the server: `localhost:8765`.

@@ -18,11 +18,13 @@ mod conditions;
 mod connect;
 mod default_names;
 mod errors;
+mod event_server;
 mod events;
 mod export;
 mod games;
 mod import;
 mod knockout;
+mod league;
 mod limited;
 mod listen;
 mod log;
@@ -42,6 +44,7 @@ mod serve;
 mod solve;
 mod stderr;
 mod stdout;
+mod submit;
 mod tournament;
 mod tournament_check;
 mod tune;
@@ -73,6 +76,8 @@ enum Command {
     Match(Box<matches::Match>),
     Tournament(tournament::Tournament),
     Collect(collect::Collect),
+    League(league::League),
+    Submit(submit::Submit),
     Check(check::Check),
     Rate(Box<rate::Rate>),
     Tune(Box<tune::Tune>),
@@ -122,6 +127,7 @@ pub fn main() -> ExitCode {
     let log = (!matches!(cli.command, Command::Restrict(_))).then(|| {
         log::start(match &cli.command {
             Command::Serve(_) => "info",
+            Command::League(_) => "error,arena::store=warn,arena::league=info",
             Command::CheckGame(command) if command.moves.is_some() => "info",
             _ => "error,arena::store=warn",
         })
@@ -131,6 +137,8 @@ pub fn main() -> ExitCode {
         Command::Match(command) => command.run(),
         Command::Tournament(command) => command.run(),
         Command::Collect(command) => command.run(),
+        Command::League(command) => command.run(),
+        Command::Submit(command) => command.run(),
         Command::Relay(command) => command.run(),
         Command::Supervise(command) => command.run(),
         Command::Restrict(command) => command.run(),

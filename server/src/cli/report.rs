@@ -212,8 +212,8 @@ impl Writing<'_> {
 
     fn of_tournament(&mut self) -> Result<Made> {
         let plan = self.plan.as_tournament().expect("any other event has a conclusion").clone();
-        if plan.is_guessed() {
-            note!("warning: {}", report::GUESSED);
+        if let Some(caveat) = plan.caveat() {
+            note!("warning: {caveat}");
         }
         let mut report = TournamentReport::new(plan);
         self.write_sheets(|record, review| report.add(record, review))?;

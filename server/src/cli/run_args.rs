@@ -4,27 +4,22 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use arena_agents::parse_duration;
 use arena_host::lobby::Settings;
 use arena_host::platform::Interruptions;
 use arena_host::rules::Step;
-use arena_host::runtime::block_on;
 use arena_host::table::RoomKind;
 use arena_host::web::{RunEnding, Server};
-use arena_results::failure::Code;
-
 use arena_results::event::Plan;
 use arena_results::store::Store;
 use arena_results::time_control::TimeControl;
 use clap::{ArgGroup, Args};
-use tokio::runtime::Runtime;
 
 use super::args::jobs_or_processors;
+use super::event_server::EventServer;
 use super::listen::{ListenArgs, USUAL_PORTS};
 use crate::runner::{Cores, Ending, Entrant, EventConfig, Runner, Scheduler};
-
-pub const INTERRUPTED_AGAIN: &str = "interrupted again before the last games were stored";
 
 /// How long the viewer of a finished event stays up, for a page that is still loading and a script that asks each second.
 const LINGER: Duration = Duration::from_secs(3);
@@ -115,7 +110,7 @@ impl RunArgs {
         listen: (&ListenArgs, u16),
         play: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<Ending>,
     ) -> Result<Run> {
-        let mut event_server = self.open(start, Some(event), listen)?;
+        let (mut event_server, page) = self.open(start, Some(event), listen)?;
         let ending = event_server.run(async |server, interruptions| {
             let ending = play(server, interruptions).await;
             if self.is_watched() {
@@ -130,7 +125,7 @@ impl RunArgs {
         });
         match ending {
             Ok(ending @ Ending::Finished) if self.is_watched() => {
-                Ok(Run { ending, viewer: Some(event_server), keep_serving: self.keep_serving })
+                Ok(Run { ending, viewer: Some((event_server, page)), keep_serving: self.keep_serving })
             }
             ending => {
                 event_server.close(ending).map(|ending| Run { ending, viewer: None, keep_serving: false })
@@ -146,25 +141,18 @@ impl RunArgs {
         listen: (&ListenArgs, u16),
         work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>,
     ) -> Result<T> {
-        let mut event_server = self.open(start, event, listen)?;
+        let (mut event_server, _) = self.open(start, event, listen)?;
         let outcome = event_server.run(work);
         event_server.close(outcome)
     }
 
+    /// With the address of its page.
     fn open(
         &self,
         start: &Arc<dyn Step>,
         event: Option<(&Path, &str)>,
         (listen, port): (&ListenArgs, u16),
-    ) -> Result<EventServer> {
-        // Agents inherit the limit, and some languages start slowly under a huge one, so it is raised only as needed.
-        let _ = rlimit::increase_nofile_limit(4096 + 32 * self.jobs() as u64);
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .max_blocking_threads(self.jobs() + 8)
-            .build()?;
-        let context = runtime.enter();
-        let (interruptions, second_interruption) = (Interruptions::catch()?, SecondInterruption::catch()?);
+    ) -> Result<(EventServer, String)> {
         let settings = Settings {
             usual: start.clone(),
             time: TimeControl::default(),
@@ -173,14 +161,13 @@ impl RunArgs {
             event: Some(event.map_or("check", |(_, id)| id).to_owned()),
         };
         let viewer_port = self.is_watched().then_some(self.viewer_port.unwrap_or(USUAL_PORTS[1]));
-        tokio::spawn(arena_host::time::watch_for_stalls());
-        let server = Server::start(settings, event.map(|(db, _)| db), listen.bind(port, viewer_port)?)?;
-        let page = format!("http://{}", listen.own_address(server.ports[1]));
+        let start = || Server::start(settings, event.map(|(db, _)| db), listen.bind(port, viewer_port)?);
+        let event_server = EventServer::start(self.jobs(), start)?;
+        let page = format!("http://{}", listen.own_address(event_server.server.ports[1]));
         if self.is_watched() {
             note!("Watch at {page}");
         }
-        drop(context);
-        Ok(EventServer { server, page, interruptions, second_interruption, runtime })
+        Ok((event_server, page))
     }
 }
 
@@ -188,21 +175,21 @@ impl RunArgs {
 #[must_use]
 pub struct Run {
     pub ending: Ending,
-    /// The server, where it is still up to show a finished event.
-    viewer: Option<EventServer>,
+    /// The server and its address, where it is still up to show a finished event.
+    viewer: Option<(EventServer, String)>,
     keep_serving: bool,
 }
 
 impl Run {
     /// For a run that another follows, which needs the viewer's port.
     pub fn close_at_once(self) -> Result<()> {
-        self.viewer.map_or(Ok(()), |event_server| event_server.close(Ok(())))
+        self.viewer.map_or(Ok(()), |(event_server, _)| event_server.close(Ok(())))
     }
 
     pub fn close(self) -> Result<()> {
-        let Some(mut event_server) = self.viewer else { return Ok(()) };
+        let Some((mut event_server, page)) = self.viewer else { return Ok(()) };
         if self.keep_serving {
-            note!("Still serving at {}; Ctrl-C stops.", event_server.page);
+            note!("Still serving at {page}; Ctrl-C stops.");
         }
         let outcome = event_server.run(async |_, interruptions| {
             tokio::select! {
@@ -211,56 +198,5 @@ impl Run {
             }
         });
         event_server.close(outcome)
-    }
-}
-
-/// A server, and the runtime that drives it during each call.
-struct EventServer {
-    server: Server,
-    page: String,
-    interruptions: Interruptions,
-    second_interruption: SecondInterruption,
-    runtime: Runtime,
-}
-
-impl EventServer {
-    fn run<T>(&mut self, work: impl AsyncFnOnce(&Server, &mut Interruptions) -> Result<T>) -> Result<T> {
-        block_on(
-            &self.runtime,
-            self.second_interruption.cuts_short(work(&self.server, &mut self.interruptions)),
-        )
-    }
-
-    /// Stops the server. An error in `outcome` comes before one in that.
-    fn close<T>(mut self, outcome: Result<T>) -> Result<T> {
-        let stopped = block_on(&self.runtime, self.second_interruption.cuts_short(self.server.stop()));
-        // A built-in agent may still be thinking about a game that was cut short.
-        self.runtime.shutdown_background();
-        outcome.and_then(|value| stopped.map(|()| value))
-    }
-}
-
-/// A second Ctrl-C ends any wait, since another program may keep the database locked for ever.
-struct SecondInterruption {
-    interruptions: Interruptions,
-    count: u8,
-}
-
-impl SecondInterruption {
-    fn catch() -> Result<Self> {
-        Ok(Self { interruptions: Interruptions::catch()?, count: 0 })
-    }
-
-    async fn cuts_short<T>(&mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let second_interruption = async {
-            while self.count < 2 {
-                self.interruptions.next().await;
-                self.count += 1;
-            }
-        };
-        tokio::select! {
-            outcome = work => outcome,
-            () = second_interruption => bail!(Code::Interrupted.because(INTERRUPTED_AGAIN)),
-        }
     }
 }

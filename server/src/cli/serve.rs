@@ -20,8 +20,8 @@ use tempfile::TempDir;
 use tracing::info;
 
 use super::args::{GameArgs, StoreArgs};
+use super::event_server::INTERRUPTED_AGAIN;
 use super::listen::{ListenArgs, USUAL_PORTS};
-use super::run_args::INTERRUPTED_AGAIN;
 use super::stdout::stdout;
 
 /// Evenly enough matched to be worth watching, and light on the processor.

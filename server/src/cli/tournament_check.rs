@@ -11,11 +11,11 @@ use arena_results::report::{LINES_SHOWN, Table, count, forfeit_in_brief};
 
 use serde_json::json;
 
-use super::check::{problem, summary};
+use super::check::summary;
 use super::listen::ListenArgs;
 use super::run_args::RunArgs;
 use super::stdout::stdout;
-use crate::runner::check::{Findings, Trial};
+use crate::runner::check::{Findings, Trial, problem};
 use crate::runner::tournament::{self, Submission, TournamentFile};
 use crate::runner::{Entrant, EventConfig, Runner};
 

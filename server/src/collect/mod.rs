@@ -17,11 +17,12 @@ use arena_results::record::{composed, printable};
 use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-use self::detect::Commands;
+pub use self::detect::{Commands, commands};
 use self::source::Owner;
 pub use self::source::Source;
-use self::unpack::{UnpackError, Unpacker};
-use crate::runner::tournament::{EntryFiles, RosterFile};
+use self::unpack::Unpacker;
+pub use self::unpack::{UnpackError, archive_stem, is_environment, is_litter};
+use crate::runner::tournament::{EntryFiles, RosterFile, fits_a_cell};
 
 pub const ROSTER: &str = "teams.csv";
 const SUBMISSIONS: &str = "submissions";
@@ -64,6 +65,20 @@ struct Written {
     cells: Option<Commands>,
 }
 
+/// Unpacks one submission into the empty folder `to`. Temporary folders are made beside that.
+pub fn unpack_archive(archive: &Path, to: &Path, max_bytes: u64) -> Result<(), UnpackError> {
+    let mut unpacker = Unpacker::new(max_bytes);
+    unpacker.archive(archive, to)?;
+    layout::unwrap(to, &mut unpacker)
+}
+
+/// A league's team, with its active version if it has one.
+pub struct Frozen<'a> {
+    pub name: &'a str,
+    pub people: &'a arena_results::event::Team,
+    pub version: Option<(PathBuf, Commands)>,
+}
+
 /// The folder that `collect` writes to.
 pub struct Collection {
     pub folder: PathBuf,
@@ -97,21 +112,60 @@ impl Collection {
         let owners = source.owners();
         ensure!(!owners.is_empty(), "there are no submissions in it; each team needs a folder or an archive");
         ensure!(owners.len() <= MAX_TEAMS, "it may have up to {MAX_TEAMS} teams, not {}", owners.len());
-        let work = self.folder.join(WORK);
         let teams = owners.iter().map(|owner| {
-            let (files, mut unpacker) = (work.join("files"), Unpacker::new(max_bytes));
-            if work.exists() {
-                fs::remove_dir_all(&work)?;
-            }
-            fs::create_dir_all(&files)?;
+            let (files, mut unpacker) = (self.empty_folder()?, Unpacker::new(max_bytes));
             let unpacked = source.unpack(owner, &mut unpacker, &files);
             match unpacked.and_then(|()| layout::unwrap(&files, &mut unpacker)) {
                 Err(error @ UnpackError::Disk(_)) => Err(error.into()),
-                unpacked => self.add_team(owner, unpacked.map(|()| files)),
+                unpacked => {
+                    let found = unpacked
+                        .map(|()| (detect::commands(&files), files))
+                        .map_err(|error| error.to_string());
+                    self.add_team(owner, None, found)
+                }
             }
         });
         let teams = teams.filter_map(Result::transpose).collect();
-        let _ = fs::remove_dir_all(&work);
+        self.finish(teams)
+    }
+
+    /// Each team keeps its exact name, and the rest of its row in the league's roster.
+    pub fn add_frozen(&mut self, frozen: &[Frozen]) -> Result<Vec<Team>> {
+        let teams = frozen.iter().map(|Frozen { name, people, version }| {
+            let row = self.row_named(name).unwrap_or_else(|| {
+                let row = self.roster.add_row(name);
+                let members: Vec<_> = people.members.iter().map(|member| format!("{member};")).collect();
+                self.roster.set(row, "members", &members.join(" "));
+                people.columns.iter().for_each(|(heading, cell)| self.roster.set(row, heading, cell));
+                row
+            });
+            let found = match version {
+                Some((from, commands)) => {
+                    let files = self.empty_folder()?;
+                    EntryFiles::folder(from, |_| false)?.copy_to(&files)?;
+                    // Otherwise the tournament reads them from the team's `arena.toml`.
+                    let fits = fits_a_cell(&commands.command) && fits_a_cell(&commands.setup);
+                    Ok((Ok(if fits { commands.clone() } else { Commands::default() }), files))
+                }
+                None => Err("it has no accepted upload".to_owned()),
+            };
+            self.add_team(&Owner { name: (*name).to_owned(), number: None }, Some(row), found)
+        });
+        let teams = teams.filter_map(Result::transpose).collect();
+        self.finish(teams)
+    }
+
+    fn empty_folder(&self) -> Result<PathBuf> {
+        let work = self.folder.join(WORK);
+        if work.exists() {
+            fs::remove_dir_all(&work)?;
+        }
+        fs::create_dir_all(work.join("files"))?;
+        Ok(work.join("files"))
+    }
+
+    fn finish(&self, teams: Result<Vec<Team>>) -> Result<Vec<Team>> {
+        let _ = fs::remove_dir_all(self.folder.join(WORK));
         // Also after a failure, since some folders have been replaced. The roster goes first: a team that is only in
         // the history would look as if the teacher had removed it.
         self.save(ROSTER, self.roster.changed_text()?)?;
@@ -126,7 +180,13 @@ impl Collection {
         saved.with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn add_team(&mut self, owner: &Owner, files: Result<PathBuf, UnpackError>) -> Result<Option<Team>> {
+    /// `row` is the team's, where that is known. `files` come with their commands, or else with why they have none.
+    fn add_team(
+        &mut self,
+        owner: &Owner,
+        row: Option<usize>,
+        files: Result<(Result<Commands, String>, PathBuf), String>,
+    ) -> Result<Option<Team>> {
         let key = format!("{}/{}", owner.name, owner.number.as_deref().unwrap_or_default());
         let before = self.history.get(&key).cloned();
         let mut written =
@@ -135,8 +195,7 @@ impl Collection {
         let target = self.folder.join(&dir);
         let cells_before = written.cells.clone();
         let (status, found) = match files {
-            Ok(files) => {
-                let found = detect::commands(&files);
+            Ok((found, files)) => {
                 written.cells = Some(found.clone().unwrap_or_default());
                 (self.install(&files, &target, &mut written)?, found.map(drop))
             }
@@ -147,6 +206,7 @@ impl Collection {
             }
         };
         let cells = written.cells.get_or_insert_default().clone();
+        row.into_iter().for_each(|row| self.roster.set(row, "dir", &dir));
         let row = self.update_row(&written.folder, &dir, cells_before, &cells);
         self.history.insert(key, written);
         Ok(row.map(|row| {

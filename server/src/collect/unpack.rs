@@ -98,6 +98,10 @@ pub fn is_litter(name: &str) -> bool {
     LITTER.contains(&name) || name.starts_with("._")
 }
 
+pub fn is_environment(folder: &Path) -> bool {
+    ENVIRONMENT_MARKS.iter().any(|mark| folder.join(mark).exists())
+}
+
 /// The name without its ending, if it is named like an archive of any format.
 pub fn archive_stem(name: &str) -> Option<&str> {
     let endings = [".zip", ".tar.gz", ".tgz", ".tar", ".rar", ".7z", ".tar.xz", ".tar.bz2"];

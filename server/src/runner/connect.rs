@@ -37,7 +37,7 @@ pub async fn play(agent: Agent, url: &str, tell: impl Fn(&str)) -> Result<()> {
         "a stdio: agent can connect only to ws://, and not to wss://"
     );
     if let Some(folder) = &program.folder {
-        let ready = setup::run(&entrant, program, &folder.setup, DEFAULT_SETUP_TIME).await?;
+        let ready = setup::run(&entrant, program, &folder.setup, DEFAULT_SETUP_TIME, drop).await?;
         ready.map_err(|failure| failure.into_error())?;
     }
     let address = if is_stdio { SeatAddress::None } else { SeatAddress::Elsewhere(url) };

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use arena_host::platform::limits::{physical_core, usable_cores};
 use arena_protocol::Seated;
+use arena_results::limits::AgentLimits;
+use tokio::sync::Notify;
 
 use super::{Agent, Entrant};
 
@@ -16,19 +18,36 @@ type Blocks = Arc<Mutex<Vec<Vec<usize>>>>;
 pub struct Cores {
     /// How many games to play at once; `None` where no agent has `cpus`.
     pub jobs: Option<usize>,
+    /// It is more than `jobs` where some are spare.
+    pub blocks: usize,
     /// Whether opponents use the same cores, which they may where none of them ponders.
     is_shared: bool,
     free: Blocks,
+    freed: Arc<Notify>,
 }
 
 impl Cores {
     /// `jobs` is what the user asked for. It fails if the machine has too few cores.
     pub fn divide(entrants: &[Arc<Entrant>], seats: usize, jobs: Option<usize>) -> Result<Self> {
         let limits: Vec<_> = entrants.iter().map(|entrant| entrant.limits()).collect();
+        Self::new(&limits, seats, jobs, 0)
+    }
+
+    /// The same, with a block for work beside the games if the machine has one left.
+    pub fn with_spare(limits: &[AgentLimits], seats: usize, jobs: Option<usize>) -> Result<Self> {
+        Self::new(limits, seats, jobs, 1)
+    }
+
+    /// How many cores a game needs, and whether its players share them.
+    pub fn need(limits: &[AgentLimits], seats: usize) -> (usize, bool) {
         let is_shared = limits.iter().all(|own| own.cpus.is_none() || own.no_ponder);
         let mut wanted: Vec<_> = limits.iter().filter_map(|own| own.cpus).collect();
         wanted.sort_unstable();
-        let width: usize = wanted.iter().rev().take(if is_shared { 1 } else { seats }).sum();
+        (wanted.iter().rev().take(if is_shared { 1 } else { seats }).sum(), is_shared)
+    }
+
+    fn new(limits: &[AgentLimits], seats: usize, jobs: Option<usize>, spare: usize) -> Result<Self> {
+        let (width, is_shared) = Self::need(limits, seats);
         if width == 0 {
             return Ok(Self::default());
         }
@@ -40,7 +59,7 @@ impl Cores {
         // A container may see many cores, and have the time of only a few.
         cores.truncate(std::thread::available_parallelism()?.get());
         let (has, fitting) = (cores.len(), cores.len() / width);
-        let jobs = jobs.unwrap_or((seen.len().min(has) / width).max(1));
+        let jobs = jobs.unwrap_or((seen.len().min(has) / width).saturating_sub(spare).max(1));
         let remedy = match fitting {
             0 if is_shared => "Lower cpus".to_owned(),
             0 => "Lower cpus, or set ponder to false, so that opponents can share their cores".to_owned(),
@@ -51,22 +70,32 @@ impl Cores {
             "cpus cannot be enforced: -j {jobs} needs {} cores, and the arena has {has}. {remedy}",
             jobs * width
         );
-        let free = cores.chunks_exact(width).take(jobs).rev().map(<[_]>::to_vec).collect();
-        Ok(Self { jobs: Some(jobs), is_shared, free: Arc::new(Mutex::new(free)) })
+        let blocks = fitting.min(jobs + spare);
+        let free = cores.chunks_exact(width).take(blocks).rev().map(<[_]>::to_vec).collect();
+        Ok(Self {
+            jobs: Some(jobs),
+            blocks,
+            is_shared,
+            free: Arc::new(Mutex::new(free)),
+            freed: Arc::default(),
+        })
     }
 
-    /// They are free again when the result is dropped.
-    pub fn take(&self) -> Result<SlotCores> {
-        let cores = match self.jobs {
-            Some(_) => self.free.lock().unwrap_or_else(PoisonError::into_inner).pop(),
-            None => Some(Vec::new()),
-        };
-        Ok(SlotCores { cores: cores.context("no core is free for another game")?, all: self.clone() })
+    /// Waits for a block, which is free again when the result is dropped.
+    pub async fn take(&self) -> SlotCores {
+        loop {
+            let freed = self.freed.notified();
+            let block = self.free.lock().unwrap_or_else(PoisonError::into_inner).pop();
+            if block.is_some() || self.jobs.is_none() {
+                return SlotCores { cores: block.unwrap_or_default(), all: self.clone() };
+            }
+            freed.await;
+        }
     }
 }
 
 pub struct SlotCores {
-    cores: Vec<usize>,
+    pub cores: Vec<usize>,
     all: Cores,
 }
 
@@ -102,6 +131,7 @@ impl Drop for SlotCores {
         if !self.cores.is_empty() {
             let mut free = self.all.free.lock().unwrap_or_else(PoisonError::into_inner);
             free.push(std::mem::take(&mut self.cores));
+            self.all.freed.notify_waiters();
         }
     }
 }

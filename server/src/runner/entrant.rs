@@ -32,6 +32,8 @@ pub struct Entrant {
     /// Tells it from the other entrants of its run.
     pub number: usize,
     pub name: String,
+    /// What its opponent and spectators get in place of its name.
+    pub alias: Option<String>,
     pub agent: Agent,
     pub time: TimeControl,
     pub start_time: Duration,
@@ -54,6 +56,7 @@ impl Entrant {
             Ok(Arc::new(Self {
                 number,
                 name: who.name.clone(),
+                alias: None,
                 agent,
                 time,
                 start_time,
@@ -69,6 +72,7 @@ impl Entrant {
         Arc::new(Self {
             number,
             name: built_in.to_owned(),
+            alias: None,
             agent: Agent::BuiltIn(built_in.to_owned()),
             time: TimeControl::default(),
             start_time: Duration::ZERO,
@@ -108,11 +112,15 @@ impl Entrant {
         program.confinement.as_ref()?.cores.as_deref()
     }
 
+    pub fn public_name(&self) -> String {
+        self.alias.as_ref().unwrap_or(&self.name).clone()
+    }
+
     /// Who it is at a table, with a new key.
     pub fn profile(&self) -> Profile {
         Profile {
             key: ids::secret(),
-            name: self.name.clone(),
+            name: self.public_name(),
             kind: PlayerKind::Agent,
             // Only its id follows from this, which must not depend on who connects first.
             keeps: Some(Seat::BOTH[self.number % 2]),

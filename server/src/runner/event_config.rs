@@ -89,7 +89,7 @@ impl EventConfig {
     }
 
     pub fn heading(&self, scheduled: &ScheduledGame) -> Heading {
-        let (game, players) = (self.start.game(), scheduled.players.map(|player| player.name.clone()));
+        let (game, players) = (self.start.game(), scheduled.players.map(|player| player.public_name()));
         let shared = |part| ids::hash((part, self.seed, scheduled.pair)) as u64;
         // The replays of an entry's earlier version, and of a voided attempt, are no secret.
         let (attempt, id) = self.attempt(scheduled);
@@ -128,6 +128,7 @@ impl EventConfig {
             bail!("{}", record.detail.unwrap_or_default());
         }
         Ok(Record {
+            players: scheduled.players.map(|player| player.name.clone()),
             pair: Some(scheduled.pair),
             digests: scheduled.players.map(|player| player.digest.clone()).all(),
             ..record

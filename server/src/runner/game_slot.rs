@@ -8,7 +8,7 @@ use arena_games::{BySeat, Seat};
 use arena_host::platform::Exit;
 use arena_host::process::{Output, Process};
 use arena_host::referee::{Event, Forfeit, GameResult, Referee};
-use arena_host::table::{GameSetup, Readiness, RunnerTable};
+use arena_host::table::{GameSetup, Readiness, RoomKind, RunnerTable};
 use arena_protocol::{Reason, Seated};
 use arena_results::record::Record;
 use futures_util::future::{join_all, select_all, try_join_all};
@@ -32,6 +32,9 @@ const SIGNAL_WAIT: Duration = Duration::from_secs(1);
 /// For what an agent printed about a forfeit to come through its pipes, since that is shown at once.
 const OUTPUT_DELAY: Duration = Duration::from_millis(30);
 
+/// For each agent in each game, so that a league's database cannot be filled with reports.
+const LEAGUE_INFO_BYTES: usize = 32 << 10;
+
 pub struct GameSlot<'a> {
     runner: &'a Runner,
     pub table: RunnerTable,
@@ -44,8 +47,9 @@ pub struct GameSlot<'a> {
 
 impl<'a> GameSlot<'a> {
     pub async fn new(runner: &'a Runner, number: usize) -> anyhow::Result<Self> {
-        let table = runner.lend_table(format!("board-{number}"), true).await?;
-        Ok(Self { runner, table, players: Vec::new(), late_output: Vec::new(), cores: runner.cores.take()? })
+        let cores = runner.cores.take().await;
+        let table = runner.lend_table(format!("board-{number}"), runner.is_listed).await?;
+        Ok(Self { runner, table, players: Vec::new(), late_output: Vec::new(), cores })
     }
 
     /// Gets the scheduled game's players to the table, keeping those who are there and fit, and begins its game.
@@ -120,6 +124,9 @@ impl<'a> GameSlot<'a> {
                 sleep(OUTPUT_DELAY).await;
             }
             Output::catch_up().await;
+        }
+        if self.runner.kind == RoomKind::League {
+            record.limit_info(LEAGUE_INFO_BYTES);
         }
         let output = Seated::from_fn(record.players.seats(), |seat| self.take_output(&record, seat));
         Ok(Record {

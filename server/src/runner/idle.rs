@@ -101,6 +101,11 @@ impl IdleAgents {
         is_fit.then_some(player)
     }
 
+    /// Kills those of these entrants.
+    pub fn forget(&self, is_retired: impl Fn(usize) -> bool) {
+        self.agents.borrow_mut().retain(|agent| !is_retired(agent.player.entrant.number));
+    }
+
     /// Sends them all away, and gives them the time to exit.
     pub async fn clear(&self, seats: &[Seat]) -> Vec<LateOutput> {
         let dismiss = async |IdleAgent { mut player, occupant, .. }| {

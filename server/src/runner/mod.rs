@@ -12,7 +12,7 @@ mod event_config;
 mod game_slot;
 mod idle;
 mod launch;
-mod openings;
+pub mod openings;
 mod player;
 pub mod rating;
 mod remote_queue;
@@ -97,6 +97,11 @@ pub trait Scheduler {
         Err(failure.into_error())
     }
 
+    /// Whether this entrant will play no more, so that no idle process of it need be kept.
+    fn is_retired(&self, _entrant: usize) -> bool {
+        false
+    }
+
     /// Whether the next game depends on the results so far, so that few should be played ahead of them.
     fn is_sequential(&self) -> bool {
         false
@@ -108,6 +113,8 @@ pub struct Runner {
     config: EventConfig,
     kind: RoomKind,
     is_watched: bool,
+    /// Whether spectators can find its tables.
+    is_listed: bool,
     jobs: usize,
     cores: Cores,
     lobby: Lobby,
@@ -137,6 +144,7 @@ impl Runner {
             config,
             kind,
             is_watched,
+            is_listed: true,
             jobs,
             cores: Cores::default(),
             lobby,
@@ -153,6 +161,11 @@ impl Runner {
     /// Keeps agents that have no game paused for their next one, in at most this many bytes or else a default.
     pub fn keeping_idle_agents(self, memory: Option<u64>) -> Self {
         Self { idle: IdleAgents::new(memory), ..self }
+    }
+
+    /// For games that nobody may watch.
+    pub fn unlisted(self) -> Self {
+        Self { is_listed: false, ..self }
     }
 
     /// Holds agents to their `cpus`, which also decides how many games are played at once.
@@ -225,6 +238,7 @@ impl Runner {
         let mut busy =
             FuturesUnordered::<LocalBoxFuture<(Worker, Vec<ScheduledGame>, Result<(), RunError>)>>::new();
         loop {
+            self.idle.forget(|entrant| scheduler.is_retired(entrant));
             let (mut is_waiting, mut is_done) = (false, true);
             for mut worker in std::mem::take(&mut idle).into_iter().rev() {
                 let next = if is_waiting { Next::Wait } else { scheduler.next()? };

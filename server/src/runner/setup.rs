@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use arena_host::platform::is_out_of_resources;
-use arena_host::process::Process;
+use arena_host::process::{Output, Process};
 
 use super::launch::{Confinement, Program, SeatAddress, Wire};
 use super::player::RunError;
@@ -34,7 +34,7 @@ impl Runner {
         let Some(folder) = &program.folder else { return Ok(()) };
         let mut ready = self.ready_folders.lock().await;
         if !ready.contains(&program.dir) {
-            run(entrant, program, &folder.setup, DEFAULT_SETUP_TIME)
+            run(entrant, program, &folder.setup, DEFAULT_SETUP_TIME, drop)
                 .await?
                 .map_err(RunError::StartFailure)?;
             ready.insert(program.dir.clone());
@@ -44,22 +44,25 @@ impl Runner {
 }
 
 /// Runs `setup` where `program` runs, unless it is empty. The outer error is the machine's, and the inner the agent's.
+/// `watch` gets the output as it starts.
 pub async fn run(
     entrant: &Arc<Entrant>,
     program: &Program,
     setup: &[String],
     limit: Duration,
+    watch: impl FnOnce(Output),
 ) -> Result<Result<(), StartFailure>> {
     if setup.is_empty() {
         return Ok(Ok(()));
     }
     let confinement = program.confinement.clone().map(Confinement::of_setup);
     let setup = Program { wire: Wire::Stdio, argv: setup.to_vec(), confinement, ..program.clone() };
-    let (cause, output) = match setup.command(SeatAddress::None).map(Process::spawn) {
+    let spawn = |command| Process::spawn(command).inspect(|process| watch(process.output.clone()));
+    let (cause, output) = match setup.command(SeatAddress::None).map(spawn) {
         Ok(Ok(mut process)) => match process.finish(limit).await {
             Some(exit) if exit.is_success() => return Ok(Ok(())),
-            Some(exit) => (StartCause::SetupFailed(exit), Some(process.output.take())),
-            None => (StartCause::SetupTooSlow(limit), Some(process.output.take())),
+            Some(exit) => (StartCause::SetupFailed(exit), Some(process.output.so_far())),
+            None => (StartCause::SetupTooSlow(limit), Some(process.output.so_far())),
         },
         Ok(Err(error)) if is_out_of_resources(&error) => bail!("this machine cannot run a setup: {error}"),
         Ok(Err(error)) => (StartCause::SetupCannotRun(error.to_string()), None),

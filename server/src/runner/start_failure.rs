@@ -67,7 +67,6 @@ impl StartFailure {
         Code::StartFailed.because(format!("{} cannot start: {self}", self.entrant.name)).into()
     }
 
-    /// A roster and a submission's files may contain any characters, so it is here that they are made printable.
     pub fn problem(&self) -> Problem {
         let folder =
             match self.program.confinement.as_ref().and_then(|confinement| confinement.original.as_ref()) {
@@ -80,6 +79,17 @@ impl StartFailure {
         } else {
             ""
         };
+        self.described(&format!("\n  folder:  {folder}{hint}"), LINES_SHOWN)
+    }
+
+    /// For a reader who does not run the arena, and so has no use for its paths and keys.
+    pub fn for_its_author(&self) -> String {
+        self.described("", usize::MAX).in_full
+    }
+
+    /// A roster and a submission's files may contain any characters, so it is here that they are made printable.
+    fn described(&self, place: &str, lines: usize) -> Problem {
+        let output = self.output.as_deref().unwrap_or_default();
         let advice = Advice::on(&self.cause, output, self.program.imports_our_library());
         let cause = printable(&self.cause.to_string()).replace('\n', " ");
         let command = match self.cause {
@@ -88,8 +98,8 @@ impl StartFailure {
             _ => format!("\n  command: {}", self.program.command_line()),
         };
         let in_full = printable(&format!(
-            "{cause}{command}\n  folder:  {folder}{hint}{}{}",
-            self.output.as_deref().map(|output| output_and_advice(output, LINES_SHOWN)).unwrap_or_default(),
+            "{cause}{command}{place}{}{}",
+            self.output.as_deref().map(|output| output_and_advice(output, lines)).unwrap_or_default(),
             advice.map_or("", Advice::text)
         ));
         Problem { in_brief: cause.clone() + &last_words(output), cause, in_full }

@@ -82,7 +82,7 @@ pub async fn launch(
     let mut gtp = None;
     let (mut process, helper) = if program.wire == Wire::Socket {
         let token = runner.lobby.tokens.issue(ids::secret());
-        let socket = program.sandbox().map(|sandbox| sandbox.scratch.join(ids::room()));
+        let socket = program.sandbox().map(|sandbox| sandbox.sockets.join(ids::event()));
         let relay = socket
             .as_ref()
             .map(|socket| relay_outwards(socket, runner.port, &token.secret))

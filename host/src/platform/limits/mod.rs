@@ -6,14 +6,15 @@ mod restrict;
 mod supervise;
 mod usage;
 
-use std::fs::{read_dir, read_to_string};
+use std::fs::{Permissions, read_dir, read_to_string, set_permissions};
 use std::io;
-use std::os::unix::fs::lchown;
+use std::os::unix::fs::{PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
 
 pub use self::cores::{physical_core, pin, pin_at_start, usable_cores};
 pub use self::restrict::restrict;
 pub use self::supervise::{supervise, written};
+pub use self::usage::{free_disk, of_folder as disk_of};
 
 /// The user and the group that a limited agent has where the arena is root, whom no limit on processes binds.
 const NOBODY: u32 = 65534;
@@ -28,6 +29,17 @@ pub fn give_to_agent(folder: &Path) -> io::Result<()> {
         return Ok(());
     }
     files_in(folder).try_for_each(|(path, _)| lchown(path, Some(NOBODY), Some(NOBODY)))
+}
+
+/// Lets the arena list and delete all that a `setup` has left in a folder. None of its processes may be running.
+pub fn open_folders(folder: &Path) {
+    let mut folders = vec![folder.to_owned()];
+    while let Some(path) = folders.pop() {
+        if let Some(own) = path.symlink_metadata().ok().filter(std::fs::Metadata::is_dir) {
+            let _ = set_permissions(&path, Permissions::from_mode(own.permissions().mode() | 0o700));
+            folders.extend(entries(&path));
+        }
+    }
 }
 
 /// The folder itself and all that is below it. No link is followed.

@@ -16,6 +16,11 @@ pub fn of_file_system(path: &str) -> io::Result<u64> {
     Ok((system.f_blocks - system.f_bfree) * system.f_frsize)
 }
 
+/// What an ordinary user can still write to the disk that holds this path.
+pub fn free_disk(path: &Path) -> Option<u64> {
+    rustix::fs::statvfs(path).ok().map(|system| system.f_bavail * system.f_frsize)
+}
+
 pub fn of_folder(folder: &Path) -> u64 {
     files_in(folder).map(|(_, metadata)| metadata.blocks().max(1) * 512).sum()
 }

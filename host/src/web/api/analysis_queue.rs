@@ -36,6 +36,7 @@ pub fn rules_to_analyze(site: &Site, record: &Record) -> Result<Option<Arc<Rules
         !site.pool.is_read_only(),
         "this server is read-only, so it cannot store an analysis; use `arena analyze`"
     );
+    ensure!(!site.is_league, "a league chooses by itself which games to analyse");
     let Some(label) = &record.rules else { return Ok(None) };
     let rules = site.lobby.usual.loaded().map(|start| &start.rules);
     let rules = rules.filter(|rules| rules.game == record.game && rules.digest() == label.digest).with_context(|| {

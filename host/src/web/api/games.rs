@@ -9,7 +9,7 @@ use arena_results::store::{Filter, ResultFilter};
 use axum::Json;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::response::Response;
+use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
 use super::plans::Plans;
@@ -125,12 +125,12 @@ pub async fn replay(
         let (record, analyzed) = (stored(job, &id)?, job.store.analysis_depth(&id)?.is_some());
         let plan = record.event.as_deref().map(|event| site.kept.plans.of(job, event)).transpose()?;
         let counts = plan.map(|plan| plan.counting().of(&record));
-        replay::answer(&site, job, (record, shown), analyzed, counts, query)
+        replay::replay(&site, job, (record, shown), analyzed, counts, query)
     };
     worker.answer(answer).await
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 pub struct DownloadQuery {
     #[serde(default)]
     format: Format,
@@ -139,24 +139,25 @@ pub struct DownloadQuery {
 pub async fn download(
     worker: Worker,
     Named(id): Named,
-    Parameters(DownloadQuery { format }): Parameters<DownloadQuery>,
+    Parameters(query): Parameters<DownloadQuery>,
 ) -> Result<Response> {
     if events::shown_of_game(&worker, &id).await? != Shown::Everything {
         let cause = "this game is secret until its event is finished, since every entry plays the same seeds";
         return Err(Error::Status(StatusCode::FORBIDDEN, cause.into()));
     }
-    let answer = move |job: &Job| {
-        let record = stored(job, &id)?;
-        if !format.holds(&record.game) {
-            return Err(Error::bad(format!("{format} cannot contain {} games", record.game)));
-        }
-        job.go_slow_if(replay::is_bulky(&record))?;
-        let mut file = Vec::new();
-        Exporter::new(format, &mut file).and_then(|mut exporter| exporter.write(&record))?;
-        let name = format!("attachment; filename=\"{}-{}.{}\"", record.game, record.id, format.extension());
-        Ok(([(CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()), (CONTENT_DISPOSITION, name)], file))
-    };
-    worker.answer(answer).await
+    worker.answer(move |job| record_file(job, &stored(job, &id)?, query)).await
+}
+
+pub fn record_file(job: &Job, record: &Record, DownloadQuery { format }: DownloadQuery) -> Result<Response> {
+    if !format.holds(&record.game) {
+        return Err(Error::bad(format!("{format} cannot contain {} games", record.game)));
+    }
+    job.go_slow_if(replay::is_bulky(record))?;
+    let mut file = Vec::new();
+    Exporter::new(format, &mut file).and_then(|mut exporter| exporter.write(record))?;
+    let name = format!("attachment; filename=\"{}-{}.{}\"", record.game, record.id, format.extension());
+    Ok(([(CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()), (CONTENT_DISPOSITION, name)], file)
+        .into_response())
 }
 
 pub(super) fn stored(job: &Job, id: &str) -> Result<Record> {

@@ -33,12 +33,12 @@ use tracing::error;
 
 pub use self::analysis_queue::queue as analysis_queue;
 use self::events::KeptEvent;
+pub use self::games::{DownloadQuery, record_file};
 use self::kept::Kept;
 use self::leaderboard::Ratings;
 use self::plans::Plans;
-use self::pool::{Job, Worker};
-pub use self::pool::{Pool, Stores};
-pub use self::replay::positions;
+pub use self::pool::{Job, Pool, Stores, Worker};
+pub use self::replay::{ReplayQuery, positions, replay};
 pub use self::run::{RunEnding, announce};
 use super::Site;
 use super::hello::offered_game;
@@ -51,11 +51,12 @@ pub struct KeptResults {
     plans: Plans,
 }
 
-pub fn router() -> Router<Arc<Site>> {
+/// Their paths follow `/api`.
+pub type Routes = Router<Arc<Site>>;
+
+/// The routes that show all of the store, which a league cannot serve.
+pub(super) fn store_routes() -> Routes {
     Router::new()
-        .route("/server", get(server::describe))
-        .route("/rooms", get(rooms::list))
-        .route("/rooms/{code}/game", get(rooms::replay))
         .route("/games", get(games::list))
         .route("/games/{id}", get(games::replay))
         .route("/games/{id}/record", get(games::download))
@@ -66,6 +67,14 @@ pub fn router() -> Router<Arc<Site>> {
         .route("/run", get(run::follow))
         .route("/leaderboard", get(leaderboard::leaderboard))
         .route("/preview", get(preview::preview))
+}
+
+/// Adds the routes that every server has.
+pub(super) fn with_rooms(routes: Routes) -> Routes {
+    routes
+        .route("/server", get(server::describe))
+        .route("/rooms", get(rooms::list))
+        .route("/rooms/{code}/game", get(rooms::replay))
         .fallback(async || Error::not_found("the API has no such route"))
         .method_not_allowed_fallback(async || {
             Error::Status(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method".into())
@@ -73,7 +82,7 @@ pub fn router() -> Router<Arc<Site>> {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Error {
+pub enum Error {
     #[error("{1}")]
     Status(StatusCode, String),
     /// Only the pool sees this.
@@ -81,14 +90,14 @@ enum Error {
     NeedsSlowLane,
 }
 
-type Result<T> = std::result::Result<T, Error>;
+pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
-    fn bad(cause: impl Display) -> Self {
+    pub fn bad(cause: impl Display) -> Self {
         Self::Status(StatusCode::BAD_REQUEST, cause.to_string())
     }
 
-    fn not_found(cause: impl Display) -> Self {
+    pub fn not_found(cause: impl Display) -> Self {
         Self::Status(StatusCode::NOT_FOUND, cause.to_string())
     }
 
@@ -124,7 +133,7 @@ impl From<anyhow::Error> for Error {
 }
 
 /// The query, where a failure to read it is an [`Error`].
-struct Parameters<T>(T);
+pub struct Parameters<T>(pub T);
 
 impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {
     type Rejection = Error;
@@ -140,7 +149,7 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Parameters<T> {
 }
 
 /// The room's code or the game's id in a route, where a failure to read it is an [`Error`].
-struct Named(String);
+pub struct Named(pub String);
 
 impl<S: Send + Sync> FromRequestParts<S> for Named {
     type Rejection = Error;
@@ -155,7 +164,7 @@ fn named_game(site: &Site, job: &Job, name: &str) -> Result<GameName> {
     offered_game(name, &site.lobby.usual.game()).or_else(|_| job.store.find_game(name)?.map_err(Error::bad))
 }
 
-fn page_size(limit: Option<u32>) -> Result<u32> {
+pub fn page_size(limit: Option<u32>) -> Result<u32> {
     Some(limit.unwrap_or(50))
         .filter(|limit| (1..=200).contains(limit))
         .ok_or_else(|| Error::bad("limit must be from 1 to 200"))

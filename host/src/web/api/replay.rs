@@ -1,6 +1,5 @@
 use arena_games::Seat;
 use arena_results::analysis::Depth;
-use arena_results::event::Counts;
 use arena_results::record::{Record, Scene, Shown};
 use axum::Json;
 use axum::response::{IntoResponse, Response};
@@ -22,11 +21,11 @@ pub struct ReplayQuery {
 
 /// A record with its positions, since the viewer has no rules by which to work them out.
 #[derive(Serialize)]
-struct Replay<'a> {
+struct Replay<'a, More> {
     #[serde(flatten)]
     record: &'a Record,
     #[serde(flatten)]
-    counts: Option<Counts>,
+    more: More,
     #[serde(skip_serializing_if = "Option::is_none")]
     recorded_result: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,12 +38,13 @@ struct Replay<'a> {
     analysis_depths: Vec<Depth>,
 }
 
-pub fn answer(
+/// The fields of `more` are added.
+pub fn replay(
     site: &Site,
     job: &Job,
     (record, shown): (Record, Shown),
     analyzed: bool,
-    counts: Option<Counts>,
+    more: impl Serialize,
     ReplayQuery { from }: ReplayQuery,
 ) -> Result<Response> {
     let cells = record.plies().saturating_sub(from) * record.cells();
@@ -59,7 +59,7 @@ pub fn answer(
     let (recorded_result, date) = (record.recorded_result(), record.date_without_time());
     Ok(Json(Replay {
         record,
-        counts,
+        more,
         recorded_result,
         date,
         movers,

@@ -67,5 +67,5 @@ pub async fn replay(
         .await
         .ok_or_else(|| Error::not_found(format!("no game has begun in room {code:?}")))?;
     let site = Arc::clone(&worker.site);
-    worker.answer(move |job| replay::answer(&site, job, game.clone(), false, None, query)).await
+    worker.answer(move |job| replay::replay(&site, job, game.clone(), false, (), query)).await
 }

@@ -59,6 +59,7 @@ fn description(site: &Site, stored: &[GameName]) -> Json<Value> {
         "agent_port": site.agent_port,
         "share_url": site.share_url,
         "event": site.lobby.event,
+        "league": site.is_league,
         "read_only": site.pool.is_read_only(),
         "games": games.collect::<Vec<_>>(),
         "stored_games": stored.collect::<Vec<_>>(),

@@ -57,3 +57,13 @@ END;
 
 -- 1 for a game that the teacher has voided, and otherwise NULL.
 ALTER TABLE games ADD COLUMN void INTEGER;
+
+-- What a league stores beside its games: its teams, their uploads, and the ratings that are fixed.
+CREATE TABLE league_facts (
+    seq    INTEGER PRIMARY KEY,
+    league TEXT NOT NULL, -- its event
+    key    TEXT NOT NULL,
+    fact   TEXT NOT NULL, -- JSON
+    UNIQUE (league, key)
+) STRICT;
+CREATE TABLE upload_logs (upload TEXT PRIMARY KEY, log TEXT NOT NULL) STRICT;

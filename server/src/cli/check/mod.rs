@@ -14,8 +14,8 @@ use arena_results::failure::Code;
 use arena_results::time_control::{GameClock, TimeControl, parse_limit};
 use clap::Args;
 
-use self::findings::{ALL_LINES, report_and_output, trial_line};
-pub use self::findings::{problem, summary};
+pub use self::findings::summary;
+use self::findings::{ALL_LINES, report_and_output};
 pub use self::saved::read_positions;
 use super::args::GameArgs;
 use super::conditions::{agent_dir, parse_agent};
@@ -24,6 +24,7 @@ use super::run_args::RunArgs;
 use super::usage;
 use crate::cli::stdout::stdout;
 use crate::runner::check::{self, Findings, Positions, Trial};
+use crate::runner::check::{problem, trial_line};
 use crate::runner::{Entrant, EventConfig, Runner};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(10);
@@ -111,6 +112,7 @@ impl Check {
         let agent = parse_agent(&self.agent, &**start, &agent_dir(self.dir.as_deref())?)?;
         let config = EventConfig::new("check".to_owned(), start.clone(), 0, Duration::ZERO);
         let entrant = Arc::new(Entrant {
+            alias: None,
             number: 0,
             name: agent.name(),
             agent,

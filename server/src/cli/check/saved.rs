@@ -17,9 +17,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Check;
-use super::findings::{ALL_LINES, problem};
+use super::findings::ALL_LINES;
 use crate::cli::stdout::stdout;
 use crate::cli::{args, usage};
+use crate::runner::check::problem;
 use crate::runner::check::{Positions, Trial};
 
 const CAUSE_CHARS: usize = 200;

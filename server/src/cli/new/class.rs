@@ -17,6 +17,13 @@ use crate::runner::tournament::EMPTY_ROSTER;
 
 const TEMPLATE: &str = include_str!("../../../templates/class.toml");
 
+const LEAGUE: &str = "
+# For `arena league class.toml`: see docs/league.md.
+# [league]
+# deadline = 2030-03-01T23:59:00Z
+# pseudonyms = true
+";
+
 /// Write the files for grading a class and for its final, with the sandbox and all limits on
 #[derive(Args)]
 pub struct NewClass {
@@ -43,7 +50,7 @@ impl NewClass {
             format!("\n[[agents]]\nname = \"staff-{level}\"\nbuiltin = \"{level}\"\npanel = true\n")
         });
         let class = file(format!("id = \"{id}\"\n{game}{format}games = 20 # for each pairing\n{}", seed()));
-        let mut files = vec![KitFile::new("class.toml", "", class + &staff.collect::<String>())];
+        let mut files = vec![KitFile::new("class.toml", "", class + &staff.collect::<String>() + LEAGUE)];
         if !is_solo {
             let top = format!(
                 "title = \"The final\"\n{game}format = \"knockout\"\nseeding = \"{id}\"\ntop = 8\ngames = 2 # for each tie\n{}",

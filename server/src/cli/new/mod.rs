@@ -4,10 +4,13 @@ mod agent;
 mod class;
 mod game;
 mod kit;
+mod league_kits;
 mod readme;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
+
+pub use self::league_kits::league_kits;
 
 /// Write an agent, a game or a class's files to start from
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! Tries an agent on a few ordinary and awkward positions, against `random` or alone. Nothing is stored.
 
 mod probes;
+mod words;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -14,6 +15,7 @@ use arena_results::record::{Cause, Info, Record};
 use tokio::time::timeout;
 
 use self::probes::Probe;
+pub use self::words::{problem, trial_line};
 use super::game_slot::GameSlot;
 use super::player::RunError;
 use super::{Entrant, Runner, ScheduledGame, StartFailure};

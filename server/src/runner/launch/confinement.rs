@@ -3,10 +3,12 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use arena_results::limits::AgentLimits;
+use url::Url;
 
 use super::sandbox::Sandbox;
 
@@ -32,7 +34,19 @@ const QUIET_PIP: &str = "PIP_DISABLE_PIP_VERSION_CHECK";
 /// Enough to install PyTorch, or to compile on every core.
 const SETUP_PROCESSES: u64 = 512;
 const SETUP_MEMORY: u64 = 4 << 30;
-const SETUP_DISK: u64 = 16 << 30;
+
+#[derive(Clone, Copy, Debug)]
+pub struct SetupLimits {
+    pub has_network: bool,
+    /// In bytes, with the agent's own files.
+    pub disk: u64,
+}
+
+impl Default for SetupLimits {
+    fn default() -> Self {
+        Self { has_network: true, disk: 16 << 30 }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Confinement {
@@ -46,8 +60,8 @@ pub struct Confinement {
     pub sandbox: Option<Sandbox>,
     /// The folder of which the agent's is a copy.
     pub original: Option<PathBuf>,
-    /// A `setup` may use the network.
     pub is_setup: bool,
+    pub setup: SetupLimits,
     /// Where it starts, once it has a game slot and if it has `cpus`.
     pub cores: Option<Vec<usize>>,
     /// Keeps its copy from being deleted.
@@ -63,7 +77,8 @@ impl Confinement {
             AgentLimits {
                 processes: self.limits.processes.max(Some(SETUP_PROCESSES)),
                 total_memory: self.limits.total_memory.max(Some(SETUP_MEMORY)),
-                disk: Some(SETUP_DISK),
+                disk: Some(self.setup.disk),
+                cpus: self.cores.as_ref().map(Vec::len),
                 share_files: true,
                 ..AgentLimits::default()
             }
@@ -71,14 +86,28 @@ impl Confinement {
         Self { is_setup: true, memory: None, limits, ..self }
     }
 
+    pub fn has_network(&self) -> bool {
+        self.is_setup && self.setup.has_network
+    }
+
+    /// Lets a plain `pip install` find the wheels in the exposed folders, and not wait for a network that it lacks.
+    fn pip_variables(&self) -> Vec<(&'static str, OsString)> {
+        let Some(sandbox) = self.sandbox.as_ref().filter(|_| self.is_setup && !self.has_network()) else {
+            return Vec::new();
+        };
+        let folders = sandbox.exposed.iter().filter(|path| path.is_dir());
+        let links: Vec<_> = folders.flat_map(Url::from_file_path).map(String::from).collect();
+        vec![("PIP_NO_INDEX", "1".into()), ("PIP_FIND_LINKS", links.join(" ").into())]
+    }
+
     /// The environment that it starts from, in place of the arena's own.
-    pub(super) fn environment(&self) -> impl Iterator<Item = (&'static str, std::ffi::OsString)> {
+    pub(super) fn environment(&self) -> impl Iterator<Item = (&'static str, OsString)> {
         let names = INHERITED
             .split_whitespace()
-            .chain(INHERITED_BY_SETUP.split_whitespace().filter(|_| self.is_setup));
+            .chain(INHERITED_BY_SETUP.split_whitespace().filter(|_| self.has_network()));
         let inherited = names.filter_map(|name| Some((name, env::var_os(name)?)));
         let cores = self.limits.cpus.map(|cpus| CORE_COUNTS.map(|name| (name, cpus.to_string().into())));
-        inherited.chain(cores.into_iter().flatten()).chain(
+        inherited.chain(cores.into_iter().flatten()).chain(self.pip_variables()).chain(
             THREAD_COUNTS
                 .split_whitespace()
                 .chain(self.is_setup.then_some(QUIET_PIP))

@@ -8,7 +8,7 @@ mod program;
 mod proxy;
 mod sandbox;
 
-pub use self::confinement::Confinement;
+pub use self::confinement::{Confinement, SetupLimits};
 pub use self::program::{AGENT_FILE, Folder, Program, SeatAddress, Wire, folder_name};
 pub use self::sandbox::{HELD_BACK, Network, Sandbox};
 

@@ -175,7 +175,7 @@ impl Program {
             (Some(sandbox), SeatAddress::Relay(socket)) => {
                 sandbox.command(&executable, Network::Seat(socket), rules_folder, self.limits())
             }
-            (Some(sandbox), _) if self.confinement.as_ref().is_some_and(|own| own.is_setup) => {
+            (Some(sandbox), _) if self.confinement.as_ref().is_some_and(Confinement::has_network) => {
                 sandbox.command(&executable, Network::Shared, rules_folder, self.limits())
             }
             (Some(sandbox), _) => sandbox.command(&executable, Network::None, rules_folder, self.limits()),

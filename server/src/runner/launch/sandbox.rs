@@ -45,6 +45,8 @@ pub struct Sandbox {
     pub arena: PathBuf,
     /// A private folder that holds `work`, the agent's own, and `tmp`.
     pub scratch: PathBuf,
+    /// A private folder whose path is short enough for a socket.
+    pub sockets: PathBuf,
     /// More to be seen, read-only.
     pub exposed: Vec<PathBuf>,
     /// Real paths that are never to be seen, even within what is: the store's folder, the teacher's home, and the teams' folders.

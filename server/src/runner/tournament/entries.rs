@@ -8,10 +8,12 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use arena_host::rules::Step;
 use arena_results::event::Pairings;
+use arena_results::league::MAX_TEAMS;
 use arena_results::record::{composed, printable};
 use encoding_rs::Encoding;
 use toml::Value;
 
+use super::league_keys::LeagueKeys;
 use super::roster;
 use super::settings::{Settings, flag};
 use crate::runner::Agent;
@@ -36,6 +38,29 @@ pub struct Entry {
     pub problem: Option<String>,
 }
 
+impl Entry {
+    /// A league's team with the files in `dir`, and their `command` and `setup` as a roster has them.
+    pub fn with_files(
+        &self,
+        dir: &Path,
+        command: &str,
+        setup: &str,
+        game: &dyn Step,
+    ) -> Result<Self, String> {
+        let mut settings = Settings { dir: Some(dir.to_owned()), ..self.settings.clone() };
+        for (key, cell) in [("command", command), ("setup", setup)] {
+            if !cell.is_empty() {
+                settings.set(key, &cell.into())?;
+            }
+        }
+        let (Agent::Program(before), Some((wire, argv))) = (&self.agent, settings.command.clone()) else {
+            return Err("it has no command".to_owned());
+        };
+        let agent = Agent::program(Program::new(wire, argv, before.dir.clone())?, game)?;
+        Ok(Self { name: self.name.clone(), agent, settings, problem: None })
+    }
+}
+
 /// Where a key stands, the key, and its value.
 type Located = Vec<(String, String, Value)>;
 
@@ -43,6 +68,9 @@ pub(super) struct Reader {
     pub folder: PathBuf,
     game: Arc<dyn Step>,
     pub defaults: Settings,
+    pub league: LeagueKeys,
+    /// Then an entry that is not the staff's has no agent yet.
+    is_for_league: bool,
     pub entries: Vec<Entry>,
     /// Where each name was first seen, in lower case.
     places: HashMap<String, String>,
@@ -53,9 +81,38 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub fn new(folder: PathBuf, game: Arc<dyn Step>) -> Self {
-        let (defaults, entries, places, look_alikes, errors, warnings) = Default::default();
-        Self { folder, game, defaults, entries, places, look_alikes, errors, warnings }
+    pub fn new(folder: PathBuf, game: Arc<dyn Step>, is_for_league: bool) -> Self {
+        let (defaults, league, entries, places, look_alikes, errors, warnings) = Default::default();
+        Self { folder, game, defaults, league, is_for_league, entries, places, look_alikes, errors, warnings }
+    }
+
+    pub fn read_league(&mut self, keys: Located) {
+        for (place, key, value) in keys {
+            self.errors.extend(self.league.set(&key, &value).err().map(|error| format!("{place}: {error}")));
+        }
+    }
+
+    /// In a league: a team that has only the defaults. It is asked first, so that a missing limit is told only once.
+    pub fn usual_team(&self) -> Result<Option<Entry>, String> {
+        let is_wanted = self.is_for_league && self.errors.is_empty();
+        is_wanted.then(|| self.team("team".to_owned(), self.defaults.clone())).transpose()
+    }
+
+    /// In a league: what a team is before its first upload.
+    fn team(&self, name: String, settings: Settings) -> Result<Entry, String> {
+        let settings = self.league.for_team(settings, &self.defaults)?;
+        Ok(Entry {
+            name,
+            agent: self.no_agent()?,
+            settings,
+            problem: Some("it has uploaded nothing".to_owned()),
+        })
+    }
+
+    /// It is never started.
+    fn no_agent(&self) -> Result<Agent, String> {
+        let program = Program::new(Wire::Socket, vec![".".to_owned()], self.folder.clone())?;
+        Ok(Agent::Program(Box::new(Program { folder: Some(Folder::default()), ..program })))
     }
 
     pub fn apply(&mut self, mut settings: Settings, keys: Located) -> Settings {
@@ -133,6 +190,12 @@ impl Reader {
                  normal form, so they are two teams; remove or rename one"
             ));
         }
+        if self.is_for_league && (!settings.panel || settings.remote) {
+            return match self.team(name.clone(), settings) {
+                Ok(team) => self.entries.push(team),
+                Err(error) => self.errors.push(format!("{place}: {name}: {error}")),
+            };
+        }
         let is_program = settings.builtin.is_none() && !settings.remote;
         if is_program && let Err(error) = settings.check_limits() {
             return self.errors.push(format!("{place}: {name}: {error}"));
@@ -187,17 +250,10 @@ impl Reader {
             (None, false, Some((wire, argv)), _) => {
                 Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, &*self.game)?
             }
-            (None, false, None, Some(dir)) => {
-                match self.agent_in(dir, settings.sandbox) {
-                    Ok(agent) => agent,
-                    Err(problem) => {
-                        // It is never started.
-                        let program = Program::new(Wire::Socket, vec![".".to_owned()], self.folder.clone())?;
-                        let program = Program { folder: Some(Folder::default()), ..program };
-                        return Ok((Agent::Program(Box::new(program)), Some(problem)));
-                    }
-                }
-            }
+            (None, false, None, Some(dir)) => match self.agent_in(dir, settings.sandbox) {
+                Ok(agent) => agent,
+                Err(problem) => return Ok((self.no_agent()?, Some(problem))),
+            },
             _ => {
                 return Err(format!(
                     "it needs exactly one of command, builtin and remote, or else a dir that has an {AGENT_FILE}"
@@ -230,12 +286,20 @@ impl Reader {
             arena_results::report::count(self.errors.len() as u64, "mistake"),
             shown.join("\n  ")
         );
+        let staff = self.entries.iter().filter(|entry| entry.settings.panel).count();
+        if self.is_for_league {
+            ensure!(self.entries.len() - staff <= MAX_TEAMS, "a league has up to {MAX_TEAMS} teams");
+            ensure!(
+                staff > 0 || self.game.game().is_solo(),
+                "a league needs one of the staff's agents, with panel = true, to anchor its ratings"
+            );
+            return Ok(self);
+        }
         ensure!(
             (2..=MAX_ENTRIES).contains(&self.entries.len()),
             "a tournament has from 2 to {MAX_ENTRIES} agents, not {}",
             self.entries.len()
         );
-        let staff = self.entries.iter().filter(|entry| entry.settings.panel).count();
         let has_both = staff > 0 && staff < self.entries.len();
         ensure!(
             format != Pairings::Panel || has_both,

@@ -9,12 +9,14 @@ use arena_games::{GameKind, Options};
 use arena_host::rules::loaded::Source;
 use arena_host::rules::{BadChoice, Step, start_of};
 use arena_results::event::{MAX_GAMES, Openings, Pairings};
+use arena_results::limits::AgentLimits;
 use arena_results::record::checked_name;
 use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::entries::{Entry, MAX_FILE_BYTES, Reader};
+use super::league_keys::LeagueKeys;
 use super::seeding::KnockoutKeys;
 use super::settings::Settings;
 use crate::runner::named_openings;
@@ -48,6 +50,8 @@ struct Written {
     defaults: Keys,
     #[serde(default)]
     agents: Vec<Spanned<Keys>>,
+    #[serde(default)]
+    league: Keys,
 }
 
 pub struct TournamentFile {
@@ -60,7 +64,10 @@ pub struct TournamentFile {
     pub folder: PathBuf,
     /// The file itself and its roster, as absolute paths.
     pub sources: Vec<PathBuf>,
+    pub roster_encoding: &'static Encoding,
     pub start: Arc<dyn Step>,
+    /// Those that the file gives.
+    pub options: Options,
     pub format: Pairings,
     pub knockout: Option<KnockoutKeys>,
     /// For each pairing. In a solo game, it is the number of seeds.
@@ -68,11 +75,23 @@ pub struct TournamentFile {
     pub seed: u64,
     pub openings: Openings,
     pub entries: Vec<Entry>,
+    pub league: LeagueKeys,
+    /// In a league: a team that has only the `[defaults]`.
+    pub usual_team: Option<Entry>,
     pub warnings: Vec<String>,
 }
 
 impl TournamentFile {
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_for(path, false)
+    }
+
+    /// The entries that are not the staff's are teams, and need only a name.
+    pub fn read_league(path: &Path) -> Result<Self> {
+        Self::read_for(path, true)
+    }
+
+    fn read_for(path: &Path, is_league: bool) -> Result<Self> {
         let file = TomlFile::read(path, MAX_FILE_BYTES)?;
         let place = |offset| file.place(offset);
         let written: Written = file.parse()?;
@@ -103,25 +122,29 @@ impl TournamentFile {
             .transpose()?;
         let numbers = [written.top, written.tie_break];
         let knockout = KnockoutKeys::read(written.format, &start.game(), numbers, written.seeding, place)?;
-        let mut reader = Reader::new(beside(".".as_ref()).canonicalize()?, Arc::clone(&start));
+        let mut reader = Reader::new(beside(".".as_ref()).canonicalize()?, Arc::clone(&start), is_league);
         let located = |keys: &Keys| {
             keys.iter()
                 .map(|(key, value)| (place(key.span().start), key.get_ref().clone(), value.clone()))
                 .collect()
         };
         reader.defaults = reader.apply(Settings::default(), located(&written.defaults));
+        reader.read_league(located(&written.league));
+        let usual_team = reader.usual_team().map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
         for agent in &written.agents {
             reader.add(place(agent.span().start), located(agent.get_ref()));
         }
+        let mut roster_encoding = UTF_8;
         if let Some(roster) = &written.roster {
             let encoding = written.roster_encoding.as_ref().map(|name| {
                 Encoding::for_label_no_replacement(name.get_ref().as_bytes()).with_context(|| {
                     format!("{}: there is no such encoding; try windows-1252", place(name.span().start))
                 })
             });
-            reader.add_roster(&beside(roster), encoding.transpose()?.unwrap_or(UTF_8))?;
+            roster_encoding = encoding.transpose()?.unwrap_or(UTF_8);
+            reader.add_roster(&beside(roster), roster_encoding)?;
         }
-        let Reader { folder, entries, mut warnings, .. } =
+        let Reader { folder, entries, league, mut warnings, .. } =
             reader.finish(written.format).with_context(|| format!("cannot run {}", path.display()))?;
 
         warnings.extend(other_copies_warning(&*start, &entries));
@@ -138,6 +161,7 @@ impl TournamentFile {
                 .chain([path.to_owned()])
                 .flat_map(|source| source.canonicalize())
                 .collect(),
+            roster_encoding,
             format: written.format,
             knockout,
             pairs: written
@@ -151,9 +175,23 @@ impl TournamentFile {
                 &*start,
             )?,
             start,
+            options,
             entries,
+            league,
+            usual_team,
             warnings,
         })
+    }
+
+    /// The entries that are not the staff's.
+    pub fn teams(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !entry.settings.panel)
+    }
+
+    /// Those of the programs that a league may run, with two teams that are yet to join.
+    pub fn league_limits(&self) -> Vec<AgentLimits> {
+        let entries = self.entries.iter().chain(&self.usual_team).chain(&self.usual_team);
+        entries.filter(|entry| entry.settings.builtin.is_none()).map(|entry| entry.settings.limits).collect()
     }
 }
 

@@ -36,6 +36,11 @@ impl TournamentFile {
         EventConfig::new(ids::digits(hash, 10), Arc::clone(&self.start), self.seed, pace)
     }
 
+    /// The file's league is another event. It must last the term, so it depends on nothing that the teacher may tune.
+    pub fn league_id(&self) -> String {
+        ids::digits(ids::hash(("league", self.id.as_ref().unwrap_or(&self.name))), 10)
+    }
+
     /// The plan as it would be with no earlier run, and before a knockout is seeded.
     pub fn plan(&self, entrants: &[Arc<Entrant>]) -> TournamentPlan {
         let entry_plan = |(entry, entrant): (&Entry, &Arc<Entrant>)| EntryPlan {
@@ -67,6 +72,7 @@ impl TournamentFile {
             rules: self.start.loaded().map(|start| start.rules.plan.clone()),
             format: self.format,
             knockout: None,
+            is_league: false,
             schedule: Some(Schedule { seed: self.seed, pairs: self.pairs }),
             entries: self.entries.iter().zip(entrants).map(entry_plan).collect(),
             from_command_line: None,

@@ -1,12 +1,14 @@
 //! A tournament: from its file to its standings. [`Tournament`] takes it through its steps.
 
 mod check;
+mod confined;
 mod entries;
 mod file;
 mod files;
 mod history;
 mod identity;
 mod knockout;
+mod league_keys;
 mod news;
 mod requirements;
 mod roster;
@@ -25,7 +27,8 @@ mod workspace;
 pub use self::check::check;
 pub use self::entries::Entry;
 pub use self::file::TournamentFile;
-pub use self::files::EntryFiles;
+pub use self::files::{EntryFiles, build_products};
+pub use self::league_keys::LeagueKeys;
 pub use self::news::News;
 pub use self::requirements::{INSTALL_REQUIREMENTS, REQUIREMENTS};
 pub use self::roster_file::{EMPTY_ROSTER, RosterFile, fits_a_cell};
@@ -34,3 +37,4 @@ pub use self::sandboxed::sandboxed;
 pub use self::share::Shard;
 pub use self::submission::Submission;
 pub use self::tokens::tokens_file;
+pub use self::workspace::{Workspace, leagues_folder};

@@ -48,7 +48,7 @@ impl RosterFile {
     }
 
     fn column(&self, key: &str) -> Option<usize> {
-        self.rows[self.header].iter().position(|heading| key_of(heading) == key)
+        self.rows[self.header].iter().position(|heading| key_of(heading) == key_of(key))
     }
 
     pub fn cell(&self, row: usize, key: &str) -> &str {

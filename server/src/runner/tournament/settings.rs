@@ -11,7 +11,7 @@ use arena_results::record::checked_name;
 use arena_results::time_control::{GameClock, parse_limit};
 use toml::Value;
 
-use crate::runner::launch::{Wire, limit_values};
+use crate::runner::launch::{SetupLimits, Wire, limit_values};
 use crate::runner::toml_values::{command, setup, text, unknown_key, words};
 
 /// The file's own keys. One that is added at its end falls into the last table.
@@ -65,6 +65,8 @@ pub struct Settings {
     /// Empty for none, as are `expose` and `wrapper`. If it is not set, an `arena.toml` may have one.
     pub setup: Option<Vec<String>>,
     pub setup_time: Option<Duration>,
+    /// Only a league changes these.
+    pub setup_limits: SetupLimits,
     pub env: BTreeMap<String, String>,
     pub memory: Option<u64>,
     pub sandbox: bool,
@@ -76,6 +78,11 @@ pub struct Settings {
 impl Settings {
     pub fn names_no_agent(&self) -> bool {
         self.command.is_none() && self.builtin.is_none() && !self.remote
+    }
+
+    /// Whether it runs in a copy of its files.
+    pub fn has_copy(&self) -> bool {
+        self.dir.is_some() || self.sandbox
     }
 
     /// Fails if a program cannot be held to its limits.

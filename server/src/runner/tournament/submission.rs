@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use arena_host::platform::limits::give_to_agent;
+use arena_host::process::Output;
 use arena_results::ids;
 use arena_results::limits::AgentLimits;
 
+use super::confined::confined;
 use super::files::{EntryFiles, build_products};
 use super::workspace::Workspace;
 use super::{Entry, TournamentFile, requirements};
-use crate::runner::launch::{Confinement, Folder, Network, Program, Sandbox};
+use crate::runner::launch::{Folder, Network, Program, Sandbox};
 use crate::runner::setup::{self, DEFAULT_SETUP_TIME};
 use crate::runner::start_failure::StartCause;
 use crate::runner::{Agent, DEFAULT_START_TIME, Entrant, StartFailure, time_control};
@@ -46,14 +48,36 @@ impl Submission {
     }
 
     /// Reads all its files, but copies and runs nothing. It blocks, so during a run it needs a thread of its own.
-    pub(super) fn read(number: usize, entry: &Entry, workspace: &Arc<Workspace>) -> Result<Self> {
+    pub fn read(number: usize, entry: &Entry, workspace: &Arc<Workspace>) -> Result<Self> {
+        Self::read_into(number, entry, workspace.folder(number), workspace)
+    }
+
+    /// The same, for an entry whose copy is to be in this folder.
+    pub fn read_into(
+        number: usize,
+        entry: &Entry,
+        scratch: PathBuf,
+        workspace: &Arc<Workspace>,
+    ) -> Result<Self> {
         let job = match &entry.agent {
-            Agent::Program(program) => {
-                Some(Arc::new(Job::new(entry, program, workspace.folder(number), workspace)?))
-            }
+            Agent::Program(program) => Some(Arc::new(Job::new(entry, program, scratch, workspace)?)),
             _ => None,
         };
         Ok(Self { entrant: Arc::new(entrant(number, entry, job.as_deref())), job })
+    }
+
+    /// An entry that was prepared in this folder before. No file is read, so its digest is still to be set.
+    pub fn prepared(
+        number: usize,
+        entry: &Entry,
+        scratch: &Path,
+        workspace: &Arc<Workspace>,
+    ) -> Result<Entrant> {
+        let agent = match &entry.agent {
+            Agent::Program(program) => Agent::Program(confined(entry, program, scratch, workspace)?.into()),
+            other => other.clone(),
+        };
+        Ok(Entrant { agent, digest: None, ..entrant(number, entry, None) })
     }
 
     pub fn entrants(submissions: &[Self]) -> Vec<Arc<Entrant>> {
@@ -93,6 +117,15 @@ impl Submission {
 
     /// Copies its files and runs its `setup`, off this thread. The outer error is the machine's, and the inner the entry's.
     pub async fn prepare(&self) -> Result<Result<(), StartFailure>> {
+        self.prepare_on(None, drop).await
+    }
+
+    /// The same, where the `setup` is kept to some `cores`, and `watch` gets its output.
+    pub async fn prepare_on(
+        &self,
+        cores: Option<&[usize]>,
+        watch: impl FnOnce(Output),
+    ) -> Result<Result<(), StartFailure>> {
         let Some(job) = &self.job else { return Ok(Ok(())) };
         if let Err(cause) = &job.files {
             let (entrant, program) = (Arc::clone(&self.entrant), Box::new(job.program.clone()));
@@ -108,7 +141,9 @@ impl Submission {
         if !copied.with_context(|| format!("cannot copy the files of {}", self.entrant.name))? {
             return Ok(Ok(()));
         }
-        setup::run(&self.entrant, &job.program, &job.setup, job.setup_time).await
+        let mut program = job.program.clone();
+        program.confinement.iter_mut().for_each(|own| own.cores = cores.map(<[_]>::to_vec));
+        setup::run(&self.entrant, &program, &job.setup, job.setup_time, watch).await
     }
 }
 
@@ -146,43 +181,11 @@ impl Job {
         };
         let files = files.and_then(|files| files.digest().map(|digest| (files, digest)));
         let files = files.map_err(|error| format!("{error:#}"));
-        let sandbox = settings.sandbox.then(|| {
-            let bwrap = which::which("bwrap").map_err(|_| {
-                anyhow!("{} has sandbox = true, but bubblewrap (bwrap) is not installed, so nothing was run. It needs Linux: apt install bubblewrap", entry.name)
-            })?;
-            let exposed = settings.expose.iter().map(|path| {
-                let full = folder.join(path);
-                full.metadata().map(|_| full).with_context(|| format!("cannot expose {path}"))
-            });
-            let exposed = exposed.collect::<Result<_>>()?;
-            anyhow::Ok(Sandbox { bwrap, arena: std::env::current_exe()?, scratch: scratch.clone(), exposed, hidden: workspace.hidden.clone() })
-        });
-        // The wrapper is the teacher's, so the files that it names are beside the tournament file, not the entry's.
-        let anchored = |(nth, word): (usize, &String)| {
-            let path = folder.join(word);
-            if path.is_file() && (nth > 0 || word.contains(['/', '\\'])) {
-                path.display().to_string()
-            } else {
-                word.clone()
-            }
-        };
-        let confinement = Confinement {
-            env: settings.env.clone(),
-            memory: settings.memory,
-            limits: settings.limits,
-            wrapper: settings.wrapper.iter().enumerate().map(anchored).collect(),
-            sandbox: sandbox.transpose()?,
-            is_setup: false,
-            cores: None,
-            _workspace: Some(Arc::clone(workspace) as _),
-            original: settings.dir.clone(),
-        };
-        let scratch = (settings.dir.is_some() || settings.sandbox).then_some(scratch);
-        let dir = scratch.as_ref().map_or(folder.clone(), |scratch| scratch.join("work"));
+        let program = confined(entry, program, &scratch, workspace)?;
         Ok(Self {
             files,
-            scratch,
-            program: Program { dir, confinement: Some(confinement), folder: None, ..program.clone() },
+            scratch: entry.settings.has_copy().then_some(scratch),
+            program,
             setup,
             setup_time: settings.setup_time.unwrap_or(DEFAULT_SETUP_TIME),
         })
@@ -219,6 +222,7 @@ fn entrant(number: usize, entry: &Entry, job: Option<&Job>) -> Entrant {
     Entrant {
         number,
         name: entry.name.clone(),
+        alias: None,
         agent: job.map_or(entry.agent.clone(), |job| Agent::Program(Box::new(job.program.clone()))),
         time,
         start_time: settings.start_time.unwrap_or(DEFAULT_START_TIME),

@@ -8,6 +8,11 @@ use anyhow::{Context, Result};
 use super::scratch::Scratch;
 use super::{Entry, TournamentFile, tokens_file};
 
+/// Beside a database: a folder for each of its leagues.
+pub fn leagues_folder(db: &Path) -> PathBuf {
+    [db.as_os_str(), "-league".as_ref()].join(OsStr::new("")).into()
+}
+
 pub struct Workspace {
     scratch: Scratch,
     /// The folders that a sandbox does not show.
@@ -33,6 +38,7 @@ impl Workspace {
             std::env::home_dir(),
             Some(folder.to_owned()),
             Some(scratch.path.clone()),
+            Some(leagues_folder(&db)),
         ];
         let db_files = ["", "-wal", "-shm", "-journal"]
             .map(|suffix| PathBuf::from([db.as_os_str(), suffix.as_ref()].join(OsStr::new(""))));
@@ -43,7 +49,12 @@ impl Workspace {
                 .chain(dirs)
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
-            own_files: [&db_files[..], &[tokens_file(&db), scratch.path.clone()], sources].concat(),
+            own_files: [
+                &db_files[..],
+                &[tokens_file(&db), leagues_folder(&db), scratch.path.clone()],
+                sources,
+            ]
+            .concat(),
             lock_prefix: [db.as_os_str().as_encoded_bytes(), b"-run-"].concat(),
             scratch,
         })
@@ -52,6 +63,10 @@ impl Workspace {
     /// The private folder of the entrant with this number.
     pub fn folder(&self, number: usize) -> PathBuf {
         self.scratch.path.join(number.to_string())
+    }
+
+    pub fn sockets(&self) -> PathBuf {
+        self.scratch.path.clone()
     }
 
     /// Whether a file is the arena's or the teacher's, and so no part of an entry whose folder contains it.
