@@ -1,8 +1,8 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import WebSocket from "ws";
 
@@ -49,6 +49,12 @@ export class Server {
     this.agentUrl = undefined;
   }
 
+  /** Starts `arena league` on the same database; after `stop`, on the port that it had. */
+  async league(...words) {
+    this.#spawn("league", ...words, `--port=${this.url ? new URL(this.url).port : 0}`, "--db", this.#db);
+    this.url = await this.printed(/http:\/\/localhost:\d+/);
+  }
+
   /** Waits until the process has printed a whole line that matches, and returns the match. */
   async printed(pattern) {
     for (let open = true; ;) {
@@ -72,7 +78,7 @@ export class Server {
   }
 
   async stop(signal) {
-    this.#process.kill(signal);
+    this.#process?.kill(signal);
     await this.#ended;
   }
 
@@ -104,6 +110,7 @@ export class Server {
   /** Writes a file beside the database, and returns its path. */
   write(name, text) {
     const file = join(this.#folder, name);
+    mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);
     return file;
   }
