@@ -105,7 +105,7 @@ pub enum RoomKind {
 
 impl RoomKind {
     pub fn is_the_runners(self) -> bool {
-        matches!(self, Self::Match | Self::Tournament)
+        matches!(self, Self::Match | Self::Tournament | Self::League)
     }
 }
 

@@ -10,7 +10,7 @@ use crate::record::Record;
 use crate::stats::{Mean, Measure, Meeting, Rating, Tally, fit_beside_fixed};
 
 /// A staff's agent becomes an anchor once its interval is this narrow, in Elo on each side.
-const ANCHOR_MARGIN: f64 = 50.0;
+const ANCHOR_MARGIN: f64 = 35.0;
 
 /// A fit takes the cube of the free ratings' number, so versions that were replaced longer ago are fixed.
 const FREE_OLD_VERSIONS: usize = 100;

@@ -112,6 +112,8 @@ fn cost_of_new_versions(is_random: bool, versions: u64) -> (f64, f64) {
         let mut league = Simulation::of_a_class(seed);
         league.ratings.goal.max_games = u64::MAX;
         let class = league.active.clone();
+        // The scale's own error is the same for everybody, so it is no error of a new version's.
+        let shift = class.iter().map(|&own| league.error(own)).sum::<f64>() / class.len() as f64;
         // Otherwise each fit would take in the whole class, which is slow and moves it very little.
         for &own in &class {
             let Player { name, digest, rating, .. } = &league.ratings[own];
@@ -136,7 +138,7 @@ fn cost_of_new_versions(is_random: bool, versions: u64) -> (f64, f64) {
             }
             league.active.pop();
             games += league.ratings[new].games;
-            squares += league.error(new).powi(2);
+            squares += (league.error(new) - shift).powi(2);
         }
     }
     (games as f64 / versions as f64, (squares / versions as f64).sqrt())
