@@ -149,9 +149,10 @@ fn a_new_version_needs_far_fewer_games_than_against_random_opponents() {
     let versions = std::env::var("ARENA_VERSIONS").map_or(20, |number| number.parse().unwrap());
     let [(chosen, error), (random, random_error)] =
         [false, true].map(|is_random| cost_of_new_versions(is_random, versions));
+    // An error falls with the root of the games.
+    let at_same_error = chosen / random * (error / random_error).powi(2);
     println!(
-        "games: {chosen:.1} and {random:.1} ({:.3}); error: {error:.1} and {random_error:.1} Elo",
-        chosen / random
+        "games: {chosen:.0} and {random:.0}; error: {error:.1} and {random_error:.1} Elo; ratio {at_same_error:.2}"
     );
     assert!(chosen / random <= 0.65, "{chosen} and {random}");
     assert!(error < 45.0, "{error}");
