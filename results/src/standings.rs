@@ -178,7 +178,9 @@ impl EventResults {
 
     pub fn brief(&self, store: &Store) -> Result<EventBrief> {
         let (plan, verdict) = (&self.plan, self.sentences(store)?.into_iter().next());
+        let is_league = plan.as_tournament().is_some_and(|plan| plan.is_league);
         let verdict = verdict.unwrap_or_else(|| match self.games() {
+            _ if is_league => "It is a league, and its own page has the standings.".to_owned(),
             0 => self.summary().leaders(),
             _ => self.summary().leaders() + " Its report says how sure that is.",
         });

@@ -125,8 +125,13 @@ impl Rooms {
     }
 
     pub fn lend(&self, room: Room, is_listed: bool) -> RunnerTable {
-        let (table, handle, listing) = self.new_table(room);
-        RunnerTable::start(table, handle, is_listed.then_some(listing))
+        if is_listed {
+            let (table, handle, listing) = self.new_table(room);
+            return RunnerTable::start(table, handle, listing);
+        }
+        // Even for a moment, it would take its code from a listed room.
+        let (table, handle) = Table::new(room, Arc::clone(&self.config));
+        RunnerTable::start(table, handle, ())
     }
 
     fn new_table(&self, room: Room) -> (Table, TableHandle, Listing) {
