@@ -34,7 +34,7 @@ pub fn pin_at_start(_: &mut tokio::process::Command, _: &[usize]) {}
 
 pub fn pin(_: u32, _: &[usize]) {}
 
-pub fn open_folders(_: &Path) {}
+pub fn open_files(_: &Path) {}
 
 pub fn disk_of(_: &Path) -> u64 {
     0

@@ -2,10 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use arena_host::platform::limits::{disk_of, open_folders};
+use arena_host::platform::limits::{disk_of, open_files};
 use arena_host::process::Output;
 use arena_results::league::{Fact, Outcome, TeamFacts, Upload, Version};
 use arena_results::record::printable;
@@ -13,20 +12,18 @@ use arena_results::report::{clipped, forfeit_in_brief};
 use bytesize::ByteSize;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use tokio::time::{Instant, sleep_until};
 use tracing::info;
 
 use super::folder::delete;
 use super::state::State;
-use super::{Change, League, preparing};
+use super::{Change, League, preparing, retry_delay};
 use crate::collect::Commands;
 use crate::runner::Runner;
 use crate::runner::check::{self, Findings, Positions, Trial};
 use crate::runner::tournament::{Entry, Submission};
 
 const PART: &str = "an upload cannot be checked, and will be tried again";
-
-/// After a failure of the machine's, such as a full disk. The upload keeps its place, since it may have been in time.
-const RETRY: Duration = Duration::from_secs(10);
 
 const MOST_PROBLEM_CHARS: usize = 300;
 
@@ -69,30 +66,43 @@ impl Progress {
 /// An upload's commands and the bytes of its files, or what is wrong with it.
 type Verdict = Result<(Commands, u64), String>;
 
+/// An upload whose check has met a failure of the machine's. It keeps its place, since it may have been in time.
+struct Postponed {
+    failures: u32,
+    until: Instant,
+}
+
 pub async fn check_uploads(league: &Arc<League>, runner: &Runner) {
     let (mut changes, mut running) = (league.changes.subscribe(), FuturesUnordered::new());
-    let mut postponed = HashMap::<String, Instant>::new();
+    let mut postponed = HashMap::<String, Postponed>::new();
     loop {
-        postponed.retain(|_, since| since.elapsed() < RETRY);
+        let now = Instant::now();
+        let is_due = |id: &str| postponed.get(id).is_none_or(|own| own.until <= now);
         // The games keep the other half of the cores.
         while running.len() < (league.cores.blocks / 2).max(1)
-            && let Some((upload, team)) = { league.state().next_to_check(&postponed) }
+            && let Some((upload, team)) = { league.state().next_to_check(is_due) }
         {
             league.update(|state| state.checking.insert(upload.id.clone(), Progress::default()));
             running.push(
                 async move { (Check { league, runner, upload: &upload, team }.run().await, upload.id) },
             );
         }
+        let next_retry = postponed.values().map(|own| own.until).filter(|&until| until > now).min();
         tokio::select! {
             Some((outcome, id)) = running.next() => {
-                postponed.extend(outcome.is_err().then(|| (id.clone(), Instant::now())));
+                let failures = postponed.remove(&id).map_or(1, |own| own.failures + 1);
+                let until = Instant::now() + retry_delay(failures);
+                postponed.extend(outcome.is_err().then(|| (id.clone(), Postponed { failures, until })));
                 league.update(|state| {
                     state.checking.remove(&id);
-                    state.note(PART, outcome);
+                    // Another upload's success does not end the problem.
+                    if outcome.is_err() || state.queue().all(|upload| !postponed.contains_key(&upload.id)) {
+                        state.note(PART, outcome);
+                    }
                 });
             }
             _ = changes.changed() => {}
-            () = tokio::time::sleep(RETRY), if !postponed.is_empty() => {}
+            () = sleep_until(next_retry.unwrap_or(now)), if next_retry.is_some() => {}
         }
     }
 }
@@ -107,13 +117,13 @@ impl State {
     }
 
     /// A team's uploads are checked in their order, so that its last good one ends up active.
-    fn next_to_check(&self, postponed: &HashMap<String, Instant>) -> Option<(Upload, Entry)> {
+    fn next_to_check(&self, is_due: impl Fn(&str) -> bool) -> Option<(Upload, Entry)> {
         let mut teams = HashSet::new();
         let mut firsts = self.queue().filter(|upload| teams.insert(&upload.team));
         firsts.find_map(|upload| {
             let (entry, _) = self.team(&upload.team)?;
-            let is_due = !self.checking.contains_key(&upload.id) && !postponed.contains_key(&upload.id);
-            is_due.then(|| (upload.clone(), entry.clone()))
+            (!self.checking.contains_key(&upload.id) && is_due(&upload.id))
+                .then(|| (upload.clone(), entry.clone()))
         })
     }
 }
@@ -173,7 +183,7 @@ impl Check<'_> {
         }
         let folder = self.league.folder.version(&self.upload.id);
         let measure = move |_: &League| {
-            open_folders(&folder);
+            open_files(&folder);
             disk_of(&folder)
         };
         let disk = self.league.blocking(measure).await?;

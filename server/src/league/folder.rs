@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use arena_host::platform::keep_private;
-use arena_host::platform::limits::{free_disk, open_folders};
+use arena_host::platform::limits::{free_disk, open_files};
 use arena_results::ids;
 use arena_results::league::Ledger;
 
@@ -59,6 +59,10 @@ impl LeagueFolder {
 
     pub fn seed(&self) -> u64 {
         ids::hash((&self.key, "seed")) as u64
+    }
+
+    pub fn id_secret(&self) -> String {
+        ids::digits(ids::hash((&self.key, "games")), ids::SECRET_CHARS)
     }
 
     /// Of a team's link, or with `None` of the staff's.
@@ -118,7 +122,7 @@ impl LeagueFolder {
 
 /// A file or a folder, if it is there, whatever permissions a setup has left in it.
 pub fn delete(path: &Path) -> io::Result<()> {
-    open_folders(path);
+    open_files(path);
     match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         outcome => outcome,

@@ -52,6 +52,8 @@ pub async fn keep_files(league: &Arc<League>) {
             let outcome = league.blocking(read_file_again).await.flatten();
             league.state().note("the changes in the league's file are not used", outcome);
         }
+        let outcome = league.blocking(store_new_teams).await.flatten();
+        league.state().note("new teams cannot be stored", outcome);
         let outcome = league.blocking(delete_old_versions).await.flatten();
         league.state().note("old versions cannot be deleted", outcome);
 
@@ -98,6 +100,13 @@ fn read_file_again(league: &League) -> Result<()> {
         state.take_file(file);
         state.apply(Vec::new(), &league.folder, &league.workspace);
     });
+    Ok(())
+}
+
+fn store_new_teams(league: &League) -> Result<()> {
+    if league.state().new_teams().next().is_none() {
+        return Ok(());
+    }
     league.change_now(|state| Ok(state.missing_facts().into()))
 }
 

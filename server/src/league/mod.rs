@@ -72,6 +72,11 @@ impl From<Vec<Fact>> for Change {
     }
 }
 
+/// How long a part waits after so many failures in a row, such as those of a full disk or of the rules.
+fn retry_delay(failures: u32) -> Duration {
+    Duration::from_secs(1 << failures.saturating_sub(1).min(5))
+}
+
 impl League {
     /// Reads all that earlier runs have left. It fails if this machine cannot keep the teams' agents apart.
     pub fn open(file: TournamentFile, path: &Path, db: &Path, options: LeagueOptions) -> Result<Arc<Self>> {
@@ -98,6 +103,7 @@ impl League {
 
         // Not the file's seed, since the league's replays would show the openings and maps of the grading.
         let config = EventConfig::new(id, Arc::clone(&file.start), folder.seed(), options.pace);
+        let config = EventConfig { id_secret: Some(folder.id_secret()), ..config };
         let matchmaker = Matchmaker::new(seats == 1, cores.jobs.unwrap_or(1));
         let state =
             State::new(file, ledger, ratings, matchmaker, (games, next_pair), &Submission::entrants(&staff));

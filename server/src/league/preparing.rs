@@ -1,7 +1,7 @@
 //! From an upload's archive to an entry that is ready for its setup. Nothing here runs the team's code.
 
-use std::fs;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::Result;
 use arena_host::platform::quote;
@@ -29,7 +29,7 @@ pub fn unpack(
         Err(error @ UnpackError::Disk(_)) => return Err(error.into()),
         Err(error) => return Ok(Err(error.to_string().replace(&format!("{upload:?}"), "it"))),
     }
-    let entry = match entry_of(team, &files, &*league.config.start, &league.folder.path) {
+    let entry = match entry_of(team, &files, &*league.config.start, &program_folders(league, team)) {
         Ok(entry) => entry,
         Err(problem) => return Ok(Err(problem)),
     };
@@ -37,7 +37,7 @@ pub fn unpack(
 }
 
 /// Its `arena.toml` says how to start it, or else the teacher's `command`, or else what `collect` makes of its files.
-fn entry_of(team: &Entry, files: &Path, game: &dyn Step, private: &Path) -> Result<Entry, String> {
+fn entry_of(team: &Entry, files: &Path, game: &dyn Step, folders: &[PathBuf]) -> Result<Entry, String> {
     let has_own = files.join(AGENT_FILE).is_file();
     if team.settings.command.is_some() && !has_own {
         return team.with_files(files, "", "", game);
@@ -69,22 +69,29 @@ fn entry_of(team: &Entry, files: &Path, game: &dyn Step, private: &Path) -> Resu
         .map(|(_, words)| words)
         .chain(own_setup)
         .filter_map(|words| words.first());
-    match programs.find(|program| !is_allowed(program.as_ref(), private)) {
+    match programs.find(|program| !is_allowed(program.as_ref(), folders)) {
         Some(program) => Err(format!("{program:?} is neither in your upload nor an installed program")),
         None => Ok(entry),
     }
 }
 
-/// A sandbox shows the program that it is to run, and its installation. So a path must not name another's agent.
-fn is_allowed(program: &Path, private: &Path) -> bool {
-    let is_installed = || {
-        program.parent().is_some_and(|folder| folder.ends_with("bin") || folder.ends_with("shims"))
-            && program
-                .parent()
-                .and_then(|folder| folder.canonicalize().ok())
-                .is_none_or(|real| !real.starts_with(private))
+/// The folders whose programs a team may name by their paths: those that its sandbox would show anyway.
+fn program_folders(league: &League, team: &Entry) -> Vec<PathBuf> {
+    let (path, base) = (env::var_os("PATH").unwrap_or_default(), league.state().file.folder.clone());
+    let exposed = team.settings.expose.iter().map(|path| base.join(path));
+    let holds_nothing_hidden = |folder: &PathBuf| {
+        folder
+            .canonicalize()
+            .is_ok_and(|real| league.workspace.hidden.iter().all(|own| !own.starts_with(&real)))
     };
-    program.components().all(|part| part != Component::ParentDir) && (program.is_relative() || is_installed())
+    let system = ["/usr", "/bin"].map(PathBuf::from);
+    env::split_paths(&path).chain(system).chain(exposed).filter(holds_nothing_hidden).collect()
+}
+
+/// A sandbox shows the program that it is to run, and its installation. So a path must not name another's agent.
+fn is_allowed(program: &Path, folders: &[PathBuf]) -> bool {
+    program.components().all(|part| part != Component::ParentDir)
+        && (program.is_relative() || folders.iter().any(|folder| program.starts_with(folder)))
 }
 
 fn commands_of(entry: &Entry) -> Commands {

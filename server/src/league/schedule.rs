@@ -14,36 +14,34 @@ use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 use tracing::warn;
 
-use super::League;
 use super::state::{Bench, State};
+use super::{League, retry_delay};
 use crate::runner::{Entrant, Next, Runner, ScheduledGame, Scheduler, StartFailure, openings};
 
 /// While the state has a problem of this part, no game is played.
 pub const PART: &str = "the games have stopped, and will be tried again";
 
-/// After a failure of the machine's or of the rules.
-const RETRY: Duration = Duration::from_secs(10);
-
 /// How long a player that could not start gets no game.
 const BENCH_TIME: Duration = Duration::from_secs(60);
+const BENCH_POLL: Duration = Duration::from_secs(10);
 
 /// A drawer of openings remembers them all, so it is replaced after this many.
 const OPENINGS_IN_A_ROW: usize = 1000;
 
 pub async fn play(league: &Arc<League>, runner: &Runner, server: &Server) {
     prepare_staff(league).await;
-    let mut scheduler = LeagueScheduler {
-        league,
-        changes: league.changes.subscribe(),
-        openings: Box::new(std::iter::empty()),
-    };
+    let mut failures = 0;
     loop {
+        // Openings are drawn ahead, so those of the last run may hold its failure.
+        let (openings, games) = (Box::new(std::iter::empty()), league.state().games);
+        let mut scheduler = LeagueScheduler { league, changes: league.changes.subscribe(), openings };
         let outcome = runner.run(server, &mut scheduler, std::future::pending()).await;
         league.update(|state| {
             state.matchmaker.end_all();
             state.note(PART, outcome.map(drop));
         });
-        sleep(RETRY).await;
+        failures = if league.state().games == games { failures + 1 } else { 1 };
+        sleep(retry_delay(failures)).await;
         league.update(|state| state.note(PART, Ok(())));
     }
 }
@@ -114,7 +112,7 @@ impl Scheduler for LeagueScheduler<'_> {
 
     async fn prepare(&mut self) -> Result<()> {
         // A player may be back from the bench.
-        let _ = timeout(RETRY, self.changes.changed()).await;
+        let _ = timeout(BENCH_POLL, self.changes.changed()).await;
         Ok(())
     }
 

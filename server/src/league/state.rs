@@ -98,17 +98,21 @@ impl State {
         }
     }
 
-    /// What the teams that are new to the roster need.
+    /// Those of the roster that are not stored yet.
+    pub fn new_teams(&self) -> impl Iterator<Item = &Entry> {
+        self.file.teams().filter(|team| self.ledger.team(&team.name).is_none())
+    }
+
+    /// What the new teams need.
     pub fn missing_facts(&self) -> Vec<Fact> {
         let taken: HashSet<_> = self.ledger.teams().map(|team| &team.pseudonym).collect();
         let is_free = |name: &String| {
             !taken.contains(name) && self.file.entries.iter().all(|entry| entry.name != *name)
         };
-        let new = self.file.teams().filter(|team| self.ledger.team(&team.name).is_none());
         let fact = |(team, pseudonym): (&Entry, _)| {
             Fact::Team(TeamFacts { name: team.name.clone(), pseudonym, ..TeamFacts::default() })
         };
-        new.zip(pseudonyms().filter(is_free)).map(fact).collect()
+        self.new_teams().zip(pseudonyms().filter(is_free)).map(fact).collect()
     }
 
     /// Takes the file as it is now. Each team's agent starts again, under its new settings.
@@ -130,7 +134,7 @@ impl State {
         self.visitors = teams.chain([(link(None), Visitor::Staff)]).collect();
         self.enter_active_versions(folder, workspace);
         // A version that a team has gone back to may have a fixed rating, which the next fit frees.
-        (self.awaits_fit, self.is_resting) = (true, false);
+        (self.ratings.is_stale, self.awaits_fit, self.is_resting) = (true, true, false);
     }
 
     fn enter_active_versions(&mut self, folder: &LeagueFolder, workspace: &Arc<Workspace>) {

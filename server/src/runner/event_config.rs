@@ -32,6 +32,8 @@ pub struct EventConfig {
     pub pace: Duration,
     /// The ids of the games that were voided. Each is played again under another.
     pub voided: Arc<HashSet<String>>,
+    /// It stands for the event in the games' ids, so that nobody can find the players by trying names.
+    pub id_secret: Option<String>,
 }
 
 /// One game of the schedule.
@@ -57,7 +59,7 @@ impl ScheduledGame {
 
 impl EventConfig {
     pub fn new(event: String, start: Arc<dyn Step>, seed: u64, pace: Duration) -> Self {
-        Self { event, start, seed, pace, voided: Arc::default() }
+        Self { event, start, seed, pace, voided: Arc::default(), id_secret: None }
     }
 
     pub fn seed_warning(&self) -> Option<String> {
@@ -80,7 +82,8 @@ impl EventConfig {
 
     /// The number and the id of the first attempt at a game that has not been voided.
     fn attempt(&self, scheduled: &ScheduledGame) -> (u32, String) {
-        let pairing = (&self.event, scheduled.players.map(|player| (&player.name, &player.digest)));
+        let event = self.id_secret.as_ref().unwrap_or(&self.event);
+        let pairing = (event, scheduled.players.map(|player| (&player.name, &player.digest)));
         let mut attempts = (0..).map(|attempt| {
             let hash = if attempt == 0 { ids::hash(pairing) } else { ids::hash((pairing, attempt)) };
             (attempt, ids::digits(hash, 10) + &ids::digits(scheduled.pair.into(), 6))

@@ -6,10 +6,12 @@ mod restrict;
 mod supervise;
 mod usage;
 
-use std::fs::{Permissions, read_dir, read_to_string, set_permissions};
+use std::fs::{Permissions, read_dir, read_to_string, rename, set_permissions};
 use std::io;
 use std::os::unix::fs::{PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
+
+use arena_results::ids;
 
 pub use self::cores::{physical_core, pin, pin_at_start, usable_cores};
 pub use self::restrict::restrict;
@@ -31,15 +33,29 @@ pub fn give_to_agent(folder: &Path) -> io::Result<()> {
     files_in(folder).try_for_each(|(path, _)| lchown(path, Some(NOBODY), Some(NOBODY)))
 }
 
-/// Lets the arena list and delete all that a `setup` has left in a folder. None of its processes may be running.
-pub fn open_folders(folder: &Path) {
-    let mut folders = vec![folder.to_owned()];
-    while let Some(path) = folders.pop() {
-        if let Some(own) = path.symlink_metadata().ok().filter(std::fs::Metadata::is_dir) {
-            let _ = set_permissions(&path, Permissions::from_mode(own.permissions().mode() | 0o700));
-            folders.extend(entries(&path));
+/// Lets the arena, and a backup, read and delete all that a `setup` has left in a folder. What lies too deep for that is
+/// moved to the top. None of the setup's processes may be running.
+pub fn open_files(folder: &Path) {
+    let mut paths = vec![folder.to_owned()];
+    while let Some(mut path) = paths.pop() {
+        let Some(own) = path.symlink_metadata().ok().filter(|own| !own.is_symlink()) else { continue };
+        let (mode, needed) = (own.permissions().mode(), if own.is_dir() { 0o700 } else { 0o400 });
+        if mode & needed != needed {
+            let _ = set_permissions(&path, Permissions::from_mode(mode | needed));
+        }
+        if own.is_dir() {
+            if is_too_deep(&path, folder) {
+                let top = folder.join(ids::secret());
+                path = rename(&path, &top).map_or(path, |()| top);
+            }
+            paths.extend(entries(&path));
         }
     }
+}
+
+/// Much deeper, a path no longer reaches the files, and deleting them needs too many open folders.
+fn is_too_deep(path: &Path, top: &Path) -> bool {
+    path.strip_prefix(top).is_ok_and(|within| within.as_os_str().len() > 2048 || within.iter().count() > 256)
 }
 
 /// The folder itself and all that is below it. No link is followed.

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{files_in, threads_by_process};
+use super::{files_in, is_too_deep, threads_by_process};
 
 const REST_PER_EXACT_SAMPLE: u32 = 30;
 const LONGEST_REST: Duration = Duration::from_secs(2);
@@ -21,8 +21,12 @@ pub fn free_disk(path: &Path) -> Option<u64> {
     rustix::fs::statvfs(path).ok().map(|system| system.f_bavail * system.f_frsize)
 }
 
+/// A folder that is too deep to be measured is over every limit.
 pub fn of_folder(folder: &Path) -> u64 {
-    files_in(folder).map(|(_, metadata)| metadata.blocks().max(1) * 512).sum()
+    let sizes = files_in(folder).map(|(path, own)| {
+        if own.is_dir() && is_too_deep(&path, folder) { u64::MAX } else { own.blocks().max(1) * 512 }
+    });
+    sizes.fold(0, u64::saturating_add)
 }
 
 /// Watches the memory of this process's descendants. An exact sample is slow, and takes the agent's own CPU time.

@@ -100,6 +100,11 @@ impl Reader {
 
     /// In a league: what a team is before its first upload.
     fn team(&self, name: String, settings: Settings) -> Result<Entry, String> {
+        if name.eq_ignore_ascii_case("staff") {
+            return Err(
+                "--links gives that name to the staff's own link, so the team needs another".to_owned()
+            );
+        }
         let settings = self.league.for_team(settings, &self.defaults)?;
         Ok(Entry {
             name,
