@@ -55,4 +55,6 @@ muteButton.addEventListener("click", () => {
   showMuted();
 });
 showMuted();
+// A league's secret link must leave the address bar before the server has answered.
+if (location.hash) import("./league/secrets.js").then(({ takeSecretFromAddress }) => takeSecretFromAddress());
 start();

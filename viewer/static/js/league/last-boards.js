@@ -8,6 +8,8 @@ import { splitMoves } from "../ui/format.js";
 import { fittedName } from "../ui/names.js";
 
 const MOST_BOARDS = 2;
+/** A loaded game's replay has a picture for each move, so a long one is megabytes. */
+const MOST_LOADED_MOVES = 70;
 
 /** The final positions of the last games. They stand in for the live boards while nothing is played. */
 export class LastBoards {
@@ -24,7 +26,8 @@ export class LastBoards {
 
   /** @param {GameSummary[]} games The newest first. */
   async show(games) {
-    const ids = games.slice(0, MOST_BOARDS).map(({ id }) => id);
+    const small = games.filter(({ rules, plies }) => !rules || plies <= MOST_LOADED_MOVES);
+    const ids = small.slice(0, MOST_BOARDS).map(({ id }) => id);
     this.element.hidden = !ids.length;
     if (`${ids}` === this.#shown) return;
     this.#shown = `${ids}`;

@@ -34,7 +34,7 @@ export class Ranking {
       lines.splice(below < 0 ? lines.length : below, 0, anchor);
     }
     this.#card.hidden = !lines.length;
-    this.#standings.show(lines);
+    this.#standings.show(lines, reachOf(standings));
     this.#empty.hidden = standings.length > 0;
     patch(this.#empty, noTeams(closed));
     const legend = [
@@ -44,6 +44,13 @@ export class Ranking {
     ];
     patch(this.#legend, legend.filter(Boolean).join(" "));
   }
+}
+
+/** The median interval's width. A new version's would squeeze all other bars into dots. @param {Rating[]} teams */
+function reachOf(teams) {
+  const estimates = teams.filter(isRated).map(estimateOf);
+  const widths = estimates.map(({ low, high }) => high - low).sort((a, b) => a - b);
+  return widths[widths.length >> 1] || Infinity;
 }
 
 /** @param {Line} line */

@@ -113,9 +113,9 @@ export class Standings {
     this.element = h("table", { class: "standings", "aria-label": "Standings" }, h("thead", {}, head), this.#body);
   }
 
-  /** @param {Line[]} standings */
-  show(standings) {
-    const place = commonScale(standings.filter(hasEstimate));
+  /** @param {Line[]} standings @param {number} [reach] As for `commonScale`. */
+  show(standings, reach) {
+    const place = commonScale(standings.filter(hasEstimate), reach);
     const tops = new Map([...this.#rows.values()].map(({ element }) => [element, element.offsetTop]));
 
     const old = this.#rows;

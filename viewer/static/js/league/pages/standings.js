@@ -110,6 +110,6 @@ function whyNoGames({ state, closed, standings }) {
   if (state === "paused") return "The staff has paused the games.";
   if (state === "stuck") return "A problem has stopped the games. The staff’s page says what is wrong.";
   if (closed) return "The deadline has passed, and no more games are needed.";
-  if (!standings.length) return "The games start when the first team uploads an agent.";
+  if (!standings.length) return "The league is waiting for the first upload.";
   return "No more games are needed for now. They start again when a team uploads a new version.";
 }
