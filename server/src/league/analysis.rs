@@ -20,7 +20,7 @@ impl League {
     pub(super) fn why_no_analysis(&self) -> Option<String> {
         let start = &self.config.start;
         let of_rules = || Some(start.loaded()?.rules.check_analysis().err()?.to_string());
-        start.game().why_no_analysis().map(str::to_owned).or_else(of_rules)
+        start.game().why_no_analysis().map(|why| format!("this game {why}")).or_else(of_rules)
     }
 }
 

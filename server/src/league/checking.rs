@@ -215,7 +215,11 @@ impl Check<'_> {
         let Some(Trial { record, seat, .. }) = trials.iter().find(|trial| !trial.has_passed()) else {
             return Ok(Ok(()));
         };
-        let brief = format!("{}: {}", record.reason, forfeit_in_brief(record, *seat, MOST_PROBLEM_CHARS));
+        let brief = format!(
+            "it forfeited a game of the check ({}): {}",
+            record.reason,
+            forfeit_in_brief(record, *seat, MOST_PROBLEM_CHARS)
+        );
         let arguments = self.league.check_arguments(&self.team.name);
         let findings = Findings { trials, start_failure: None };
         self.write(&check::problem(&findings, Some(&arguments), usize::MAX).unwrap_or_default());

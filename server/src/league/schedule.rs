@@ -130,7 +130,8 @@ impl Scheduler for LeagueScheduler<'_> {
         let state = &mut *self.league.state();
         let players = state.ratings.add(record);
         state.matchmaker.note_times(&players, record, seconds);
-        state.games += 1;
+        (state.games, state.awaits_fit) = (state.games + 1, true);
+        self.league.changes.send_replace(());
         players.iter().for_each(|player| drop(state.benched.remove(player)));
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use arena_games::GameKind;
 use arena_host::platform::quote;
+use arena_host::rules::BuiltInAgent;
 use arena_results::report::python_file;
 use clap::Args;
 use toml::Value;
@@ -46,7 +47,8 @@ impl NewClass {
         let is_solo = start.game().is_solo();
         let format =
             if is_solo { "" } else { "format = \"panel\" # each team plays the staff's agents below\n" };
-        let staff = ["random", "easy"].iter().filter(|_| !is_solo).map(|level| {
+        let can_play = |level: &&&str| !is_solo && BuiltInAgent::new(&*start, level, 0).is_ok();
+        let staff = ["random", "easy"].iter().filter(can_play).map(|level| {
             format!("\n[[agents]]\nname = \"staff-{level}\"\nbuiltin = \"{level}\"\npanel = true\n")
         });
         let class = file(format!("id = \"{id}\"\n{game}{format}games = 20 # for each pairing\n{}", seed()));
