@@ -1,6 +1,7 @@
 //! Feeds each of our parsers seeded mutations of good input. None may panic, and a game that one accepts must be
 //! legal, and survive an export. `ARENA_MUTATIONS` sets how many each gets.
 
+use std::io::{Cursor, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use arena_agents::{BuiltIn, parse_duration, parse_option};
@@ -17,6 +18,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use tokio::sync::{mpsc, oneshot};
 
+use crate::collect;
 use crate::runner::gtp;
 use crate::runner::tournament::TournamentFile;
 
@@ -28,12 +30,12 @@ const SPLINTERS: [&str; 40] = [
     "\u{feff}", "\u{a0}", "pass", "[tt]", "[aa:zz]", "9999999999h",
 ];
 
-fn mutated(seeds: &[&str], rng: &mut Xoshiro256PlusPlus) -> Vec<u8> {
-    let mut bytes = seeds.choose(rng).unwrap().as_bytes().to_vec();
+fn mutated(seeds: &[&[u8]], rng: &mut Xoshiro256PlusPlus) -> Vec<u8> {
+    let mut bytes = seeds.choose(rng).unwrap().to_vec();
     for _ in 0..1 << rng.random_range(0..3) {
         let start = rng.random_range(0..=bytes.len());
         let end = bytes.len().min(start + [0, 1, 1, 2, 8, 1000].choose(rng).unwrap());
-        let donor = seeds.choose(rng).unwrap().as_bytes();
+        let donor = seeds.choose(rng).unwrap();
         let graft = match rng.random_range(0..6) {
             0 => Vec::new(),
             1 => vec![rng.random()],
@@ -53,11 +55,12 @@ fn mutated(seeds: &[&str], rng: &mut Xoshiro256PlusPlus) -> Vec<u8> {
 }
 
 /// `accepts` must hold of every seed, and of some mutations but not all, or they would not reach far.
-fn fuzz(seeds: &[&str], accepts: impl Fn(&[u8]) -> bool) {
+fn fuzz(seeds: &[impl AsRef<[u8]>], accepts: impl Fn(&[u8]) -> bool) {
+    let seeds: Vec<_> = seeds.iter().map(AsRef::as_ref).collect();
     let mutations = std::env::var("ARENA_MUTATIONS").map_or(1000, |number| number.parse().unwrap());
-    seeds.iter().for_each(|seed| assert!(accepts(seed.as_bytes()), "{seed} is refused"));
+    seeds.iter().for_each(|seed| assert!(accepts(seed), "{} is refused", seed.escape_ascii()));
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-    let accepted = std::iter::repeat_with(|| mutated(seeds, &mut rng)).take(mutations).filter(|input| {
+    let accepted = std::iter::repeat_with(|| mutated(&seeds, &mut rng)).take(mutations).filter(|input| {
         catch_unwind(AssertUnwindSafe(|| accepts(input)))
             .unwrap_or_else(|_| panic!("on {}", input.escape_ascii()))
     });
@@ -243,4 +246,48 @@ fn tournament_files_and_rosters() {
     };
     fuzz(&[file], |file| reads(file, roster.as_bytes()));
     fuzz(&[roster], |roster| reads(file.as_bytes(), roster));
+}
+
+#[test]
+fn league_files() {
+    let top = "roster = \"teams.csv\"\n[[agents]]\nname = \"easy\"\nbuiltin = \"easy\"\npanel = true\n\
+               [defaults]\nsandbox = true\ncpus = 1\nprocesses = 8\ndisk = \"1MiB\"\ntotal_memory = \"1GiB\"\n[league]\n";
+    let keys = [
+        "deadline = 2027-03-01T23:59:00Z\nuploads_per_day = 10\nupload_size = \"100MiB\"\nteam_disk = \"1.5 GB\"\n",
+        "deadline = \"2027-03-01 23:59+01:00\"\nsetup_network = true\npseudonyms = false\nmargin = 2.5\nmax_games = 40\n",
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("teams.csv"), "name\nada\n").unwrap();
+    fuzz(&keys, |keys| {
+        std::fs::write(folder.path().join("class.toml"), [top.as_bytes(), keys].concat()).unwrap();
+        TournamentFile::read_league(&folder.path().join("class.toml")).is_ok()
+    });
+}
+
+#[test]
+fn uploads() {
+    const MAX_BYTES: u64 = 4096;
+    let files =
+        [("top/arena.toml", "command = \"stdio:python a/b.py\"\n"), ("top/a/b.py", "print(input())\n")];
+    let (mut zip, mut tar) = (zip::ZipWriter::new(Cursor::new(Vec::new())), tar::Builder::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+        let mut header = tar::Header::new_gnu();
+        header.set_size(text.len() as u64);
+        header.set_mode(0o644);
+        tar.append_data(&mut header, name, text.as_bytes()).unwrap();
+    }
+    let (zip, tar) = (zip.finish().unwrap().into_inner(), tar.into_inner().unwrap());
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packed.write_all(&tar).unwrap();
+    fuzz(&[zip, tar, packed.finish().unwrap()], |archive| {
+        let folder = tempfile::tempdir().unwrap();
+        let (from, to) = (folder.path().join("archive"), folder.path().join("files"));
+        std::fs::write(&from, archive).unwrap();
+        std::fs::create_dir(&to).unwrap();
+        let is_unpacked = collect::unpack_archive(&from, &to, MAX_BYTES).is_ok();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2, "it has written outside its folder");
+        is_unpacked && collect::commands(&to).is_ok()
+    });
 }

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-sys.path[:0] = [str(Path(__file__).parent.parent / folder) for folder in ("runner", "tournament", "games")]
+sys.path.insert(0, str(Path(__file__).parent.parent / "runner"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tournament"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "games"))
 
 from leagues import League, OrdinaryLeague
 from processes import BIN
