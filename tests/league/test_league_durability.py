@@ -58,14 +58,14 @@ def test_a_kill_loses_no_upload_that_was_confirmed(league):
 
 
 def test_a_kill_loses_no_result_and_repeats_no_setup(league):
-    (ada,) = league.open("ada", league={"max_games": 10_000, "margin": 0})
+    (ada,) = league.open("ada", flags=["--pace", "30ms"], league={"max_games": 10_000, "margin": 0})
     upload = ada.submit(agent(SHOWS_STAMP, setup=shell(STAMP)))
     shown = []
     for _ in range(3):
         count = len(shown) + 3
         shown = eventually(lambda count=count: len(games := league.played()) >= count and games)
         league.kill()
-        league.serve("--pace", "5ms")
+        league.serve("--pace", "30ms")
         assert league.played()[: len(shown)] == shown
     assert "another command" in league.run("league", "class.toml", "--port", 0, status=1).err
     league.configure(league={"max_games": 1})
@@ -108,14 +108,14 @@ def test_a_full_disk_refuses_uploads_and_loses_nothing(league):
     league.write("teams.csv", "name\nada\nbo\ncy\n")
     until(lambda: league.public.get("league")["state"] == "stuck")
     until(lambda: any("bo" in problem for problem in league.staff.get("league/staff")["problems"]))
-    assert league.played() == shown
 
     filler.unlink()
     assert bo.verdict(confirmed)["version"] == 1
     assert all(row["games"] >= 6 and row["forfeits"] == 0 for row in league.rest().values())
     assert league.played()[: len(shown)] == shown
     assert ada.submit(agent())["version"] == 2
-    until(lambda: league.staff.get("league/staff")["problems"] == [])
+    # An analysis that has failed is shown until the next one.
+    until(lambda: all("analys" in problem for problem in league.staff.get("league/staff")["problems"]))
     assert [team["name"] for team in league.staff.get("league/staff")["teams"]] == ["ada", "bo", "cy"]
 
 

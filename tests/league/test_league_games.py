@@ -71,10 +71,11 @@ def test_rules_that_fail_stop_the_games_and_not_the_league(league):
     league.open_gate("broken")
     upload = bo.send(agent())
     league.pause(False)
-    until(lambda: len(league.staff.get("league/staff")["problems"]) == 2)
-    assert all("a slip in the rules" in problem for problem in league.staff.get("league/staff")["problems"])
-    page = league.public.get("league")
-    assert (page["state"], page["games"], page["queue"]) == ("stuck", 0, 1)
+    until(
+        lambda: ["a slip in the rules" in text for text in league.staff.get("league/staff")["problems"]] == [True] * 2
+    )
+    page = eventually(lambda: (now := league.public.get("league"))["state"] == "stuck" and now)
+    assert (page["games"], page["queue"]) == (0, 1)
 
     (league.gates / "broken").unlink()
     assert bo.verdict(upload)["version"] == 1
