@@ -1,26 +1,28 @@
-//! A table's real task, under made-up time, with seeded clients that move, send junk, stall, drop and resume, and a
-//! store that lags and fails. `ARENA_SEQUENCES` sets how many tables are tried.
+//! A table's real task, under made-up time, with seeded clients that move, send junk, stall, drop and resume, a store
+//! that lags and fails, and rules that may be slow, fail, hide things or have one seat.
+//! `ARENA_SEQUENCES` sets how many tables are tried.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use arena_games::{AnyGame, GameKind, Move, Options, Seat};
-use arena_protocol::{GameOver, Message, PlayerKind, Reason};
-use arena_results::record::Record;
+use arena_protocol::{PlayerKind, Reason};
+use arena_results::record::{Cause, Record};
 use arena_results::store::{Job, Writer};
 use arena_results::time_control::TimeControl;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use serde_json::json;
+use serde_json::{Value, from_value, json};
 use tokio::sync::{Semaphore, mpsc};
 
 use super::{Occupant, Preferences, Profile, Room, RoomKind, Table, TableConfig, TableHandle, Transport};
 use crate::connection::{Departure, Pipe, PipeEnd};
-use crate::rules::native;
+use crate::rules::test_game::{FAILURE, Nim};
+use crate::rules::{Step, native};
 
-const JUNK: [&str; 10] = [
+const JUNK: [&str; 12] = [
     "",
     "[1,2",
     r#"{"action":"move"}"#,
@@ -28,10 +30,17 @@ const JUNK: [&str; 10] = [
     r#"{"action":"move","x":200,"y":200,"column":200}"#,
     r#"{"action":"move","x":0,"y":0,"column":0,"turn_id":0}"#,
     r#"{"action":"resign","turn_id":0}"#,
+    r#"{"action":"move","move":"3"}"#,
+    r#"{"action":"move","move":"break"}"#,
     r#"{"action":"take_back"}"#,
     r#"{"action":"restart"}"#,
     r#"{"action":"chat","text":"hi"}"#,
 ];
+
+const STONES: usize = 6;
+
+/// How long the rules of a loaded game take to reply. The last is more than a move may take.
+const RULES_DELAYS_MS: [u64; 3] = [0, 30, 1200];
 
 /// On either side of the pace, the pause, the limits, a held seat and the wait for a late answer.
 const WAITS_MS: [u64; 8] = [20, 60, 400, 999, 1001, 31_000, 151_000, 3_601_000];
@@ -43,7 +52,7 @@ struct Client {
     id: Seat,
     first_player: Seat,
     /// The turn that it has yet to answer, with its legal moves.
-    turn: Option<(u64, Vec<Move>)>,
+    turn: Option<(u64, Vec<Value>)>,
     /// The games of which this connection was told the result.
     told: HashSet<String>,
 }
@@ -61,10 +70,12 @@ impl Client {
         let _ = self.end.as_ref().map(|end| end.to_table.try_send(message.map(Into::into)));
     }
 
-    fn play(&self, game: GameKind, turn_id: Option<u64>, mv: Move) {
-        let mut answer = json!({ "action": if mv.is_pass() { "pass" } else { "move" } });
-        for (&field, &number) in game.about().action_fields.iter().zip(mv.fields()) {
-            answer[field] = number.into();
+    /// `action` is as in `valid_actions`, or `None` for a pass.
+    fn play(&self, game: &dyn Step, turn_id: Option<u64>, action: Option<&Value>) {
+        let mut answer = json!({ "action": if action.is_none() { "pass" } else { "move" } });
+        let values = action.map(|action| action.as_array().cloned().unwrap_or_else(|| vec![action.clone()]));
+        for (&field, value) in game.action_fields().iter().zip(values.unwrap_or_default()) {
+            answer[field] = value;
         }
         answer["turn_id"] = json!(turn_id.filter(|_| self.profile.resumable));
         self.send(Ok(answer.to_string()));
@@ -96,7 +107,13 @@ impl Simulation {
         };
         let [pace, pause] = [50, 300].map(|most| ms(most * rng.random_range(0..=1)));
         let kind = *[RoomKind::Pooled, RoomKind::Private, RoomKind::Unlisted].choose(&mut rng).unwrap();
-        let room = Room { code: "room".to_owned(), start: native(late_position(&mut rng)), kind };
+        let delay = ms(*RULES_DELAYS_MS.choose(&mut rng).unwrap());
+        let start = match rng.random_range(0..4) {
+            0 => Nim::start(STONES, &[Seat::One], delay),
+            1 => Nim::start(STONES, &Seat::BOTH, delay),
+            _ => native(late_position(&mut rng)),
+        };
+        let room = Room { code: "room".to_owned(), start, kind };
         let (table, handle) = Table::new(
             room,
             Arc::new(TableConfig {
@@ -128,7 +145,7 @@ impl Simulation {
     }
 
     async fn misbehave(&mut self) {
-        let (nth, game) = (self.rng.random_range(0..2), self.table.game.native().unwrap());
+        let nth = self.rng.random_range(0..self.table.game.seats().len());
         let Some(client) = self.clients.get_mut(nth) else { return self.join().await };
         match self.rng.random_range(0..30) {
             0..12 => {
@@ -142,7 +159,10 @@ impl Simulation {
                     self.wait(0).await;
                 }
             }
-            16 => client.play(game, None, Move::at(self.rng.random_range(0..3), self.rng.random_range(0..3))),
+            16 => {
+                let guess = json!([self.rng.random_range(0..3), self.rng.random_range(0..3)]);
+                client.play(&*self.table.start, None, Some(&guess));
+            }
             17 => client.send(Ok(
                 json!({ "action": if self.rng.random() { "resign" } else { "ready" } }).to_string()
             )),
@@ -166,10 +186,10 @@ impl Simulation {
     /// Whatever went before, play goes on once all behave: no seat is stuck.
     async fn calm_down(&mut self) {
         let enough = self.turns + 3;
-        for _ in 0..100 {
+        for _ in 0..400 {
             if self.turns >= enough {
                 return;
-            } else if self.clients.len() < 2 {
+            } else if self.clients.len() < self.table.game.seats().len() {
                 self.join().await;
             } else if let Some(client) = self.clients.iter_mut().find(|client| client.end.is_none()) {
                 self.table.resume(client.profile.key.clone(), client.connect()).await;
@@ -206,11 +226,7 @@ impl Simulation {
         else {
             return false;
         };
-        client.play(
-            self.table.game.native().unwrap(),
-            Some(turn_id),
-            moves.choose(&mut self.rng).copied().unwrap_or(Move::PASS),
-        );
+        client.play(&*self.table.start, Some(turn_id), moves.choose(&mut self.rng));
         true
     }
 
@@ -242,17 +258,26 @@ impl Simulation {
         }
     }
 
-    fn read(&mut self, nth: usize, message: Message) {
+    fn read(&mut self, nth: usize, message: Value) {
         let client = &mut self.clients[nth];
-        match message {
-            Message::Setup(setup) => (client.id, client.first_player) = (setup.player_id, setup.first_player),
-            Message::State(state) => {
-                self.last_turn_id = self.last_turn_id.max(state.turn_id);
-                let is_own = state.position.current_turn == client.id;
-                client.turn = is_own.then_some((state.turn_id, state.position.valid_actions));
+        let id_in = |field: &str| from_value::<Option<Seat>>(message[field].clone()).unwrap();
+        let seat_of = |id, first_player| if id == first_player { Seat::One } else { Seat::Two };
+        if let Some(seat) = id_in("seen_by") {
+            assert_eq!(seat, seat_of(client.id, client.first_player), "a player gets the other seat's view");
+        }
+        match message["type"].as_str().unwrap() {
+            "setup" => {
+                (client.id, client.first_player) = id_in("player_id").zip(id_in("first_player")).unwrap()
             }
-            Message::GameOver(GameOver { game_id, winner, reason, .. }) => {
-                let seat = winner.map(|id| if id == client.first_player { Seat::One } else { Seat::Two });
+            "state" => {
+                let turn_id = message["turn_id"].as_u64().unwrap();
+                self.last_turn_id = self.last_turn_id.max(turn_id);
+                let is_own = id_in("current_turn") == Some(client.id);
+                client.turn = is_own.then(|| (turn_id, message["valid_actions"].as_array().unwrap().clone()));
+            }
+            "game_over" => {
+                let seat = id_in("winner").map(|id| seat_of(id, client.first_player));
+                let (game_id, reason) = from_value(json!([message["game_id"], message["reason"]])).unwrap();
                 assert_eq!(
                     self.results.get(&game_id),
                     Some(&(seat, reason)),
@@ -280,10 +305,28 @@ fn late_position(rng: &mut Xoshiro256PlusPlus) -> AnyGame {
 
 /// Every move is legal, and the result is the board's exactly where the game was played out.
 fn check(record: &Record) {
-    let game = record.replay(|_| {}).expect("every stored move is legal");
-    let by_the_board = game.outcome().map(|outcome| outcome.winner());
+    let by_the_board = match record.game.native() {
+        Some(_) => {
+            record.replay(|_| {}).expect("every stored move is legal").outcome().map(|end| end.winner())
+        }
+        None => check_nim(record),
+    };
     assert_eq!(by_the_board, (record.reason == Reason::Finished).then_some(record.winner), "{record:?}");
     assert_eq!([record.times_ms.len(), record.info.len()], [record.plies(); 2]);
+}
+
+/// Returns the winner, if the stones are gone.
+fn check_nim(record: &Record) -> Option<Option<Seat>> {
+    let taken: Vec<usize> = record.moves.split_whitespace().map(|stones| stones.parse().unwrap()).collect();
+    assert!(taken.iter().all(|stones| [1, 2].contains(stones)), "every stored move is legal");
+    if record.cause == Some(Cause::RulesFailed) {
+        assert!(record.reason == Reason::Aborted && record.detail.as_ref().unwrap().contains(FAILURE));
+    } else if record.game.is_solo() && record.has_result() {
+        let score = if record.reason == Reason::Finished { 1.0 } else { -1.0 };
+        assert_eq!(record.score_of(Seat::One), Some(score), "{record:?}");
+    }
+    let last_mover = record.movers.last().map(|mover| mover.seat).filter(|_| !record.game.is_solo());
+    (taken.iter().sum::<usize>() >= STONES).then_some(last_mover)
 }
 
 #[test]
