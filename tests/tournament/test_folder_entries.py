@@ -3,6 +3,7 @@
 import re
 
 from course import built_in, by_name, keys, left_out
+from sandboxes import needs_sandbox
 
 
 def own(course, name, source="", **settings):
@@ -53,3 +54,16 @@ def test_repeating_a_forfeit_sets_the_folder_up_and_does_not_change_the_entry(co
     assert by_name(course.tournament())["ada"] == 2
     course.write("teams/ada/book.txt", "b2")
     assert "--replay ada" in course.refusal()
+
+
+@needs_sandbox
+def test_a_team_cannot_name_a_classmates_program_as_its_own(course):
+    theirs = course.folder / "submissions/ada/bin/agent"
+    course.write("handed-in/bo/arena.toml", f'command = "stdio:{theirs}"')
+    course.write("handed-in/cy/arena.toml", f'command = "stdio:./agent"\nsetup = "{theirs}"')
+    course.run("collect", "handed-in")
+    course.write("submissions/ada/bin/agent", "#!/bin/sh\necho stolen >&2")
+    theirs.chmod(0o755)
+    course.enter(built_in("staff"), roster="teams.csv", defaults={"sandbox": True})
+    problems = left_out(course.tournament())
+    assert {name: "installed program" in problem for name, problem in problems.items()} == {"bo": True, "cy": True}

@@ -93,7 +93,7 @@ impl Matchmaker {
         if is_in_turn {
             self.clock = turn;
         }
-        self.under_way.push(players.clone());
+        self.under_way.push(players);
         Some(players)
     }
 

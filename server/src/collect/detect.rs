@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::unpack::archive_stem;
 use crate::runner::tournament::{INSTALL_REQUIREMENTS, REQUIREMENTS, fits_a_cell};
-use crate::runner::{AGENT_FILE, python, read_agent_folder};
+use crate::runner::{AGENT_FILE, ensure_own_programs, python, read_agent_folder};
 
 const MAX_SOURCE_BYTES: u64 = 256 << 10;
 const MAX_SOURCES: usize = 500;
@@ -143,7 +143,10 @@ pub fn commands(folder: &Path) -> Result<Commands, String> {
         let setup = if words.is_empty() { python_setup(folder) } else { words.join(" ") };
         let own = Commands { command: program.as_named(), setup };
         // In the roster, `gtp:` for a game that has no GTP would stop the whole tournament.
-        return Ok(if fits(&own) && !own.command.starts_with("gtp:") { own } else { Commands::default() });
+        let is_plain = fits(&own) && !own.command.starts_with("gtp:");
+        // A roster's commands are trusted as the teacher's, so a tournament must judge any other path itself.
+        let is_safe = ensure_own_programs(&program, std::iter::empty(), &[folder.to_owned()]).is_ok();
+        return Ok(if is_plain && is_safe { own } else { Commands::default() });
     }
     let files = files(folder);
     let sources = sources(folder, &files)?;

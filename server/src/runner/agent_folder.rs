@@ -1,7 +1,8 @@
 //! A folder whose `arena.toml` says how to set its agent up and start it.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::env;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use arena_host::platform::split;
@@ -51,6 +52,33 @@ pub fn read_agent_folder(dir: &Path) -> Result<Program> {
     })?;
     let program = Program::new(wire, argv, dir.to_owned()).map_err(anyhow::Error::msg)?;
     Ok(Program { folder: Some(Folder { setup }), ..program })
+}
+
+/// Fails if a team's `arena.toml` names a program that is neither its own nor installed. A sandbox shows the program
+/// that it is to run, so the team could otherwise play a classmate's. A folder that holds something `private` is no
+/// place for installed programs.
+pub fn ensure_own_programs(
+    program: &Program,
+    exposed: impl Iterator<Item = PathBuf>,
+    private: &[PathBuf],
+) -> Result<(), String> {
+    let is_public = |folder: &PathBuf| {
+        folder.canonicalize().is_ok_and(|real| private.iter().all(|own| !own.starts_with(&real)))
+    };
+    let (path, system) = (env::var_os("PATH").unwrap_or_default(), ["/usr", "/bin"].map(PathBuf::from));
+    let folders: Vec<_> = env::split_paths(&path).chain(system).chain(exposed).filter(is_public).collect();
+    let is_allowed = |name: &Path| {
+        name.components().all(|part| part != Component::ParentDir)
+            && (name.is_relative() || folders.iter().any(|folder| name.starts_with(folder)))
+    };
+    let mut names =
+        program.argv.first().into_iter().chain(program.folder.iter().flat_map(|own| own.setup.first()));
+    match names.find(|name| !is_allowed(name.as_ref())) {
+        Some(name) => Err(format!(
+            "its {AGENT_FILE} names {name:?}, which is neither its own file nor an installed program"
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Outside a virtual environment, many systems have only `python3`.

@@ -47,7 +47,7 @@ use futures_util::future::LocalBoxFuture;
 use futures_util::stream::FuturesUnordered;
 use tokio::sync::{Mutex, Notify, mpsc};
 
-pub use self::agent_folder::{python, read_agent_folder};
+pub use self::agent_folder::{ensure_own_programs, python, read_agent_folder};
 pub use self::cores::Cores;
 pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
 use self::event_config::GAMES_IN_A_ROW;

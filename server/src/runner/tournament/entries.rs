@@ -17,7 +17,7 @@ use super::league_keys::LeagueKeys;
 use super::roster;
 use super::settings::{Settings, flag};
 use crate::runner::Agent;
-use crate::runner::agent_folder::{is_agent_folder, read_agent_folder};
+use crate::runner::agent_folder::{ensure_own_programs, is_agent_folder, read_agent_folder};
 use crate::runner::launch::{AGENT_FILE, Folder, Program, Wire, folder_name};
 use crate::runner::text_file::read_text;
 
@@ -255,7 +255,7 @@ impl Reader {
             (None, false, Some((wire, argv)), _) => {
                 Agent::program(Program::new(*wire, argv.clone(), self.folder.clone())?, &*self.game)?
             }
-            (None, false, None, Some(dir)) => match self.agent_in(dir, settings.sandbox) {
+            (None, false, None, Some(dir)) => match self.agent_in(dir, settings) {
                 Ok(agent) => agent,
                 Err(problem) => return Ok((self.no_agent()?, Some(problem))),
             },
@@ -268,17 +268,21 @@ impl Reader {
         Ok((agent, None))
     }
 
-    fn agent_in(&self, dir: &Path, is_sandboxed: bool) -> Result<Agent, String> {
+    fn agent_in(&self, dir: &Path, settings: &Settings) -> Result<Agent, String> {
         if dir.read_dir().is_ok_and(|mut files| files.next().is_none()) {
             return Err("its folder is empty".to_owned());
         }
         if !is_agent_folder(dir) {
             return Err(format!("it has no command, and its folder has no {AGENT_FILE}"));
         }
-        if is_sandboxed && dir.join(AGENT_FILE).is_symlink() {
+        if settings.sandbox && dir.join(AGENT_FILE).is_symlink() {
             return Err(format!("its {AGENT_FILE} is a link, which may point outside its folder"));
         }
         let program = read_agent_folder(dir).map_err(|error| format!("{error:#}"))?;
+        if settings.sandbox {
+            let exposed = settings.expose.iter().map(|path| self.folder.join(path));
+            ensure_own_programs(&program, exposed, &[self.folder.clone(), dir.to_owned()])?;
+        }
         Agent::program(Program { dir: self.folder.clone(), ..program }, &*self.game)
     }
 
