@@ -1,7 +1,9 @@
 """This version still reads what each earlier one stored, and says what it said. See docs/compatibility.md."""
 
 import json
+import resource
 import shutil
+import signal
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -96,6 +98,41 @@ def test_its_games_say_who_moved_once_the_store_is_upgraded(release, tmp_path):
         movers = [letters for (letters,) in database.execute("SELECT movers FROM games ORDER BY seq")]
     assert movers[: len(games)] == [game[3] for game in games]
     assert None not in movers
+
+
+def dump(store):
+    with closing(sqlite3.connect(store)) as database:
+        return database.execute("PRAGMA user_version").fetchall() + list(database.iterdump())
+
+
+def test_an_upgrade_that_is_killed_halfway_loses_nothing(release, tmp_path):
+    original = shutil.copy(release / "store.sqlite", tmp_path / "original.db")
+    upgraded = shutil.copy(original, tmp_path / "upgraded.db")
+    export = run(upgraded, "export")
+    if dump(upgraded) == dump(original):
+        pytest.skip("this release's store needs no upgrade")
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    # The kernel kills a program that writes past the limit, so each run dies a little later, in the middle of a page.
+    was_committed = set()
+    for limit in range(33_000, 1_000_000, 5_000):
+        folder = tmp_path / str(limit)
+        folder.mkdir()
+        store = shutil.copy(original, folder / "0.db")
+        killed = subprocess.run([BIN / "arena", "games", "--db", store], preexec_fn=limit_files, capture_output=True)
+        if killed.returncode == 0:
+            break
+        assert killed.returncode == -signal.SIGXFSZ, killed.stderr
+        # Reading would repair the files, and that is the arena's job.
+        left = dump(shutil.copytree(folder, tmp_path / f"{limit}-copy") / "0.db")
+        assert left in (dump(original), dump(upgraded))
+        was_committed.add(left == dump(upgraded))
+        assert run(store, "export") == export
+        assert dump(store) == dump(upgraded)
+    assert was_committed == {False, True}, "some runs must die before the commit, and some after it"
 
 
 def test_a_game_that_it_adds_to_an_upgraded_store_has_movers(release, serve, tmp_path):
