@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from desk import until
 from downloads import C, Link, tarred, within, zipped
-from leagues import LIBRARY
+from leagues import LIBRARY, eventually
 from uploads import COMMAND, agent, held, shell
 
 WHEEL = {
@@ -132,6 +132,14 @@ def test_the_starter_kit_passes_the_check(shared, team):
     assert all(zipfile.ZipFile(io.BytesIO(kit)).testzip() is None for kit in kits.values())
     shared.public.get("league/kit?lang=cobol", 404)
     team.submit(kits["python"])
+
+
+def test_a_kit_is_offered_only_if_its_language_is_installed(team):
+    eventually(lambda: team.get("league/rules")["installed"])
+    rules = team.get("league/rules")
+    installed = {line.split(":")[0] for line in rules["installed"].splitlines()}
+    needs = {"javascript": "Node", "java": "Java", "c": "C", "rust": "Rust"}
+    assert set(rules["kits"]) == {"python", *(language for language, tool in needs.items() if tool in installed)}
 
 
 def test_submit_prints_the_check_and_exits_with_its_result(shared, team):

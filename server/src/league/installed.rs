@@ -27,6 +27,18 @@ const TOOLS: [(&str, &str); 5] = [
     ("Rust", "cargo --version"),
 ];
 
+/// Whether `installed`, the text from [`find_out`], lacks the tool that the starter kit in this language needs.
+pub fn lacks_tool(installed: &str, language: &str) -> bool {
+    let tool = match language {
+        "javascript" => "Node: ",
+        "java" => "Java: ",
+        "c" => "C: ",
+        "rust" => "Rust: ",
+        _ => return false,
+    };
+    !installed.lines().any(|line| line.starts_with(tool))
+}
+
 /// It is in the league's own folder, since the limits do not work on every file system.
 fn trial(
     setup: &str,

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 use super::Shared;
 use super::sign_in::ReadTeam;
+use crate::league::installed::lacks_tool;
 use crate::runner::tournament::{Entry, LeagueKeys};
 use crate::runner::{DEFAULT_START_TIME, time_control};
 
@@ -31,8 +32,10 @@ pub async fn describe(
     ReadTeam(name): ReadTeam,
 ) -> Result<Json<Value>> {
     let state = league.state();
-    let (limits, languages) =
-        (limits(state.named_team(&name)?.0, &state.file.league), kits.iter().map(|kit| &kit.language));
+    let limits = limits(state.named_team(&name)?.0, &state.file.league);
+    // A team would work on such a kit at home, and only then see it rejected.
+    let cannot_run = |language| state.installed.as_ref().is_some_and(|text| lacks_tool(text, language));
+    let languages = kits.iter().map(|kit| kit.language.as_str()).filter(|language| !cannot_run(language));
     Ok(Json(json!({ "limits": limits, "installed": state.installed, "kits": Vec::from_iter(languages) })))
 }
 
