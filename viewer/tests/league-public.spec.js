@@ -40,6 +40,15 @@ test("the public follows a league whose teams have pseudonyms", async ({ league,
   await auditScreens(page, ".last-boards .room-card");
   await keepsSecrets();
 
+  await test.step("the state and the deadline are below the title on every phone", async () => {
+    const before = page.viewportSize();
+    for (const width of [390, 430]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect((await page.locator(".league-state").boundingBox()).width).toBeGreaterThan(300);
+    }
+    await page.setViewportSize(before);
+  });
+
   await rows.getByRole("link", { name: ada }).click();
   await expect(page.getByRole("combobox", { name: "Player" })).toHaveValue(ada);
   await page.getByRole("combobox", { name: "Version" }).selectOption("1");
@@ -55,4 +64,20 @@ test("the public follows a league whose teams have pseudonyms", async ({ league,
   await expect(page.locator(".page-head")).toContainText(`In the standings: ${ada}`);
   await me.press("Standings");
   await expect(page.locator(".standings .own bdi")).toHaveText(ada);
+});
+
+test("the staff's scores against each other are not ranked among the teams'", async ({ league, newVisitor }) => {
+  await league.start(["ada"]);
+  const me = await newVisitor();
+  const scored = (name, mean) => ({ name, mean, mean_low: mean - 1, mean_high: mean + 1, games: 9, forfeits: 0 });
+  await me.page.route("**/api/league", async (route) => {
+    const real = await (await route.fetch()).json();
+    const standings = [{ ...scored("ada", 1), rank: 1, version: 1 }];
+    const staff = [scored("weak", -2), scored("strong", 2)];
+    await route.fulfill({ json: { ...real, ranked_by: "score", standings, staff } });
+  });
+  await me.open("/");
+  await expect(me.page.locator(".standings tbody bdi")).toHaveText(["ada", "strong", "weak"]);
+  await expect(me.page.locator(".ranking")).toContainText("Only games against the staff count.");
+  await me.page.unrouteAll({ behavior: "ignoreErrors" });
 });

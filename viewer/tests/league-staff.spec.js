@@ -3,7 +3,8 @@ import { agentFiles, auditScreens, expect, test } from "./support/league.js";
 
 test.use({ expectedComplaints: /Failed to load resource/ });
 
-const section = (page, name) => page.locator("section", { has: page.getByRole("heading", { name, exact: true }) });
+const section = (page, title) =>
+  page.locator("section", { has: page.getByRole("heading", { name: new RegExp(`^${title}( \\(\\d+\\))?$`) }) });
 
 test("the staff sees the queue, the failures and each team's page", async ({ league, newVisitor }) => {
   await league.start(["ada", MARKUP, "cy"]);
@@ -18,6 +19,7 @@ test("the staff sees the queue, the failures and each team's page", async ({ lea
   await expect(section(page, "Not submitted").getByRole("link")).toHaveText([MARKUP, "cy"]);
   await auditScreens(page, ".list-table");
 
+  await expect(page.getByRole("heading", { name: "Not submitted (2)" })).toBeVisible();
   await section(page, "Failures").getByRole("link").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(MARKUP);
   await expect(page.getByRole("group", { name: "Log" })).toContainText("no_such_function");

@@ -3,7 +3,7 @@ import { Standings, WITHOUT_TALLY } from "../standings/standings.js";
 import { emptyState, linkButton } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { patch } from "./patch.js";
-import { isRated, ratingText } from "./words.js";
+import { isRated, isStaffComparable, ratingText } from "./words.js";
 
 /** @typedef {import("../standings/standings.js").Line} Line */
 
@@ -28,9 +28,10 @@ export class Ranking {
       const isOwn = team.name === own;
       return lineOf(team, team.rank, `v${team.version}${isOwn ? " · your team" : ""}`, isOwn ? "own" : "");
     });
+    const isComparable = isStaffComparable(league);
     for (const agent of staff) {
       const anchor = lineOf(agent, 0, "staff", "anchor");
-      const below = lines.findIndex((line) => valueOf(line) < valueOf(anchor));
+      const below = lines.findIndex((line) => (isComparable || line.panel) && valueOf(line) < valueOf(anchor));
       lines.splice(below < 0 ? lines.length : below, 0, anchor);
     }
     this.#card.hidden = !lines.length;
@@ -40,6 +41,7 @@ export class Ranking {
     const legend = [
       lines.some(({ look }) => look?.includes("unsettled")) && "A rating with “?” is not settled: it gets more games.",
       staff.length > 0 && league.ranked_by !== "score" && "The staff’s agents anchor the ratings.",
+      !isComparable && "Only games against the staff count. The staff’s own scores are against each other.",
       pseudonyms && standings.length > 0 && "The teams’ real names are hidden.",
     ];
     patch(this.#legend, legend.filter(Boolean).join(" "));

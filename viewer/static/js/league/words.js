@@ -54,6 +54,12 @@ export function ratingText(rating) {
 /** @param {Scoring} league */
 export const ratingName = (league) => (league.ranked_by === "score" ? "Mean score" : "Elo");
 
+/**
+ * In a two-player game with scores, a team plays all of the staff's agents, but none of those plays itself.
+ * @param {League} league
+ */
+export const isStaffComparable = ({ ranked_by: rankedBy, seats }) => rankedBy !== "score" || seats === 1;
+
 /** @param {Upload} upload */
 export const isPending = ({ state }) => state !== "accepted" && state !== "rejected";
 

@@ -49,5 +49,12 @@ function failures({ name, active, last_upload: upload }) {
 /** @param {string} team @param {string} text @param {string | number} key */
 const item = (team, text, key = team) => h("li", { "data-key": key }, teamLink(team), text && `: ${text}`);
 
-/** @param {string} title @param {HTMLElement[]} items @param {string} none */
-const listCard = (title, items, none) => card(title, items.length ? h("ul", {}, ...items) : quiet(none));
+/**
+ * A long list scrolls, so the heading says how long it is.
+ * @param {string} title @param {HTMLElement[]} items @param {string} none
+ */
+function listCard(title, items, none) {
+  const element = card(title, items.length ? h("ul", {}, ...items) : quiet(none));
+  if (items.length) element.querySelector("h2")?.append(" ", h("span", { class: "quiet" }, `(${items.length})`));
+  return element;
+}

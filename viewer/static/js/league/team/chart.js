@@ -1,7 +1,7 @@
 import { estimateOf } from "../../standings/interval-bar.js";
 import { svg } from "../../ui/dom.js";
 import { compact } from "../../ui/format.js";
-import { eloText, isRated, momentText, ratingName, ratingText } from "../words.js";
+import { eloText, isRated, isStaffComparable, momentText, ratingName, ratingText } from "../words.js";
 
 /** The plot's edges, in percent. With no `viewBox`, text and dots keep their size at any width. */
 const [LEFT, RIGHT, TOP, BOTTOM] = [12, 100, 6, 78];
@@ -29,7 +29,7 @@ export function ratingChart({ versions, active }, league) {
     level("grid", value),
     svg("text", { class: "end", x: `${LEFT - 1.5}%`, y: y(value), dy: "0.35em" }, tickText(value)),
   ]);
-  const anchors = league.staff
+  const anchors = (isStaffComparable(league) ? league.staff : [])
     .filter((agent) => isRated(agent) && valueOf(agent) >= lowest && valueOf(agent) <= highest)
     .sort((a, b) => valueOf(a) - valueOf(b))
     .flatMap((agent, index, all) => {
