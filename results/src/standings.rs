@@ -187,12 +187,13 @@ impl EventResults {
         let (options, started_at) = self.beginning.clone().unzip();
         Ok(EventBrief {
             id: self.event.clone(),
-            kind: plan.kind(),
+            kind: if is_league { "league" } else { plan.kind() },
             title: plan.title(),
             game: plan.game().clone(),
             options,
             started_at: started_at.flatten(),
-            games: self.games(),
+            // Those of its earlier versions count in its ratings too.
+            games: self.games() + if is_league { self.set_aside } else { 0 },
             scheduled: self.scheduled(),
             agents: AgentBrief::all_of(plan),
             command: plan.command(),

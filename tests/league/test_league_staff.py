@@ -116,6 +116,8 @@ def test_the_grading_plays_the_frozen_versions_and_is_an_event_of_its_own(league
     assert not {game["id"] for game in graded} & {game["id"] for game in league.played()}
     for suffix in ("", "/record", "/analysis"):
         Visitor(league, links[-1]).get(f"games/{graded[0]['id']}{suffix}", 404)
+    events = {event["kind"]: event["games"] for event in league.run("events", "--json").json()}
+    assert events == {"tournament": 4, "league": len(league.played())}
     league.run("report", "last", "--out", "report")
     grades = list(csv.DictReader(league.read("report/grades.csv").splitlines()))
     assert sorted((row["Student no"], row["games"]) for row in grades) == [("001", "2"), ("002", "2"), ("003", "0")]

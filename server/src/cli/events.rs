@@ -9,7 +9,7 @@ use super::stdout::stdout;
 
 const EVENTS_SHOWN: u32 = 20;
 
-/// List the matches, ratings, tunings and tournaments, newest first, with their commands and verdicts
+/// List the matches, ratings, tunings, tournaments and leagues, newest first, with their commands and verdicts
 #[derive(Args)]
 #[command(after_help = "Example: arena events --limit 5")]
 pub struct Events {
