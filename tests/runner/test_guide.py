@@ -49,5 +49,5 @@ def test_the_reference_names_every_flag_and_json_key(desk):
     keys = [*desk.match("random", "random", "-n", 2), *check, *check["checks"][0], *rating, *rating["levels"][0]]
     tuning = desk.run("tune", "mcts:playouts={n}", "--param", "n=1..9", "--game", "ttt", "-n", 2, "--json").json()
     keys += [*tuning, *desk.run("events", "--json").json()[0]]
-    names = {*re.findall(r"(?m)^ +(?:-\w, )?(--[a-z-]+)", helps), *(f"`{key}`" for key in keys)} - {"--help"}
+    names = {*re.findall(r"(?m)^  (?:-\w, |    )(--[a-z-]+)", helps), *(f"`{key}`" for key in keys)} - {"--help"}
     assert {name for name in names if name not in REFERENCE} == set()
