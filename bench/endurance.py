@@ -4,11 +4,12 @@
     python bench/endurance.py target/release/arena --soak 15
     python bench/endurance.py target/release/arena --kills 100
 
-It needs Linux and `websockets`. It fails where memory or open files grow, or where an announced result is lost.
+It needs Linux and `board-arena`. It fails where memory or open files grow, or where an announced result is lost.
 """
 
 import asyncio
 import json
+import mmap
 import random
 import shutil
 import sqlite3
@@ -24,7 +25,9 @@ from servers import Server, serving
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-GAMES = ["othello", "connect-four", "tic-tac-toe", "ultimate-tic-tac-toe"]
+# The server loads these rules from a Python file. They have chance and secrets.
+LOADED = "leduc-poker"
+GAMES = ["othello", "connect-four", "tic-tac-toe", "ultimate-tic-tac-toe", LOADED]
 WISHES: list[dict[str, Any]] = [{}, {}, {"protocol": 1}, {"opponent": "easy"}, {"opponent": "level5", "protocol": 1}]
 SAMPLES = 60
 
@@ -96,8 +99,8 @@ class Crowd:
         await asyncio.gather(*tasks)
 
 
-def check_store(folder: Path, announced: dict[str, str]) -> None:
-    """Looks at a copy, so that the next server is the one to recover the store."""
+def check_store(folder: Path, announced: dict[str, str]) -> int:
+    """Counts the loaded game's results. It looks at a copy, so that the next server is the one to recover the store."""
     with tempfile.TemporaryDirectory() as copy:
         for file in folder.glob("arena.db*"):
             shutil.copy(file, copy)
@@ -106,25 +109,34 @@ def check_store(folder: Path, announced: dict[str, str]) -> None:
                 raise SystemExit(f"the store is damaged: {damage}")
             if lost := announced.items() - set(store.execute("SELECT id, reason FROM games")):
                 raise SystemExit(f"these results were announced, but are not stored: {lost}")
+            loaded = {id_ for (id_,) in store.execute("SELECT id FROM games WHERE game = ?", [LOADED])}
     if "panicked" in (log := (folder / "log").read_text(errors="replace")):
         raise SystemExit(log[log.index("panicked") :][:1000])
+    return len(loaded & announced.keys())
+
+
+def resident(process: Path) -> float:
+    """In MiB."""
+    return int((process / "statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20
 
 
 def soak(arena: Path, folder: Path, minutes: int) -> None:
-    memory, files = [], []
+    memory, python_memory, files = [], [], []
 
     async def watch(process: Path) -> None:
         for _ in range(SAMPLES):
             await asyncio.sleep(60 * minutes / SAMPLES)
-            memory.append(int((process / "status").read_text().partition("VmRSS:")[2].split()[0]) / 1024)
+            memory.append(resident(process))
+            children = (child for path in process.glob("task/*/children") for child in path.read_text().split())
+            python_memory.append(sum(resident(Path("/proc", child)) for child in children))
             files.append(float(len(list((process / "fd").iterdir()))))
 
-    with serving(arena, folder, "--pace=30ms", "--pause=100ms", "--move-time=2s") as server:
+    with serving(arena, folder, f"--game={LOADED}", "--pace=30ms", "--pause=100ms", "--move-time=2s") as server:
         crowd = Crowd(server, GAMES, seed=0)
         asyncio.run(crowd.during(watch(Path(f"/proc/{server.process.pid}")), agents=30, spectators=10))
-    check_store(folder, crowd.announced)
-    print(f"{crowd.visits:,} connections, and {len(crowd.announced):,} results, in {minutes} minutes")
-    for title, samples in [("MiB of memory", memory), ("open files", files)]:
+    loaded = check_store(folder, crowd.announced)
+    print(f"{crowd.visits:,} connections, and {len(crowd.announced):,} results ({loaded:,} in {LOADED})")
+    for title, samples in [("MiB of memory", memory), ("MiB of Python's", python_memory), ("open files", files)]:
         quarters = [statistics.median(samples[nth * SAMPLES // 4 :][: SAMPLES // 4]) for nth in range(4)]
         print(f"{title} in each quarter:", ", ".join(f"{median:.1f}" for median in quarters))
         if quarters[3] > MOST_GROWTH * quarters[1]:
@@ -134,14 +146,15 @@ def soak(arena: Path, folder: Path, minutes: int) -> None:
 def kill(arena: Path, folder: Path, times: int) -> None:
     announced: dict[str, str] = {}
     for seed in range(times):
-        with serving(arena, folder, "--pace=0", "--pause=0") as server:
-            crowd = Crowd(server, ["tic-tac-toe"], seed)
+        with serving(arena, folder, f"--game={LOADED}", "--pace=0", "--pause=0") as server:
+            crowd = Crowd(server, ["tic-tac-toe", LOADED], seed)
             asyncio.run(crowd.during(asyncio.sleep(crowd.rng.uniform(0.1, 0.5)), agents=20, spectators=0))
         announced |= crowd.announced
-        check_store(folder, announced)
-    if not announced:
-        raise SystemExit("no game was finished")
+        loaded = check_store(folder, announced)
+    if not loaded:
+        raise SystemExit(f"no game of {LOADED} was finished")
     print(f"After each of {times} kills the store was sound, and held every announced result: {len(announced):,}")
+    print(f"{loaded:,} of them were in {LOADED}")
 
 
 def main() -> None:

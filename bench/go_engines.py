@@ -1,24 +1,47 @@
-"""Plays the Go engine against GNU Go level 10 on 9x9, and compares the CPU time that each takes.
+"""Plays the Go engine against GNU Go level 10 or KataGo on 9x9, and compares the CPU time that each takes.
 
     cargo build --release
-    python bench/gnu_go.py target/release/arena
+    python bench/go_engines.py target/release/arena gnugo /usr/games/gnugo
+    python bench/go_engines.py target/release/arena katago PATH --network g170-b6c96.bin.gz
 
-It needs GNU Go, and Linux, whose /proc tells CPU time. The engine's time includes the referee's.
+It needs Linux, whose /proc tells CPU time. The engine's time includes the referee's.
 """
 
+import argparse
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import argument_parser, at_least
+from harness import argument_parser, at_least, existing_file
 
 GNU_GO_FLAGS = "--mode gtp --chinese-rules --positional-superko --capture-all-dead --never-resign --level 10"
+
+# For each move, on both sides.
+SECONDS = 0.2
+KATAGO_CONFIG = f"""
+rules = tromp-taylor
+maxTime = {SECONDS}
+numSearchThreads = 1
+numEigenThreadsPerModel = 1
+ponderingEnabled = false
+allowResignation = false
+logAllGTPCommunication = false
+logSearchInfo = false
+"""
+
+
+def contestants(args: argparse.Namespace, folder: Path) -> tuple[str, str]:
+    program = shlex.quote(str(args.program))
+    if args.peer == "gnugo":
+        return "max:nodes=5000", f"gtp:{program} {GNU_GO_FLAGS} --seed {args.seed}"
+    (config := folder / "gtp.cfg").write_text(KATAGO_CONFIG)
+    files = shlex.join(["-model", str(args.network), "-config", str(config)])
+    return f"max:time={SECONDS}s", f"gtp:{program} gtp {files}"
 
 
 def family(parent: int) -> Iterator[tuple[int, str, float]]:
@@ -52,21 +75,22 @@ def share(elo: float | None, unbounded: float) -> float:
 def main() -> None:
     """Prints the score with its 95% interval, and the CPU time of a game for each side."""
     parser = argument_parser(__doc__)
-    parser.add_argument("--agent", default="max:nodes=5000", help="who plays GNU Go (default: %(default)s)")
+    parser.add_argument("peer", choices=["gnugo", "katago"])
+    parser.add_argument("program", type=existing_file, help="the peer's program")
+    parser.add_argument("--network", type=existing_file, help="KataGo's")
     parser.add_argument("--games", type=at_least(2), default=100, help="rounded up to pairs (default: %(default)s)")
     parser.add_argument("--seed", type=at_least(1), default=1, help="for the openings and both sides (default: 1)")
     parser.add_argument("--db", type=Path, help="keep the games in this store")
     args = parser.parse_args()
-    gnu_go = shutil.which("gnugo") or shutil.which("/usr/games/gnugo")
-    if not gnu_go:
-        parser.error("GNU Go is not installed; Debian's package is gnugo")
+    if args.peer == "katago" and not args.network:
+        parser.error("KataGo needs --network")
 
-    peer = f"gtp:{shlex.quote(gnu_go)} {GNU_GO_FLAGS} --seed {args.seed}"
     with tempfile.TemporaryDirectory() as folder, Path(folder, "result.json").open("w+") as output:
+        agent, peer = contestants(args, Path(folder))
         flags = ["--game=go", f"--games={args.games}", f"--seed={args.seed}", "--jobs=1", "--move-time=10m", "--json"]
         store = f"--db={args.db or Path(folder, 'arena.db')}"
-        match = subprocess.Popen([args.arena, "match", args.agent, peer, *flags, store], stdout=output)
-        ours, theirs = cpu_seconds(match, "gnugo")
+        match = subprocess.Popen([args.arena, "match", agent, peer, *flags, store], stdout=output)
+        ours, theirs = cpu_seconds(match, args.peer)
         if match.returncode != 0:
             raise SystemExit("the match failed")
         output.seek(0)
@@ -76,9 +100,9 @@ def main() -> None:
 
     games = result["games"]
     print(
-        f"{args.agent} scored {(result['wins'] + result['draws'] / 2) / games:.0%} in {games} games "
+        f"{agent} scored {(result['wins'] + result['draws'] / 2) / games:.0%} in {games} games "
         f"({share(result['elo_low'], 0):.0%} to {share(result['elo_high'], 1):.0%})\n"
-        f"CPU seconds a game: {ours / games:.1f}, and GNU Go {theirs / games:.1f}; ratio {ours / theirs:.2f}"
+        f"CPU seconds a game: {ours / games:.1f}, and {args.peer} {theirs / games:.1f}; ratio {ours / theirs:.2f}"
     )
 
 
