@@ -22,7 +22,7 @@ interface Drawing {
   board_style?: "squares" | "checkered" | "lines" | "hexagons";
   rows_from_bottom?: boolean;
   pieces?: Record<string, Piece>;
-  edges?: Record<string, Colour>;
+  edge_colours?: Record<string, Colour>;
   picture?: Shape[];
   seat_pictures?: Shape[][];
   seat_views?: object[];

@@ -21,9 +21,8 @@ pub struct Drawing {
     /// What the board's cells stand for, other than 0, 1 and 2.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pieces: Option<Arc<BTreeMap<String, Piece>>>,
-    /// The colours of the board's edges.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub edges: Option<Arc<BTreeMap<Edge, Colour>>>,
+    pub edge_colours: Option<Arc<BTreeMap<Edge, Colour>>>,
     /// Spectators get the pictures. So does a person who plays a hidden game, whose picture is their own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Arc<[Shape]>>,

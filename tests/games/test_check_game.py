@@ -16,10 +16,10 @@ def finding(desk, changes, *flags, games=40):
 def test_a_sound_game_gets_its_figures(desk):
     nim(desk, on_move(True, "print('noise'); os.write(1, b'{}\\n'); print('more', file=sys.stderr)"))
     found = desk.run("check-game", "nim.py", "-n", 200, "--option", "stones=4", "--json").json()
-    assert (found["ok"], found["games"], found["draws"], sum(found["wins"])) == (True, 200, 0, 200)
+    assert (found["ok"], found["games"], found["draws"], sum(found["wins_by_seat"])) == (True, 200, 0, 200)
     assert (found["length"]["min"], found["length"]["max"], found["branching"]["max"]) == (2, 4, 3)
     # Random play wins two of every six games from four stones.
-    assert found["first_seat_score"] == found["wins"][0] / 200 == pytest.approx(1 / 3, abs=0.1)
+    assert found["wins_by_seat"][0] / 200 == pytest.approx(1 / 3, abs=0.1)
     assert found["playouts_per_second"] > 0
 
 
@@ -29,7 +29,13 @@ def test_chance_from_its_own_generator_is_no_fault(desk):
     assert (found["ok"], found["chance"]) == (True, True)
     assert "from_view" in found["warnings"][0]
     desk.write("pig.py", PIG + "    from_view = classmethod(lambda cls, view, seat, random: cls())")
-    assert "from_view" in desk.run("check-game", "pig.py", "-n", 20, "--json", status=1).json()["fault"]
+    assert "from_view" in desk.run("check-game", "pig.py", "-n", 20, "--json", status=1).json()["problem"]
+
+
+def test_a_position_may_begin_with_a_minus(desk):
+    nim(desk, "Nim.valid_actions = lambda self: ['-1', '3']")
+    assert desk.run("check-game", "nim.py", "--position", "-1 3", "--json").json()["ok"]
+    assert desk.run("perft", 1, "--game", "nim.py", "--position", "-1 3").out == "2\n"
 
 
 def test_a_generator_that_only_makes_a_table_is_no_chance(desk):
@@ -41,8 +47,8 @@ def test_a_generator_that_only_makes_a_table_is_no_chance(desk):
 
 def test_an_exception_comes_with_the_shortest_game_and_a_command_that_repeats_it(desk):
     found = finding(desk, on_move("self.stones <= 9", "print('so far', self.stones); 1 / 0"), games=200)
-    assert found["moves"] == "3 3"
-    assert re.fullmatch(r"ZeroDivisionError: .* \(nim.py, line \d+\)", found["fault"])
+    assert found["position"] == "3 3"
+    assert re.fullmatch(r"ZeroDivisionError: .* \(nim.py, line \d+\)", found["problem"])
     assert "1 / 0" in found["details"]
     assert "_host" not in found["details"]
     again = desk.shell(re.search(r"arena check-game .*", found["details"])[0], status=1)
@@ -97,8 +103,8 @@ def test_an_exception_comes_with_the_shortest_game_and_a_command_that_repeats_it
 )
 def test_a_fault_is_named_with_the_shortest_game(desk, changes, fault, plies):
     found = finding(desk, changes)
-    assert fault in found["fault"]
-    assert len(found["moves"].split()) == plies
+    assert fault in found["problem"]
+    assert len(found["position"].split()) == plies
 
 
 def test_a_shallow_copy_of_a_board_is_found(desk):
@@ -114,7 +120,7 @@ def test_a_shallow_copy_of_a_board_is_found(desk):
             copy.board = self.board[:]
             return copy
     """
-    assert "share state" in finding(desk, shallow)["fault"]
+    assert "share state" in finding(desk, shallow)["problem"]
 
 
 def test_an_apply_that_needs_valid_actions_first_is_found(desk):
@@ -125,7 +131,7 @@ def test_an_apply_that_needs_valid_actions_first_is_found(desk):
         def apply(self, action):
             self.stones, self.current_turn = self.after[action], 3 - self.current_turn
     """
-    assert "no other call between them" in finding(desk, stored)["fault"]
+    assert "no other call between them" in finding(desk, stored)["problem"]
 
 
 @pytest.mark.parametrize(
@@ -137,16 +143,16 @@ def test_an_apply_that_needs_valid_actions_first_is_found(desk):
     ],
 )
 def test_a_game_that_is_too_long_or_that_kills_its_process(desk, changes, fault):
-    assert fault in finding(desk, changes, "--option", "stones=999", games=1)["fault"]
+    assert fault in finding(desk, changes, "--option", "stones=999", games=1)["problem"]
 
 
 def test_rules_that_hang_show_where(desk):
     found = finding(desk, on_move("len(self.taken) == 2", "time.sleep(600)  # the culprit"))
-    assert "no answer within 10 s" in found["fault"]
+    assert "no answer within 10 s" in found["problem"]
     assert "the culprit" in found["details"]
 
 
 def test_a_move_that_is_not_valid_is_the_users_mistake(desk):
     nim(desk)
-    assert "move 2" in desk.run("check-game", "nim.py", "--moves", "1 7", status=2).err
-    assert desk.run("check-game", "nim.py", "--moves", "3 3 3 3 1", "--json").json()["valid_actions"] == ["1", "2"]
+    assert "move 2" in desk.run("check-game", "nim.py", "--position", "1 7", status=2).err
+    assert desk.run("check-game", "nim.py", "--position", "3 3 3 3 1", "--json").json()["valid_actions"] == ["1", "2"]

@@ -74,7 +74,7 @@ def test_a_solo_match_plays_both_on_the_same_seeds_and_can_be_resumed_and_import
     assert desk.games(db="other.db") == games
     report = desk.run("report", "last", "--db", "other.db", "--json").json()
     assert [report[key] for key in ("difference_low", "mean")] == [result[key] for key in ("difference_low", "mean")]
-    assert "scores.svg" in report["files"]
+    assert "margin.svg" in report["files"]
     rows = list(csv.DictReader(desk.read("report/games.csv").splitlines()))
     assert sorted(int(row["score1"]) for row in rows) == sorted(game["payoffs"][0] for game in games)
     assert {(row["player2"], row["score2"]) for row in rows} == {("", "")}
@@ -99,8 +99,8 @@ def test_a_solo_rating_gives_the_mean_and_the_worst_games_and_quitting_never_pay
     assert result["mean_low"] < result["mean"] == pytest.approx(mean(scores(games, "picky")))
     assert [game["score"] for game in result["worst"]] == sorted(scores(games, "picky"))[:5]
     assert desk.run("report", "last", "--json").json()["worst"] == result["worst"]
-    assert result["worst"][0]["id"] in desk.read("report/report.md")
-    assert "-100" in desk.run("games", result["worst"][0]["id"]).out
+    assert result["worst"][0]["game_id"] in desk.read("report/report.md")
+    assert "-100" in desk.run("games", result["worst"][0]["game_id"]).out
     assert desk.run("check", desk.agent("all", always("all")), *SOLO, "--json").json()["ok"]
 
 

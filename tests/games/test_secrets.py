@@ -217,4 +217,4 @@ def test_check_game_warns_of_a_hidden_game_that_shows_everyone_the_same_and_find
 
     assert not any("`seat`" in warning for warning in check("", "")["warnings"])
     assert any("`seat`" in warning for warning in check("seat and self.markers[seat - 1]", "0")["warnings"])
-    assert "forfeit_score(1)" in check("-10 - seat", "999", status=1)["fault"]
+    assert "forfeit_score(1)" in check("-10 - seat", "999", status=1)["problem"]

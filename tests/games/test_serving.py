@@ -136,7 +136,7 @@ def test_rules_that_fail_abort_their_game_and_no_other(desk, serve, join, statem
     play(spoilt, "1", "1")
     result = spoilt[1].receive("game_over")
     assert (result["reason"], result["winner"]) == ("aborted", None)
-    command = arena.process.expect(r"arena check-game .* --seed \S+ --moves='1 1'")[0]
+    command = arena.process.expect(r"arena check-game .* --seed \S+ --position '1 1'")[0]
     desk.shell(command, status=1)
 
     sound[0].play("3")

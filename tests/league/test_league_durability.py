@@ -58,7 +58,7 @@ def test_a_kill_loses_no_upload_that_was_confirmed(league):
 
 
 def test_a_kill_loses_no_result_and_repeats_no_setup(league):
-    (ada,) = league.open("ada", flags=["--pace", "30ms"], league={"max_games": 10_000, "margin": 0})
+    (ada,) = league.open("ada", flags=["--pace", "30ms"], league={"max_games": 10_000, "margin_of_error": 0})
     upload = ada.submit(agent(SHOWS_STAMP, setup=shell(STAMP)))
     shown = []
     for _ in range(3):

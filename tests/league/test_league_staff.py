@@ -11,6 +11,12 @@ from leagues import FUTURE, LIMITS, PAST, STAFF, Visitor, eventually
 from uploads import agent, held
 
 
+def test_links_from_the_wrong_database_come_with_a_warning(league):
+    league.open("ada")
+    assert "--db" not in league.run("league", "class.toml", "--links").err
+    assert "--db" in league.run("league", "class.toml", "--links", "--db", "typo.db").err
+
+
 def test_the_staff_can_pause_disable_and_add_a_team(league):
     ada, bo = league.open("ada", "bo")
     assert league.pause()["paused"]

@@ -103,6 +103,7 @@ def test_ctrl_c_gives_the_result_so_far(desk):
     assert result["games"] == len(desk.games()) >= 12
     assert result["level_low"] <= result["level"] <= result["level_high"]
     assert f"based on {result['games']} finished games of 100" in run.err
+    assert '"code":"interrupted"' in run.err
 
 
 def test_an_agent_that_cannot_start_stops_the_rating(desk):

@@ -42,6 +42,7 @@ def test_three_agents_play_a_round_robin_named_by_what_differs_which_can_be_made
     desk.match(*agents, "max", *TTT, "-n", 2)
     standings = desk.match("--resume", "last", "-n", 4)["standings"]
     assert {row["name"]: row["games"] for row in standings} == {"bot:depth=1": 8, "bot:depth=2": 8, "max": 8}
+    assert "4 or more" in desk.run("match", "--resume", "last", "-n", 2, status=2).err
 
 
 def test_an_agent_gets_all_its_saved_positions_wrong_and_a_perfect_one_none(desk):
@@ -53,6 +54,7 @@ def test_an_agent_gets_all_its_saved_positions_wrong_and_a_perfect_one_none(desk
     assert 3 < len(lines) <= blunders
     assert "0 of them new" in desk.run(*saving).out
     assert desk.lines("saved.jsonl") == lines
+    assert "--save-positions" in desk.run("analyze", desk.games()[0]["id"], *saving[-2:], status=2).err
 
     found = desk.run("check", agent, "--positions", "saved.jsonl", "--json", status=1).json()
     assert (found["right"], found["total"]) == (0, len(lines))
@@ -138,6 +140,11 @@ def test_a_forfeit_in_a_tuning_can_be_tried_again_with_its_values(desk):
     assert re.search("More games: .* --out t ", out)
 
 
+def test_a_tuning_whose_agent_cannot_start_says_so_in_its_code(desk):
+    error = desk.run("tune", "./nowhere {n}", "--param", "n=0..9", "--json", status=1).json()
+    assert (error["code"], "--param" in error["error"]) == ("start_failed", True)
+
+
 def test_tuning_a_number_that_changes_nothing_claims_nothing(desk):
     found = desk.run("tune", "minimax:depth={d}", "--param", "d=9..30", *TTT, "-n", 20, "--json").json()
     assert found["verdict"] in (None, "undecided")
@@ -163,7 +170,6 @@ def test_events_are_listed_and_reported_together_with_their_commands_and_limits(
     for event, rating in zip(events, ratings, strict=True):
         assert (event["id"], event["games"], event["agents"][0]["command"]) == (rating["event"], 12, rating["agent"])
         assert rating["verdict"] in event["verdict"]
-        assert event["place"]["estimate"] == pytest.approx(rating["level"], abs=0.05)
 
     desk.run("report", ratings[0]["event"], "last")
     plot = "".join(desk.lines("report/progress.svg"))

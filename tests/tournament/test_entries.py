@@ -21,6 +21,7 @@ TWO = '[[agents]]\nname = "a"\nbuiltin = "random"\n[[agents]]\nname = "b"\nbuilt
         ('roster = "C:\\Users\\teams.csv"', "", 1, "single quotes"),
         ("defaults = { sandbx = true }", "", 1, "did you mean sandbox?"),
         ("", 'name = "c"\nformat = "panel"', 10, "it goes above [defaults] and [[agents]]"),
+        ("", 'name = "c"\ntop = 8', 10, "it goes above [defaults] and [[agents]]"),
         ("", 'name = "c"\ncomand = "bot"', 10, "did you mean command?"),
         ("", 'builtin = "random"\nname = "A"', 10, "used twice, first in class.toml, line 3"),
         ("", 'name = "c"\ncommand = "bot"\ndir = "gone"', 11, 'no folder "gone"'),
@@ -94,7 +95,7 @@ def test_a_roster_in_a_legacy_encoding_is_refused_until_that_is_named(course):
     (course.folder / "teams.csv").write_bytes(ROSTER.encode("cp1252"))
     course.enter(roster="teams.csv")
     assert all(words in course.refusal() for words in ["teams.csv, line 2", "roster_encoding"])
-    course.enter(roster="teams.csv", roster_encoding="windows-1252")
+    course.enter(roster="teams.csv", roster_encoding="latin-1")
     assert set(by_name(course.tournament())) == {"João", "Zoë & co"}
 
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from course import built_in, built_ins, by_name
-from processes import ROOT
+from processes import ROOT, Arena
 
 MANUAL = (ROOT / "docs/grading.md").read_text(encoding="utf-8")
 
@@ -83,7 +83,7 @@ def test_the_manual_checks_one_entry_and_voids_games_which_are_played_again(cour
     assert "voided" in course.run("games", game).out
 
 
-def test_a_game_can_be_voided_twice_and_an_export_carries_the_decisions(course):
+def test_a_game_can_be_voided_twice_and_an_export_carries_the_decisions(course, start):
     course.enter(*built_ins("ab"))
     course.tournament()
     course.shell("arena export > before.jsonl; arena import before.jsonl --db other.db")
@@ -96,6 +96,8 @@ def test_a_game_can_be_voided_twice_and_an_export_carries_the_decisions(course):
     assert "0 games to play" in course.begin("--db", "other.db").finish().err
     assert course.tournament("--db", "other.db") == result
     assert (result["games"], len(course.games())) == (2, 6)
+    board = Arena(start, course.folder / "arena.db", []).get(f"/api/leaderboard?game={course.games()[0]['game']}")
+    assert board["games"] == 2
 
 
 def test_nothing_is_voided_if_one_id_is_not_of_this_tournament(course):
@@ -105,6 +107,8 @@ def test_nothing_is_voided_if_one_id_is_not_of_this_tournament(course):
     course.tournament()
     assert other in course.refusal("--void-entry", "a", "--void", other)
     assert '"c"' in course.refusal("--void-entry", "c", status=2)
+    for flags in (["--void-entry", "b"], ["--replay-changed"]):
+        assert "--only" in course.refusal("--only", "a", *flags, status=2)
     assert "void" not in course.run("export").out
 
 

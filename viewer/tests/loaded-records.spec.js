@@ -122,7 +122,7 @@ test("a hostile record runs nothing, loads nothing and breaks nothing", async ({
     ...["hexagons", "lines", "squares"].flatMap((style) =>
       boards.map((board) => ({
         view: { board, [markup.repeat(50)]: markup.repeat(500), score: [1e15, -1e15] },
-        drawing: { board_style: style, pieces, edges: { top: bad.fill, left: 2 } },
+        drawing: { board_style: style, pieces, edge_colours: { top: bad.fill, left: 2 } },
       })),
     ),
     { view: { [markup]: "x".repeat(100_000), rows: [[markup], [{}]], rules: markup } },

@@ -195,7 +195,7 @@ class BaseAgent:
         kind = type(self)
         (only, own_rules), (game, given_rules) = chosen_game(kind.GAME), chosen_game(game)
         if only and game and game.lower() != only.lower():
-            raise ArenaError(f"{kind.__name__} plays only {only!r}, so you cannot choose the game {game!r}")
+            raise ArenaError(f"{kind.__name__} plays only {only!r}, so leave out the choice of {game!r}")
         self.__rules = own_rules or given_rules
         return only or game
 

@@ -5,6 +5,7 @@ mod exit;
 mod free_memory;
 #[cfg_attr(not(target_os = "linux"), path = "no_limits.rs")]
 pub mod limits;
+mod proc;
 #[cfg(unix)]
 mod relay;
 mod tree;

@@ -1,19 +1,15 @@
 //! A process with all that it has started, whatever their groups: their CPU time and memory, and pausing them. Only
 //! Linux tells, in `/proc`.
 
-use std::fs::read_dir;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use self::system::adopt_orphans;
 use self::system::{cpu_time, signal, written};
-use super::free_memory::sum_of;
+use super::proc::{self, Stat, folder};
 
 /// Listing a tree takes time for each thread, so a list is used for this long for each.
 const LIST_AGE_PER_THREAD: Duration = Duration::from_millis(5);
-
-/// The unit of the times in `/proc`.
-const TICK: Duration = Duration::from_millis(10);
 
 pub fn can_pause() -> bool {
     cfg!(target_os = "linux") && Path::new("/proc/thread-self/children").exists()
@@ -66,15 +62,6 @@ struct Member {
     waited: Duration,
 }
 
-/// From the file `stat` of a process or a thread.
-struct Stat {
-    /// Waiting for a CPU or for the disk counts too.
-    is_running: bool,
-    /// Of the children that have ended, and that it has waited for.
-    children_cpu: Duration,
-    start: u64,
-}
-
 #[derive(Clone, Copy)]
 enum Signal {
     Stop,
@@ -119,17 +106,18 @@ impl Tree {
 
     pub fn is_running(&mut self) -> bool {
         self.list(None);
-        self.threads().any(|thread| Stat::read(thread).is_some_and(|stat| stat.is_running))
+        self.threads().any(|thread| proc::is_running(thread))
     }
 
     pub fn footprint(&mut self) -> Footprint {
         self.list(None);
-        let sizes = |names: &'static [&str]| {
-            self.members.iter().map(|member| sum_of(&read(&folder(member.id), "status"), names) * 1024)
-        };
+        let folders = || self.members.iter().map(|member| folder(member.id));
         Footprint {
-            memory: sizes(&["RssAnon:", "RssShmem:", "VmSwap:"]).sum(),
-            largest_data: sizes(&["VmData:"]).max().unwrap_or(0),
+            memory: folders().map(|own| proc::resident(&own)).sum(),
+            largest_data: folders()
+                .filter_map(|own| proc::bytes_in(&own, "status", &["VmData:"]))
+                .max()
+                .unwrap_or(0),
             files: self.members.iter().find_map(|member| written(member.id)).unwrap_or(0),
         }
     }
@@ -170,41 +158,15 @@ impl Tree {
         while let Some(id) = unseen.pop() {
             first.into_iter().for_each(|first| signal(id, first));
             let Some(stat) = Stat::read(&folder(id)) else { continue };
-            let threads = read_dir(folder(id).join("task")).into_iter().flatten().flatten();
-            let threads: Vec<_> = threads.map(|thread| thread.path()).collect();
-            let mut waited = 0;
-            for thread in &threads {
-                unseen.extend(read(thread, "children").split_whitespace().flat_map(str::parse::<u32>));
-                waited +=
-                    read(thread, "schedstat").split(' ').nth(1).and_then(|ns| ns.parse().ok()).unwrap_or(0);
-            }
+            let threads: Vec<_> = proc::threads(id).collect();
+            unseen.extend(threads.iter().flat_map(|thread| proc::children(thread)));
+            let nanoseconds =
+                |thread: &PathBuf| proc::read(thread, "schedstat")?.split(' ').nth(1)?.parse::<u64>().ok();
+            let waited = threads.iter().filter_map(nanoseconds).sum();
             self.members.push(Member { id, stat, threads, waited: Duration::from_nanos(waited) });
         }
         self.stale_at = Instant::now() + LIST_AGE_PER_THREAD * self.threads().count().max(4) as u32;
     }
-}
-
-impl Stat {
-    fn read(folder: &Path) -> Option<Self> {
-        let text = read(folder, "stat");
-        // The name may hold any character. The state, which follows it, is field 3 in `man proc_pid_stat`.
-        let fields: Vec<_> = text.rsplit_once(") ")?.1.split(' ').collect();
-        let number = |field: usize| fields.get(field - 3)?.parse::<u64>().ok();
-        Some(Self {
-            is_running: ["R", "D"].contains(&fields[0]),
-            children_cpu: TICK * u32::try_from(number(16)? + number(17)?).ok()?,
-            start: number(22)?,
-        })
-    }
-}
-
-fn folder(process: u32) -> PathBuf {
-    format!("/proc/{process}").into()
-}
-
-/// A process can give itself a name that is not UTF-8.
-fn read(folder: &Path, file: &str) -> String {
-    String::from_utf8_lossy(&std::fs::read(folder.join(file)).unwrap_or_default()).into_owned()
 }
 
 #[cfg(target_os = "linux")]

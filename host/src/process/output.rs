@@ -8,6 +8,7 @@ use arena_results::record::printable;
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 /// The variable that gives an agent [`MARK`]. Our Python library prints that once it is done with a game.
+/// Released Python libraries read it, so it cannot change.
 pub const MARK_VARIABLE: &str = "ARENA_GAME_OVER_MARK";
 
 /// An escape sequence, for which a terminal shows nothing.

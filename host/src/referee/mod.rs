@@ -222,9 +222,8 @@ impl Referee {
     /// `None` while the game goes on.
     pub fn record(&self) -> Option<Record> {
         let GameResult { verdict, cause } = self.result()?.clone();
-        let seed = self.step.native().is_none().then(|| self.heading.seed.to_string());
-        let payoffs = self.step.native().map_or_else(|| self.payoffs(), |_| None);
-        Some(Record { cause, seed, payoffs, ..self.unfinished_record().with_verdict(verdict) })
+        let record = Record { cause, ..self.unfinished_record().with_verdict(verdict) };
+        Some(self.step.finish_record(record, self.heading.seed, self.payoffs()))
     }
 
     /// Of a game that was played to its end, or that is ranked by score and has any result.

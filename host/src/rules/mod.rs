@@ -11,6 +11,7 @@ mod native_action;
 pub mod test_game;
 mod view;
 
+use std::ffi::OsStr;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -20,13 +21,14 @@ use arena_agents::Clock;
 use arena_games::{AnyGame, Move, Options, Score, Seat};
 use arena_protocol::{Seated, ViewFields};
 use arena_results::analysis::{self, Analysis};
+use arena_results::event::RulesPlan;
 use arena_results::record::{GameName, Record};
 use futures_util::future::BoxFuture;
 
 pub use self::built_in::{BuiltInAgent, Decision};
 pub use self::fields::{Fields, whole_number};
 pub use self::mistake::{Mistake, bad, excerpt, quoted};
-pub use self::naming::{BadChoice, start_of, start_of_event};
+pub use self::naming::{BadChoice, native_kind, start_of, start_of_event};
 pub use self::native::native;
 pub use self::view::{View, Viewer};
 
@@ -68,6 +70,11 @@ pub trait Step: Display + Send + Sync {
     /// A record with the moves so far, and no result.
     fn record(&self, id: String, players: Seated<String>) -> Record;
 
+    /// Adds what is stored only once the game is over.
+    fn finish_record(&self, record: Record, seed: Seed, payoffs: Option<Vec<Score>>) -> Record {
+        Record { seed: Some(seed.to_string()), payoffs, ..record }
+    }
+
     /// The first step of a new game that starts here. Any number of games may start from one step.
     fn begin(self: Arc<Self>, seed: Seed) -> Reply;
 
@@ -104,6 +111,16 @@ pub trait Step: Display + Send + Sync {
 
     /// Fair openings without end, the same ones for the same seed. Drawing each may be slow.
     fn draw_openings(self: Arc<Self>, _seed: u64) -> Option<Openings> {
+        None
+    }
+
+    /// How to load its rules again.
+    fn rules_plan(&self) -> Option<&RulesPlan> {
+        None
+    }
+
+    /// The name and the content of its Python file, if the user has named one.
+    fn rules_file(&self) -> Option<(&OsStr, &[u8])> {
         None
     }
 

@@ -52,6 +52,15 @@ pub fn start_of_event(conditions: &Conditions) -> Result<Arc<dyn Step>> {
     Ok(start)
 }
 
+/// `None` for a loaded game, whose rules are not started.
+pub fn native_kind(named: &str) -> Result<Option<GameKind>, String> {
+    let named = named.trim();
+    named.parse().map(Some).or_else(|unknown| match source_of(named, Path::new("")) {
+        Err(_) if python_file(named).is_none() => Err(format!("{unknown}")),
+        _ => Ok(None),
+    })
+}
+
 /// `None` for a native game.
 fn source_of(named: &str, dir: &Path) -> Result<Option<Source>, String> {
     if let Some(command) = named.strip_prefix("stdio:") {

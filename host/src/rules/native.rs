@@ -63,6 +63,11 @@ impl Step for Native {
         Record::new(id, players, &self.0)
     }
 
+    /// The moves alone give the game and its result.
+    fn finish_record(&self, record: Record, _: Seed, _: Option<Vec<Score>>) -> Record {
+        record
+    }
+
     fn begin(self: Arc<Self>, _: Seed) -> Reply {
         Reply::Next(self)
     }

@@ -18,7 +18,7 @@ pub enum Viewer {
 
 impl Viewer {
     /// A spectator of a game that has not ended.
-    pub fn onlooker(game: &GameName) -> Self {
+    fn onlooker(game: &GameName) -> Self {
         Self::Spectator(if game.is_hidden() { Shown::Public } else { Shown::Everything })
     }
 

@@ -51,7 +51,7 @@ impl Table {
     }
 
     pub(super) fn spectators_chat(&self) -> Vec<ChatLine> {
-        let is_private = matches!(self.room.kind, RoomKind::Unlisted | RoomKind::League);
+        let is_private = self.room.kind == RoomKind::Unlisted || self.room.kind.hides_players_text();
         if is_private { Vec::new() } else { self.chat.lines_after(0) }
     }
 

@@ -143,7 +143,7 @@ impl Table {
                     if !self.shows_info() {
                         record.info.fill(None);
                     }
-                    if self.room.kind == super::RoomKind::League {
+                    if self.room.kind.hides_players_text() {
                         record = record.without_output(None);
                     }
                     let _ = reply.send((record, self.shown()));

@@ -70,7 +70,7 @@ impl Table {
             game: start.game(),
             options: start.options().clone(),
             action_fields: start.action_fields().iter().map(|&field| field.into()).collect(),
-            digest: start.loaded().map(|position| position.rules.digest().to_owned()),
+            digest: start.game().label().map(|label| label.digest.clone()),
             arena: start.game().label().map(|label| label.kind),
             name: occupant.name().to_owned(),
             opponent: self.opponent_of(index).map(|opponent| opponent.name().to_owned()),
@@ -91,7 +91,7 @@ impl Table {
             let Some(seat) = occupant.seat else { continue };
             let viewer = occupant.viewer(seat, &*self.room.start);
             let has_won = current.referee.verdict().is_some_and(|verdict| verdict.winner == Some(seat));
-            let has_detail = !has_won || self.room.kind != super::RoomKind::League;
+            let has_detail = !has_won || !self.room.kind.hides_players_text();
             let Some(result) = current.referee.game_over(viewer, current.wins, has_detail) else { continue };
             if let Some(state) = current.referee.last_state(viewer, super::now()) {
                 occupant.send(&Message::State(state));

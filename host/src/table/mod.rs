@@ -107,6 +107,10 @@ impl RoomKind {
     pub fn is_the_runners(self) -> bool {
         matches!(self, Self::Match | Self::Tournament | Self::League)
     }
+
+    pub fn hides_players_text(self) -> bool {
+        self == Self::League
+    }
 }
 
 pub struct Table {
@@ -241,7 +245,7 @@ impl Table {
 
     /// Whether they may see a text that quotes what a player has sent.
     fn quotes_players(&self) -> bool {
-        self.shown() == Shown::Everything && self.room.kind != RoomKind::League
+        self.shown() == Shown::Everything && !self.room.kind.hides_players_text()
     }
 
     /// Whether two people play each other at one screen.

@@ -137,18 +137,18 @@ impl Table {
             p1_connected,
             p2_connected,
             chat: self.spectators_chat(),
-            turned_away: self.spectators.turned_away.clone().filter(|_| self.room.kind != RoomKind::League),
+            turned_away: self.spectators.turned_away.clone().filter(|_| !self.room.kind.hides_players_text()),
             ..update
         })))
     }
 
     fn waiting_update(&self) -> Update<'_> {
-        let is_in_event = matches!(self.room.kind, RoomKind::Match | RoomKind::Tournament | RoomKind::League);
+        let is_in_event = self.room.kind.is_the_runners();
         let mut update =
             bare_update(Some(self.room.code.clone()), idle_state(&*self.room.start, is_in_event));
         let TimeLeft { time_left_ms, clock_ms, .. } = self.config.time.after(Duration::ZERO);
         for (index, occupant) in self.occupants.iter().enumerate() {
-            let fault = occupant.fault.clone().filter(|_| self.room.kind != RoomKind::League);
+            let fault = occupant.fault.clone().filter(|_| !self.room.kind.hides_players_text());
             update.players[self.next_seat(index)] =
                 Some(PlayerView { time_left_ms, clock_ms, fault, ..player_view(occupant) });
         }

@@ -66,7 +66,7 @@ impl Leaderboard {
     /// `plan` is that of the game's event, if the store has it.
     pub fn add(&mut self, record: &Record, plan: Option<&Plan>) {
         let players = Seated::from_fn(record.players.seats(), |seat| Player::of(record, seat, plan));
-        let Some(players) = players.all() else { return };
+        let Some(players) = players.all().filter(|_| !record.void) else { return };
         let digest = record.rules.as_ref().map(|rules| &rules.digest);
         let keys = players.map(|player| {
             let key = json!([player.name, player.source, player.version, record.options, digest]).to_string();

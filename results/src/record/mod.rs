@@ -25,7 +25,7 @@ pub use self::secrecy::Shown;
 pub use self::text::{MAX_NAME_CHARS, checked_name, composed, printable};
 
 /// The `format` of the records of native games, and that of loaded games.
-pub const NATIVE_FORMAT: u32 = 1;
+const NATIVE_FORMAT: u32 = 1;
 pub const LOADED_FORMAT: u32 = 2;
 
 /// Begins a `detail` that holds an imported file's own result. It is part of the stored format, so it never changes.

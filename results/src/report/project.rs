@@ -15,7 +15,7 @@ use crate::event::Plan;
 use crate::record::GameName;
 use crate::stats::{Duel, FEWEST_PAIRS, LEVELS, Ladder};
 
-/// docs/matches.md describes each field.
+/// docs/matches.md describes its JSON, which leaves out what is only for people.
 #[derive(Serialize)]
 pub struct EventBrief {
     pub id: String,
@@ -30,6 +30,7 @@ pub struct EventBrief {
     pub command: Option<String>,
     pub verdict: String,
     /// Where it puts an agent: among the levels, or at a mean score.
+    #[serde(skip)]
     pub place: Option<Interval>,
 }
 
@@ -37,6 +38,7 @@ pub struct EventBrief {
 pub struct AgentBrief {
     name: String,
     command: Option<String>,
+    #[serde(skip)]
     time_limit: Option<String>,
 }
 

@@ -72,8 +72,8 @@ impl ScorePage<'_> {
         write!(page, "## Results\n\n{}\n", self.table.markdown())?;
         let (values, labels) = self.plot;
         if !values.is_empty() {
-            write!(page, "![{}](scores.svg)\n\n", escape(labels.0))?;
-            files.push(("scores.svg".to_owned(), plots::margins(labels, &counted(values))?));
+            write!(page, "![{}](margin.svg)\n\n", escape(labels.0))?;
+            files.push(("margin.svg".to_owned(), plots::margins(labels, &counted(values))?));
         }
         for sheet in self.sheets.iter().filter(|sheet| !sheet.worst.is_empty()) {
             write!(

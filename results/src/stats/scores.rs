@@ -24,6 +24,7 @@ pub struct ScoreSheet {
 
 #[derive(Debug, Serialize)]
 pub struct ScoredGame {
+    #[serde(rename = "game_id")]
     pub id: String,
     pub score: f64,
     pub plies: usize,

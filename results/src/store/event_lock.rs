@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::Store;
-use super::files::beside;
+use super::files::{EVENT_LOCK, beside};
 use crate::failure::Code;
 
 /// A locked file beside the store. The system releases it however the command ends.
@@ -19,7 +19,7 @@ impl Store {
     /// `None` for a store in memory.
     pub fn lock_event(&self, event: &str) -> Result<Option<EventLock>> {
         let Some(files) = &self.files else { return Ok(None) };
-        let path = beside(&files.path, &format!("-run-{event}"));
+        let path = beside(&files.path, &format!("{EVENT_LOCK}{event}"));
         let cannot_lock = || format!("cannot lock {}", path.display());
         let file = File::options().append(true).create(true).open(&path).with_context(cannot_lock)?;
         match file.try_lock() {

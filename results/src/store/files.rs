@@ -11,6 +11,21 @@ pub const LOG: &str = "-wal";
 pub const LOG_INDEX: &str = "-shm";
 pub const JOURNAL: &str = "-journal";
 
+/// The name of an event's lock file goes on with its id.
+pub const EVENT_LOCK: &str = "-run-";
+
+pub fn is_file_of(store: &Path, path: &Path) -> bool {
+    let suffix = path.as_os_str().as_encoded_bytes().strip_prefix(store.as_os_str().as_encoded_bytes());
+    suffix.is_some_and(|suffix| {
+        ["", LOG, LOG_INDEX, JOURNAL].map(str::as_bytes).contains(&suffix)
+            || suffix.starts_with(EVENT_LOCK.as_bytes())
+    })
+}
+
+pub fn bytes_of(store: &Path) -> u64 {
+    ["", LOG].iter().flat_map(|suffix| beside(store, suffix).metadata()).map(|file| file.len()).sum()
+}
+
 /// The file whose name is the store's with this suffix.
 pub fn beside(store: &Path, suffix: &str) -> PathBuf {
     [store.as_os_str(), suffix.as_ref()].join(OsStr::new("")).into()

@@ -5,7 +5,7 @@ mod counting;
 mod cursor;
 mod event_lock;
 mod events;
-mod files;
+pub mod files;
 mod filter;
 mod games;
 mod league;

@@ -48,9 +48,9 @@ pub struct Analyze {
     #[arg(long, value_name = "NAME", allow_hyphen_values = true, conflicts_with = "id")]
     player: Option<String>,
     /// Add each position in which that agent went wrong to this file, for `check --positions`
-    #[arg(long, value_name = "FILE", requires = "player")]
+    #[arg(long, value_name = "FILE", requires = "player", conflicts_with = "id")]
     save_positions: Option<PathBuf>,
-    /// The rules of a game that is not native, such as my_game.py [default: those of the game's event]
+    /// The rules of a game that is not native, such as my_game.py. It does not filter the games [default: those of the game's event]
     #[arg(long, value_name = "GAME")]
     game: Option<String>,
     /// An option of that game, as it was when the game was played

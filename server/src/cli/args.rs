@@ -7,11 +7,9 @@ use anyhow::{Result, ensure};
 use arena_agents::parse_option;
 use arena_games::{AnyGame, GameKind};
 use arena_host::platform::quote;
-use arena_host::rules::loaded::SHIPPED;
-use arena_host::rules::{BadChoice, Step, start_of};
+use arena_host::rules::{BadChoice, Step, native_kind, start_of};
 use arena_results::failure::Code;
 use arena_results::record::GameName;
-use arena_results::report::python_file;
 use arena_results::store::Store;
 use clap::Args;
 use serde_json::Value;
@@ -78,6 +76,11 @@ pub struct GameArgs {
     pub options: Vec<(String, Value)>,
 }
 
+/// The help of `--game` in a command that has only the native games.
+pub fn only_native(flag: clap::Arg) -> clap::Arg {
+    flag.help("The game: othello, connect4, ttt, uttt or go [default: othello]")
+}
+
 impl GameArgs {
     /// Loads the rules, unless the game is native.
     pub fn start(&self) -> Result<Arc<dyn Step>> {
@@ -87,12 +90,7 @@ impl GameArgs {
     /// For a command that has only the native games. `refusal` follows the name of any other.
     pub fn native_start(&self, refusal: &str) -> Result<AnyGame> {
         let kind = self.named.as_deref().map(|named| {
-            let is_loaded = python_file(named).is_some()
-                || ["stdio:", "openspiel:"].iter().any(|prefix| named.starts_with(prefix))
-                || SHIPPED.contains(&named);
-            named.parse().map_err(|unknown| {
-                if is_loaded { usage(format!("{named} {refusal}")) } else { usage(unknown) }
-            })
+            native_kind(named).map_err(usage)?.ok_or_else(|| usage(format!("{named} {refusal}")))
         });
         AnyGame::new(kind.transpose()?.unwrap_or_default(), &self.options.iter().cloned().collect())
             .map_err(usage)

@@ -47,12 +47,12 @@ pub struct CheckGame {
     /// How many games to play [default: 1000, or as many as it can in 10 s]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: Option<u32>,
-    /// The random seed. With --moves, it is the seed of that game
+    /// The random seed. With --position, it is the seed of that game
     #[arg(long, default_value = "1", allow_hyphen_values = true)]
     seed: String,
     /// Play only these moves, show what the rules print, and show the position after them
-    #[arg(long, conflicts_with = "games")]
-    pub moves: Option<String>,
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true, conflicts_with = "games")]
+    pub position: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -65,14 +65,14 @@ impl CheckGame {
         let start = start
             .loaded()
             .with_context(|| format!("{named} is a native game, so it has no file to check"))?;
-        let outcome = match &self.moves {
+        let outcome = match &self.position {
             Some(moves) => check::given_game(start, &self.seed, moves).map(|end| self.position_text(&end)),
             None => self.random_games(start).map(|figures| self.figures_text(start, &figures)),
         };
         match outcome {
             Ok(text) => Ok(writeln!(stdout(), "{text}")?),
             Err(finding) if finding.failure.kind == FailureKind::Refused => Err(usage(format!(
-                "in --moves, move {} is not valid",
+                "in --position, move {} is not valid",
                 finding.moves.split_whitespace().count()
             ))),
             Err(finding) => {
@@ -92,8 +92,8 @@ impl CheckGame {
 
     fn finding_text(&self, start: &Position, Finding { failure, moves, before }: &Finding) -> String {
         if self.json {
-            let (fault, details) = (&failure.message, failure.details.join("\n"));
-            return json!({ "game": start.game(), "ok": false, "fault": fault, "moves": moves, "details": details }).to_string();
+            let (problem, details) = (&failure.message, failure.details.join("\n"));
+            return json!({ "game": start.game(), "ok": false, "problem": problem, "position": moves, "details": details }).to_string();
         }
         let plies = moves.split_whitespace().count() as u64;
         let game = match plies {
@@ -134,8 +134,8 @@ impl CheckGame {
                 "game": game, "ok": true, "games": games,
                 "length": { "mean": mean_length, "min": shortest, "max": longest },
                 "branching": { "mean": mean_actions, "max": actions.1 },
-                "wins": two_seats.then_some(wins), "draws": two_seats.then_some(draws),
-                "first_seat_score": two_seats.then_some(first_share), "payoffs": payoffs,
+                "wins_by_seat": two_seats.then_some(wins), "draws": two_seats.then_some(draws),
+                "payoffs_by_seat": payoffs,
                 "playouts_per_second": playouts.map(f64::round), "chance": game.has_chance(),
                 "hidden": game.is_hidden(), "seats": game.seats().len(), "warnings": warnings,
             })

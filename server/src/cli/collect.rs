@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::stdout::stdout;
 use crate::collect::{Collection, ROSTER, Source, Status, Team};
+use crate::runner::parse_encoding;
 
 /// Unpack a class's submissions into a folder for each team, and write the roster. It runs none of their code
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub struct Collect {
     #[arg(long, value_name = "SIZE", default_value = "500MiB", value_parser = size)]
     max_size: u64,
     /// The encoding in which you have saved teams.csv, such as windows-1252
-    #[arg(long, value_name = "NAME", default_value = "UTF-8", value_parser = encoding)]
+    #[arg(long, value_name = "NAME", default_value = "UTF-8", value_parser = parse_encoding)]
     roster_encoding: &'static Encoding,
     /// Print JSON
     #[arg(long)]
@@ -36,10 +37,6 @@ fn size(text: &str) -> Result<u64, &'static str> {
     let size =
         text.parse::<ByteSize>().ok().filter(|size| (ByteSize::kb(1)..=ByteSize::gib(7)).contains(size));
     size.map(|size| size.as_u64()).ok_or("write a size from 1KiB to 7GiB with its unit, such as 500MiB")
-}
-
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label(name.as_bytes()).ok_or("there is no such encoding; an example is windows-1252")
 }
 
 impl Collect {

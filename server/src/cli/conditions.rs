@@ -23,7 +23,7 @@ use crate::runner::{Agent, DEFAULT_START_TIME, SECRET_SEEDS, time_control};
 pub struct ConditionArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// The random seed for the openings and the built-in agents' moves [default: a random one]
+    /// The random seed for the openings, the game's chance and the built-in agents' moves [default: a random one]
     #[arg(long)]
     seed: Option<u64>,
     /// The time limit for each move [default: 60s, or none with --clock]
@@ -52,7 +52,7 @@ impl ConditionArgs {
         };
         let conditions = Conditions {
             game: start.game(),
-            rules: start.loaded().map(|start| start.rules.plan.clone()),
+            rules: start.rules_plan().cloned(),
             options: start.options().clone(),
 
             seed: self.seed.unwrap_or_else(|| rand::random_range(seeds)),

@@ -40,7 +40,7 @@ pub struct Connect {
     /// Leave after this many games [default: keep playing]
     #[arg(short = 'n', long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     games: Option<u32>,
-    /// The name of the game to play [default: the room's game, or else the server's]
+    /// The game to play, if the agent does not name its own [default: the room's game, or else the server's]
     #[arg(long)]
     game: Option<String>,
 }

@@ -16,6 +16,7 @@ use serde::Serialize;
 
 use super::args::{GameArgs, StoreArgs};
 use super::stdout::stdout;
+use crate::runner::parse_encoding;
 
 /// A commit is kept small, since a server that uses the same store waits for it.
 const BATCH_GAMES: usize = 500;
@@ -31,6 +32,7 @@ const MAX_NOTE_CHARS: usize = 300;
 /// game it is. The other formats contain that information.
 #[derive(Args)]
 #[command(
+    mut_arg("game", super::args::only_native),
     after_help = "Examples:\n  arena import games.jsonl *.sgf\n  arena import --game connect4 columns.txt"
 )]
 pub struct Import {
@@ -50,13 +52,6 @@ pub struct Import {
     json: bool,
     #[command(flatten)]
     store: StoreArgs,
-}
-
-fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    let named = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
-    named(name)
-        .or_else(|| named(&name.replace('-', "")))
-        .ok_or("try utf-8, latin1, gbk, big5, shift_jis or euc-kr")
 }
 
 impl Import {

@@ -40,7 +40,7 @@ pub struct League {
     /// Write each team's active version to this folder, as `arena collect` does, and exit
     #[arg(long, value_name = "DIR", conflicts_with = "links")]
     collect: Option<PathBuf>,
-    /// How many games to play at once [default: as many as the limit `cpus` allows, less one for the checks]
+    /// How many games to play at once [default: as many as the limit `cpus` allows, minus one for checking uploads]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// The minimum time between moves, so that people can follow. It does not count on any clock [default: none]
@@ -124,7 +124,15 @@ impl League {
     }
 
     fn print_links(&self, file: &TournamentFile) -> Result<()> {
-        let records = LeagueRecords::read(file, &self.store.open()?, &self.store.db)?;
+        let store = self.store.open()?;
+        if store.league_facts(&file.league_id())?.is_empty() {
+            note!(
+                "{} had no league of {}, so these links are for a new one. If yours has begun, give its --db.",
+                self.store.db.display(),
+                file.name
+            );
+        }
+        let records = LeagueRecords::read(file, &store, &self.store.db)?;
         let is_given =
             self.page_port() != 0 && (self.listen.is_given() || self.port.or(self.viewer_port).is_some());
         let last = records.ledger.league.url.clone().filter(|_| !is_given);

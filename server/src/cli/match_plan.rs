@@ -102,7 +102,14 @@ impl PlanArgs {
 
     pub fn resumed_round_robin(&self, plan: RoundRobinPlan, start: &dyn Step) -> Result<RoundRobinPlan> {
         self.ensure_unchanged(&plan.agents, &plan.openings, None, &plan.conditions, start)?;
-        let pairs = self.games.map_or(plan.pairs, |games| games.div_ceil(start.game().seats().len() as u32));
+        let seats = start.game().seats().len() as u32;
+        let pairs = self.games.map_or(plan.pairs, |games| games.div_ceil(seats));
+        if pairs < plan.pairs {
+            return Err(usage(format!(
+                "-n counts the games that are already planned too, so it must be {} or more",
+                seats * plan.pairs
+            )));
+        }
         let conditions = Conditions { game: start.game(), ..self.conditions.resumed(plan.conditions) };
         Ok(RoundRobinPlan { pairs, conditions, ..plan })
     }

@@ -51,6 +51,9 @@ mod tune;
 mod tuning_plan;
 mod void;
 
+#[cfg(any(test, fuzzing))]
+pub use self::tuning_plan::parse_parameter;
+
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
@@ -128,7 +131,7 @@ pub fn main() -> ExitCode {
         log::start(match &cli.command {
             Command::Serve(_) => "info",
             Command::League(_) => "error,arena::store=warn,arena::league=info",
-            Command::CheckGame(command) if command.moves.is_some() => "info",
+            Command::CheckGame(command) if command.position.is_some() => "info",
             _ => "error,arena::store=warn",
         })
     });

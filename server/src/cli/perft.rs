@@ -19,7 +19,13 @@ pub struct Perft {
     #[command(flatten)]
     game: GameArgs,
     /// Count from the position after these moves
-    #[arg(long, value_name = "MOVES", default_value = "", hide_default_value = true)]
+    #[arg(
+        long,
+        value_name = "MOVES",
+        allow_hyphen_values = true,
+        default_value = "",
+        hide_default_value = true
+    )]
     position: String,
     /// Print JSON
     #[arg(long)]

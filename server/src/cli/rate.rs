@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use arena_agents::BuiltIn;
 use arena_host::rules::Step;
 use arena_results::event::{Conditions, Plan, RatingPlan};
+use arena_results::failure::Code;
 use arena_results::ids;
 use arena_results::record::Record;
 use arena_results::report::{Conclusion, Forfeits, count};
@@ -93,8 +94,8 @@ impl Rate {
         let finished = count(results.games(), "finished game");
         ensure!(
             run.ending == Ending::Finished,
-            "interrupted; the result is based on {finished} of {}",
-            plan.games()
+            Code::Interrupted
+                .because(format!("interrupted; the result is based on {finished} of {}", plan.games()))
         );
         run.close().and(printed)
     }

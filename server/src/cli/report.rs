@@ -53,7 +53,7 @@ struct Extras {
     /// Start games.csv and moves.csv with a byte order mark, so that Excel reads accents correctly
     #[arg(long)]
     excel: bool,
-    /// Also write teams/NAME.html for each team of a tournament: one file, with replays that need no server
+    /// Also write a page for each team of a tournament, teams/NAME.html, whose replays need no server
     #[arg(long)]
     html: bool,
 }

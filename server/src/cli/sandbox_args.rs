@@ -13,7 +13,7 @@ pub struct SandboxArgs {
     /// Run each agent in a sandbox, with a copy of its folder, or else of the files that its command names
     #[arg(long)]
     sandbox: bool,
-    /// One more path that the agents may read
+    /// A file or folder that the agents may also read. You can repeat this flag
     #[arg(long, value_name = "PATH", requires = "sandbox")]
     expose: Vec<PathBuf>,
     /// How many CPU cores each agent gets
@@ -34,7 +34,7 @@ pub struct SandboxArgs {
     /// The most memory for all the processes of an agent together
     #[arg(long, value_name = "SIZE", requires = "sandbox", value_parser = limit_values::memory)]
     total_memory: Option<u64>,
-    /// Let an agent's games share their files, though it has limits
+    /// Let an agent's games write to the same files. Otherwise, limits keep them apart
     #[arg(long, requires = "sandbox", conflicts_with = "disk")]
     share_files: bool,
 }

@@ -20,6 +20,9 @@ use super::{knockout, tournament_check, usage};
 use crate::runner::tournament::{self, News, RunOptions, Shard, Submission, TournamentFile, tokens_file};
 use crate::runner::{Ending, EventConfig, limit_values};
 
+/// A flag that requires `--check` must name them too, since clap forgives a missing flag that would conflict.
+pub const FOR_PLAYING: [&str; 5] = ["shard", "replay", "replay_changed", "watch", "keep_serving"];
+
 /// Rank the agents that a tournament file lists
 ///
 /// To continue, run the same command again. It plays only the missing games, and then prints the standings.
@@ -31,10 +34,10 @@ pub struct Tournament {
     /// The TOML file
     file: PathBuf,
     /// Play no games: set up and check each entry
-    #[arg(long, conflicts_with_all = ["shard", "replay", "replay_changed", "watch", "keep_serving"])]
+    #[arg(long, conflicts_with_all = FOR_PLAYING)]
     check: bool,
     /// With --check: only this entry
-    #[arg(long, value_name = "NAME", allow_hyphen_values = true, requires = "check")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true, requires = "check", conflicts_with_all = FOR_PLAYING)]
     only: Option<String>,
     /// Split the games into N equal shards, and play only shard K, counting from 0. `arena import` merges the shards'
     /// exports

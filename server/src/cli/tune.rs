@@ -2,10 +2,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use arena_host::platform::quote;
 use arena_host::rules::{Step, start_of_event};
 use arena_results::event::{Plan, TuningPlan};
+use arena_results::failure::{Code, with_advice};
 use arena_results::ids;
 use arena_results::stats::Stronger;
 use clap::Args;
@@ -68,7 +69,9 @@ impl Tune {
         let config @ EventConfig { event, start, seed, .. } = &tuning.config.clone();
         note!("Tuning {event}: {} at {start}, with seed {seed}", plan.agent.name);
         let run = tuning.play(&entrants, schedules::of_tuning(config, &plan)).map_err(|error| {
-            anyhow!("{error:#}\nIf the agent cannot use some values, fix it, or start a new tuning with a narrower --param.")
+            let advice =
+                "If the agent cannot use some values, fix it, or start a new tuning with a narrower --param.";
+            if Code::of(&error) == Code::StartFailed { with_advice(&error, advice).into() } else { error }
         })?;
         tuning.ensure_finished(&run)?;
 

@@ -28,7 +28,7 @@ pub struct PlanArgs {
     /// The agent's command, with {NAME} in the place of each number to tune
     #[arg(required_unless_present = "resume", requires = "parameters")]
     agent: Option<String>,
-    /// A number to tune, and its range. It is a whole number unless an end has a point, as in rate=0.0..1.0
+    /// A number to tune, and its range. Its values are whole numbers, unless you write decimals, as in rate=0.0..1.0
     #[arg(long = "param", value_name = "NAME=LOW..HIGH", value_parser = parse_parameter)]
     parameters: Vec<Parameter>,
     /// The value from which a number starts [default: the middle of its range]
@@ -146,7 +146,7 @@ fn is_name(text: &str) -> bool {
         && text != "uri"
 }
 
-fn parse_parameter(text: &str) -> Result<Parameter, String> {
+pub fn parse_parameter(text: &str) -> Result<Parameter, String> {
     let parts = text.split_once('=').and_then(|(name, range)| Some((name.trim(), range.split_once("..")?)));
     let (name, (low_text, high_text)) = parts.ok_or("write it as NAME=LOW..HIGH, such as mobility=0..20")?;
     if !is_name(name) {

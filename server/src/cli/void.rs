@@ -12,11 +12,11 @@ use serde_json::json;
 
 use super::args::StoreArgs;
 use super::stdout::stdout;
-use super::tournament::entry_called;
+use super::tournament::{FOR_PLAYING, entry_called};
 use crate::runner::tournament::TournamentFile;
 
 #[derive(Args)]
-#[group(id = "voiding", conflicts_with_all = ["check", "shard", "replay", "replay_changed", "watch", "keep_serving"])]
+#[group(id = "voiding", conflicts_with_all = ["check", "only"], conflicts_with_all = FOR_PLAYING)]
 pub struct VoidArgs {
     /// Play no games: record that this game does not count. The next run plays it again
     #[arg(long = "void", value_name = "GAME_ID")]

@@ -59,7 +59,7 @@ pub fn is_code(name: &str) -> bool {
     name == AGENT_FILE || Language::of(name).is_some()
 }
 
-struct Source {
+struct SourceFile {
     /// From the team's folder, with `/`.
     path: String,
     language: Language,
@@ -68,7 +68,7 @@ struct Source {
     includes: HashSet<String>,
 }
 
-impl Source {
+impl SourceFile {
     fn new(path: String, language: Language, text: String) -> Self {
         let lines = text
             .lines()
@@ -170,7 +170,7 @@ fn files(folder: &Path) -> Vec<String> {
         .collect()
 }
 
-fn sources(folder: &Path, files: &[String]) -> Result<Vec<Source>, String> {
+fn sources(folder: &Path, files: &[String]) -> Result<Vec<SourceFile>, String> {
     let code: Vec<_> = files.iter().filter_map(|path| Some((path, Language::of(path)?))).collect();
     if code.len() > MAX_SOURCES {
         return Err(format!("it has more than {MAX_SOURCES} source files, and no {AGENT_FILE}"));
@@ -180,18 +180,18 @@ fn sources(folder: &Path, files: &[String]) -> Result<Vec<Source>, String> {
         let read = File::open(folder.join(path))
             .and_then(|file| file.take(MAX_SOURCE_BYTES).read_to_end(&mut bytes));
         read.map_err(|error| format!("cannot read {path:?}: {error}"))?;
-        Ok(Source::new(path.clone(), language, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+        Ok(SourceFile::new(path.clone(), language, encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     };
     code.into_iter().map(read).collect()
 }
 
-fn only_program<'a>(sources: &'a [Source], files: &[String]) -> Result<&'a Source, String> {
+fn only_program<'a>(sources: &'a [SourceFile], files: &[String]) -> Result<&'a SourceFile, String> {
     let mut programs: Vec<_> = sources.iter().filter(|source| source.is_a_program(sources)).collect();
     if programs.is_empty() {
         programs.extend(sources.iter().filter(|source| source.language == Language::Python));
     }
     // A script that trains or plots does not talk to the arena.
-    let talks = |source: &Source| source.has(&SOCKET_MARKS) || source.has(&STDIO_MARKS);
+    let talks = |source: &SourceFile| source.has(&SOCKET_MARKS) || source.has(&STDIO_MARKS);
     if programs.iter().any(|program| talks(program)) {
         let usual = ["main", "__main__", "agent", "run", "index"];
         programs.retain(|program| talks(program) || usual.contains(&program.stem().to_lowercase().as_str()));
@@ -214,12 +214,12 @@ fn listed<'a>(paths: impl IntoIterator<Item = &'a String>) -> String {
     shown.join(", ") + if paths.next().is_some() { " and more" } else { "" }
 }
 
-fn commands_for(main: &Source, sources: &[Source], files: &[String], folder: &Path) -> Commands {
+fn commands_for(main: &SourceFile, sources: &[SourceFile], files: &[String], folder: &Path) -> Commands {
     let compiled = || {
         let helpers = sources.iter().filter(|other| {
             other.language == main.language && !other.is_a_program(sources) && !other.is_included(sources)
         });
-        std::iter::once(main).chain(helpers).map(Source::word).collect::<Vec<_>>().join(" ")
+        std::iter::once(main).chain(helpers).map(SourceFile::word).collect::<Vec<_>>().join(" ")
     };
     let (command, setup) = match main.language {
         // A module with relative imports cannot be run as a script.

@@ -31,7 +31,7 @@ const HISTORY: &str = ".collected.json";
 const WORK: &str = ".collecting";
 
 /// Leaves room for what tells two teams of one name apart.
-const MAX_NAME_CHARS: usize = 48;
+const MAX_TEAM_NAME_CHARS: usize = 48;
 const MAX_TEAMS: usize = 2000;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -271,8 +271,13 @@ impl Collection {
     /// A name that is valid for an entry and for a folder on every system, and that a spreadsheet shows as text.
     fn free_name(&self, owner: &Owner) -> String {
         let spaced = owner.name.replace(|c: char| c.is_control() || "/\\:*?\"<>|\u{200b}".contains(c), " ");
-        let name: String =
-            spaced.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect();
+        let name: String = spaced
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .chars()
+            .take(MAX_TEAM_NAME_CHARS)
+            .collect();
         let name = name.trim_start_matches(['=', '+', '-', '@', '.', ' ']).trim_end_matches(['.', ' ']);
         let name = if name.is_empty() { "team" } else { name };
         let is_free = |name: &String| {

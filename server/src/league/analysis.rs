@@ -18,9 +18,7 @@ const LONGEST_ANALYSIS: Duration = Duration::from_secs(10 * 60);
 
 impl League {
     pub(super) fn why_no_analysis(&self) -> Option<String> {
-        let start = &self.config.start;
-        let of_rules = || Some(start.loaded()?.rules.check_analysis().err()?.to_string());
-        start.game().why_no_analysis().map(|why| format!("this game {why}")).or_else(of_rules)
+        self.config.start.game().why_no_analysis().map(|why| format!("this game {why}"))
     }
 }
 

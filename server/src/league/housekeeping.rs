@@ -77,7 +77,7 @@ fn read_file_again(league: &League) -> Result<()> {
     let mut file = TournamentFile::read_league(&league.path)?;
     let before = Arc::clone(&league.state().file);
     let rules = |file: &TournamentFile| {
-        (file.start.to_string(), file.start.loaded().map(|start| start.rules.digest().to_owned()))
+        (file.start.to_string(), file.start.game().label().map(|label| label.digest.clone()))
     };
     let cores = |file: &TournamentFile| Cores::need(&file.league_limits(), file.start.game().seats().len());
     let staff = |file: &TournamentFile| {

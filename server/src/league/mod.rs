@@ -29,7 +29,7 @@ use tokio::sync::watch;
 use self::folder::LeagueFolder;
 pub use self::records::LeagueRecords;
 use self::state::State;
-pub use self::web::{Kit, routes};
+pub use self::web::{KitArchive, routes};
 use crate::runner::tournament::{Submission, TournamentFile, Workspace};
 use crate::runner::{Cores, EventConfig, Runner, time_control};
 
@@ -156,7 +156,7 @@ impl League {
             .state()
             .team(team)
             .map(|(entry, _)| time_control(entry.settings.move_time, entry.settings.clock).flags());
-        let game = self.config.start.loaded().map(|start| start.rules.plan.flags_beside_its_file());
+        let game = self.config.start.rules_plan().map(|plan| plan.flags_beside_its_file());
         format!(".{}{}", time.unwrap_or_default(), game.unwrap_or_default())
     }
 

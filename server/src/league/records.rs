@@ -89,7 +89,7 @@ impl LeagueRecords {
             let own = self.ledger.team(name);
             let deadline = own.and_then(|team| team.deadline).or(file.league.deadline);
             own.is_none_or(|team| !team.is_disabled)
-                && deadline.is_none_or(|deadline| Timestamp::now() < deadline)
+                && deadline.is_none_or(|deadline| Timestamp::now() <= deadline)
         };
         file.teams().map(|team| team.name.as_str()).filter(is_open).collect()
     }

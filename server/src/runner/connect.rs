@@ -85,7 +85,10 @@ async fn carry(child: &mut Child, url: &str, tell: impl Fn(&str)) -> Result<()> 
             match message {
                 Message::Text(text) => {
                     news(&serde_json::from_str(&text).unwrap_or_default()).inspect(|news| tell(news));
-                    input.write_all(format!("{text}\n").as_bytes()).await.context("the agent has exited")?;
+                    input
+                        .write_all(format!("{text}\n").as_bytes())
+                        .await
+                        .map_err(|_| anyhow!("the agent has exited"))?;
                 }
                 Message::Close(Some(frame)) if [CloseCode::Normal, CloseCode::Away].contains(&frame.code) => {
                     return Ok(());

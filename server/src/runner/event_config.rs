@@ -13,6 +13,7 @@ use arena_host::rules::{BuiltInAgent, Seed, Step};
 use arena_protocol::Seated;
 use arena_results::ids;
 use arena_results::record::{Cause, Record};
+use arena_results::store::Store;
 use jiff::Timestamp;
 
 use super::entrant::{Agent, Entrant};
@@ -58,6 +59,21 @@ impl ScheduledGame {
 }
 
 impl EventConfig {
+    /// Those of the games that are not stored yet.
+    pub fn missing(
+        &self,
+        games: impl IntoIterator<Item = ScheduledGame>,
+        store: &Store,
+    ) -> Result<Vec<ScheduledGame>> {
+        let mut missing = Vec::new();
+        for scheduled in games {
+            if !store.has_game(&self.game_id(&scheduled))? {
+                missing.push(scheduled);
+            }
+        }
+        Ok(missing)
+    }
+
     pub fn new(event: String, start: Arc<dyn Step>, seed: u64, pace: Duration) -> Self {
         Self { event, start, seed, pace, voided: Arc::default(), id_secret: None }
     }

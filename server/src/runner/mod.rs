@@ -53,7 +53,7 @@ pub use self::entrant::{Agent, DEFAULT_START_TIME, Entrant, time_control};
 use self::event_config::GAMES_IN_A_ROW;
 pub use self::event_config::{EventConfig, SECRET_SEEDS, ScheduledGame};
 use self::idle::IdleAgents;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 pub use self::launch::gtp;
 pub use self::launch::{AGENT_FILE, HELD_BACK, folder_name, limit_values, relay};
 pub use self::openings::named_openings;
@@ -61,6 +61,7 @@ use self::player::RunError;
 use self::remote_queue::RemoteQueue;
 use self::rules_copy::RulesCopy;
 pub use self::start_failure::StartFailure;
+pub use self::text_file::parse_encoding;
 use self::worker::{GameSaver, Worker};
 
 /// How many games may wait for the disk, which is what lets quick ones share a commit.

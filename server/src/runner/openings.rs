@@ -10,6 +10,8 @@ use arena_host::rules::{self, Step};
 use arena_results::event::Openings;
 use arena_results::formats::{Entry, Format, lines_of_moves};
 
+use super::EventConfig;
+
 const MAX_OPENINGS: usize = 100_000;
 const DRAWN_AHEAD: usize = 8;
 
@@ -76,4 +78,41 @@ pub fn each(openings: &Openings, start: &Arc<dyn Step>, seed: u64) -> rules::Ope
         }),
     };
     Box::new(sequence.into_iter())
+}
+
+/// The openings that have been drawn so far, for pairs that are played in any order.
+pub struct Drawn {
+    start: Arc<dyn Step>,
+    kept: Vec<Kept>,
+    rest: rules::Openings,
+}
+
+enum Kept {
+    /// They take less memory, and a native game plays them again at once.
+    Moves(String),
+    Whole(Arc<dyn Step>),
+}
+
+impl Drawn {
+    pub fn new(openings: &Openings, config: &EventConfig) -> Self {
+        Self {
+            start: Arc::clone(&config.start),
+            kept: Vec::new(),
+            rest: each(openings, &config.start, config.seed),
+        }
+    }
+
+    pub fn get(&mut self, pair: u32) -> Result<Arc<dyn Step>> {
+        for opening in self.rest.by_ref().take((pair as usize + 1).saturating_sub(self.kept.len())) {
+            let opening = opening?;
+            self.kept.push(match opening.native() {
+                Some(_) if opening.plies() > 0 => Kept::Moves(opening.moves().to_owned()),
+                _ => Kept::Whole(opening),
+            });
+        }
+        match &self.kept[pair as usize] {
+            Kept::Moves(moves) => self.start.after_opening(moves),
+            Kept::Whole(opening) => Ok(Arc::clone(opening)),
+        }
+    }
 }

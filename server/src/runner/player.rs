@@ -20,7 +20,7 @@ use super::entrant::{Agent, Entrant};
 use super::launch::gtp;
 use super::remote_queue::ReturnPath;
 use super::start_failure::{Milestone, StartFailure};
-use super::startup::{Failure, Launched, launch, within_start_time};
+use super::startup::{LaunchError, Launched, launch, within_start_time};
 
 /// How long an agent gets to exit once its connection is closed, in which it may save what it has learnt.
 pub const EXIT_GRACE: Duration = Duration::from_secs(5);
@@ -120,13 +120,13 @@ impl Player {
                 let Launched { process, helper, gtp, table } =
                     launch(runner, program, who.start_time, &profile, table).await.map_err(|failure| {
                         match failure {
-                            Failure::Agent { cause, output } => RunError::StartFailure(StartFailure {
+                            LaunchError::Agent { cause, output } => RunError::StartFailure(StartFailure {
                                 entrant: Arc::clone(who),
                                 cause,
                                 program: program.clone(),
                                 output,
                             }),
-                            Failure::Machine(error) => RunError::Runner(anyhow::anyhow!(
+                            LaunchError::Machine(error) => RunError::Runner(anyhow::anyhow!(
                                 "this machine cannot start {}: {error}{}",
                                 who.name,
                                 if is_out_of_resources(&error) { "; try a lower -j" } else { "" }

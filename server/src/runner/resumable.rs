@@ -40,12 +40,10 @@ impl<F: FnMut(&EventResults, &Record)> Scheduler for Resumable<'_, F> {
                 Next::Play(games) => games,
                 other => return Ok(other),
             };
-            let mut missing = Vec::new();
-            for scheduled in games {
-                if !self.store.map_or(Ok(false), |store| store.has_game(&self.config.game_id(&scheduled)))? {
-                    missing.push(scheduled);
-                }
-            }
+            let missing = match self.store {
+                Some(store) => self.config.missing(games, store)?,
+                None => games,
+            };
             if !missing.is_empty() {
                 return Ok(Next::Play(missing));
             }

@@ -5,7 +5,6 @@ use std::io;
 use std::path::PathBuf;
 
 use arena_host::rules::Step;
-use arena_host::rules::loaded::Source;
 use tempfile::TempDir;
 
 #[derive(Default)]
@@ -14,10 +13,7 @@ pub struct RulesCopy(OnceCell<TempDir>);
 impl RulesCopy {
     /// The path of the copy, which is made the first time; `None` if the game is not in a Python file.
     pub fn path(&self, game: &dyn Step) -> io::Result<Option<PathBuf>> {
-        let Some(Source::File { path, code }) = game.loaded().map(|start| &start.rules.source) else {
-            return Ok(None);
-        };
-        let name = path.file_name().unwrap_or_default();
+        let Some((name, code)) = game.rules_file() else { return Ok(None) };
         if self.0.get().is_none() {
             let folder = TempDir::with_prefix("arena-rules-")?;
             std::fs::write(folder.path().join(name), code)?;

@@ -27,18 +27,18 @@ const LAST_WORDS: Duration = Duration::from_millis(200);
 
 const CANNOT_PAUSE: &str = "`ponder = false` needs Linux, with /proc/PID/task/TID/children";
 
-pub enum Failure {
+pub enum LaunchError {
     Agent { cause: StartCause, output: Option<String> },
     Machine(io::Error),
 }
 
-impl From<StartCause> for Failure {
+impl From<StartCause> for LaunchError {
     fn from(cause: StartCause) -> Self {
         Self::Agent { cause, output: None }
     }
 }
 
-impl From<io::Error> for Failure {
+impl From<io::Error> for LaunchError {
     fn from(error: io::Error) -> Self {
         if is_out_of_resources(&error) { Self::Machine(error) } else { StartCause::CannotRun(error).into() }
     }
@@ -60,15 +60,15 @@ pub async fn launch(
     limit: Duration,
     profile: &Profile,
     table: &TableHandle,
-) -> Result<Launched, Failure> {
+) -> Result<Launched, LaunchError> {
     let ((tell_started, started), (tell_refused, refused)) = (oneshot::channel(), oneshot::channel());
     let program = &Program {
-        rules: runner.rules_copy.path(&*runner.config.start).map_err(Failure::Machine)?,
+        rules: runner.rules_copy.path(&*runner.config.start).map_err(LaunchError::Machine)?,
         ..program.clone()
     };
     let may_ponder = !program.limits().no_ponder;
     if !may_ponder && !can_pause() {
-        return Err(Failure::Machine(io::Error::other(CANNOT_PAUSE)));
+        return Err(LaunchError::Machine(io::Error::other(CANNOT_PAUSE)));
     }
     let command = |address: SeatAddress| {
         let mut command = program.command(address).map_err(StartCause::NoSuchProgram)?;
@@ -87,13 +87,13 @@ pub async fn launch(
             .as_ref()
             .map(|socket| relay_outwards(socket, runner.port, &token.secret))
             .transpose()
-            .map_err(Failure::Machine)?;
+            .map_err(LaunchError::Machine)?;
         let address = socket
             .as_deref()
             .map_or(SeatAddress::Port { port: runner.port, secret: &token.secret }, SeatAddress::Relay);
         let process = Process::spawn(command(address)?)?;
-        let sender = accept_connections(token, profile.clone(), tables, tell_started, tell_refused);
-        (process, tokio::spawn(join(sender, OptionFuture::from(relay)).map(drop)))
+        let accepting = accept_connections(token, profile.clone(), tables, tell_started, tell_refused);
+        (process, tokio::spawn(join(accepting, OptionFuture::from(relay)).map(drop)))
     } else {
         let (mut process, pipes) = Process::spawn_piped(command(SeatAddress::None)?)?;
         let (pipe, end) = Pipe::new();
@@ -134,7 +134,7 @@ pub async fn launch(
     // With few file descriptors to spare, the arena may have failed to let the agent in.
     drop([io::pipe()?, io::pipe()?, io::pipe()?, io::pipe()?]);
     process.finish(Duration::ZERO).await;
-    Err(Failure::Agent { cause, output: Some(process.output.take()) })
+    Err(LaunchError::Agent { cause, output: Some(process.output.take()) })
 }
 
 /// Waits for `work`, which ends when an agent has reached the `awaited` milestone.

@@ -9,6 +9,13 @@ use bytesize::ByteSize;
 use encoding_rs::{Encoding, UTF_8};
 use serde::de::DeserializeOwned;
 
+pub fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let named = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
+    named(name)
+        .or_else(|| named(&name.replace('-', "")))
+        .ok_or("there is no such encoding; try utf-8, windows-1252, gbk, big5, shift_jis or euc-kr")
+}
+
 /// A byte order mark overrides the encoding.
 pub fn read_text(path: &Path, max_bytes: u64, encoding: &'static Encoding, remedy: &str) -> Result<String> {
     let mut bytes = Vec::new();

@@ -8,13 +8,8 @@ from .._inspection import is_scored, name_of, seats_of
 from .._types import ArenaError, Message
 from .lines import encode
 
-# The attributes that say how a board is drawn, by the names that the arena has for them.
-BOARD_ATTRIBUTES = {
-    "board_style": "board_style",
-    "rows_from_bottom": "rows_from_bottom",
-    "pieces": "pieces",
-    "edges": "edge_colours",
-}
+# They say how a board is drawn.
+BOARD_ATTRIBUTES = ("board_style", "rows_from_bottom", "pieces", "edge_colours")
 
 
 def describe(game: Game) -> Message:
@@ -25,7 +20,7 @@ def describe(game: Game) -> Message:
         if (pictures := [picture(seat) for seat in seats_of(type(game))]) != [drawing["picture"]] * len(pictures):
             drawing["seat_pictures"] = pictures
     elif "board" in reply["view"] or any("board" in view for view in reply.get("seat_views", ())):
-        given = {key: value for key, name in BOARD_ATTRIBUTES.items() if (value := getattr(game, name, None))}
+        given = {name: value for name in BOARD_ATTRIBUTES if (value := getattr(game, name, None))}
         if given:
             reply["drawing"] = given
     return reply

@@ -6,7 +6,7 @@ mod restrict;
 mod supervise;
 mod usage;
 
-use std::fs::{Permissions, read_dir, read_to_string, rename, set_permissions};
+use std::fs::{Permissions, read_dir, rename, set_permissions};
 use std::io;
 use std::os::unix::fs::{PermissionsExt, lchown};
 use std::path::{Path, PathBuf};
@@ -17,6 +17,7 @@ pub use self::cores::{physical_core, pin, pin_at_start, usable_cores};
 pub use self::restrict::restrict;
 pub use self::supervise::{supervise, written};
 pub use self::usage::{free_disk, of_folder as disk_of};
+use super::proc;
 
 /// The user and the group that a limited agent has where the arena is root, whom no limit on processes binds.
 const NOBODY: u32 = 65534;
@@ -75,13 +76,10 @@ fn files_in(folder: &Path) -> impl Iterator<Item = (PathBuf, std::fs::Metadata)>
 
 /// For this process and each of its descendants, the folders of its threads in `/proc`.
 fn threads_by_process(root: u32) -> Vec<Vec<PathBuf>> {
-    let (mut waiting, mut found) = (vec![root.to_string()], Vec::new());
+    let (mut waiting, mut found) = (vec![root], Vec::new());
     while let Some(id) = waiting.pop() {
-        let threads: Vec<_> = entries(format!("/proc/{id}/task").as_ref()).collect();
-        for thread in &threads {
-            let children = read_to_string(thread.join("children")).unwrap_or_default();
-            waiting.extend(children.split_whitespace().map(str::to_owned));
-        }
+        let threads: Vec<_> = proc::threads(id).collect();
+        waiting.extend(threads.iter().flat_map(|thread| proc::children(thread)));
         found.push(threads);
     }
     found

@@ -1,12 +1,12 @@
 //! How many bytes an agent uses.
 
-use std::fs::read;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{files_in, is_too_deep, threads_by_process};
+use crate::platform::proc::{bytes_in, read, resident, sum_of};
 
 const REST_PER_EXACT_SAMPLE: u32 = 30;
 const LONGEST_REST: Duration = Duration::from_secs(2);
@@ -65,14 +65,10 @@ fn exact_sum() -> u64 {
     shares.iter().map(|(share, thread)| share.unwrap_or(u64::MAX).min(resident(thread))).sum()
 }
 
-fn resident(thread: &Path) -> u64 {
-    sum(text(&thread.join("status")).unwrap_or_default().lines(), &["RssAnon:", "RssShmem:", "VmSwap:"])
-}
-
 /// With each page divided among the processes that share it. Files are left out, since they are counted whole.
 fn share(thread: &Path) -> Option<u64> {
-    let private = sum(text(&thread.join("smaps_rollup"))?.lines(), &["Pss_Anon:", "SwapPss:"]);
-    let (mappings, mut is_shared_memory) = (text(&thread.join("smaps"))?, false);
+    let private = bytes_in(thread, "smaps_rollup", &["Pss_Anon:", "SwapPss:"])?;
+    let (mappings, mut is_shared_memory) = (read(thread, "smaps")?, false);
     let shared = mappings.lines().filter(|line| {
         let is_heading = line.split(' ').next().is_some_and(|word| word.contains('-'));
         if is_heading {
@@ -80,16 +76,5 @@ fn share(thread: &Path) -> Option<u64> {
         }
         is_shared_memory
     });
-    Some(private + sum(shared, &["Pss:"]))
-}
-
-/// These files hold names that the agent chooses, which need not be UTF-8.
-fn text(path: &Path) -> Option<String> {
-    read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Of the lines such as `Pss:  12 kB` that have one of these names.
-fn sum<'a>(lines: impl Iterator<Item = &'a str>, names: &[&str]) -> u64 {
-    let values = lines.filter_map(|line| names.iter().find_map(|name| line.strip_prefix(name)));
-    values.filter_map(|value| value.split_whitespace().next()?.parse::<u64>().ok()).sum::<u64>() * 1024
+    Some(private + sum_of(shared, &["Pss:"]) * 1024)
 }

@@ -26,7 +26,7 @@ const LAST_MOMENT: Duration = Duration::from_millis(15);
 
 const SHORT_SEARCH: Search = Search::Minimax { depth: 3, nodes: Some(3000) };
 
-const SOMEWHERE_LATER: &str = "This happened in a search, some time after the moves below. Without --moves, that command looks for such a game.";
+const SOMEWHERE_LATER: &str = "This happened in a search, some time after the moves below. Without --position, that command looks for such a game.";
 
 pub struct LoadedAgent {
     plan: SearchPlan,

@@ -1,23 +1,26 @@
 //! Games whose rules run in a process of their own: a Python class, or a program in any language.
 //!
 //! - `source`: where the rules are, and the commands that run them
-//! - `process`: the JSON lines to one process
+//! - `process`, `line`: the JSON lines to and from one process
 //! - `rules`: what the rules say of themselves, and their processes
 //! - `request`: a game as they are asked about it
 //! - `position`: a game as a [`Step`](super::Step)
 //! - `choices`: other options and openings
 //! - `agent`, `analysis`: what the searching processes do
 //! - `check`: `arena check-game`
+//! - `scripted`: a game with no process, for fuzzing
 
 mod agent;
 mod analysis;
 pub mod check;
 mod choices;
 mod failure;
+mod line;
 mod position;
 mod process;
 mod request;
 mod rules;
+mod scripted;
 mod source;
 
 use std::sync::LazyLock;
@@ -28,6 +31,7 @@ pub use self::agent::LoadedAgent;
 pub use self::failure::{Failure, FailureKind};
 pub use self::position::Position;
 pub use self::rules::Rules;
+pub use self::scripted::scripted;
 pub use self::source::{SHIPPED, Source};
 
 /// All processes are talked to from this one thread. It is not the referee's, so large replies delay no native game.

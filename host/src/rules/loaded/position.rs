@@ -1,11 +1,13 @@
 //! A position of a loaded game, as the referee needs it.
 
+use std::ffi::OsStr;
 use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
 use arena_games::{Options, Score, Seat};
 use arena_protocol::{Actions, ErrorCode, NAMED_ACTION_FIELDS, Seated, ViewFields};
+use arena_results::event::RulesPlan;
 use arena_results::record::{
     GameName, MAX_LOADED_PLIES, Mover, Record, Scene, SceneText, Shown, check_action_name,
 };
@@ -15,7 +17,7 @@ use tracing::error;
 
 use super::failure::{Failure, FailureKind};
 use super::request::{GameSoFar, Prospect, StepFlags, StepReply};
-use super::{Rules, in_background, wait_for};
+use super::{Rules, Source, in_background, wait_for};
 use crate::rules::{Action, Mistake, Openings, Reply, Seed, Step, View, Viewer, bad, quoted};
 
 const MOVE_SHAPE: &str = r#"{"action":"move","move":NAME}"#;
@@ -94,7 +96,7 @@ impl Position {
         Self::read(rules, so_far, history, reply)
     }
 
-    fn read(
+    pub(super) fn read(
         rules: Arc<Rules>,
         so_far: GameSoFar,
         mut history: Vec<(Seat, SceneText)>,
@@ -291,6 +293,15 @@ impl Step for Position {
     fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Openings> {
         let game = &self.rules.game;
         (game.why_no_openings().is_none() && !game.is_solo()).then(|| self.random_openings(seed))
+    }
+
+    fn rules_plan(&self) -> Option<&RulesPlan> {
+        Some(&self.rules.plan)
+    }
+
+    fn rules_file(&self) -> Option<(&OsStr, &[u8])> {
+        let Source::File { path, code } = &self.rules.source else { return None };
+        Some((path.file_name()?, code))
     }
 
     fn loaded(&self) -> Option<&Self> {

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::task::JoinHandle;
@@ -16,21 +16,11 @@ use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 use tracing::info;
 
 use super::failure::{Failure, FailureKind};
+use super::line::Line;
 use crate::platform::{Exit, Family};
 
 /// It keeps a `state` within the 1 MiB that WebSocket clients commonly accept.
 const MAX_REPLY_BYTES: usize = 640 << 10;
-
-/// What the fields that authors often get wrong must be.
-const ADVICE: [(&str, &str); 7] = [
-    ("valid_actions", ". It must be a list of strings, such as [\"a1\", \"pass\"]"),
-    ("payoffs", ". It must be None, or a number for each seat, such as (1, 0)"),
-    ("forfeit_scores", ". `forfeit_score` must return a number"),
-    ("written_actions", ". `write_actions` must return a list"),
-    ("setup", ". `setup_fields` must return a dict"),
-    ("current_turn", ". It must be 1 or 2"),
-    ("drawing.pieces", ". `pieces` says how the board is drawn; if yours means something else, rename it"),
-];
 
 const KEPT_LINES: usize = 20;
 const MAX_PRINTED_BYTES: u64 = 1000;
@@ -54,19 +44,6 @@ pub struct Process {
     replies: FramedRead<ChildStdout, AnyDelimiterCodec>,
     printed: Printed,
     error_reader: JoinHandle<()>,
-}
-
-/// The keys that any reply may have in place of its own.
-#[derive(Deserialize)]
-struct Envelope {
-    error: Option<String>,
-    traceback: Option<String>,
-    later_moves: Option<String>,
-    bad_options: Option<String>,
-    bad_message: Option<String>,
-    refused: Option<bool>,
-    r#move: Option<String>,
-    working: Option<bool>,
 }
 
 impl Process {
@@ -119,17 +96,11 @@ impl Process {
                 Ok(None) => return Err(self.exit().await),
                 Err(_) => return Err(self.lost(format!("they gave no answer within {} s", limit.as_secs()))),
             };
-            match serde_json::from_slice::<Envelope>(&line)
-                .ok()
-                .filter(|_| line.trim_ascii_start().starts_with(b"{"))
-            {
-                None => self.printed.add(&line),
-                Some(Envelope { working: Some(true), .. }) => {
-                    if matches!(patience, Patience::WhileWorking(_)) {
-                        deadline = Instant::now() + limit;
-                    }
-                }
-                Some(envelope) => return envelope.failure().map_or_else(|| parse(&line), Err),
+            match Line::read(&line) {
+                Line::Printed => self.printed.add(&line),
+                Line::Working if matches!(patience, Patience::AtMost(_)) => {}
+                Line::Working => deadline = Instant::now() + limit,
+                Line::Reply(reply) => return reply,
             }
         }
     }
@@ -148,34 +119,6 @@ impl Process {
     fn lost(&self, cause: String) -> Failure {
         Failure::new(FailureKind::Lost, cause).with_output(&self.printed.text())
     }
-}
-
-impl Envelope {
-    fn failure(self) -> Option<Failure> {
-        if let Some(error) = self.error {
-            let failure = Failure { later_moves: self.later_moves, ..Failure::fault(error) };
-            Some(failure.with_output(&self.traceback.unwrap_or_default()))
-        } else if let Some(cause) = self.bad_options {
-            Some(Failure::new(FailureKind::BadOptions, cause))
-        } else if let Some(cause) = self.bad_message {
-            Some(Failure::new(FailureKind::BadMessage, cause))
-        } else {
-            (self.refused == Some(true)).then(|| Failure::refusal(self.r#move.as_deref()))
-        }
-    }
-}
-
-/// Keeping track of the path is slow, so that is done only to explain a failure.
-fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Failure> {
-    serde_json::from_slice(line).or_else(|_| {
-        let value: serde_json::Value = serde_json::from_slice(line).map_err(Failure::fault)?;
-        serde_path_to_error::deserialize(value).map_err(|error| {
-            let path = error.path().to_string();
-            let advice =
-                ADVICE.iter().find(|(field, _)| path.starts_with(field)).map_or("", |(_, advice)| advice);
-            Failure::fault(format!("a wrong value in {error}{advice}"))
-        })
-    })
 }
 
 /// The last lines that the process has printed.

@@ -107,7 +107,9 @@ impl GameSoFar {
         let flags = game_flags(&rules.plan.as_from_here(), &options.collect());
         let (game, seed, moves) =
             (flags.trim_start_matches(" --game"), quote(&self.seed), quote(&self.moves));
-        failure.details.push(format!("To repeat it: arena check-game{game} --seed {seed} --moves={moves}"));
+        failure
+            .details
+            .push(format!("To repeat it: arena check-game{game} --seed {seed} --position {moves}"));
         failure
     }
 }

@@ -87,7 +87,18 @@ impl Rules {
     }
 
     async fn start(source: Source, named: String, dir: PathBuf, options: Options) -> Result<Self, Failure> {
-        let (process, about): (_, About) = launch(&source, Role::Referee, &dir, &options).await?;
+        let (process, about) = launch(&source, Role::Referee, &dir, &options).await?;
+        Ok(Self { referee: Some(process).into(), ..Self::new(source, named, dir, options, about)? })
+    }
+
+    /// With no process yet.
+    pub(super) fn new(
+        source: Source,
+        named: String,
+        dir: PathBuf,
+        options: Options,
+        about: About,
+    ) -> Result<Self, Failure> {
         let (kind, usual_sides) = match about.kind.seats {
             1 => (RulesKind { ranked_by: RankedBy::Score, ..about.kind }, Seated::solo("Player")),
             _ => (about.kind, Seated::two("Player 1", "Player 2")),
@@ -103,13 +114,13 @@ impl Rules {
         if let Some(unknown) = options.keys().find(|&name| !about.options.contains_key(name)) {
             return Err(Failure::new(FailureKind::BadOptions, format!("there is no option {unknown:?}")));
         }
-        let (searchers, starting, warm, visitors) = Default::default();
+        let (referee, searchers, starting, warm, visitors) = Default::default();
         Ok(Self {
             game: GameName::Loaded(about.name.as_str().into(), Some(Arc::clone(&label))),
             about,
             plan: RulesPlan { named, dir: dir.into(), options, label },
             source,
-            referee: Some(process).into(),
+            referee,
             searchers,
             starting,
             warm,

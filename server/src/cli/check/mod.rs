@@ -43,7 +43,7 @@ pub struct Check {
     #[command(flatten)]
     game: GameArgs,
     /// Try only the position after these moves
-    #[arg(long, value_name = "MOVES")]
+    #[arg(long, value_name = "MOVES", allow_hyphen_values = true)]
     position: Option<String>,
     /// Try the positions that `analyze --save-positions` wrote, and judge each move
     #[arg(long, value_name = "FILE", conflicts_with = "position")]
@@ -151,7 +151,7 @@ impl Check {
     }
 
     fn arguments(&self, start: &dyn Step) -> String {
-        let game = start.loaded().map(|start| start.rules.plan.flags()).unwrap_or_default();
+        let game = start.rules_plan().map(|plan| plan.flags()).unwrap_or_default();
         let dir = self.dir.as_ref().map(|dir| format!(" --dir {}", quote(&dir.to_string_lossy())));
         [quote(&self.agent), dir.unwrap_or_default(), self.time().flags(), game].concat()
     }

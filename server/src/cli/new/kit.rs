@@ -138,8 +138,7 @@ impl Kit {
 
     /// The name and the content of the game's Python file, if the user has named one.
     pub fn rules_file(&self) -> Option<(String, &[u8])> {
-        let Source::File { path, code } = &self.start.loaded()?.rules.source else { return None };
-        Some((path.file_name()?.to_string_lossy().into_owned(), code))
+        self.start.rules_file().map(|(name, code)| (name.to_string_lossy().into_owned(), code))
     }
 
     pub fn method(&self) -> Method {

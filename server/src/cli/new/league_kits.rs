@@ -15,7 +15,7 @@ use crate::runner::tournament::TournamentFile;
 
 const FOLDER: &str = "my_agent";
 
-pub fn league_kits(file: &TournamentFile) -> Result<Vec<league::Kit>> {
+pub fn league_kits(file: &TournamentFile) -> Result<Vec<league::KitArchive>> {
     // A file of the teacher's, such as a map, is not on a student's machine.
     let mut options = file.options.clone();
     options.retain(|_, value| {
@@ -36,7 +36,7 @@ pub fn league_kits(file: &TournamentFile) -> Result<Vec<league::Kit>> {
         }
         let language =
             language.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-        Ok(league::Kit { language, zip: zip.finish()?.into_inner().into() })
+        Ok(league::KitArchive { language, zip: zip.finish()?.into_inner().into() })
     };
     Language::value_variants().iter().map(pack).collect()
 }

@@ -28,10 +28,13 @@ use crate::cli::stdout::stdout;
 /// The score is for the player to move. In Othello it is the final difference in discs, and the empty squares go to the
 /// winner. In Connect Four it is 22 minus the winner's stones at the end, and it is negative for a loss.
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(
+    mut_arg("game", super::args::only_native),
+    after_help = "Examples:
   arena solve 4453 --game connect4
   arena solve --XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X
-  arena solve --file endgames.obf --threads 2 --json")]
+  arena solve --file endgames.obf --threads 2 --json"
+)]
 pub struct Solve {
     /// A list of moves, or for Othello the 64 squares from a1 to h8 (X, O or -) and the side to move
     #[arg(required_unless_present = "file", conflicts_with = "file")]

@@ -18,13 +18,13 @@ use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::{get, post};
 
-pub use self::rules::Kit;
+pub use self::rules::KitArchive;
 use super::League;
 use super::intake::Refusal;
 
 type Shared = Extension<Arc<League>>;
 
-pub fn routes(league: &Arc<League>, kits: Vec<Kit>) -> Routes {
+pub fn routes(league: &Arc<League>, kits: Vec<KitArchive>) -> Routes {
     Routes::new()
         .route("/league", get(public::describe))
         .route("/games", get(games::list))

@@ -19,12 +19,12 @@ use crate::league::installed::lacks_tool;
 use crate::runner::tournament::{Entry, LeagueKeys};
 use crate::runner::{DEFAULT_START_TIME, time_control};
 
-pub struct Kit {
+pub struct KitArchive {
     pub language: String,
     pub zip: Bytes,
 }
 
-type Kits = Extension<Arc<Vec<Kit>>>;
+type Kits = Extension<Arc<Vec<KitArchive>>>;
 
 pub async fn describe(
     Extension(league): Shared,
@@ -73,7 +73,7 @@ pub async fn kit(
 ) -> Result<Response> {
     let kit =
         kits.iter().find(|kit| lang.as_ref().is_none_or(|lang| kit.language.eq_ignore_ascii_case(lang)));
-    let Kit { language, zip } =
+    let KitArchive { language, zip } =
         kit.ok_or_else(|| Error::not_found("there is no starter kit in that language"))?;
     let name = format!("attachment; filename=\"my_agent-{language}.zip\"");
     Ok(([(CONTENT_TYPE, "application/zip"), (CONTENT_DISPOSITION, &name)], zip.clone()).into_response())

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arena_host::platform::limits::free_disk;
 use arena_host::web::api::{Error, Result, Worker};
 use arena_results::league::{Fact, LeagueFacts, TeamFacts};
+use arena_results::store::files;
 use axum::extract::rejection::JsonRejection;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
@@ -29,11 +30,7 @@ pub async fn describe(Extension(league): Shared, worker: Worker, _: Staff) -> Re
 }
 
 fn description(league: &League) -> Response {
-    let size = |suffix| {
-        std::fs::metadata([league.db.as_os_str(), suffix].join(std::ffi::OsStr::new("")))
-            .map_or(0, |file| file.len())
-    };
-    let (database, free) = (size("".as_ref()) + size("-wal".as_ref()), free_disk(&league.folder.path));
+    let (database, free) = (files::bytes_of(&league.db), free_disk(&league.folder.path));
     let is_full = !league.folder.has_room_for(0);
     let state = league.state();
     let teams = state.teams().map(|(_, team)| {

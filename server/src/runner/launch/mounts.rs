@@ -18,7 +18,7 @@ enum Mount {
     Shown,
     /// An empty folder, over one that would otherwise show.
     Cover,
-    Socket(PathBuf),
+    Symlink(PathBuf),
     /// One that a path enters only to leave it by `..`.
     Folder,
 }
@@ -62,7 +62,7 @@ impl Mounts {
             at = match next.read_link() {
                 Ok(target) if links_left > 0 => {
                     let real = self.follow(at, &target, links_left - 1);
-                    self.0.insert(next, Mount::Socket(target));
+                    self.0.insert(next, Mount::Symlink(target));
                     real
                 }
                 _ => next,
@@ -79,7 +79,7 @@ impl Mounts {
     /// An older bubblewrap cannot make a link that is there already, as it is in `tmp` for an agent's second
     /// process. So such a link gets a new folder around it or, directly in `tmp`, is made from here.
     pub fn keep_links_out_of(&mut self, tmp: &Path) {
-        let links = self.0.iter().filter(|(_, mount)| matches!(mount, Mount::Socket(_)));
+        let links = self.0.iter().filter(|(_, mount)| matches!(mount, Mount::Symlink(_)));
         for link in links.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
             let is_in_temp =
                 |path: &&Path| TEMP_FOLDERS.iter().any(|temp| path.parent() == Some(temp.as_ref()));
@@ -101,7 +101,7 @@ impl Mounts {
             let own: Vec<OsString> = match mount {
                 Mount::Shown => vec!["--ro-bind".into(), path.into(), path.into()],
                 Mount::Cover => vec!["--tmpfs".into(), path.into()],
-                Mount::Socket(target) => vec!["--symlink".into(), target.into(), path.into()],
+                Mount::Symlink(target) => vec!["--symlink".into(), target.into(), path.into()],
                 Mount::Folder => vec!["--dir".into(), path.into()],
             };
             [parent, own].concat()

@@ -20,7 +20,7 @@ use super::league_keys::LeagueKeys;
 use super::seeding::KnockoutKeys;
 use super::settings::Settings;
 use crate::runner::named_openings;
-use crate::runner::text_file::TomlFile;
+use crate::runner::text_file::{TomlFile, parse_encoding};
 use crate::runner::toml_values::text;
 
 const DEFAULT_GAMES: u32 = 20;
@@ -137,9 +137,8 @@ impl TournamentFile {
         let mut roster_encoding = UTF_8;
         if let Some(roster) = &written.roster {
             let encoding = written.roster_encoding.as_ref().map(|name| {
-                Encoding::for_label_no_replacement(name.get_ref().as_bytes()).with_context(|| {
-                    format!("{}: there is no such encoding; try windows-1252", place(name.span().start))
-                })
+                parse_encoding(name.get_ref())
+                    .map_err(|cause| anyhow!("{}: {cause}", place(name.span().start)))
             });
             roster_encoding = encoding.transpose()?.unwrap_or(UTF_8);
             reader.add_roster(&beside(roster), roster_encoding)?;
@@ -197,8 +196,7 @@ impl TournamentFile {
 
 /// Python looks in a script's own folder first, so such an entry searches with its own rules.
 fn other_copies_warning(start: &dyn Step, entries: &[Entry]) -> Option<String> {
-    let Source::File { path, code } = &start.loaded()?.rules.source else { return None };
-    let name = path.file_name()?;
+    let (name, code) = start.rules_file()?;
     let text = |code: &[u8]| {
         String::from_utf8_lossy(code).trim_start_matches('\u{feff}').trim().replace("\r\n", "\n")
     };

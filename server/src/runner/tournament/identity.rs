@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use arena_host::platform::quote;
-use arena_host::rules::loaded::Position;
 use arena_results::event::{EntryPlan, Openings, Plan, Schedule, TournamentPlan};
 use arena_results::failure::Code;
 use arena_results::ids;
@@ -69,7 +68,7 @@ impl TournamentFile {
             given_title: self.title.clone(),
             id: self.id.clone(),
             game: self.start.game(),
-            rules: self.start.loaded().map(|start| start.rules.plan.clone()),
+            rules: self.start.rules_plan().cloned(),
             format: self.format,
             knockout: None,
             is_league: false,
@@ -82,12 +81,12 @@ impl TournamentFile {
 
 /// Fails if any stored game of the event was played by other rules of the same name.
 pub fn ensure_same_rules(store: &Store, config: &EventConfig) -> Result<()> {
-    let Some(Position { rules, .. }) = config.start.loaded() else { return Ok(()) };
+    let Some(rules) = config.start.rules_plan() else { return Ok(()) };
     store.results(&Filter::of_event(&config.event), |_, record| {
         ensure!(
-            record.rules.is_some_and(|label| label.digest == rules.digest()),
+            record.rules.is_some_and(|label| label.digest == rules.label.digest),
             Code::Changed.because(format!("the rules in {} have changed since games were played with them. Put them back, or start the whole tournament again with a different `seed`.",
-            rules.plan.as_from_here())));
+            rules.as_from_here())));
         Ok(())
     })
 }

@@ -1,11 +1,9 @@
 //! Which games a knockout plays next: round by round, and in a level tie one pair at a time.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use arena_games::Seat;
-use arena_host::rules::{self, Step};
 use arena_host::web::Server;
 use arena_protocol::Seated;
 use arena_results::event::{Bracket, Openings, PairResults, Plan, Schedule, Tie, TournamentPlan};
@@ -96,7 +94,7 @@ impl KnockoutRun<'_> {
             handed_out: HashSet::new(),
             playing: Vec::new(),
             awaited: Vec::new(),
-            openings: (Vec::new(), openings::each(openings, &runner.config.start, runner.config.seed)),
+            openings: openings::Drawn::new(openings, &runner.config),
             tell,
         };
         let ending = runner.run(server, &mut scheduler, std::future::pending()).await?;
@@ -127,8 +125,7 @@ struct KnockoutScheduler<'a, F> {
     /// The tie of each busy worker.
     playing: Vec<TieKey>,
     awaited: Vec<&'a str>,
-    /// The openings drawn so far, and the rest.
-    openings: (Vec<Arc<dyn Step>>, rules::Openings),
+    openings: openings::Drawn,
     tell: F,
 }
 
@@ -155,25 +152,14 @@ impl<'a, F: FnMut(News) -> Result<()>> KnockoutScheduler<'a, F> {
         let played = |pair| self.run.knockout.results.games(&names, pair);
         let is_next = |&pair: &u32| !self.handed_out.contains(&(key, pair)) && played(pair) < 2;
         let Some(pair) = (0..tie.pairs()).find(is_next) else { return Ok(None) };
-        let (missing, mut games) = (2 - played(pair), Vec::new());
+        let missing = 2 - played(pair);
         let entrants = Seated::two(&submissions[one].entrant, &submissions[two].entrant);
-        for scheduled in ScheduledGame::pair(pair, entrants, &self.opening(pair)?) {
-            if !store.has_game(&runner.config.game_id(&scheduled))? {
-                games.push(scheduled);
-            }
-        }
+        let games =
+            runner.config.missing(ScheduledGame::pair(pair, entrants, &self.openings.get(pair)?), store)?;
         ensure!(games.len() as u64 == missing, "the database has a game of {tie} that this run cannot count");
         self.handed_out.insert((key, pair));
         self.playing.push(key);
         Ok(Some(games))
-    }
-
-    fn opening(&mut self, pair: u32) -> Result<Arc<dyn Step>> {
-        let (drawn, rest) = &mut self.openings;
-        for opening in rest.take((pair as usize + 1).saturating_sub(drawn.len())) {
-            drawn.push(opening?);
-        }
-        Ok(Arc::clone(&drawn[pair as usize]))
     }
 
     fn announce(&mut self, round: usize) -> Result<()> {

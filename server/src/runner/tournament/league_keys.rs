@@ -19,7 +19,7 @@ const KEYS: [&str; 8] = [
     "team_disk",
     "setup_network",
     "pseudonyms",
-    "margin",
+    "margin_of_error",
     "max_games",
 ];
 
@@ -66,7 +66,7 @@ impl LeagueKeys {
             "team_disk" => size(value, ByteSize::gib(64)).map(|bytes| self.team_disk = bytes),
             "setup_network" => flag(value).map(|is_on| self.setup_network = is_on),
             "pseudonyms" => flag(value).map(|is_on| self.pseudonyms = is_on),
-            "margin" => margin(value).map(|margin| self.margin = Some(margin)),
+            "margin_of_error" => margin(value).map(|margin| self.margin = Some(margin)),
             "max_games" => count(value, 100_000).map(|count| self.max_games = count),
             _ => return Err(format!("in [league], {}", unknown_key(key, &KEYS))),
         };

@@ -1,10 +1,8 @@
 //! Which games a tournament plays next: pair by pair across all pairings, so that partial standings are fair.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use anyhow::Result;
-use arena_host::rules::{self, Step};
 use arena_results::event::Openings;
 use arena_results::record::Record;
 use arena_results::store::Store;
@@ -28,15 +26,8 @@ pub struct TournamentScheduler<'a, F> {
     /// For each entrant: how many workers have it.
     engaged: Vec<u32>,
     awaited: Vec<&'a str>,
-    /// The openings drawn so far, and the rest.
-    openings: (Vec<KeptOpening>, rules::Openings),
+    openings: openings::Drawn,
     tell: F,
-}
-
-/// Moves take less memory, but only native rules can play them again without a wait.
-enum KeptOpening {
-    Moves(String),
-    Whole(Arc<dyn Step>),
 }
 
 impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
@@ -61,7 +52,7 @@ impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
             is_left_out: vec![false; submissions.len()],
             engaged: vec![0; submissions.len()],
             awaited: Vec::new(),
-            openings: (Vec::new(), openings::each(openings, &config.start, config.seed)),
+            openings: openings::Drawn::new(openings, config),
             tell,
         }
     }
@@ -76,32 +67,14 @@ impl<'a, F: FnMut(News) -> Result<()>> TournamentScheduler<'a, F> {
         self.runner.is_ready(entrant).is_none_or(|is_ready| is_ready && self.engaged[entrant] == 0)
     }
 
-    fn opening(&mut self, pair: u32) -> Result<Arc<dyn Step>> {
-        let (drawn, rest) = &mut self.openings;
-        for opening in rest.take((pair as usize + 1).saturating_sub(drawn.len())) {
-            let opening = opening?;
-            drawn.push(match opening.native() {
-                Some(_) if opening.plies() > 0 => KeptOpening::Moves(opening.moves().to_owned()),
-                _ => KeptOpening::Whole(opening),
-            });
-        }
-        match &drawn[pair as usize] {
-            KeptOpening::Moves(moves) => self.runner.config.start.after_opening(moves),
-            KeptOpening::Whole(opening) => Ok(Arc::clone(opening)),
-        }
-    }
-
     /// Those that are missing of a pairing's next pair, or in a solo game of its next few seeds. It queues the rest.
     fn take_games(&mut self, pairing: usize, first: u32) -> Result<Vec<ScheduledGame>> {
         let entrants = self.share.pairings[pairing].map(|&number| &self.submissions[number].entrant);
         let (mut games, mut next) = (Vec::new(), Some(first));
         for _ in 0..if entrants.second.is_none() { GAMES_IN_A_ROW } else { 1 } {
             let Some(pair) = next else { break };
-            for scheduled in ScheduledGame::pair(pair, entrants, &self.opening(pair)?) {
-                if !self.store.has_game(&self.runner.config.game_id(&scheduled))? {
-                    games.push(scheduled);
-                }
-            }
+            let scheduled = ScheduledGame::pair(pair, entrants, &self.openings.get(pair)?);
+            games.extend(self.runner.config.missing(scheduled, self.store)?);
             next = self.share.next_pair(pairing, Some(pair));
         }
         self.queue.extend(next.map(|pair| (pair, pairing)));

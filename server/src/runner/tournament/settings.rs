@@ -15,8 +15,21 @@ use crate::runner::launch::{SetupLimits, Wire, limit_values};
 use crate::runner::toml_values::{command, setup, text, unknown_key, words};
 
 /// The file's own keys. One that is added at its end falls into the last table.
-const TOURNAMENT_KEYS: [&str; 9] =
-    ["id", "game", "options", "format", "games", "seed", "openings", "roster", "roster_encoding"];
+const TOURNAMENT_KEYS: [&str; 13] = [
+    "id",
+    "title",
+    "game",
+    "options",
+    "format",
+    "top",
+    "seeding",
+    "tie_break",
+    "games",
+    "seed",
+    "openings",
+    "roster",
+    "roster_encoding",
+];
 
 pub const KEYS: [&str; 23] = [
     "name",

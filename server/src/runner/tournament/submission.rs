@@ -27,10 +27,10 @@ const APPARMOR_ADVICE: &str = "
 pub struct Submission {
     pub entrant: Arc<Entrant>,
     /// `None` unless it is a program.
-    job: Option<Arc<Job>>,
+    preparation: Option<Arc<Preparation>>,
 }
 
-struct Job {
+struct Preparation {
     /// With its digest, or else why it cannot be read.
     files: Result<(EntryFiles, u128), String>,
     /// Holds its `work` and `tmp`; `None` where it runs in the tournament's folder.
@@ -59,11 +59,11 @@ impl Submission {
         scratch: PathBuf,
         workspace: &Arc<Workspace>,
     ) -> Result<Self> {
-        let job = match &entry.agent {
-            Agent::Program(program) => Some(Arc::new(Job::new(entry, program, scratch, workspace)?)),
+        let preparation = match &entry.agent {
+            Agent::Program(program) => Some(Arc::new(Preparation::new(entry, program, scratch, workspace)?)),
             _ => None,
         };
-        Ok(Self { entrant: Arc::new(entrant(number, entry, job.as_deref())), job })
+        Ok(Self { entrant: Arc::new(entrant(number, entry, preparation.as_deref())), preparation })
     }
 
     /// An entry that was prepared in this folder before. No file is read, so its digest is still to be set.
@@ -86,7 +86,8 @@ impl Submission {
 
     /// Fails if one of these asks for a sandbox or for limits, and this machine cannot give them. It blocks briefly.
     pub fn try_sandbox(submissions: &[Self]) -> Result<()> {
-        let programs = || submissions.iter().filter_map(|submission| Some(&submission.job.as_ref()?.program));
+        let programs =
+            || submissions.iter().filter_map(|submission| Some(&submission.preparation.as_ref()?.program));
         if let Some(sandbox) = programs().find_map(Program::sandbox)
             && let Some(said) = trial(sandbox, AgentLimits::default())?
         {
@@ -107,12 +108,13 @@ impl Submission {
 
     /// Its agent in a copy of its files, with its `setup` still to be run.
     pub(super) fn copied_agent(&self) -> Result<Agent> {
-        let Some(job) = &self.job else { return Ok(self.entrant.agent.clone()) };
+        let Some(preparation) = &self.preparation else { return Ok(self.entrant.agent.clone()) };
         let name = &self.entrant.name;
-        job.files.as_ref().map_err(|cause| anyhow!("the files of {name} cannot be used: {cause}"))?;
-        let needs_setup = job.copy_files().with_context(|| format!("cannot copy the files of {name}"))?;
-        let folder = Some(Folder { setup: if needs_setup { job.setup.clone() } else { Vec::new() } });
-        Ok(Agent::Program(Box::new(Program { folder, ..job.program.clone() })))
+        preparation.files.as_ref().map_err(|cause| anyhow!("the files of {name} cannot be used: {cause}"))?;
+        let needs_setup =
+            preparation.copy_files().with_context(|| format!("cannot copy the files of {name}"))?;
+        let folder = Some(Folder { setup: if needs_setup { preparation.setup.clone() } else { Vec::new() } });
+        Ok(Agent::Program(Box::new(Program { folder, ..preparation.program.clone() })))
     }
 
     /// Copies its files and runs its `setup`, off this thread. The outer error is the machine's, and the inner the entry's.
@@ -126,9 +128,9 @@ impl Submission {
         cores: Option<&[usize]>,
         watch: impl FnOnce(Output),
     ) -> Result<Result<(), StartFailure>> {
-        let Some(job) = &self.job else { return Ok(Ok(())) };
-        if let Err(cause) = &job.files {
-            let (entrant, program) = (Arc::clone(&self.entrant), Box::new(job.program.clone()));
+        let Some(preparation) = &self.preparation else { return Ok(Ok(())) };
+        if let Err(cause) = &preparation.files {
+            let (entrant, program) = (Arc::clone(&self.entrant), Box::new(preparation.program.clone()));
             return Ok(Err(StartFailure {
                 entrant,
                 cause: StartCause::BadFiles(cause.clone()),
@@ -136,18 +138,18 @@ impl Submission {
                 output: None,
             }));
         }
-        let own_job = Arc::clone(job);
+        let own_job = Arc::clone(preparation);
         let copied = tokio::task::spawn_blocking(move || own_job.copy_files()).await?;
         if !copied.with_context(|| format!("cannot copy the files of {}", self.entrant.name))? {
             return Ok(Ok(()));
         }
-        let mut program = job.program.clone();
+        let mut program = preparation.program.clone();
         program.confinement.iter_mut().for_each(|own| own.cores = cores.map(<[_]>::to_vec));
-        setup::run(&self.entrant, &program, &job.setup, job.setup_time, watch).await
+        setup::run(&self.entrant, &program, &preparation.setup, preparation.setup_time, watch).await
     }
 }
 
-impl Job {
+impl Preparation {
     /// Says whether its `setup` then has work to do.
     fn copy_files(&self) -> std::io::Result<bool> {
         let (Some(scratch), Ok((files, _))) = (&self.scratch, &self.files) else { return Ok(true) };
@@ -204,16 +206,17 @@ fn make_scratch(scratch: &Path) -> std::io::Result<()> {
     ["work", "tmp"].iter().try_for_each(|folder| std::fs::create_dir_all(scratch.join(folder)))
 }
 
-fn entrant(number: usize, entry: &Entry, job: Option<&Job>) -> Entrant {
+fn entrant(number: usize, entry: &Entry, preparation: Option<&Preparation>) -> Entrant {
     let settings = &entry.settings;
     let time = time_control(settings.move_time, settings.clock);
     // All that can change how it plays, and nothing that differs from one machine to the next. Stored games contain it,
     // so the JSON of these parts must never change; tests/released checks that.
-    let digest = match (&entry.agent, job) {
-        (Agent::Program(program), Some(job)) => {
-            let files = job.files.as_ref().ok().map(|(_, digest)| digest);
+    let digest = match (&entry.agent, preparation) {
+        (Agent::Program(program), Some(preparation)) => {
+            let files = preparation.files.as_ref().ok().map(|(_, digest)| digest);
             let confinement = (&settings.env, settings.memory, settings.sandbox, &settings.wrapper);
-            let parts = (time, program.wire, &program.argv, &job.setup, settings.restart, confinement, files);
+            let parts =
+                (time, program.wire, &program.argv, &preparation.setup, settings.restart, confinement, files);
             if settings.limits.is_off() { ids::hash(parts) } else { ids::hash((parts, settings.limits)) }
         }
         (Agent::BuiltIn(name), _) => ids::hash((time, name)),
@@ -223,7 +226,8 @@ fn entrant(number: usize, entry: &Entry, job: Option<&Job>) -> Entrant {
         number,
         name: entry.name.clone(),
         alias: None,
-        agent: job.map_or(entry.agent.clone(), |job| Agent::Program(Box::new(job.program.clone()))),
+        agent: preparation
+            .map_or(entry.agent.clone(), |preparation| Agent::Program(Box::new(preparation.program.clone()))),
         time,
         start_time: settings.start_time.unwrap_or(DEFAULT_START_TIME),
         restart: settings.restart,

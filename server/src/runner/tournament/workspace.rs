@@ -1,16 +1,16 @@
 //! Where a run's entries are prepared, and what must be kept from them.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use arena_results::store::files;
 
 use super::scratch::Scratch;
 use super::{Entry, TournamentFile, tokens_file};
 
 /// Beside a database: a folder for each of its leagues.
 pub fn leagues_folder(db: &Path) -> PathBuf {
-    [db.as_os_str(), "-league".as_ref()].join(OsStr::new("")).into()
+    files::beside(db, "-league")
 }
 
 pub struct Workspace {
@@ -18,8 +18,7 @@ pub struct Workspace {
     /// The folders that a sandbox does not show.
     pub hidden: Vec<PathBuf>,
     own_files: Vec<PathBuf>,
-    /// How the paths of the database's lock files begin.
-    lock_prefix: Vec<u8>,
+    db: PathBuf,
 }
 
 impl Workspace {
@@ -40,8 +39,6 @@ impl Workspace {
             Some(scratch.path.clone()),
             Some(leagues_folder(&db)),
         ];
-        let db_files = ["", "-wal", "-shm", "-journal"]
-            .map(|suffix| PathBuf::from([db.as_os_str(), suffix.as_ref()].join(OsStr::new(""))));
         Ok(Self {
             hidden: private
                 .into_iter()
@@ -49,13 +46,8 @@ impl Workspace {
                 .chain(dirs)
                 .filter_map(|path| path.canonicalize().ok())
                 .collect(),
-            own_files: [
-                &db_files[..],
-                &[tokens_file(&db), leagues_folder(&db), scratch.path.clone()],
-                sources,
-            ]
-            .concat(),
-            lock_prefix: [db.as_os_str().as_encoded_bytes(), b"-run-"].concat(),
+            own_files: [&[tokens_file(&db), leagues_folder(&db), scratch.path.clone()], sources].concat(),
+            db,
             scratch,
         })
     }
@@ -71,7 +63,6 @@ impl Workspace {
 
     /// Whether a file is the arena's or the teacher's, and so no part of an entry whose folder contains it.
     pub fn owns(&self, path: &Path) -> bool {
-        self.own_files.iter().any(|own| own == path)
-            || path.as_os_str().as_encoded_bytes().starts_with(&self.lock_prefix)
+        self.own_files.iter().any(|own| own == path) || files::is_file_of(&self.db, path)
     }
 }

@@ -30,7 +30,7 @@ export class Grid {
     this.bounds = boundsOf(this.spots.map(({ x, y }) => around(x, y, 0.5)));
     const { side } = squareAround(this.bounds, 0);
     /** Room for the coordinates, and for the coloured edges. */
-    this.margin = 0.12 + 0.032 * side + (arena.edges || this.isHexagonal ? 0.3 : 0);
+    this.margin = 0.12 + 0.032 * side + (arena.edge_colours || this.isHexagonal ? 0.3 : 0);
     this.view = squareAround(this.bounds, this.margin);
   }
 

@@ -43,7 +43,7 @@ export function paintCells(ctx, grid, seats, small) {
     fillCrisply(ctx, grid.spots.map(square), wood(LIGHT_WOOD));
     fillCrisply(ctx, dark.map(square), wood(DARK_WOOD));
   } else if (style === "lines") {
-    if (grid.drawing.edges) fillCrisply(ctx, grid.spots.map(square), wood(WOOD));
+    if (grid.drawing.edge_colours) fillCrisply(ctx, grid.spots.map(square), wood(WOOD));
     const lines = grid.spots.flatMap(({ x, y, column, row }) => [
       [x, y, grid.cellAt(column + 1, row) ? 1 : 0, 0],
       [x, y, 0, grid.cellAt(column, row + 1) ? 1 : 0],
@@ -98,7 +98,7 @@ function fillCrisply(ctx, rectangles, paint, thickness) {
  */
 function paintEdges(ctx, grid, seats) {
   const lines = Object.entries(EDGES).flatMap(([edge, { along, outermost, square, hexagon }]) => {
-    const colour = readColour(grid.drawing.edges?.[edge], seats);
+    const colour = readColour(grid.drawing.edge_colours?.[edge], seats);
     if (!colour) return [];
     const limit = outermost(...grid.spots.map((cell) => cell[along]));
     return grid.spots
@@ -126,7 +126,7 @@ function paintCoordinates(ctx, grid, paint) {
   const { spots, margin, bounds, view, isHexagonal, drawing } = grid;
   const stride = Math.ceil((LABEL_GAP * view.side) / ctx.canvas.clientWidth);
   const size = 0.06 + 0.015 * view.side;
-  const gap = drawing.edges ? 0.1 + margin / 2 : margin / 2;
+  const gap = drawing.edge_colours ? 0.1 + margin / 2 : margin / 2;
   const down = drawing.rows_from_bottom ? 1 : -1;
   // On a hexagonal board with missing corners, the top left side has letters, and no room for numbers.
   const right = isHexagonal && down < 0 && !grid.cellAt(0, 0) ? 1 : -1;
