@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::{env, fs, process};
 
-use board_arena::fuzz::{Parser, parsers};
+use arena::fuzz::{Parser, parsers};
 
 static PARSER: LazyLock<Parser> = LazyLock::new(|| {
     let Ok(name) = env::var("ARENA_PARSER") else {

@@ -1,5 +1,5 @@
 //! The `arena` command.
 
 fn main() -> std::process::ExitCode {
-    board_arena::main()
+    arena::main()
 }
