@@ -62,8 +62,8 @@ impl Socket {
     /// Takes a connection after its handshake, with whatever was read beyond that.
     pub fn new(tcp: TcpStream, read_ahead: Vec<u8>, tasks: TaskTracker) -> Self {
         let config = WebSocketConfig::default()
-            // The default of 128 KiB is zeroed before each read.
-            .read_buffer_size(1024)
+            // Enough for most moves. Each connection keeps this much, and zeroes it before each read.
+            .read_buffer_size(256)
             .max_message_size(Some(MAX_MESSAGE_BYTES))
             .max_frame_size(Some(MAX_MESSAGE_BYTES));
         let websocket =

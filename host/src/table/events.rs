@@ -149,10 +149,10 @@ impl Table {
                     let _ = reply.send((record, self.shown()));
                 }
             }
-            Command::Call(call) => self.calls.push(call),
-            Command::Close { cause } => {
+            Command::Call(call) => self.calls.push(*call),
+            Command::Close(cause) => {
                 self.closing = true;
-                self.rule(None, referee::Event::Abort(cause), now);
+                self.rule(None, referee::Event::Abort(*cause), now);
             }
         }
     }

@@ -21,15 +21,18 @@ const MAX_REFUSAL_CHARS: usize = 300;
 /// Runs in the table's task after each event, until it returns true.
 pub(super) type Call = Box<dyn FnMut(&mut Table) -> bool + Send>;
 
-/// Kept small, since each mailbox has room for 32 whatever its bound.
+/// Why a game is aborted.
+type Cause = &'static str;
+
+/// Each holds one pointer, since each mailbox has room for 32 whatever its bound.
 pub(super) enum Command {
     Join(Box<Occupant>),
     Resume(Box<(String, Transport)>),
     TurnedAway(Box<Fault>),
     Update(oneshot::Sender<Frame>),
     Record(oneshot::Sender<(Record, Shown)>),
-    Close { cause: &'static str },
-    Call(Call),
+    Close(Box<Cause>),
+    Call(Box<Call>),
 }
 
 /// What a table lets others see without asking it.
@@ -93,7 +96,7 @@ impl TableHandle {
 
     /// Aborts and stores any game that is being played, and ends the table.
     pub async fn close(&self, cause: &'static str) {
-        self.post(Command::Close { cause }).await;
+        self.post(Command::Close(cause.into())).await;
     }
 
     /// Counts as a spectator for as long as it is kept. It holds a last update once the room has closed.

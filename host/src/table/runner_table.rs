@@ -157,7 +157,7 @@ impl RunnerTable {
             }
             attempt(table).map(|value| reply.take().map(|reply| reply.send(value))).is_some()
         };
-        self.handle.post(Command::Call(Box::new(call))).await;
+        self.handle.post(Command::Call(Box::new(Box::new(call)))).await;
         outcome.await.expect("the table's task ends early only by a panic")
     }
 }

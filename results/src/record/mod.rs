@@ -22,7 +22,7 @@ pub use self::game_name::GameName;
 pub use self::loaded::{MAX_LOADED_PLIES, RulesLabel, check_action_name};
 pub use self::scene::{Scene, SceneText};
 pub use self::secrecy::Shown;
-pub use self::text::{MAX_NAME_CHARS, checked_name, composed, printable};
+pub use self::text::{MAX_NAME_CHARS, checked_name, composed, one_line, printable};
 
 /// The `format` of the records of native games, and that of loaded games.
 const NATIVE_FORMAT: u32 = 1;

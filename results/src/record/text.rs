@@ -23,6 +23,15 @@ pub fn printable(text: &str) -> String {
     text.replace("\r\n", "\n").replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
 }
 
+/// Its start, with each control character written as an escape.
+pub fn one_line(text: &str, most_chars: usize) -> String {
+    let mut line = String::with_capacity(text.len().min(most_chars));
+    for c in text.chars().take(most_chars) {
+        if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
+    }
+    line
+}
+
 /// The same for texts that differ only in their Unicode normal form, such as an `ë` that is one character or two.
 /// It is for comparing: names are stored as they were written.
 pub fn composed(text: &str) -> Cow<'_, str> {

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use arena_results::record::printable;
+use arena_results::record::{one_line, printable};
 use tracing::callsite::Identifier;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::Layer;
@@ -37,11 +37,7 @@ pub fn start(directives: &str) -> Log {
         if field.name() != "message" {
             write!(line, "{field}=")?;
         }
-        let text = format!("{value:?}");
-        text.chars().take(MAX_FIELD_CHARS).try_for_each(|c| match c {
-            _ if c.is_control() => write!(line, "{}", c.escape_default()),
-            _ => line.write_char(c),
-        })
+        line.write_str(&one_line(&format!("{value:?}"), MAX_FIELD_CHARS))
     });
     let chosen = std::env::var("RUST_LOG").ok().filter(|chosen| !chosen.is_empty());
     let lines = tracing_subscriber::fmt::layer()
