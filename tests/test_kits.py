@@ -90,12 +90,17 @@ def test_a_stdio_kit_plays_every_form_of_action(tmp_path, language):
         assert found["checks"][0]["moves"] == [centre]
 
 
-@pytest.mark.parametrize(("game", "flags"), [("othello", ""), ("battleship", "--samples 1"), (OPENSPIEL[1], "")])
+@pytest.mark.parametrize(("game", "flags"), [("battleship", "--samples 1"), (OPENSPIEL[1], "")])
 def test_pythons_kit_passes_the_check(tmp_path, game, flags):
-    """Othello's does so even without the gym."""
-    need("python", "" if game in GAMES else game)
+    need("python", game)
     new_kit(tmp_path, "--game", game)
     run(tmp_path, "arena", "check", f"my_agent {flags}", "--game", game)
+
+
+@pytest.mark.skipif(find_spec("board_arena_gym"), reason="the gym is installed")
+def test_without_the_gym_pythons_kit_says_what_to_install(tmp_path):
+    new_kit(tmp_path)
+    assert "pip install ./agents/gym" in run(tmp_path, "arena", "check", "my_agent", status=1).stdout
 
 
 @pytest.mark.parametrize("name", ["ataxx.py", "awkward.py"])

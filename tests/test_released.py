@@ -9,40 +9,24 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from processes import BIN, PATIENCE, ROOT
+from processes import BIN, PATIENCE
+from releases import RELEASES, assert_covers, read_lines
 from websockets.sync.client import connect
 
-pytestmark = pytest.mark.parametrize(
-    "release", sorted((ROOT / "tests/released").glob("[0-9]*")), ids=lambda folder: folder.name
-)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+# Later releases store what an upgrade of this one must work out.
+FIRST = RELEASES[0]
 
 # Made up or measured, so only their type is pinned. An error's wording is free to change too.
 UNPINNED = {"room", "game_id", "resume_key", "turn_id", "thinking_ms", "last_time_ms"}
-
-
-def read_lines(text):
-    return [json.loads(line) for line in text.splitlines()]
-
-
-def assert_covers(now, then, unpinned=()):
-    """Later versions may add fields, but drop and change none."""
-    if isinstance(then, dict):
-        for key, value in then.items():
-            if key in unpinned:
-                assert type(now[key]) is type(value), key
-            else:
-                assert_covers(now[key], value, unpinned)
-    elif isinstance(then, list):
-        for pair in zip(now, then, strict=True):
-            assert_covers(*pair, unpinned)
-    else:
-        assert now == then
 
 
 def run(store, *arguments):
     return subprocess.check_output([BIN / "arena", *arguments, "--db", store], cwd=store.parent, encoding="utf-8")
 
 
+@each_release
 def test_its_store_opens_whole(release, serve, tmp_path):
     store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
     records = read_lines((release / "export.jsonl").read_text(encoding="utf-8"))
@@ -50,7 +34,7 @@ def test_its_store_opens_whole(release, serve, tmp_path):
 
     arena = serve()
     events = arena.get("/api/events")["events"]
-    assert [event["kind"] for event in events] == ["match", "rating", "tournament"]
+    assert [event["kind"] for event in events[:3]] == ["match", "rating", "tournament"]
     for event in events:
         assert json.loads(run(store, "report", event["id"], "--json"))["games"] == 2
     for record in (record for record in records if record["event"] == events[0]["id"]):
@@ -75,15 +59,15 @@ def test_its_store_opens_whole(release, serve, tmp_path):
         ("illegal_move", 'it sent "exited with status 0": a message must be a JSON object', None),
     ],
 )
-def test_its_forfeits_keep_their_causes(release, tmp_path, reason, detail, cause):
-    store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
+def test_its_forfeits_keep_their_causes(tmp_path, reason, detail, cause):
+    store = shutil.copy(FIRST / "store.sqlite", tmp_path / "0.db")
     with closing(sqlite3.connect(store)) as database, database:
         database.execute("UPDATE games SET reason = ?, detail = ?", (reason, detail))
     assert {record.get("cause") for record in read_lines(run(store, "export"))} == {cause}
 
 
-def test_its_games_say_who_moved_once_the_store_is_upgraded(release, tmp_path):
-    store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
+def test_its_games_say_who_moved_once_the_store_is_upgraded(tmp_path):
+    store = shutil.copy(FIRST / "store.sqlite", tmp_path / "0.db")
     games = [
         ("othello", "{}", "d3 c3 b3 b2 f5 a3 a1 c1 e3", "121212122"),
         ("go", '{"handicap": 2}', "E5 pass D4", "212"),
@@ -105,6 +89,7 @@ def dump(store):
         return database.execute("PRAGMA user_version").fetchall() + list(database.iterdump())
 
 
+@each_release
 def test_an_upgrade_that_is_killed_halfway_loses_nothing(release, tmp_path):
     original = shutil.copy(release / "store.sqlite", tmp_path / "original.db")
     upgraded = shutil.copy(original, tmp_path / "upgraded.db")
@@ -135,6 +120,7 @@ def test_an_upgrade_that_is_killed_halfway_loses_nothing(release, tmp_path):
     assert was_committed == {False, True}, "some runs must die before the commit, and some after it"
 
 
+@each_release
 def test_a_game_that_it_adds_to_an_upgraded_store_has_movers(release, serve, tmp_path):
     store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
     arena = serve()
@@ -145,6 +131,7 @@ def test_a_game_that_it_adds_to_an_upgraded_store_has_movers(release, serve, tmp
     assert arena.get(path)["movers"] == movers != []
 
 
+@each_release
 def test_its_tournament_is_known_to_be_finished(release, tmp_path):
     store = shutil.copy(release / "store.sqlite", tmp_path / "0.db")
     before = run(store, "export")
@@ -152,14 +139,22 @@ def test_its_tournament_is_known_to_be_finished(release, tmp_path):
     assert run(store, "export") == before
 
 
+@each_release
 def test_its_export_comes_back_whole(release, tmp_path):
     run(tmp_path / "new.db", "import", release / "export.jsonl")
     records = read_lines((release / "export.jsonl").read_text(encoding="utf-8"))
     assert_covers(read_lines(run(tmp_path / "new.db", "export")), records)
 
 
-def test_its_clients_get_the_same_answers(release, arena, cleanup):
-    lines = read_lines((release / "conversation.jsonl").read_text(encoding="utf-8"))
+@pytest.mark.parametrize(
+    "conversation",
+    [file for release in RELEASES for file in sorted(release.glob("*.jsonl")) if file.stem != "export"],
+    ids=lambda file: f"{file.parent.name}-{file.stem}",
+)
+def test_its_clients_get_the_same_answers(conversation, serve, cleanup):
+    game = conversation.with_suffix(".py")
+    arena = serve("--game", game) if game.exists() else serve()
+    lines = read_lines(conversation.read_text(encoding="utf-8"))
     known_types = {line["received"]["type"] for line in lines if "received" in line}
     clients = {}
     for line in lines:

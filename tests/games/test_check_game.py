@@ -33,7 +33,7 @@ def test_chance_from_its_own_generator_is_no_fault(desk):
 
 
 def test_a_position_may_begin_with_a_minus(desk):
-    nim(desk, "Nim.valid_actions = lambda self: ['-1', '3']")
+    nim(desk, "valid_actions = lambda self: ['-1', '3']")
     assert desk.run("check-game", "nim.py", "--position", "-1 3", "--json").json()["ok"]
     assert desk.run("perft", 1, "--game", "nim.py", "--position", "-1 3").out == "2\n"
 

@@ -28,6 +28,8 @@ def test_from_a_new_class_to_its_grades(league):
     assert [row["name"] for row in rows] == ["Ada and Bo", "Team Rocket", "staff"]
 
     league.run("new", "agent", "my_agent", "--game", "connect4")
+    # The kit's own search needs the gym, which these tests do not have.
+    league.write("my_agent/agent.py", blocks("../README.md", "python")[0].replace("BaseOthelloAgent", "BaseAgent"))
     league.shell(re.sub('https://[^"]*', rows[0]["link"], submit))
     league.stop()
     league.shell(f"set -e; {grade}")

@@ -131,7 +131,7 @@ def test_the_starter_kit_passes_the_check(shared, team):
     kits = {language: shared.public.ask("GET", f"league/kit?lang={language}").body for language in rules["kits"]}
     assert all(zipfile.ZipFile(io.BytesIO(kit)).testzip() is None for kit in kits.values())
     shared.public.get("league/kit?lang=cobol", 404)
-    team.submit(kits["python"])
+    team.submit(kits["c"])
 
 
 def test_a_kit_is_offered_only_if_its_language_is_installed(team):

@@ -1,5 +1,6 @@
 """Records what this version stores and says, in a new folder: python tests/released/record.py tests/released/VERSION"""
 
+import io
 import json
 import os
 import re
@@ -8,8 +9,11 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, closing
+import time
+import zipfile
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -60,11 +64,75 @@ SCRIPT = [
 ]
 
 
-def converse(url):
+GAME = """
+from board_arena import Game
+from board_arena.shapes import circle, text
+
+
+class Guess(Game):
+    "One player hides a coin, and the other guesses where it is."
+
+    hidden = True
+    sides = ("Hider", "Seeker")
+
+    def __init__(self, cups=2):
+        self.cups, self.coin, self.guess, self.current_turn = cups, None, None, 1
+
+    def valid_actions(self):
+        return [str(cup) for cup in range(self.cups)]
+
+    def apply(self, action):
+        self.coin, self.guess = (action, None) if self.current_turn == 1 else (self.coin, action)
+        self.current_turn = 2
+
+    def payoffs(self):
+        return self.guess and ((0, 1) if self.guess == self.coin else (1, 0))
+
+    def view(self, seat):
+        return {"coin": self.coin if seat == 1 or self.guess else None}
+
+    def picture(self, seat):
+        cups = [circle(int(cup), 0, 0.4, fill=1, action=cup) for cup in self.valid_actions()]
+        return [*cups, text(0, 1, self.view(seat)["coin"] or "?")]
+"""
+
+GAME_SCRIPT = [
+    ("ada", {"client": "agent", "name": "ada", "room": "lab", "protocol": 1, "games": 1}),
+    ("bo", {"client": "agent", "name": "bo", "room": "lab", "human": True, "games": 1}),
+    ("ada", {"action": "move", "move": "7"}),
+    ("ada", {"action": "move", "move": "1", "info": {"note": "the second"}}),
+    ("bo", {"action": "move", "move": "1"}),
+]
+
+LEAGUE = """
+game = "tic-tac-toe"
+format = "panel"
+games = 2
+roster = "teams.csv"
+agents = [{ name = "staff-random", builtin = "random", panel = true }]
+defaults = { sandbox = true, cpus = 1, processes = 16, disk = "8MiB", total_memory = "256MiB", move_time = "1m" }
+league = { max_games = 4, pseudonyms = true }
+"""
+
+UPLOAD = """
+import json
+import sys
+
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "setup":
+        seat = message["player_id"]
+    elif message["type"] == "state" and message["current_turn"] == seat:
+        x, y = message["valid_actions"][0]
+        print(json.dumps({"action": "move", "x": x, "y": y}), flush=True)
+"""
+
+
+def converse(url, script):
     """Each message with its client, as `sent` or `received`."""
     clients = {}
     with ExitStack() as stack:
-        for speaker, message in SCRIPT:
+        for speaker, message in script:
             if speaker not in clients:
                 clients[speaker] = stack.enter_context(connect(url, proxy=None))
             clients[speaker].send(json.dumps(message))
@@ -82,32 +150,93 @@ def until_quiet(client, seconds):
             return
 
 
-def main(out):
-    out.mkdir()
+def arena(folder, line):
     env = {**os.environ, "PATH": f"{ARENA.parent}{os.pathsep}{os.environ['PATH']}"}
-    with tempfile.TemporaryDirectory() as folder:
+    return subprocess.check_output([ARENA, *line.split(), "--db=arena.db"], cwd=folder, env=env, encoding="utf-8")
 
-        def arena(line):
-            return subprocess.check_output([ARENA, *line.split(), "--db=arena.db"], cwd=folder, env=env)
 
-        serve = [ARENA, "serve", "--port=0", "--viewer-port=0", "--pace=0", "--pause=0", "--db=arena.db"]
-        with subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-            url = next(found[0] for line in server.stdout if (found := re.search(r"ws://\S+", line)))
-            lines = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in converse(url))
+@contextmanager
+def serving(folder, line, pattern):
+    """Gives the address that it prints."""
+    command = [ARENA, *line.split(), "--port=0", "--db=arena.db"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            yield next(found[0] for line in server.stdout if (found := re.search(pattern, line)))
+        finally:
             server.terminate()
-        (out / "conversation.jsonl").write_text(lines, encoding="utf-8")
+            server.communicate()
 
-        for place in (folder, out):
-            Path(place, "class.toml").write_text(CLASS.lstrip())
-        arena("tournament class.toml")
-        arena("rate greedy --game ttt -n 2 --seed 1 --dir /")
-        arena("match random greedy --game ttt -n 2 --seed 1 --dir-a / --dir-b /")
-        arena("analyze --event last")
-        (out / "export.jsonl").write_bytes(arena("export"))
-        with closing(sqlite3.connect(Path(folder, "arena.db"), isolation_level=None)) as store:
-            store.execute("UPDATE events SET plan = replace(plan, ?, '/')", [str(Path(folder).resolve())])
-            store.execute("VACUUM")
-        shutil.copy(Path(folder, "arena.db"), out / "store.sqlite")
+
+def write(folders, files):
+    for folder in folders:
+        for name, text in files.items():
+            (folder / name).write_text(text.lstrip(), encoding="utf-8")
+
+
+def keep_store(folder, out):
+    """It must not name a folder of this machine."""
+    with closing(sqlite3.connect(folder / "arena.db", isolation_level=None)) as store:
+        store.execute("UPDATE events SET plan = replace(plan, ?, '/')", [str(folder.resolve())])
+        store.execute("VACUUM")
+    shutil.copy(folder / "arena.db", out / "store.sqlite")
+
+
+def record_games(folder, out):
+    write([folder, out], {"class.toml": CLASS, "guess.py": GAME})
+    for name, game, script in [("conversation", "othello", SCRIPT), ("guess", "guess.py", GAME_SCRIPT)]:
+        with serving(folder, f"serve --game={game} --viewer-port=0 --pace=0 --pause=0", r"ws://\S+") as url:
+            lines = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in converse(url, script))
+        write([out], {f"{name}.jsonl": lines})
+    arena(folder, "rate random --game wumpus -n 2 --seed 1 --dir /")
+    arena(folder, "match random mcts:playouts=5 --game leduc-poker -n 2 --seed 1 --dir-a / --dir-b /")
+    arena(folder, "tournament class.toml")
+    arena(folder, "rate greedy --game ttt -n 2 --seed 1 --dir /")
+    arena(folder, "match random greedy --game ttt -n 2 --seed 1 --dir-a / --dir-b /")
+    arena(folder, "analyze --event last")
+    write([out], {"export.jsonl": arena(folder, "export")})
+    keep_store(folder, out)
+
+
+def upload(source):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as files:
+        files.writestr("arena.toml", 'command = "stdio:python3 -S agent.py"\n')
+        files.writestr("agent.py", source.lstrip())
+    return archive.getvalue()
+
+
+def record_league(folder, out):
+    """`ada` has two versions and has gone back to the first. `bo` has a rejected upload, and a deadline of its own."""
+    write([folder, out], {"class.toml": LEAGUE, "teams.csv": "name,number\nada,1\nbo,2\n"})
+    with serving(folder, "league class.toml", r"http://localhost:\d+") as url:
+        secrets = dict(re.findall(r"(\w+),\S+#(\S+)", arena(folder, "league class.toml --links")))
+
+        def ask(who, path, body=None):
+            headers = {"Authorization": f"Bearer {secrets[who]}", "Content-Type": "application/json"}
+            with build_opener(ProxyHandler({})).open(Request(f"{url}/api/{path}", body, headers)) as response:
+                return json.load(response)
+
+        for team, path, body in [
+            ("ada", "uploads", upload(UPLOAD)),
+            ("ada", "uploads", upload(UPLOAD.replace("[0]", "[-1]"))),
+            ("ada", "versions/1/activate", b""),
+            ("bo", "uploads", upload("raise SystemExit('not ready')\n")),
+            ("staff", "staff/deadline", b'{"team": "bo", "deadline": "2999-01-01T00:00:00Z"}'),
+        ]:
+            ask(team, f"league/{path}", body)
+            while (page := ask(team, "league"))["queue"] or page["state"] != "resting":
+                time.sleep(0.1)
+        asked = [("ada", "league"), ("ada", "games"), ("ada", "league/team"), ("bo", "league/team")]
+        answers = [{"secret": secrets[who], "path": path, "answer": ask(who, path)} for who, path in asked]
+    write([out], {"answers.json": json.dumps(answers, indent=1) + "\n"})
+    keep_store(folder, out)
+    shutil.copytree(folder / "arena.db-league", out / "store.sqlite-league")
+
+
+def main(out):
+    for record, place in [(record_games, out), (record_league, out / "league")]:
+        place.mkdir()
+        with tempfile.TemporaryDirectory() as folder:
+            record(Path(folder), place)
 
 
 if __name__ == "__main__":

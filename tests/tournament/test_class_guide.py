@@ -34,6 +34,7 @@ def test_a_new_class_has_every_limit_and_its_own_seeds_and_keeps_a_roster(course
     names = ("go/class.toml", "go/final.toml", "class.toml")
     files = [dict(re.findall(r"^(\w+) = (.*)", course.read(name), re.MULTILINE)) for name in names]
     assert len({file["seed"] for file in files}) == 3
+    assert all(int(file["seed"].split()[0]) >= 10**12 for file in files), "a smaller seed gets a warning"
     assert [file.get("options") for file in files] == ["{ size = 9 }", "{ size = 9 }", None]
     assert {"sandbox", "cpus", "ponder", "memory", "total_memory", "processes", "disk"} < set(files[0])
     assert course.read("go/teams.csv") == "name\nada\n"

@@ -21,6 +21,7 @@ pub enum Symptom {
     EmptyInput,
     NoWebsockets,
     NoBoardArena,
+    NoGym,
     NoAgentsFolder,
     OtherGame,
     OutOfMemory,
@@ -29,11 +30,15 @@ pub enum Symptom {
 
 impl Symptom {
     /// Those that need no more than their own advice.
-    const ADVICE: [(Self, &str); 6] = [
+    const ADVICE: [(Self, &str); 7] = [
         (Self::NoWebsockets, "Install its library: pip install websockets"),
         (
             Self::NoBoardArena,
             "Install its library in the Python that runs it: pip install wheels/*.whl, or in a clone of the arena, pip install ./agents/python",
+        ),
+        (
+            Self::NoGym,
+            "Install the gym in the Python that runs it: pip install wheels/*.whl, or in a clone of the arena, pip install ./agents/gym",
         ),
         (
             Self::NoAgentsFolder,
@@ -68,6 +73,7 @@ impl Symptom {
             Self::EmptyInput => &["EOFError"],
             Self::NoWebsockets => &["No module named 'websockets'"],
             Self::NoBoardArena => &["No module named 'board_arena'"],
+            Self::NoGym => &["No module named 'board_arena_gym'"],
             Self::NoAgentsFolder => &["No module named 'agents'"],
             Self::OtherGame => &["'int' object is not subscriptable"],
             Self::OutOfMemory => &["MemoryError"],

@@ -177,7 +177,7 @@ Ctrl-C stops the arena.
 /// Where and how to run a sample agent.
 fn sample_command(name: &str, flags: &str) -> (&'static str, String) {
     match installation::sample(name) {
-        Some(_) if which::which(name).is_ok() => ("", format!("{name}{flags}")),
+        _ if which::which(name).is_ok() => ("", format!("{name}{flags}")),
         Some(path) => ("", format!("{}{flags}", quote(&path.to_string_lossy()))),
         None => {
             let dashes = if flags.is_empty() { "" } else { " --" };

@@ -1,16 +1,12 @@
 """An agent that looks a few moves ahead."""
 
-import random
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any
 
 from minimax import Search, thinking_time
 
 from board_arena import BaseAgent, Board, argument_parser
-
-if HAS_RULES := find_spec("board_arena_gym"):
-    from board_arena_gym import Position
+from board_arena_gym import Position
 
 
 @dataclass
@@ -21,9 +17,6 @@ class MyAgent(BaseAgent):
     seconds: float = 0.5
 
     def deliberate(self, board: Board, valid_actions: list[Any]) -> Any:
-        if not HAS_RULES:
-            print("board-arena-gym is not installed, so this move is random")
-            return random.choice(valid_actions)
         search = Search(Position.from_state(self.state), self.evaluate, thinking_time(self.state, self.seconds))
         action, report = search.run(self.depth)
         self.report(**report)

@@ -14,6 +14,7 @@ use super::kit::KitFile;
 use crate::cli::args::GameArgs;
 use crate::cli::stdout::stdout;
 use crate::collect::ROSTER;
+use crate::runner::SECRET_SEEDS;
 use crate::runner::tournament::EMPTY_ROSTER;
 
 const TEMPLATE: &str = include_str!("../../../templates/class.toml");
@@ -39,8 +40,12 @@ impl NewClass {
     pub fn run(self) -> Result<()> {
         let start = self.game.start()?;
         let game = self.game_keys()?;
-        let seed =
-            || format!("seed = {} # keep it secret, since it decides the openings", rand::random::<u32>());
+        let seed = || {
+            format!(
+                "seed = {} # keep it secret, since it decides the openings",
+                rand::random_range(SECRET_SEEDS)
+            )
+        };
         let file = |top: String| TEMPLATE.replace("{top}", &top);
         // Two classes may share a database.
         let id = format!("class-{:04x}", rand::random::<u16>());

@@ -118,7 +118,7 @@ fn needs(kit: &Kit) -> (&'static str, &'static str) {
     match kit.language {
         Language::Python if kit.start.native().is_some() => (
             "Python",
-            "It needs the Python packages `board-arena` and `board-arena-gym`,\nwhich come with the arena's wheel. The second has the rules. Without it, the agent cannot search, and plays at random.",
+            "It needs the Python packages `board-arena` and `board-arena-gym`,\nwhich come with the arena's wheel. The second has the rules.",
         ),
         Language::Python => {
             ("Python", "It needs the Python package `board-arena`, which comes with the arena's wheel.")
