@@ -49,3 +49,8 @@ pub fn quote(word: &str) -> String {
         word.to_owned()
     }
 }
+
+/// As one line for this system's shell.
+pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    words.into_iter().map(|word| quote(word.as_ref())).collect::<Vec<_>>().join(" ")
+}

@@ -14,7 +14,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use arena_results::platform::{make_writable, quote};
+pub use arena_results::platform::{join, make_writable, quote};
 
 pub use self::activity::is_at_work;
 pub use self::exit::Exit;

@@ -4,7 +4,6 @@
 use std::ffi::OsString;
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr};
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -91,6 +90,6 @@ pub fn relay_inwards(socket: &Path, port: u16, argv: &[OsString]) -> io::Result<
         };
         // What it sent as it died is still to be passed on.
         let _ = tokio::time::timeout(Duration::from_millis(20), serving).await;
-        Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
+        Ok(crate::platform::status_to_pass_on(status))
     })
 }

@@ -143,3 +143,8 @@ impl Interruptions {
         }
     }
 }
+
+/// As a shell gives it: 128 more than the signal that ended the program.
+pub(super) fn status_to_pass_on(status: ExitStatus) -> u8 {
+    status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8
+}

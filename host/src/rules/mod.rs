@@ -109,6 +109,16 @@ pub trait Step: Display + Send + Sync {
         bail!("{} has no openings", self.game())
     }
 
+    /// The same for moves that may end the game, where the rules allow that.
+    fn after_moves(&self, moves: &str) -> Result<Arc<dyn Step>> {
+        self.after_opening(moves)
+    }
+
+    /// How many sequences of this many moves there are from here. It blocks.
+    fn perft(&self, _depth: u32) -> Result<u64> {
+        bail!("{} has no perft", self.game())
+    }
+
     /// Fair openings without end, the same ones for the same seed. Drawing each may be slow.
     fn draw_openings(self: Arc<Self>, _seed: u64) -> Option<Openings> {
         None

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use arena_games::{AnyGame, Options, Score, Seat};
+use arena_games::{AnyGame, Game, Options, Score, Seat, Visitor, perft};
 use arena_protocol::Seated;
 use arena_results::record::{GameName, Record};
 
@@ -93,10 +93,19 @@ impl Step for Native {
     }
 
     fn after_opening(&self, moves: &str) -> Result<Arc<dyn Step>> {
+        let next = self.after_moves(moves)?;
+        ensure!(next.payoffs().is_none(), "the game is over after these moves");
+        Ok(next)
+    }
+
+    fn after_moves(&self, moves: &str) -> Result<Arc<dyn Step>> {
         let mut game = self.0.clone();
         game.play_text(moves)?;
-        ensure!(game.outcome().is_none(), "the game is over after these moves");
         Ok(native(game))
+    }
+
+    fn perft(&self, depth: u32) -> Result<u64> {
+        Ok(self.0.kind().visit(Count(&self.0, depth)))
     }
 
     fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Openings> {
@@ -111,5 +120,15 @@ impl Step for Native {
 impl fmt::Display for Native {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
+    }
+}
+
+struct Count<'a>(&'a AnyGame, u32);
+
+impl Visitor for Count<'_> {
+    type Output = u64;
+
+    fn visit<G: Game>(self) -> u64 {
+        self.0.position::<G>().map_or(0, |position| perft(position, self.1))
     }
 }

@@ -1,8 +1,6 @@
-use std::fmt::Display;
 use std::io::Write;
 
-use anyhow::{Context, Result};
-use arena_games::{AnyGame, Game, Visitor, perft};
+use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
@@ -34,33 +32,15 @@ pub struct Perft {
 
 impl Perft {
     pub fn run(self) -> Result<()> {
-        let (start, in_position) =
-            (self.game.start()?, |error: &dyn Display| usage(format!("in --position, {error}")));
-        let count = match start.native().cloned() {
-            Some(mut game) => {
-                game.play_text(&self.position).map_err(|error| in_position(&error))?;
-                game.kind().visit(Count(&game, self.depth))
-            }
-            None => {
-                let position = start.after_opening(&self.position).map_err(|error| in_position(&error))?;
-                position.loaded().context("this game has no perft")?.perft(self.depth)?
-            }
-        };
+        let start = self.game.start()?;
+        let position =
+            start.after_moves(&self.position).map_err(|error| usage(format!("in --position, {error}")))?;
+        let count = position.perft(self.depth)?;
         let report = if self.json {
             json!({ "game": start.game(), "depth": self.depth, "count": count })
         } else {
             json!(count)
         };
         Ok(writeln!(stdout(), "{report}")?)
-    }
-}
-
-struct Count<'a>(&'a AnyGame, u32);
-
-impl Visitor for Count<'_> {
-    type Output = u64;
-
-    fn visit<G: Game>(self) -> u64 {
-        self.0.position::<G>().map_or(0, |position| perft(position, self.1))
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use arena_host::platform::quote;
+use arena_host::platform::join;
 
 use super::League;
 use super::folder::delete;
@@ -73,5 +73,5 @@ fn commands_of(entry: &Entry) -> Commands {
 }
 
 fn joined<'a>(words: impl Iterator<Item = &'a String>) -> String {
-    words.map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+    join(words)
 }

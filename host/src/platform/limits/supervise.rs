@@ -2,7 +2,6 @@
 
 use std::ffi::{CString, OsString};
 use std::fs;
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -59,7 +58,7 @@ pub fn supervise(limits: &AgentLimits, scratch: &Path, sandbox: &[OsString]) -> 
             bail!("the arena stopped it, because its files took more than {} MiB of disk", most >> 20);
         }
     };
-    Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
+    Ok(crate::platform::status_to_pass_on(status))
 }
 
 /// How much the agent has written, if this process is its supervisor.

@@ -147,7 +147,7 @@ impl Position {
     }
 
     /// Counts the sequences of this many moves. It blocks.
-    pub fn perft(&self, depth: u32) -> Result<u64> {
+    pub(super) fn count_sequences(&self, depth: u32) -> Result<u64> {
         #[derive(Deserialize)]
         struct Counted {
             count: u64,

@@ -290,6 +290,10 @@ impl Step for Position {
         Ok(Arc::new(wait_for(self.clone().with_opening(moves.to_owned()))?))
     }
 
+    fn perft(&self, depth: u32) -> Result<u64> {
+        self.count_sequences(depth)
+    }
+
     fn draw_openings(self: Arc<Self>, seed: u64) -> Option<Openings> {
         let game = &self.rules.game;
         (game.why_no_openings().is_none() && !game.is_solo()).then(|| self.random_openings(seed))

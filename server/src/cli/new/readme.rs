@@ -3,7 +3,7 @@
 use std::path::absolute;
 
 use arena_games::{GameKind, Options};
-use arena_host::platform::quote;
+use arena_host::platform::{join, quote};
 use arena_host::rules::BuiltInAgent;
 use arena_host::rules::loaded::Source;
 use arena_results::report::game_flags;
@@ -86,10 +86,7 @@ fn flags(kit: &Kit) -> String {
         (Some((name, _)), _) => name,
         (_, Some(rules)) => match &rules.source {
             Source::Command(words) => {
-                format!(
-                    "stdio:{}",
-                    words.iter().map(|word| quote(&from_anywhere(word))).collect::<Vec<_>>().join(" ")
-                )
+                format!("stdio:{}", join(words.iter().map(|word| from_anywhere(word))))
             }
             _ => rules.plan.named.clone(),
         },

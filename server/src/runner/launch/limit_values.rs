@@ -34,7 +34,7 @@ fn size(text: &str, least_mib: u64, examples: &str) -> Result<u64, String> {
     })
 }
 
-fn count(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
+pub fn count(text: &str, range: RangeInclusive<u64>) -> Result<u64, String> {
     text.parse().ok().filter(|count| range.contains(count)).ok_or_else(|| {
         format!("write a whole number from {} to {}, not {text:?}", range.start(), range.end())
     })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use arena_host::installation;
 use arena_host::platform::limits::pin_at_start;
-use arena_host::platform::{limit_memory, quote, split};
+use arena_host::platform::{join, limit_memory, quote, split};
 use arena_host::process::{java, output};
 use arena_results::limits::AgentLimits;
 use serde::Serialize;
@@ -112,7 +112,7 @@ impl Program {
 
     /// As it could be typed into a shell.
     pub fn command_line(&self) -> String {
-        self.argv.iter().map(|word| quote(word)).collect::<Vec<_>>().join(" ")
+        join(&self.argv)
     }
 
     /// As [`Self::parse`] would take it.

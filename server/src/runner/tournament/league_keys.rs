@@ -10,6 +10,7 @@ use toml::Value;
 
 use super::settings::{Settings, flag};
 use crate::runner::launch::SetupLimits;
+use crate::runner::launch::limit_values;
 use crate::runner::toml_values::{text, unknown_key};
 
 const KEYS: [&str; 8] = [
@@ -123,8 +124,7 @@ fn deadline(value: &Value) -> Result<Timestamp, String> {
 }
 
 fn count(value: &Value, most: u64) -> Result<u64, String> {
-    let count = text(value)?.parse().ok().filter(|count| (1..=most).contains(count));
-    count.ok_or_else(|| format!("write a whole number from 1 to {most}, not {value}"))
+    limit_values::count(&text(value)?, 1..=most)
 }
 
 fn size(value: &Value, most: ByteSize) -> Result<u64, String> {
