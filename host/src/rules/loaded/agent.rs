@@ -21,7 +21,7 @@ use crate::rules::{Action, Decision};
 /// How often a waiting agent looks at its clock.
 pub(super) const LOOK_PERIOD: Duration = Duration::from_millis(10);
 
-/// An agent stops waiting for its search when it has this little time left.
+/// An agent stops waiting for its search when it has this little time left, at the latest.
 const LAST_MOMENT: Duration = Duration::from_millis(15);
 
 const SHORT_SEARCH: Search = Search::Minimax { depth: 3, nodes: Some(3000) };
@@ -108,13 +108,16 @@ impl Position {
             let found = self.rules.ask_searcher(&self.so_far.request("search", request)).await;
             found.and_then(|found| self.checked(found)).map_err(|failure| self.explain_search(failure))
         }));
+        // The search gets half of the time that it was told to leave. The rest is for a busy machine.
+        let spare = clock.time_left().zip(clock.time_to_think()).map(|(left, own)| left.saturating_sub(own));
+        let last_moment = LAST_MOMENT.max(spare.unwrap_or_default() / 2);
         loop {
             if let Ok(found) = timeout(LOOK_PERIOD, &mut search).await {
                 return found.map_err(Failure::fault)?.map(Some);
             } else if clock.is_stopped() {
                 search.abort();
                 return Ok(None);
-            } else if clock.time_left().is_some_and(|left| left < LAST_MOMENT) {
+            } else if clock.time_left().is_some_and(|left| left < last_moment) {
                 // The search has a time limit of its own, and its process can then be used again.
                 return Ok(None);
             }
