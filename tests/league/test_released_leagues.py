@@ -1,5 +1,6 @@
 """A league that an earlier version began goes on with this one. See docs/compatibility.md."""
 
+import itertools
 import json
 import shutil
 
@@ -14,6 +15,9 @@ def test_it_keeps_its_links_versions_and_ratings(release, league):
     shutil.copytree(release / "league", league.folder, dirs_exist_ok=True)
     for suffix in ("", "-league"):
         (league.folder / f"store.sqlite{suffix}").rename(league.folder / f"arena.db{suffix}")
+    # Git keeps no empty folders.
+    for version, name in itertools.product(league.stored("versions"), ["tmp", "written"]):
+        (league.private_folder() / "versions" / version / name).mkdir(exist_ok=True)
     league.serve()
     before = league.rest()
     for asked in json.loads(league.read("answers.json")):

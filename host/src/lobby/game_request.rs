@@ -40,7 +40,11 @@ impl GameRequest {
     pub fn start(&self, usual: &Arc<dyn Step>) -> Result<Arc<dyn Step>, Fault> {
         match (&self.prepared, self.game.clone().unwrap_or_else(|| usual.game())) {
             (Some(prepared), _) => Ok(Arc::clone(prepared)),
-            (None, GameName::Native(kind)) => self.native_start(kind, &**usual).map(native),
+            (None, GameName::Native(kind)) => {
+                let start = native(self.native_start(kind, &**usual)?);
+                // Most rooms can then share one.
+                Ok(if start.starts_like(&**usual) { Arc::clone(usual) } else { start })
+            }
             (None, game) if game == usual.game() && self.options.is_empty() && self.opening.is_none() => {
                 Ok(Arc::clone(usual))
             }
