@@ -30,6 +30,7 @@ numSearchThreads = 1
 numEigenThreadsPerModel = 1
 ponderingEnabled = false
 allowResignation = false
+resignThreshold = -1
 logAllGTPCommunication = false
 logSearchInfo = false
 """

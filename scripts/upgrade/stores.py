@@ -91,7 +91,7 @@ def read_everything(arena: Arena) -> dict[str, Any]:
         answers[f"export --format {file_format}"] = arena.run(f"export --format {file_format}").splitlines()
     # 0.1.0 put an imported game's margin in a comment.
     sgf = re.sub(r"RE\[[BW]\+\]GC\[recorded as ", "RE[", arena.run("export --format sgf"))
-    answers["export --format sgf"] = sgf.splitlines()
+    answers["export --format sgf"] = re.sub(r"(?<=AP\[Board Arena:)[\d.]+", "", sgf).splitlines()
 
     for event in [*events, "last"]:
         out = arena.store.with_name(f"{arena.store.stem}-{event}")
