@@ -24,7 +24,9 @@ GNU_GO_FLAGS = "--mode gtp --chinese-rules --positional-superko --capture-all-de
 # For each move, on both sides.
 SECONDS = 0.2
 KATAGO_CONFIG = f"""
-rules = tromp-taylor
+koRule = POSITIONAL
+scoringRule = AREA
+multiStoneSuicideLegal = false
 maxTime = {SECONDS}
 numSearchThreads = 1
 numEigenThreadsPerModel = 1

@@ -70,6 +70,8 @@ def ratings(args: argparse.Namespace, folder: Path) -> Iterator[tuple[float, flo
         with serving(args.arena, folder) as server:
             both = server.seconds_for("/api/leaderboard")
             record = server.get("/api/games/0000000000000000/record") | {"id": f"extra{number}"}
+            # Its winner was made up, and `import` checks it.
+            record["winner"] = 1 if record["score"][0] > record["score"][1] else 2
             run(args.arena, folder, "import", "-", stdin=json.dumps(record))
             time.sleep(RATINGS_STAND)
             fitting = server.seconds_for("/api/leaderboard")
