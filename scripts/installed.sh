@@ -16,6 +16,7 @@ serves() {
   while kill -0 $server && ! page=$(grep -om1 'http://localhost:[0-9]*' served); do sleep 0.1; done
   curl --silent --fail --noproxy '*' "$page" | grep '<title>' >/dev/null || status=$?
   kill $server
-  wait $server || true
+  # On Windows, `kill` gives it no chance to exit properly.
+  wait $server || [[ $OSTYPE == msys || $OSTYPE == cygwin ]] || fail "$1 did not stop properly."
   return $status
 }
