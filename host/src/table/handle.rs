@@ -21,8 +21,7 @@ const MAX_REFUSAL_CHARS: usize = 300;
 /// Runs in the table's task after each event, until it returns true.
 pub(super) type Call = Box<dyn FnMut(&mut Table) -> bool + Send>;
 
-/// Why a game is aborted.
-type Cause = &'static str;
+type WhyClosed = &'static str;
 
 /// Each holds one pointer, since each mailbox has room for 32 whatever its bound.
 pub(super) enum Command {
@@ -31,7 +30,7 @@ pub(super) enum Command {
     TurnedAway(Box<Fault>),
     Update(oneshot::Sender<Frame>),
     Record(oneshot::Sender<(Record, Shown)>),
-    Close(Box<Cause>),
+    Close(Box<WhyClosed>),
     Call(Box<Call>),
 }
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use arena_host::platform::quote;
+use arena_host::platform::{join, quote};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
@@ -138,9 +138,8 @@ pub fn commands(folder: &Path) -> Result<Commands, String> {
     if folder.join(AGENT_FILE).is_file() {
         let program = read_agent_folder(folder)
             .map_err(|error| format!("{error:#}").replace(&format!("{}/", folder.display()), ""))?;
-        let words: Vec<_> =
-            program.folder.iter().flat_map(|own| &own.setup).map(|word| quote(word)).collect();
-        let setup = if words.is_empty() { python_setup(folder) } else { words.join(" ") };
+        let own_setup = join(program.folder.iter().flat_map(|own| &own.setup));
+        let setup = if own_setup.is_empty() { python_setup(folder) } else { own_setup };
         let own = Commands { command: program.as_named(), setup };
         // In the roster, `gtp:` for a game that has no GTP would stop the whole tournament.
         let is_plain = fits(&own) && !own.command.starts_with("gtp:");
